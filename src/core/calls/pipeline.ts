@@ -1,0 +1,179 @@
+import { messageOf } from '../errors.ts';
+import { describeProblem, isJsonObject, type Json, type Problem } from '../json/value.ts';
+import { LIMITS } from '../limits.ts';
+import { effectOf, type Effect } from '../tools/effect.ts';
+import type { ObservedCall, ToolHost } from '../tools/host.ts';
+import { argumentsSchema, type Tool } from '../tools/tool.ts';
+import { duration } from '../wording.ts';
+import { classify, unanswered } from './classify.ts';
+import type { CallEnd, Caller, CallRecord, CallStart } from './record.ts';
+import { schemaHash } from './schema-hash.ts';
+
+/** Rejects, with the reason, when it cannot tell: a broken schema, or the time limit. */
+export type Validator = (schema: Json, value: Json) => Promise<Problem[]>;
+
+/** `true` lets the call run; a string denies it, and says why. */
+export type Gate = (call: CallStart, signal: AbortSignal) => Promise<true | string>;
+
+export type CallPhase = 'checking' | 'asking' | 'running' | 'waiting';
+
+export interface CallRequest {
+  tool: Tool;
+  args: Json;
+  caller: Caller;
+  /** From `parseJson`. These make the call invalid even when validation is skipped. */
+  inexact?: Problem[];
+  skipValidation?: boolean;
+  gate?: Gate;
+  signal?: AbortSignal;
+  /** Resolve only once what the call set off (a navigation, new tools) has settled. */
+  settle?: boolean;
+  /** `waiting`: a form is filled, and waits for its user. */
+  onPhase?: (phase: CallPhase, call: CallStart) => void;
+}
+
+export interface PipelineOptions {
+  host: ToolHost;
+  validate: Validator;
+  timeoutMs?: () => number;
+  /** The effect that holds for a tool, where the user can override it. */
+  effectOf?: (tool: Tool) => Effect;
+  onRecord?: (record: CallRecord, tool: Tool) => void;
+}
+
+const STOPPED = classify({ kind: 'cancelled' });
+
+/** The only way to call a tool. A call never rejects, and is never sent twice. */
+export class Pipeline {
+  readonly host: ToolHost;
+  readonly effectOf: (tool: Tool) => Effect;
+  readonly #options: PipelineOptions;
+
+  constructor(options: PipelineOptions) {
+    this.host = options.host;
+    this.effectOf = options.effectOf ?? effectOf;
+    this.#options = options;
+  }
+
+  async call(request: CallRequest): Promise<CallRecord> {
+    const { tool, signal = new AbortController().signal } = request;
+    const start = this.#start(tool, request.args, request.caller);
+    const refusal = await unlessStopped(signal, () => this.#admit(request, start, signal));
+    if (refusal) return this.#finish({ ...start, ...refusal, durationMs: 0 }, tool);
+
+    const sentAt = performance.now();
+    const end = await this.#execute(request, start, signal);
+    const record = this.#finish({ ...start, ...end, durationMs: since(sentAt) }, tool);
+    if (request.settle && !signal.aborted) await this.host.settled(signal);
+    return record;
+  }
+
+  /** Logs a call that another agent made. */
+  observe({ tool, args, execution, durationMs }: ObservedCall): void {
+    const start = this.#start(tool, args, 'other');
+    const startedAt = Math.round(start.startedAt - durationMs);
+    this.#finish({ ...start, ...classify(execution), startedAt, durationMs }, tool);
+  }
+
+  #start(tool: Tool, args: Json, caller: Caller): CallStart {
+    return {
+      id: crypto.randomUUID(),
+      startedAt: Date.now(),
+      caller,
+      url: this.host.frames()[0]?.url ?? '',
+      origin: tool.origin,
+      tool: tool.name,
+      source: tool.source,
+      schemaHash: schemaHash(tool),
+      scope: tool.scope,
+      effect: this.effectOf(tool),
+      args,
+    };
+  }
+
+  /** Gives the call's end if it must not be sent. */
+  async #admit(
+    request: CallRequest,
+    start: CallStart,
+    signal: AbortSignal,
+  ): Promise<CallEnd | undefined> {
+    request.onPhase?.('checking', start);
+    const problems = await this.#check(request);
+    if (problems.length > 0) {
+      return { ...unanswered('invalid', problems.map(describeProblem).join('\n')), problems };
+    }
+    if (!request.gate || signal.aborted) return undefined;
+    request.onPhase?.('asking', start);
+    const verdict = await request.gate(start, signal).catch(messageOf);
+    return verdict === true ? undefined : unanswered('denied', verdict);
+  }
+
+  async #check({ tool, args, inexact, skipValidation }: CallRequest): Promise<Problem[]> {
+    const whole = (message: string): Problem[] => [{ pointer: '', message }];
+    if (inexact?.length) return inexact;
+    if (!isJsonObject(args)) return whole('The arguments must be a JSON object.');
+    try {
+      if (JSON.stringify(args).length > LIMITS.argumentsSize) {
+        return whole('The arguments are past the limit of 32 MB.');
+      }
+      return skipValidation ? [] : await this.#options.validate(argumentsSchema(tool), args);
+    } catch (error) {
+      return whole(`The arguments could not be checked. ${messageOf(error)}`);
+    }
+  }
+
+  #execute(request: CallRequest, start: CallStart, signal: AbortSignal): Promise<CallEnd> {
+    const timeoutMs = this.#options.timeoutMs?.() ?? LIMITS.callTimeoutMs;
+    const inPage = new AbortController();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    let ended = false;
+
+    const run = (): Promise<CallEnd> =>
+      new Promise((resolve) => {
+        const onWaiting = (waiting: boolean): void => {
+          if (ended) return;
+          request.onPhase?.(waiting ? 'waiting' : 'running', start);
+          clearTimeout(timer);
+          if (waiting) return;
+          const message = `No answer within ${duration(timeoutMs)}. The tool may still have acted.`;
+          timer = setTimeout(resolve, timeoutMs, unanswered('timeout', message));
+        };
+        onWaiting(false);
+        void this.host
+          .call(request.tool, request.args, {
+            signal: inPage.signal,
+            onWaiting,
+            followUp: request.settle,
+          })
+          .then(classify, (error: unknown) => unanswered('gone', messageOf(error)))
+          .then(resolve);
+      });
+
+    return unlessStopped(signal, run).then((end) => {
+      ended = true;
+      clearTimeout(timer);
+      if (end.outcome === 'cancelled' || end.outcome === 'timeout') inPage.abort();
+      return end;
+    });
+  }
+
+  #finish(record: CallRecord, tool: Tool): CallRecord {
+    this.#options.onRecord?.(record, tool);
+    return record;
+  }
+}
+
+function unlessStopped<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T | CallEnd> {
+  if (signal.aborted) return Promise.resolve(STOPPED);
+  return new Promise((resolve, reject) => {
+    const stop = (): void => resolve(STOPPED);
+    signal.addEventListener('abort', stop);
+    work()
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener('abort', stop));
+  });
+}
+
+function since(start: number): number {
+  return Math.round((performance.now() - start) * 10) / 10;
+}

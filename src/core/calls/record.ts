@@ -1,0 +1,55 @@
+import type { Json, Problem } from '../json/value.ts';
+import type { Effect } from '../tools/effect.ts';
+import type { ThrownError } from '../tools/host.ts';
+import type { ToolSource } from '../tools/tool.ts';
+
+export const OUTCOMES = [
+  'ok',
+  'error',
+  'threw',
+  'invalid',
+  'denied',
+  'cancelled',
+  'timeout',
+  'gone',
+] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** `other` is any agent that is not Toolscope. */
+export const CALLERS = ['user', 'replay', 'agent', 'eval', 'mcp', 'other'] as const;
+export type Caller = (typeof CALLERS)[number];
+
+/** What is known of a call once it starts. */
+export interface CallStart {
+  id: string;
+  /** Milliseconds since the epoch. */
+  startedAt: number;
+  caller: Caller;
+  /** The top frame's address when the call began. */
+  url: string;
+  origin: string;
+  tool: string;
+  source: ToolSource;
+  schemaHash: string;
+  scope?: string;
+  effect: Effect;
+  args: Json;
+}
+
+export interface CallEnd {
+  outcome: Outcome;
+  /** The text that the tool returned, exactly as an agent gets it. */
+  result?: string;
+  /** For every outcome but `ok`: what really went wrong. */
+  error?: ThrownError;
+  /** For `invalid`: what is wrong with which argument. */
+  problems?: Problem[];
+  /** What an agent gets instead, where the browser hides the real error or result. */
+  agentError?: string;
+  note?: string;
+}
+
+export interface CallRecord extends CallStart, CallEnd {
+  /** From sending the call to its end; 0 if it was not sent. */
+  durationMs: number;
+}

@@ -1,0 +1,29 @@
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+/** Something wrong with a value, at a JSON Pointer into it. The empty pointer is the whole value. */
+export interface Problem {
+  pointer: string;
+  message: string;
+}
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Reads a key that came from outside, so that `constructor` or `__proto__` is only a name. */
+export function ownValue(object: Json | undefined, key: string): Json | undefined {
+  return isJsonObject(object) && Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+export function nestsDeeperThan(value: Json, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth === 0 || Object.values(value).some((child) => nestsDeeperThan(child, depth - 1));
+}
+
+export function describeProblem({ pointer, message }: Problem): string {
+  return pointer ? `${pointer}: ${message}` : message;
+}

@@ -1,0 +1,19 @@
+const MB = 1024 * 1024;
+
+/** Sizes count UTF-16 code units of JSON text. docs/security.md states every limit. */
+export const LIMITS = {
+  toolsPerTab: 10_000,
+  descriptorSize: MB,
+  descriptorDepth: 64,
+  resultSize: 32 * MB,
+  argumentsSize: 32 * MB,
+  callTimeoutMs: 60_000,
+  validationMs: 1000,
+  settleMs: 5000,
+  modelResultChars: 8000,
+  agentSteps: 50,
+  agentRepeats: 3,
+  logCalls: 10_000,
+  logSize: 200 * MB,
+  fileSize: 64 * MB,
+} as const;

@@ -1,0 +1,86 @@
+import type { Json } from '../json/value.ts';
+import type { Refusal, Tool } from './tool.ts';
+
+export type FrameStatus =
+  /** Trusted, and its probe has not reported yet. */
+  | 'connecting'
+  | 'ready'
+  | 'untrusted'
+  /** A page that the browser keeps extensions out of. */
+  | 'restricted'
+  /** The page failed to load, or its process crashed. */
+  | 'broken'
+  /** Its probe is of another release, and only a reload replaces it. */
+  | 'outdated';
+
+/** Whether the browser's own API is there, or why not. */
+export const API_STATES = ['on', 'off', 'insecure', 'blocked'] as const;
+export type ApiState = (typeof API_STATES)[number];
+
+export interface Frame {
+  /** Stays the same when the frame navigates. */
+  id: string;
+  /** Differs for each document that the frame shows. */
+  documentId: string;
+  isTop: boolean;
+  url: string;
+  origin: string;
+  status: FrameStatus;
+  api?: ApiState;
+  /** The probe came after the page's scripts: real errors and extra fields need a reload. */
+  late?: boolean;
+  /** Sorted by name. Empty unless the status is `ready`. */
+  tools: readonly Tool[];
+  refusals: readonly Refusal[];
+  /** What the user should know about this frame's list, such as a limit that was passed. */
+  notices: readonly string[];
+}
+
+export interface ThrownError {
+  name: string;
+  message: string;
+  stack?: string;
+}
+
+/** How a call ended in the page, before it is classified. */
+export type Execution = {
+  /** The error that the browser gave its caller, where that hides what really happened. */
+  agentError?: string;
+  note?: string;
+} & (
+  | { kind: 'returned'; text?: string }
+  | { kind: 'threw'; error: ThrownError }
+  | { kind: 'gone' | 'cancelled' }
+);
+
+/** A call that another agent made. */
+export interface ObservedCall {
+  tool: Tool;
+  args: Json;
+  execution: Execution;
+  durationMs: number;
+}
+
+export interface HostCallOptions {
+  /** Aborts the call in the page. The promise may then stay open: the pipeline does not wait. */
+  signal: AbortSignal;
+  /** True once a form is filled and waits for its user, false again once it is submitted. */
+  onWaiting?: (waiting: boolean) => void;
+  /** Lets a later `settled()` wait for the short timers and requests that the call starts. */
+  followUp?: boolean;
+}
+
+/** A place that has tools: a tab, a Playwright page, or a kit module. */
+export interface ToolHost {
+  /** The top frame first; empty once the tab has closed. The same array until something changes. */
+  frames(): readonly Frame[];
+  subscribe(listener: () => void): () => void;
+  /** For the call pipeline alone. */
+  call(tool: Tool, args: Json, options: HostCallOptions): Promise<Execution>;
+  /** Waits for navigations and registrations under way. False: the page was still busy at the limit. */
+  settled(signal?: AbortSignal): Promise<boolean>;
+}
+
+export function listTools(frames: readonly Frame[]): Tool[] {
+  return frames.flatMap((frame) => frame.tools);
+}

@@ -1,0 +1,31 @@
+import type { Tool, ToolDescriptor } from './tool.ts';
+
+/** A tool in the public JSON of `toolscope tools --json`, and of a contract saved from the panel. */
+export type ManifestTool = ToolDescriptor & Pick<Tool, 'source' | 'origin' | 'problem'>;
+
+export interface Manifest {
+  version: 1;
+  tools: ManifestTool[];
+  /** The page's `data-agent-action` values. */
+  actions: string[];
+}
+
+export function toManifestTool(tool: Tool): ManifestTool {
+  return {
+    name: tool.name,
+    title: tool.title,
+    description: tool.description,
+    inputSchema: tool.inputSchema ?? {},
+    outputSchema: tool.outputSchema,
+    annotations: tool.annotations,
+    source: tool.source,
+    origin: tool.origin,
+    sideEffect: tool.sideEffect,
+    scope: tool.scope,
+    problem: tool.problem,
+  };
+}
+
+export function toManifest(tools: readonly Tool[], actions: string[]): Manifest {
+  return { version: 1, tools: tools.map(toManifestTool), actions };
+}

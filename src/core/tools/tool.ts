@@ -1,0 +1,63 @@
+import { isJsonObject, ownValue, type Json, type JsonObject } from '../json/value.ts';
+
+export const TOOL_SOURCES = ['imperative', 'declarative', 'polyfill', 'agent-tools'] as const;
+export type ToolSource = (typeof TOOL_SOURCES)[number];
+
+/** A tool as its author declared it. Nothing here has been checked for sense: that is lint's job. */
+export interface ToolDescriptor {
+  name: string;
+  title?: string;
+  description: string;
+  /** Absent or empty: the tool takes no parameters. */
+  inputSchema?: Json;
+  outputSchema?: Json;
+  annotations?: JsonObject;
+  sideEffect?: string;
+  scope?: string;
+}
+
+/** One registration, in one document. Immutable: a change makes a new object. */
+export interface Tool extends ToolDescriptor {
+  /** Differs for every registration, even of an equal descriptor. */
+  id: string;
+  frameId: string;
+  origin: string;
+  source: ToolSource;
+  /** Why a part of the descriptor is missing: unreadable, or past a limit. */
+  problem?: string;
+  /** `url:line:column` of the page's code that registered it. */
+  registeredAt?: string;
+  /** For a declarative tool: whether it submits itself, and its password controls' names. */
+  form?: { autoSubmit: boolean; passwords: string[] };
+}
+
+/** A registration that the browser or a polyfill rejected. */
+export interface Refusal {
+  name: string;
+  reason: string;
+  /** The name was taken, so the earlier handler still runs. */
+  duplicate: boolean;
+  registeredAt?: string;
+}
+
+/** What drafts and preferences hang on, since it outlives a reload. */
+export function toolKey({ origin, name }: Pick<Tool, 'origin' | 'name'>): string {
+  return `${origin} ${name}`;
+}
+
+/** The schema of a top-level parameter, such as `dryRun` or `idempotencyKey`. */
+export function parameterSchema(tool: ToolDescriptor, name: string): Json | undefined {
+  return ownValue(ownValue(tool.inputSchema, 'properties'), name);
+}
+
+/** The schema that a caller works with: a tool without one takes an object. */
+export function argumentsSchema({ inputSchema }: ToolDescriptor): JsonObject {
+  return isJsonObject(inputSchema) && Object.keys(inputSchema).length > 0
+    ? inputSchema
+    : { type: 'object', properties: {} };
+}
+
+/** Estimated tokens that offering the tool adds to each model request, at 4 characters a token. */
+export function contextCost({ name, description, inputSchema }: ToolDescriptor): number {
+  return Math.ceil(JSON.stringify({ name, description, inputSchema }).length / 4);
+}
