@@ -1,0 +1,34 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { InputError, messageOf } from '../core/errors.ts';
+import { errorColors, plain, report } from './output.ts';
+
+const program = new Command('toolscope')
+  .description('Inspect, call, lint and evaluate the WebMCP tools of a web page.')
+  .version(version)
+  .showHelpAfterError('Add --help for usage and examples.')
+  .exitOverride();
+
+const commands = import.meta.glob<{ register: (program: Command) => void }>(
+  './commands/*/command.ts',
+  { eager: true },
+);
+for (const { register } of Object.values(commands)) register(program);
+
+// A reader such as `head` may leave early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+function exitStatusOf(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  report(`${errorColors.red('error:')} ${plain(messageOf(error))}`);
+  return error instanceof InputError ? 2 : 1;
+}
+
+void program
+  .parseAsync()
+  .catch((error: unknown) => (process.exitCode = exitStatusOf(error)))
+  // A kit module may hold timers or sockets that would keep the process alive.
+  .then(() => process.stdout.write('', () => process.stderr.write('', () => process.exit())));

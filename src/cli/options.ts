@@ -1,0 +1,53 @@
+import { InvalidArgumentError, type Command } from 'commander';
+
+/** The flags of every command that opens a `<target>`. */
+export interface TargetOptions {
+  headed?: boolean;
+  profile?: string;
+  waitFor?: string[];
+  trust?: string[];
+  sandbox: boolean;
+  loadTimeout: number;
+}
+
+export function addTargetOptions(command: Command): Command {
+  return command
+    .optionsGroup('Page options:')
+    .option('--headed', 'show the browser')
+    .option('--profile <dir>', 'keep the browser profile here, for pages behind a login')
+    .option('--wait-for <tool>', 'wait until this tool is registered (repeatable)', collect)
+    .option(
+      '--trust <origin>',
+      'also read the frames and pages of this origin (repeatable)',
+      collect,
+    )
+    .option('--load-timeout <ms>', 'how long the page may take to load', positiveInteger, 30_000)
+    .option('--no-sandbox', "turn Chrome's sandbox off, where it cannot start")
+    .optionsGroup('Options:');
+}
+
+/** The flags that approve the calls of a model, an eval or an MCP client. */
+export interface ApprovalOptions {
+  yes?: boolean;
+  allowIrreversible?: boolean;
+}
+
+export function addApprovalOptions(command: Command): Command {
+  return command
+    .option('--yes', 'approve writes, and tools that declare no effect')
+    .option('--allow-irreversible', 'with --yes, also approve irreversible calls');
+}
+
+export function addExamples(command: Command, examples: string[]): Command {
+  return command.addHelpText('after', `\nExamples:\n${examples.map((e) => `  ${e}`).join('\n')}`);
+}
+
+export function positiveInteger(text: string): number {
+  // Timers overflow past 2^31.
+  if (/^[1-9]\d*$/.test(text) && Number(text) < 2 ** 31) return Number(text);
+  throw new InvalidArgumentError('Give a whole number from 1 to 2147483647.');
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

@@ -1,0 +1,31 @@
+import { createReadStream } from 'node:fs';
+import { InputError, messageOf } from '../core/errors.ts';
+import { parseJsonFile } from '../core/json/file.ts';
+import type { ParsedJson } from '../core/json/parse.ts';
+import { LIMITS } from '../core/limits.ts';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission denied',
+};
+
+/** Reads a JSON file that the user named. `-` is stdin. */
+export async function readJsonFile(path: string): Promise<ParsedJson> {
+  const name = path === '-' ? 'stdin' : path;
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    const stream =
+      path === '-' ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 20 });
+    for await (const chunk of stream as AsyncIterable<Buffer>) {
+      size += chunk.length;
+      if (size > LIMITS.fileSize) throw new Error('it is past the limit of 64 MB');
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+    throw new InputError(`Cannot read ${name}: ${cause}.`);
+  }
+  return parseJsonFile(Buffer.concat(chunks), name);
+}

@@ -1,0 +1,5 @@
+/** See scripts/script-source-plugin.ts. */
+declare module '*?source' {
+  const script: string;
+  export default script;
+}

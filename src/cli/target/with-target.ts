@@ -1,0 +1,40 @@
+import { InputError } from '../../core/errors.ts';
+import type { TargetOptions } from '../options.ts';
+import type { Target, TargetKind } from './target.ts';
+
+const NOUNS: Record<TargetKind, string> = {
+  page: 'a URL or an HTML file',
+  module: 'a JavaScript module of kit tools',
+  file: 'a JSON file of tools',
+};
+
+// Each opener loads on demand, so that reading a file never pays for a browser library.
+const openers = import.meta.glob<{
+  open: (spec: string, options: TargetOptions) => Promise<Target>;
+}>(['./*-target.ts', '!./with-target.ts']);
+
+export function kindOf(spec: string): TargetKind {
+  if (/^[a-z][a-z\d+.-]*:\/\//i.test(spec)) return 'page';
+  if (spec === '-' || /\.jsonc?$/i.test(spec)) return 'file';
+  return /\.[cm]?[jt]s$/i.test(spec) ? 'module' : 'page';
+}
+
+/** Opens a target once its tools are there, and closes it however `work` ends. */
+export async function withTarget<T>(
+  spec: string,
+  options: TargetOptions,
+  accepted: readonly TargetKind[],
+  work: (target: Target) => Promise<T>,
+): Promise<T> {
+  const kind = kindOf(spec);
+  if (!accepted.includes(kind)) {
+    const nouns = accepted.map((each) => NOUNS[each]).join(', or ');
+    throw new InputError(`${spec} is ${NOUNS[kind]}. This command takes ${nouns}.`);
+  }
+  const target = await (await openers[`./${kind}-target.ts`]!()).open(spec, options);
+  try {
+    return await work(target);
+  } finally {
+    await target.close();
+  }
+}

@@ -1,0 +1,25 @@
+import { createContext, use, useCallback, useSyncExternalStore, type Context } from 'react';
+import { useStore } from 'zustand';
+import type { Frame } from '../core/tools/host.ts';
+import type { Panel } from './panel.ts';
+import type { Tab } from './services.ts';
+
+export const PanelContext: Context<Panel | undefined> = createContext<Panel | undefined>(undefined);
+
+export function usePanel(): Panel {
+  return use(PanelContext)!;
+}
+
+export function useActiveTab(): Tab | undefined {
+  return useStore(usePanel().services.tabs.active);
+}
+
+const NO_FRAMES: readonly Frame[] = [];
+
+export function useFrames(tab: Tab | undefined): readonly Frame[] {
+  const subscribe = useCallback(
+    (listener: () => void) => tab?.host.subscribe(listener) ?? (() => {}),
+    [tab],
+  );
+  return useSyncExternalStore(subscribe, () => tab?.host.frames() ?? NO_FRAMES);
+}

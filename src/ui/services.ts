@@ -1,0 +1,43 @@
+import type { StoreApi } from 'zustand';
+import type { MarkupAccess } from './features/audit/markup-access.ts';
+import type { PageHost } from '../core/tools/page-host.ts';
+
+/** Survives a browser restart, is shared by all panels, and is out of reach of pages. */
+export interface KeyValueStorage {
+  get(key: string): Promise<unknown>;
+  set(key: string, value: unknown): Promise<void>;
+  remove(key: string): Promise<void>;
+  watch(key: string, listener: (value: unknown) => void): () => void;
+}
+
+/** One object for the life of a browser tab, so that a run can stay with it. */
+export interface Tab {
+  id: number;
+  host: PageHost;
+  reload(): Promise<void>;
+  activate(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface Tabs {
+  /** The tab that the panel's window shows. */
+  active: StoreApi<Tab | undefined>;
+  /** Resolves once the page has loaded, or failed to. */
+  open(url: string, options: { active: boolean }): Promise<Tab>;
+}
+
+/** The allowlist, as match patterns such as `https://example.com:443/*`. */
+export interface Sites {
+  trusted: StoreApi<readonly string[]>;
+  /** Call it straight from a click: the browser asks the user. False if they said no. */
+  trust(pattern: string): Promise<boolean>;
+  revoke(pattern: string): Promise<void>;
+}
+
+/** All that the UI needs from the browser around it. */
+export interface Services {
+  tabs: Tabs;
+  sites: Sites;
+  storage: KeyValueStorage;
+  markup: MarkupAccess;
+}

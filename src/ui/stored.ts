@@ -1,0 +1,63 @@
+import { createStore, type StoreApi } from 'zustand';
+import type { KeyValueStorage } from './services.ts';
+
+export interface StoredFormat<T> {
+  key: string;
+  version: number;
+  initial: T;
+  /** Brings the state of an earlier version up to this one. */
+  migrate?: (state: unknown, version: number) => T;
+}
+
+export interface Stored<T> extends StoreApi<T> {
+  /** Until this resolves, the store holds the initial state. */
+  loaded: Promise<void>;
+}
+
+interface Saved {
+  version: number;
+  /** Tells a panel's own write from another window's, which it must take over. */
+  writer: string;
+  state: unknown;
+}
+
+/** A store whose state is saved under a versioned key, and stays the same in every window. */
+export function createStored<T extends object>(
+  storage: KeyValueStorage,
+  { key, version, initial, migrate }: StoredFormat<T>,
+  onFailure: (error: unknown) => void,
+): Stored<T> {
+  const store = createStore<T>(() => initial);
+  const writer = crypto.randomUUID();
+  let lastAdopted = initial;
+
+  const read = (value: unknown): Partial<T> => {
+    const saved = value as Saved | undefined;
+    if (!saved) return {};
+    return saved.version < version && migrate
+      ? migrate(saved.state, saved.version)
+      : (saved.state as T);
+  };
+  const adopt = (state: T): void => {
+    lastAdopted = state;
+    store.setState(state, true);
+  };
+
+  const loaded = storage.get(key).then((value) => {
+    const early = Object.entries(store.getState()).filter(
+      ([field, held]) => held !== initial[field as keyof T],
+    );
+    adopt({ ...initial, ...read(value), ...Object.fromEntries(early) });
+  }, onFailure);
+
+  storage.watch(key, (value) => {
+    if ((value as Saved | undefined)?.writer !== writer) adopt({ ...initial, ...read(value) });
+  });
+  store.subscribe((state) => {
+    if (state === lastAdopted) return;
+    void loaded
+      .then(() => storage.set(key, { version, writer, state: store.getState() } satisfies Saved))
+      .catch(onFailure);
+  });
+  return Object.assign(store, { loaded });
+}

@@ -1,0 +1,53 @@
+import { globSync } from 'tinyglobby';
+import { resolve } from 'node:path';
+import { crx } from '@crxjs/vite-plugin';
+import react from '@vitejs/plugin-react';
+import { defineConfig, type UserConfig } from 'vite';
+import manifest from './manifest.config.ts';
+import packageJson from './package.json' with { type: 'json' };
+import { scriptSource } from './scripts/script-source-plugin.ts';
+import { withoutWebResources } from './scripts/without-web-resources-plugin.ts';
+
+const at = (path: string): string => resolve(import.meta.dirname, path);
+
+/** One part of `dist` for each mode. scripts/build.mjs builds them all. */
+const PARTS: Record<string, () => UserConfig> = {
+  extension: () => ({
+    plugins: [react(), crx({ manifest }), withoutWebResources()],
+    build: { target: 'chrome150', modulePreload: { polyfill: false } },
+    worker: { format: 'es' },
+    server: { host: '127.0.0.1', cors: { origin: /^chrome-extension:\/\// } },
+  }),
+  cli: () => ({
+    plugins: [scriptSource()],
+    publicDir: false,
+    // Bundled, because Node starts far sooner on a few files than on a tree of packages.
+    ssr: { noExternal: true, external: Object.keys(packageJson.dependencies) },
+    resolve: { mainFields: ['module', 'main'] },
+    build: { target: 'node20', ssr: at('src/cli/main.ts') },
+  }),
+  kit: () => ({
+    publicDir: false,
+    build: { lib: { entry: at('src/kit/index.ts'), formats: ['es'], fileName: 'index' } },
+  }),
+  playground: () => ({
+    root: at('src/playground'),
+    publicDir: false,
+    resolve: { alias: { 'toolscope/kit': at('src/kit/index.ts') } },
+    build: {
+      // Its source is there to be read, in stack traces too.
+      minify: false,
+      modulePreload: false,
+      rolldownOptions: {
+        input: globSync('**/*.html', { cwd: at('src/playground'), absolute: true }),
+      },
+    },
+  }),
+};
+
+export default defineConfig(({ mode }) => {
+  const part = mode in PARTS ? mode : 'extension';
+  const config = PARTS[part]!();
+  const output = { outDir: at(`dist/${part}`), emptyOutDir: true, reportCompressedSize: false };
+  return { ...config, logLevel: 'warn', build: { ...config.build, ...output } };
+});
