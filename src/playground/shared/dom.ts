@@ -1,0 +1,14 @@
+/** Makes an element. Children that are strings stay text. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export function byId<Found extends Element = HTMLElement>(id: string): Found {
+  return document.querySelector<Found>(`#${id}`)!;
+}
