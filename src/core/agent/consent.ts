@@ -1,0 +1,68 @@
+import { toolKey } from '../tools/tool.ts';
+import type { Policy, Proposal } from './policy.ts';
+
+/** `tool` and `site` approve this write, and later ones of that tool or on that site. */
+export type Answer = 'deny' | 'once' | 'tool' | 'site';
+
+/** A proposal as it is put to the user. */
+export interface Question extends Proposal {
+  /** The undeclared tools that the answer `site` would cover. Show them with that choice. */
+  covers: string[];
+  /** The user has let this tool's dry runs start by themselves. */
+  previewsAllowed: boolean;
+  allowPreviews: (allowed: boolean) => void;
+}
+
+/** Shows a question until it is answered, or until the signal aborts. */
+export type Ask = (question: Question, signal: AbortSignal) => Promise<Answer>;
+
+/** What the user has allowed, for one conversation. Only their own answers add to it. */
+export class Consent {
+  readonly #tools = new Set<string>();
+  readonly #sites = new Set<string>();
+  readonly #previews = new Set<string>();
+
+  /** With `askAlways`, every call is put to the user, even a read. */
+  policy(ask: Ask, askAlways: () => boolean = () => false): Policy {
+    return async (proposal, signal) => {
+      if (!askAlways() && this.#allows(proposal)) return true;
+      const question = this.#question(proposal);
+      const answer = await ask(question, signal);
+      if (answer === 'deny') return 'The user denied this call.';
+      if (proposal.call.effect === 'write') this.#remember(question, answer);
+      return true;
+    };
+  }
+
+  /** Whether any write or dry run would now start without a question. */
+  get isGiven(): boolean {
+    return this.#tools.size + this.#sites.size + this.#previews.size > 0;
+  }
+
+  withdraw(): void {
+    for (const allowed of [this.#tools, this.#sites, this.#previews]) allowed.clear();
+  }
+
+  #allows({ tool, call, undeclared }: Proposal): boolean {
+    if (call.effect !== 'write') return call.effect === 'read';
+    // An undeclared tool may be a checkout, so a site's approval covers only those that it named.
+    return this.#tools.has(toolKey(tool)) || (!undeclared && this.#sites.has(tool.origin));
+  }
+
+  #question(proposal: Proposal): Question {
+    const key = toolKey(proposal.tool);
+    return {
+      ...proposal,
+      covers: proposal.undeclaredOnSite(),
+      previewsAllowed: this.#previews.has(key),
+      allowPreviews: (allowed) => void this.#previews[allowed ? 'add' : 'delete'](key),
+    };
+  }
+
+  #remember({ tool, covers }: Question, answer: Answer): void {
+    if (answer === 'tool') this.#tools.add(toolKey(tool));
+    if (answer !== 'site') return;
+    this.#sites.add(tool.origin);
+    for (const name of covers) this.#tools.add(toolKey({ origin: tool.origin, name }));
+  }
+}

@@ -1,0 +1,48 @@
+import { ModelError } from './model.ts';
+
+export const MAX_RETRIES = 3;
+/** A longer wait means a daily quota, which the user should hear of instead. */
+const LONGEST_WAIT_MS = 120_000;
+
+export interface Retry {
+  reason: string;
+  /** From 1 to MAX_RETRIES. */
+  number: number;
+  waitMs: number;
+  /** Milliseconds since the epoch. */
+  at: number;
+}
+
+/** Repeats a model request while its provider is busy, a few times, as late as it asks. */
+export async function withRetries<T>(
+  attempt: () => Promise<T>,
+  signal: AbortSignal,
+  onRetry: (retry: Retry) => void,
+): Promise<T> {
+  for (let number = 1; ; number++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (signal.aborted || !(error instanceof ModelError) || error.fault !== 'busy') throw error;
+      const waitMs = error.retryAfterMs ?? 1000 * 2 ** number;
+      if (number > MAX_RETRIES || waitMs > LONGEST_WAIT_MS) {
+        throw new ModelError('busy', `${error.message} Try again later, or pick another model.`);
+      }
+      onRetry({ reason: error.message, number, waitMs, at: Date.now() + waitMs });
+      await pause(waitMs, signal);
+      signal.throwIfAborted();
+    }
+  }
+}
+
+function pause(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', end);
+      resolve();
+    };
+    const timer = setTimeout(end, signal.aborted ? 0 : ms);
+    signal.addEventListener('abort', end);
+  });
+}
