@@ -1,0 +1,83 @@
+import { InputError } from '../errors.ts';
+import { tryParseJson } from '../json/try-parse.ts';
+import { isJsonObject, nestsDeeperThan, type Json, type JsonObject } from '../json/value.ts';
+import { LIMITS } from '../limits.ts';
+import { count } from '../wording.ts';
+import type { ManifestTool } from './manifest.ts';
+import { TOOL_SOURCES, type ToolSource } from './tool.ts';
+
+/** Files that people write say less than `toManifest` does. */
+export type FileTool = Omit<ManifestTool, 'source' | 'origin'> & Partial<ManifestTool>;
+
+export interface ToolsFile {
+  tools: FileTool[];
+  /** Absent where the file does not list its page's `data-agent-action` values. */
+  actions?: string[];
+}
+
+const TEXT_FIELDS = ['title', 'description', 'origin', 'sideEffect', 'scope', 'problem'] as const;
+
+/** Reads a list of tools, `{tools: [...]}` or a saved contract. Lint judges what is in them. */
+export function readToolsFile(value: Json, fileName: string): ToolsFile {
+  const refuse = (cause: string): never => {
+    throw new InputError(`${fileName}: ${cause}.`);
+  };
+  const { tools, actions, version } = isJsonObject(value) ? value : { tools: value };
+  if (!Array.isArray(tools)) return refuse('expected a list of tools, or {"tools": [...]}');
+  // Other people's files have a `version` too, but no `actions`.
+  if (actions !== undefined && typeof version === 'number' && version > 1) {
+    refuse(`it is in format version ${version}, which needs a newer Toolscope`);
+  }
+  if (tools.length > LIMITS.toolsPerTab) {
+    refuse(
+      `its ${count(tools.length, 'tool')} pass the limit of ${count(LIMITS.toolsPerTab, 'tool')}`,
+    );
+  }
+  if (actions != null && !isTextList(actions)) refuse('"actions" must be a list of strings');
+  return {
+    tools: tools.map((entry, index) => {
+      const fault = faultIn(entry);
+      return fault ? refuse(`tool ${index + 1} ${fault}`) : readTool(entry as JsonObject);
+    }),
+    actions: isTextList(actions) ? actions : undefined,
+  };
+}
+
+function isTextList(value: Json | undefined): value is string[] {
+  return Array.isArray(value) && value.every((member) => typeof member === 'string');
+}
+
+function faultIn(entry: Json): string | undefined {
+  if (!isJsonObject(entry)) return 'is not an object';
+  if (typeof entry.name !== 'string' || entry.name === '') return 'has no "name"';
+  const field = TEXT_FIELDS.find((each) => entry[each] != null && typeof entry[each] !== 'string');
+  if (field) return `has a "${field}" that is not a string`;
+  if (entry.annotations == null || isJsonObject(entry.annotations)) return undefined;
+  return 'has "annotations" that are not an object';
+}
+
+function readTool(entry: JsonObject): FileTool {
+  const tool: FileTool = { name: entry.name as string, description: '' };
+  for (const field of TEXT_FIELDS) if (entry[field] != null) tool[field] = entry[field] as string;
+  if (TOOL_SOURCES.includes(entry.source as ToolSource)) tool.source = entry.source as ToolSource;
+  const parts = {
+    inputSchema: readSchema(entry.inputSchema),
+    outputSchema: readSchema(entry.outputSchema),
+    annotations: (entry.annotations ?? undefined) as JsonObject | undefined,
+  };
+  const problem = limitPassed(parts as JsonObject, tool.description);
+  return Object.assign(tool, problem ? { problem } : parts);
+}
+
+/** Older browsers and polyfills report a schema as JSON text. */
+function readSchema(schema: Json | undefined): Json | undefined {
+  return (typeof schema === 'string' ? (tryParseJson(schema) ?? schema) : schema) ?? undefined;
+}
+
+function limitPassed(parts: JsonObject, description: string): string | undefined {
+  if (nestsDeeperThan(parts, LIMITS.descriptorDepth)) {
+    return `Its schemas were left out: they are nested deeper than the limit of ${LIMITS.descriptorDepth}.`;
+  }
+  if (JSON.stringify(parts).length + description.length <= LIMITS.descriptorSize) return undefined;
+  return 'Its schemas were left out: the descriptor is past the limit of 1 MB.';
+}
