@@ -1,0 +1,38 @@
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Span } from '../../../core/result/outline.ts';
+import { wholeCharacter } from '../../../core/result/tree.ts';
+import { IconButton } from '../../components/Button.tsx';
+import { Excerpt, type Search } from './Excerpt.tsx';
+
+const PAGE_LENGTH = 10_000;
+
+/** Text of any length, a page at a time. It turns to the search's current match. */
+export function PagedText({ text, search }: { text: string; search: Search }): ReactNode {
+  const { current } = search;
+  const [turned, setTurned] = useState<{ page: number; from?: Span }>({ page: 0 });
+  const pages = Math.ceil(text.length / PAGE_LENGTH);
+  const wanted =
+    current && current !== turned.from ? Math.floor(current.start / PAGE_LENGTH) : turned.page;
+  const page = Math.min(wanted, pages - 1);
+  const turn = (by: number): void =>
+    setTurned({ page: (page + by + pages) % pages, from: current });
+  const cut = (at: number): number => wholeCharacter(text, at * PAGE_LENGTH);
+
+  return (
+    <>
+      {pages > 1 && (
+        <div className="json-toolbar">
+          <output className="quiet grow">
+            Page {(page + 1).toLocaleString('en-US')} of {pages.toLocaleString('en-US')}
+          </output>
+          <IconButton icon={ChevronLeft} label="Previous page" onClick={() => turn(-1)} />
+          <IconButton icon={ChevronRight} label="Next page" onClick={() => turn(1)} />
+        </div>
+      )}
+      <pre className="json-text">
+        <Excerpt text={text} span={{ start: cut(page), end: cut(page + 1) }} search={search} />
+      </pre>
+    </>
+  );
+}
