@@ -3,7 +3,8 @@ import type { Span } from '../../../core/result/outline.ts';
 
 export interface Search {
   matches: readonly Span[];
-  current?: Span;
+  /** The match that the user has stepped to. */
+  shown?: Span;
 }
 
 interface ExcerptProps {
@@ -12,7 +13,9 @@ interface ExcerptProps {
   search: Search;
 }
 
-const reveal = (mark: HTMLElement | null): void => void mark?.scrollIntoView({ block: 'nearest' });
+function reveal(mark: HTMLElement | null): void {
+  mark?.scrollIntoView({ block: 'nearest' });
+}
 
 /** A stretch of a text, with the search's matches marked. */
 export function Excerpt({ text, span, search }: ExcerptProps): ReactNode {
@@ -22,7 +25,7 @@ export function Excerpt({ text, span, search }: ExcerptProps): ReactNode {
     if (match.start >= span.end) break;
     if (match.end <= span.start) continue;
     const [start, end] = [Math.max(match.start, at), Math.min(match.end, span.end)];
-    const isCurrent = match === search.current;
+    const isCurrent = match === search.shown;
     parts.push(
       text.slice(at, start),
       <mark key={start} ref={isCurrent ? reveal : undefined} aria-current={isCurrent || undefined}>

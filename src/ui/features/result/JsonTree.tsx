@@ -24,7 +24,7 @@ export function JsonTree({ text, label = 'JSON', outline: given }: JsonTreeProps
   const [raw, setRaw] = useState(false);
   const [{ query, place }, setFind] = useState({ query: '', place: 0 });
   const matches = useMemo(() => findMatches(text, query), [text, query]);
-  const search: Search = { matches, current: matches[place] };
+  const search: Search = { matches, shown: matches[place] };
 
   const tree = outline && outline.size(outline.root) > 0 ? outline : undefined;
   const copy = <CopyButton label={`Copy ${label}`} text={() => text} />;

@@ -9,14 +9,13 @@ const PAGE_LENGTH = 10_000;
 
 /** Text of any length, a page at a time. It turns to the search's current match. */
 export function PagedText({ text, search }: { text: string; search: Search }): ReactNode {
-  const { current } = search;
+  const { shown } = search;
   const [turned, setTurned] = useState<{ page: number; from?: Span }>({ page: 0 });
   const pages = Math.ceil(text.length / PAGE_LENGTH);
   const wanted =
-    current && current !== turned.from ? Math.floor(current.start / PAGE_LENGTH) : turned.page;
+    shown && shown !== turned.from ? Math.floor(shown.start / PAGE_LENGTH) : turned.page;
   const page = Math.min(wanted, pages - 1);
-  const turn = (by: number): void =>
-    setTurned({ page: (page + by + pages) % pages, from: current });
+  const turn = (by: number): void => setTurned({ page: (page + by + pages) % pages, from: shown });
   const cut = (at: number): number => wholeCharacter(text, at * PAGE_LENGTH);
 
   return (

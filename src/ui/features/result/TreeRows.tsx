@@ -34,8 +34,8 @@ export function TreeRows({ outline, label, search }: TreeRowsProps): ReactNode {
   const [chosen, setView] = useState<View>();
   // Only the user's own acts are kept, so a search leaves no trail of open rows behind.
   const view = useMemo(
-    () => follow(chosen, outline, search.current),
-    [chosen, outline, search.current],
+    () => follow(chosen, outline, search.shown),
+    [chosen, outline, search.shown],
   );
   const rows = useMemo(() => visibleRows(outline, view.open), [outline, view.open]);
   const active = rows.find((row) => row.id === view.activeId) ?? rows[0]!;
