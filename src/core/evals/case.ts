@@ -1,0 +1,38 @@
+import type { Exact, ExactObject } from './exact.ts';
+
+/** The conversation so far. Its calls are history: they are neither run nor scored. */
+export type EvalMessage =
+  | { type: 'message'; role: 'user' | 'model'; content: string }
+  | { type: 'functioncall'; name: string; arguments: ExactObject }
+  | { type: 'functionresponse'; name: string; response: Exact };
+
+export interface ExpectedCall {
+  kind: 'call';
+  functionName: string;
+  /** Absent: anything. */
+  arguments?: ExactObject;
+  /** Absent: anything. `null` expects null. */
+  result?: Exact;
+  mockOutput?: Exact;
+  optional: boolean;
+}
+
+export interface ExpectedGroup {
+  kind: 'ordered' | 'unordered';
+  members: Expectation[];
+}
+
+export type Expectation = ExpectedCall | ExpectedGroup;
+
+export interface EvalCase {
+  /** Its own, else its first message, else its number. */
+  name: string;
+  messages: EvalMessage[];
+  /** The file's `expectedCall`. With no members, no tool may be called. */
+  expected: ExpectedGroup;
+}
+
+/** The calls of an expectation, in the order of the file. */
+export function callsOf(expectation: Expectation): ExpectedCall[] {
+  return expectation.kind === 'call' ? [expectation] : expectation.members.flatMap(callsOf);
+}

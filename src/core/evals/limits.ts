@@ -1,0 +1,14 @@
+/** docs/evals.md states each of these. */
+export const EVAL_LIMITS = {
+  callsPerCase: 1000,
+  caseDepth: 64,
+  /** For matching one run of a case, or for making one call's sample arguments. */
+  matchMs: 5000,
+  /** Partial orders tried for the unordered groups of one case. */
+  orderings: 100_000,
+  modelSteps: 20,
+  toolWaitMs: 5000,
+  formWaitMs: 1000,
+  /** Of each argument list, result and answer that a report shows. */
+  reportChars: 4000,
+} as const;

@@ -1,0 +1,58 @@
+import { callsOf, type Expectation, type ExpectedCall } from './case.ts';
+import type { Exact } from './exact.ts';
+import { matches } from './match-value.ts';
+import { Pairing } from './pairing.ts';
+
+/** A call that was made, as matchers see it. */
+export interface MadeCall {
+  tool: string;
+  args: Exact;
+  result: Exact;
+}
+
+function callMatches(expected: ExpectedCall, made: MadeCall): boolean {
+  return (
+    expected.functionName === made.tool &&
+    (expected.arguments === undefined || matches(expected.arguments, made.args)) &&
+    (expected.result === undefined || matches(expected.result, made.result))
+  );
+}
+
+/** Which made call matches which expected one, worked out once. Made calls go by position. */
+export class MatchTable {
+  readonly made: readonly MadeCall[];
+  readonly #positions = new Map<ExpectedCall, Set<number>>();
+  readonly #likeness: number[];
+
+  constructor(expected: Expectation, made: readonly MadeCall[]) {
+    this.made = made;
+    for (const call of callsOf(expected)) {
+      const positions = [...made.keys()].filter((position) => callMatches(call, made[position]!));
+      this.#positions.set(call, new Set(positions));
+    }
+    const rows = [...this.#positions.values()];
+    const columns = made.map((_, position) =>
+      rows.map((row) => Number(row.has(position))).join(''),
+    );
+    const last = new Map(columns.map((column, position) => [column, position]));
+    this.#likeness = columns.map((column) => last.get(column)!);
+  }
+
+  positionsOf(call: ExpectedCall): ReadonlySet<number> {
+    return this.#positions.get(call)!;
+  }
+
+  /** The same number for all made calls that match the same expected calls. */
+  likenessOf(position: number): number {
+    return this.#likeness[position]!;
+  }
+
+  /** An empty pairing for these expected calls, which it numbers in the order given. */
+  pairing(calls: readonly ExpectedCall[]): Pairing {
+    const candidates = this.made.map((): number[] => []);
+    for (const [index, call] of calls.entries()) {
+      for (const position of this.positionsOf(call)) candidates[position]!.push(index);
+    }
+    return new Pairing((position) => candidates[position] ?? []);
+  }
+}

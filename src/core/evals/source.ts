@@ -1,0 +1,128 @@
+import { createScanner, parseTree, type Node } from 'jsonc-parser';
+import type { Path } from '../json/pointer.ts';
+
+/**
+ * The text of a JSON file, edited in place. All that an edit does not touch stays byte for byte:
+ * unknown fields, big integers, key order, comments and layout. Each edit gives a new Source.
+ */
+export class Source {
+  readonly text: string;
+  #tree?: Node;
+
+  /** The text must parse. */
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  /** The text of the value at `path`, moved to the left margin. */
+  get(path: Path): string | undefined {
+    const node = this.#find(path);
+    if (!node) return undefined;
+    const text = this.text.slice(node.offset, endOf(node)).replaceAll('\r\n', '\n');
+    return text.replaceAll(`\n${this.#indentAt(node)}`, '\n');
+  }
+
+  /** The keys of the object at `path`, in the order of the text. */
+  keys(path: Path): string[] {
+    const node = this.#find(path);
+    return node?.type === 'object' ? [...new Set(node.children!.map(keyOf))] : [];
+  }
+
+  /** Puts JSON text at `path`. A new key, or an index past the end, is appended to its parent. */
+  set(path: Path, json: string): Source {
+    const node = this.#find(path);
+    if (node) return this.#splice(node.offset, endOf(node), json, this.#indentAt(node));
+    const parent = this.#find(path.slice(0, -1))!;
+    const entry = parent.type === 'array' ? json : `${JSON.stringify(path.at(-1))}: ${json}`;
+    const last = parent.children!.at(-1);
+    if (last) return this.#insertAfter(last, entry);
+    const opened = `\n${entry}`.replaceAll('\n', `\n${this.#indentUnit()}`);
+    return this.#splice(
+      parent.offset + 1,
+      parent.offset + 1,
+      `${opened}\n`,
+      this.#indentAt(parent),
+    );
+  }
+
+  /** Adds to the end of the array at `path`, which is made if it is absent or null. */
+  append(path: Path, json: string): Source {
+    const source = this.#find(path)?.type === 'array' ? this : this.set(path, '[]');
+    return source.set([...path, Infinity], json);
+  }
+
+  /** Adds an item to an array, after the one at `path`. */
+  insertAfter(path: Path, json: string): Source {
+    return this.#insertAfter(this.#find(path)!, json);
+  }
+
+  remove(path: Path): Source {
+    const node = this.#find(path);
+    if (!node) return this;
+    const entry = node.parent!.type === 'property' ? node.parent! : node;
+    const { children, offset, length } = entry.parent!;
+    if (children!.length === 1) return this.#splice(offset + 1, offset + length - 1, '');
+    const previous = children![children!.indexOf(entry) - 1];
+    const [from, to] = previous
+      ? [endOf(previous), endOf(entry)]
+      : [entry.offset, this.#afterComma(entry)];
+    // An earlier duplicate of the key would show through.
+    return entry === node ? this.#splice(from, to, '') : this.#splice(from, to, '').remove(path);
+  }
+
+  renameKey(path: Path, key: string): Source {
+    const name = this.#find(path)!.parent!.children![0]!;
+    return this.#splice(name.offset, endOf(name), JSON.stringify(key));
+  }
+
+  swap(a: Path, b: Path): Source {
+    return this.set(a, this.get(b)!).set(b, this.get(a)!);
+  }
+
+  #find(path: Path): Node | undefined {
+    let node = (this.#tree ??= parseTree(this.text, [], { allowTrailingComma: true }));
+    for (const key of path) {
+      if (node?.type === 'array') node = node.children![key as number];
+      // Of two equal keys, the last is the one that JSON.parse keeps.
+      else node = node?.children?.findLast((each) => keyOf(each) === key)?.children![1];
+    }
+    return node;
+  }
+
+  #insertAfter(sibling: Node, entry: string): Source {
+    const isInline = !this.text.slice(sibling.parent!.offset, sibling.offset).includes('\n');
+    const [end, indent] = [endOf(sibling), this.#indentAt(sibling)];
+    return this.#splice(end, end, `,${isInline ? ' ' : '\n'}${entry}`, indent);
+  }
+
+  #afterComma(entry: Node): number {
+    const scanner = createScanner(this.text, true);
+    scanner.setPosition(endOf(entry));
+    scanner.scan();
+    const afterComma = scanner.getPosition();
+    return afterComma + this.text.slice(afterComma).search(/\S/);
+  }
+
+  #splice(from: number, to: number, text: string, indent = ''): Source {
+    const lineBreak = this.text.includes('\r\n') ? '\r\n' : '\n';
+    const placed = text.replace(/\r?\n/g, lineBreak + indent);
+    return new Source(this.text.slice(0, from) + placed + this.text.slice(to));
+  }
+
+  #indentAt({ offset }: Node): string {
+    const line = this.text.slice(this.text.lastIndexOf('\n', offset) + 1, offset);
+    return /^[ \t]*/.exec(line)![0];
+  }
+
+  #indentUnit(): string {
+    return /\n([ \t]+)/.exec(this.text)?.[1] ?? '  ';
+  }
+}
+
+function keyOf(property: Node): string {
+  return property.children![0]!.value as string;
+}
+
+function endOf({ offset, length }: Node): number {
+  return offset + length;
+}
