@@ -1,0 +1,57 @@
+import type { Message, ModelCall, ModelMessage, ModelRequest } from '../../core/agent/model.ts';
+import { safeName } from '../../core/agent/offer.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../core/json/value.ts';
+import { parametersOf } from '../parameters.ts';
+
+export const GEMINI = 'gemini';
+
+/** Google's documented stand-in, for calls that Gemini did not write itself. */
+const FOREIGN_SIGNATURE = 'skip_thought_signature_validator';
+
+export function requestBody({ system, history, tools }: ModelRequest): JsonObject {
+  const functionDeclarations = tools.map(({ name, tool }) => ({
+    name,
+    description: tool.description,
+    parametersJsonSchema: parametersOf(tool),
+  }));
+  return {
+    systemInstruction: { role: 'system', parts: [{ text: system }] },
+    contents: history.map((message, index) => contentOf(message, history[index - 1])),
+    ...(tools.length > 0 && { tools: [{ functionDeclarations }] }),
+    store: false,
+  };
+}
+
+function contentOf(message: Message, before: Message | undefined): JsonObject {
+  if (message.role === 'user') return { role: 'user', parts: [{ text: message.text }] };
+  if (message.role === 'model') return { role: 'model', parts: modelParts(message) };
+  const turn = before as ModelMessage;
+  const parts = turn.calls.map((call, index) => ({
+    functionResponse: { ...identify(call, turn), response: withoutRefs(message.responses[index]!) },
+  }));
+  return { role: 'user', parts };
+}
+
+function modelParts(turn: ModelMessage): Json {
+  if (turn.native?.provider === GEMINI) return turn.native.content;
+  const calls = turn.calls.map((call, index) => ({
+    functionCall: { ...identify(call, turn), args: isJsonObject(call.args) ? call.args : {} },
+    ...(index === 0 && { thoughtSignature: FOREIGN_SIGNATURE }),
+  }));
+  return turn.text || calls.length === 0 ? [{ text: turn.text }, ...calls] : calls;
+}
+
+function identify({ id, name }: ModelCall, turn: ModelMessage): JsonObject {
+  if (turn.native?.provider !== GEMINI) return { name: safeName(name) };
+  return id === undefined ? { name } : { id, name };
+}
+
+/** Gemini reads a `$ref` key in a response as a reference to a part, so such a value goes as text. */
+function withoutRefs(response: JsonObject): JsonObject {
+  if (Object.hasOwn(response, '$ref')) return { output: JSON.stringify(response) };
+  const entries = Object.entries(response).map(([key, value]) => {
+    const text = JSON.stringify(value);
+    return [key, typeof value === 'object' && text.includes('"$ref":') ? text : value];
+  });
+  return Object.fromEntries(entries) as JsonObject;
+}

@@ -1,0 +1,159 @@
+import { describe, expect, test } from 'vitest';
+import { parseApiKey, parseBaseUrl } from '../../../src/models/connection.ts';
+import { call } from '../../fakes/model/server.ts';
+import { agentOn, outcomes } from './support.ts';
+
+const failed = (fault, message) => ({
+  kind: 'failed',
+  fault,
+  message: expect.stringMatching(message),
+});
+const never = new Promise(() => {});
+
+describe.each(['gemini', 'openai'])('%s', (provider) => {
+  test('a bad key is named as such, and not quoted', async () => {
+    const { run, modelWith } = await agentOn(provider, []);
+    const result = await run({ model: modelWith({ apiKey: 'wrong-secret-key' }) });
+    expect(result.end).toEqual(failed('setup', /API key was not accepted/));
+    expect(JSON.stringify(result)).not.toContain('wrong-secret-key');
+  });
+
+  test('an unknown model is named', async () => {
+    const { run, modelWith } = await agentOn(provider, []);
+    const { end } = await run({ model: modelWith({ name: 'retired-1' }) });
+    expect(end).toEqual(failed('setup', /model retired-1 was not found/));
+  });
+
+  test('a server that cannot be reached is named', async () => {
+    const { fake, run } = await agentOn(provider, []);
+    await fake.close();
+    expect((await run()).end).toEqual(failed('network', `Could not reach ${fake.baseUrl}`));
+  });
+
+  test('a redirect is not followed, so the key stays with its base URL', async () => {
+    const elsewhere = (await agentOn(provider, [])).fake;
+    const redirect = { status: 307, json: {}, headers: { location: elsewhere.baseUrl } };
+    const { run } = await agentOn(provider, [], redirect);
+    expect((await run()).end).toEqual(failed('setup', /redirects/));
+    expect(elsewhere.hits).toEqual([]);
+  });
+
+  test('a server of another kind points at the base URL', async () => {
+    const { run } = await agentOn(provider, [], { status: 200, json: '<html>' });
+    expect((await run()).end).toEqual(failed('setup', /Check the base URL/));
+  });
+
+  test.each(['drop', 'end'])('a stream that is cut (%s) runs nothing', async (cut) => {
+    const half = { ...call('pay'), cut };
+    const { host, run, goOn } = await agentOn(provider, [{ name: 'pay' }], half, 'Back');
+    const result = await run();
+    expect(result.end).toEqual(failed('network', /connection broke/));
+    expect(host.calls).toEqual([]);
+    expect((await goOn(result)).answer).toBe('Back');
+  });
+
+  test('an error inside the stream is reported', async () => {
+    const events = [{ error: { code: 500, message: 'Out of memory' } }];
+    const { run } = await agentOn(provider, [], { events });
+    expect((await run()).end).toEqual(failed('refused', /server failed.*Out of memory/));
+  });
+
+  test('Stop ends the request', async () => {
+    const stop = new AbortController();
+    const { fake, run } = await agentOn(provider, [], { text: 'Half way', hold: never });
+    const result = await run({ signal: stop.signal, onStep: ({ text }) => text && stop.abort() });
+    expect(result.end.kind).toBe('stopped');
+    await expect.poll(() => fake.hangUps).toBe(1);
+  });
+
+  test('M4: only the model request is repeated after a rate limit, as late as asked', async () => {
+    const replies = [call('pay'), { fail: 'quota', retrySeconds: 0.05 }, 'Paid'];
+    const { host, run } = await agentOn(provider, [{ name: 'pay' }], ...replies);
+    const retries = [];
+    const result = await run({ onStep: ({ retry }) => retry && retries.push(retry) });
+    expect(result.answer).toBe('Paid');
+    expect(retries).toMatchObject([{ reason: expect.stringMatching(/^Rate limit/), waitMs: 50 }]);
+    expect(host.calls).toHaveLength(1);
+  });
+
+  test('M4: Stop ends the wait, and the conversation is kept', async () => {
+    const stop = new AbortController();
+    const replies = [call('pay'), { fail: 'quota', retrySeconds: 100 }, 'Paid'];
+    const { fake, run, goOn } = await agentOn(provider, [{ name: 'pay' }], ...replies);
+    const result = await run({ signal: stop.signal, onStep: ({ retry }) => retry && stop.abort() });
+    expect([result.end.kind, fake.requests.length]).toEqual(['stopped', 2]);
+    expect(outcomes(result)).toEqual(['ok']);
+    expect((await goOn(result)).answer).toBe('Paid');
+  });
+
+  test.each([
+    [0, 4],
+    [3600, 1],
+  ])('M4: a rate limit that asks for %d s gets %d requests', async (retrySeconds, requests) => {
+    const { fake, run } = await agentOn(provider, [], { fail: 'quota', retrySeconds });
+    expect((await run()).end).toEqual(failed('busy', /Rate limit.*Try again later/));
+    expect(fake.requests).toHaveLength(requests);
+  });
+
+  test('an overload is retried', async () => {
+    const stop = new AbortController();
+    const { run } = await agentOn(provider, [], { fail: 'overload' });
+    const retries = [];
+    const onStep = ({ retry }) => retry && retries.push(retry) && stop.abort();
+    await run({ signal: stop.signal, onStep });
+    expect(retries).toMatchObject([{ reason: expect.stringMatching(/overloaded/), waitMs: 2000 }]);
+  });
+});
+
+const candidate = (fields) => ({ events: [{ candidates: [fields] }] });
+
+test.each([
+  [
+    'gemini',
+    candidate({ content: {}, finishReason: 'MALFORMED_FUNCTION_CALL' }),
+    /tool call.*MALF/,
+  ],
+  ['gemini', candidate({ content: { role: 'model' }, finishReason: 'STOP' }), /empty reply/],
+  ['gemini', { events: [{ promptFeedback: { blockReason: 'OTHER' } }] }, /blocked.*OTHER/],
+  ['gemini', { events: [{}] }, /empty reply/],
+  ['gemini', { finishReason: 'SAFETY' }, /withheld.*SAFETY/],
+  ['gemini', { ...call('pay'), finishReason: 'MAX_TOKENS' }, /token limit.*MAX_TOKENS/],
+  ['openai', { text: ' ' }, /empty reply/],
+  ['openai', { finishReason: 'content_filter' }, /withheld/],
+  ['openai', { ...call('pay'), finishReason: 'length' }, /token limit/],
+])('M3: %s, %j gives its reason and stays out of the history', async (provider, reply, reason) => {
+  const { host, run, goOn } = await agentOn(provider, [{ name: 'pay' }], reply, 'Back');
+  const result = await run();
+  expect(result.end).toEqual(failed('unusable', reason));
+  expect([result.history.length, host.calls.length]).toEqual([1, 0]);
+  expect((await goOn(result)).answer).toBe('Back');
+});
+
+test.each([
+  ['gemini', "Unknown name at 'tools[0].function_declarations[1].parameters_json_schema'"],
+  ['openai', "Invalid 'tools[1].function.description': string too long."],
+  ['openai', "Invalid schema for function 'cart_add': 'x' is not valid."],
+])("M2: %s, %s names the page's tool", async (provider, message) => {
+  const tools = [{ name: 'a' }, { name: 'cart.add' }];
+  const { run } = await agentOn(provider, tools, { status: 400, json: { error: { message } } });
+  expect((await run()).end).toEqual(failed('refused', /^The tool cart\.add was refused/));
+});
+
+test('an account without credit is not retried', async () => {
+  const json = { error: { message: 'No quota.', code: 'insufficient_quota' } };
+  const { fake, run } = await agentOn('openai', [], { status: 429, json });
+  expect((await run()).end).toEqual(failed('setup', /out of credit/));
+  expect(fake.requests).toHaveLength(1);
+});
+
+test('a base URL is tidied, and cannot carry a secret', () => {
+  expect(parseBaseUrl(' HTTP://LocalHost:11434/v1/ ')).toBe('http://localhost:11434/v1');
+  expect(() => parseBaseUrl('localhost:11434')).toThrow('must start with http');
+  expect(() => parseBaseUrl('https://a.example/?key=secret')).toThrow(/^(?!.*secret).*query/);
+  expect(() => parseBaseUrl('https://me:secret@a.example')).toThrow('password');
+});
+
+test('a pasted key is trimmed, and a broken one is refused without being quoted', () => {
+  expect(parseApiKey(' abc\r\n')).toBe('abc');
+  expect(() => parseApiKey('sec\u200bret')).toThrow(/^(?!.*sec).*Copy it again/);
+});
