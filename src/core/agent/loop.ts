@@ -1,4 +1,3 @@
-import type { Pipeline } from '../calls/pipeline.ts';
 import type { Caller } from '../calls/record.ts';
 import { LIMITS } from '../limits.ts';
 import { listTools } from '../tools/host.ts';
@@ -6,7 +5,7 @@ import type { Tool } from '../tools/tool.ts';
 import { count } from '../wording.ts';
 import { ModelError, type Message, type Model } from './model.ts';
 import { offer, type OfferedTool } from './offer.ts';
-import type { Policy } from './policy.ts';
+import type { AgentPipeline, Policy } from './policy.ts';
 import { responseFor } from './response.ts';
 import { withRetries } from './retry.ts';
 import { findOffered, runCall } from './run-call.ts';
@@ -16,7 +15,7 @@ import { DEFAULT_SYSTEM_PROMPT, withToday } from './system-prompt.ts';
 
 export interface AgentOptions {
   model: Model;
-  pipeline: Pipeline;
+  pipeline: AgentPipeline;
   policy: Policy;
   /** The conversation so far, up to the user's request. Its calls are not run. */
   history: readonly Message[];

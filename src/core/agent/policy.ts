@@ -6,6 +6,9 @@ import { declaredEffect } from '../tools/effect.ts';
 import { listTools } from '../tools/host.ts';
 import { toolKey, type Tool } from '../tools/tool.ts';
 
+/** A pipeline, or a wrapper around one. */
+export type AgentPipeline = Pick<Pipeline, 'host' | 'effectOf' | 'call'>;
+
 /** A valid call that is about to be sent. */
 export interface Proposal {
   tool: Tool;
@@ -24,7 +27,7 @@ export type Policy = (proposal: Proposal, signal: AbortSignal) => Promise<true |
 
 /** Calls a tool for a model, an eval or an MCP client: under a policy, and with our own key. */
 export function callUnderPolicy(
-  pipeline: Pipeline,
+  pipeline: AgentPipeline,
   policy: Policy,
   request: Omit<CallRequest, 'gate'>,
 ): Promise<CallRecord> {

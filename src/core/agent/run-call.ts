@@ -1,14 +1,14 @@
 import { unanswered } from '../calls/classify.ts';
-import type { CallPhase, Pipeline } from '../calls/pipeline.ts';
+import type { CallPhase } from '../calls/pipeline.ts';
 import type { CallEnd, Caller, CallRecord } from '../calls/record.ts';
 import { nearest } from '../nearest.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { AgentCall } from './step.ts';
 import type { OfferedTool } from './offer.ts';
-import { callUnderPolicy, type Policy } from './policy.ts';
+import { callUnderPolicy, type AgentPipeline, type Policy } from './policy.ts';
 
 interface CallContext {
-  pipeline: Pipeline;
+  pipeline: AgentPipeline;
   policy: Policy;
   caller: Caller;
   signal: AbortSignal;

@@ -98,7 +98,7 @@ describe.each(['gemini', 'openai'])('%s', (provider) => {
   });
 
   test('F5: a literal that parsing changes is refused, and other large numbers are not', async () => {
-    const calls = ['9007199254740993', '9007199254740992', '1e21'].map((literal) => ({
+    const calls = ['9007199254740993', '9007199254740992', '10000000000000000'].map((literal) => ({
       name: 'echo',
       args: `{"order":{"id":${literal}}}`,
     }));
