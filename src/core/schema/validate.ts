@@ -1,8 +1,88 @@
-import { compileSchema, type JsonSchema } from 'json-schema-library';
-import type { Json, Problem } from '../json/value.ts';
+import { compileSchema, extendDraft, settings } from 'json-schema-library';
+import type { JsonError, JsonSchema } from 'json-schema-library';
+import { toPointer } from '../json/pointer.ts';
+import { isJsonObject, type Json, type JsonObject, type Problem } from '../json/value.ts';
+import { draftOf } from './validation/draft.ts';
+import { mended, type Run } from './validation/keywords.ts';
+import { wordError } from './validation/messages.ts';
 
-/** Has no time limit, and a page's `pattern` may never finish: run it where it can be ended. */
+// By default the library lets a property named `_id` into every closed object.
+settings.propertyBlacklist = [];
+
+type Check = (value: Json) => Problem[];
+
+const compiled = new WeakMap<JsonObject, Check>();
+
+/**
+ * What is wrong with a value, in plain words, each at its field. A `$ref` or `pattern` that cannot
+ * be used is a problem of the field that needs it; a schema that cannot be used at all throws.
+ * Has no time limit, and a page's `pattern` may never finish: run it where it can be ended.
+ */
 export function validate(schema: Json, value: Json): Problem[] {
-  const { errors } = compileSchema(schema as JsonSchema).validate(value);
-  return errors.map(({ message, data }) => ({ pointer: data.pointer.slice(1), message }));
+  try {
+    if (!isJsonObject(schema)) return compile(schema)(value);
+    if (!compiled.has(schema)) compiled.set(schema, compile(schema));
+    return compiled.get(schema)!(value);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new Error('The value is nested too deeply, or a $ref leads back to itself without end.');
+  }
+}
+
+function compile(schema: Json): Check {
+  const run: Run = { faults: [], following: new Map() };
+  const stock = draftOf(schema);
+  const draft = extendDraft(stock, {
+    keywords: stock.keywords.map((keyword) => mended(keyword, run)),
+    // The library's own messages would print whole schemas and values, only to be thrown away.
+    errors: Object.fromEntries(Object.keys(stock.errors).map((code) => [code, ''])),
+  });
+  const node = compileSchema(schema as JsonSchema, { drafts: [draft] });
+
+  return (value) => {
+    try {
+      const { errors } = node.validate(value, '');
+      return distinct([
+        ...run.faults.map(({ pointer, cause }) => ({
+          pointer: escaped(pointer, value),
+          message: `Cannot be checked: ${cause}`,
+        })),
+        ...errors.map((error) => ({ pointer: pointerOf(error, value), message: wordError(error) })),
+      ]);
+    } finally {
+      run.faults = [];
+      run.following.clear();
+    }
+  };
+}
+
+/** The library reports a missing or misnamed field at the object around it. */
+function pointerOf({ code, data }: JsonError, value: Json): string {
+  const field = {
+    'required-property-error': data.key,
+    'missing-dependency-error': data.missingProperty,
+    'invalid-property-name-error': data.property,
+  }[String(code)];
+  return escaped(data.pointer, value) + (typeof field === 'string' ? toPointer([field]) : '');
+}
+
+/** The library joins keys with "/" and escapes none, so the value must tell where each one ends. */
+function escaped(joined: string, value: Json): string {
+  const path: string[] = [];
+  let held: Json | undefined = value;
+  let key: string | undefined;
+  for (const piece of joined.split('/').slice(1)) {
+    key = key === undefined ? piece : `${key}/${piece}`;
+    if (typeof held !== 'object' || held === null || !Object.hasOwn(held, key)) continue;
+    held = (held as JsonObject)[key];
+    path.push(key);
+    key = undefined;
+  }
+  return toPointer(key === undefined ? path : [...path, key]);
+}
+
+/** Schemas say things twice, as Chromium's do with `enum` beside `anyOf`. */
+function distinct(problems: Problem[]): Problem[] {
+  const byText = new Map(problems.map((each) => [`${each.pointer}\n${each.message}`, each]));
+  return [...byText.values()];
 }

@@ -1,4 +1,30 @@
 import type { Validator } from '../../core/calls/pipeline.ts';
-import { validate } from '../../core/schema/validate.ts';
+import type { Json } from '../../core/json/value.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { duration } from '../../core/wording.ts';
+import { DeadlineError, DeadlineWorker } from './deadline-worker.ts';
+import type { SchemaJobs } from './schema-worker.ts';
 
-export const validateInWorker: Validator = async (schema, value) => validate(schema, value);
+const worker = new DeadlineWorker<SchemaJobs>(
+  () => new Worker(new URL('./schema-worker.ts', import.meta.url), { type: 'module' }),
+  LIMITS.validationMs,
+);
+
+function explain(error: unknown): never {
+  if (!(error instanceof DeadlineError)) throw error;
+  throw new DeadlineError(
+    `It took longer than the limit of ${duration(LIMITS.validationMs)}: ` +
+      'a pattern in the schema may backtrack without end.',
+  );
+}
+
+export const validateInWorker: Validator = (schema, value) =>
+  worker.run('validate', JSON.stringify(schema), value).catch(explain);
+
+export function sampleInWorker(schema: Json): Promise<Json> {
+  return worker.run('sample', schema).catch(explain);
+}
+
+export function matchInWorker(pattern: string, text: string): Promise<boolean> {
+  return worker.run('matches', pattern, text);
+}

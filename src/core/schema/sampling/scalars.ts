@@ -1,0 +1,87 @@
+import { patternsOf, rounded, stepsOf } from '../fits.ts';
+import { chromiumInputType } from '../pattern.ts';
+import { boundOf, textOf, type Shape } from '../shape.ts';
+import { stringsLike } from './pattern.ts';
+
+const LONGEST = 100_000;
+
+/** By `format`, or by the type of input that Chromium describes. */
+const FORMAT_EXAMPLES: ReadonlyMap<string, string> = new Map([
+  ['date', '2030-01-31'],
+  ['date-time', '2030-01-31T09:30:00Z'],
+  ['time', '09:30:00Z'],
+  ['duration', 'PT1H30M'],
+  ['email', 'ada@example.com'],
+  ['idn-email', 'ada@example.com'],
+  ['hostname', 'example.com'],
+  ['idn-hostname', 'example.com'],
+  ['ipv4', '192.0.2.1'],
+  ['ipv6', '2001:db8::1'],
+  ['uri', 'https://example.com/'],
+  ['url', 'https://example.com/'],
+  ['iri', 'https://example.com/'],
+  ['uri-reference', '/path'],
+  ['uuid', '3f2b8c1e-5d4a-4b6f-9a7c-1e2d3c4b5a69'],
+  ['json-pointer', '/path'],
+  ['relative-json-pointer', '0/path'],
+  ['input:time', '09:30'],
+  ['input:datetime-local', '2030-01-31T09:30'],
+  ['input:month', '2030-01'],
+  ['input:week', '2030-W05'],
+  ['input:color', '#3366cc'],
+]);
+
+/** Many schemas say what a string is only by its name. */
+const BY_NAME: [RegExp, string][] = [
+  [/e-?mail/i, 'ada@example.com'],
+  [/(^|_)(url|uri|website|link)$|Ur[li]$/, 'https://example.com/'],
+  [/phone/i, '2025550123'],
+  [/(^|_)date($|_|[A-Z])|Date$/, '2030-01-31'],
+  [/(^|_)time$|Time$/, '09:30'],
+  [/(^|_)colou?r$|Colou?r$/, '#3366cc'],
+];
+
+export function formatExample(shape: Shape): string | undefined {
+  const format = textOf(shape, 'format') ?? '';
+  const input = chromiumInputType(format);
+  return FORMAT_EXAMPLES.get(input ? `input:${input}` : format);
+}
+
+export function* strings(shape: Shape, name: string): Generator<string> {
+  const min = Math.min(Math.max(boundOf(shape, 'minLength'), 0), LONGEST);
+  const max = Math.max(boundOf(shape, 'maxLength'), 0);
+  const example = formatExample(shape) ?? BY_NAME.find(([names]) => names.test(name))?.[1];
+  if (example !== undefined) {
+    yield example;
+    // Further items of a list must differ, and keep their format.
+    for (let n = 2; n <= 9; n++) yield varied(example, n);
+  }
+  const sized = (text: string): string => text.padEnd(min, 'x').slice(0, max);
+  // A pattern is asked first: a word that does not match it could make it backtrack without end.
+  for (const pattern of patternsOf(shape)) {
+    let n = 0;
+    for (const text of stringsLike(pattern, min)) yield* new Set([text, sized(text), text + ++n]);
+  }
+  yield sized('sample');
+  for (let n = 2; n < 200; n++) yield sized(max < 9 ? n.toString(36) : `sample${n}`);
+}
+
+function varied(example: string, n: number): string {
+  return example.replace(/(?<=^203)0|(?<=^ada)|\d(?=\D*$)|(?<=\/)$/, String(n));
+}
+
+export function* numbers(shape: Shape, whole: boolean): Generator<number> {
+  const low = Math.max(boundOf(shape, 'minimum'), boundOf(shape, 'exclusiveMinimum'));
+  const high = Math.min(boundOf(shape, 'maximum'), boundOf(shape, 'exclusiveMaximum'));
+  const start = Math.min(Math.max(1, low), high);
+  const steps = stepsOf(shape);
+  const common = steps.reduce((product, step) => product * step, 1);
+  for (const step of new Set([steps[0] ?? 1, common])) {
+    const first = Math.ceil(rounded(start / step));
+    for (let n = 0; n < 100; n++) {
+      // Adding zero turns -0 into 0.
+      yield* [first + n, first - n - 1].map((times) => rounded(times * step) + 0);
+    }
+  }
+  if (!whole) yield* [2, 3, 4].map((share) => low + (high - low) / share).filter(Number.isFinite);
+}

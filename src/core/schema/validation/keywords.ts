@@ -1,0 +1,133 @@
+import type {
+  JsonError,
+  JsonSchemaValidatorParams as Params,
+  Keyword,
+  SchemaNode,
+} from 'json-schema-library';
+import { isJsonObject, type Json } from '../../json/value.ts';
+import { fingerprint, isEqual } from '../equal.ts';
+import { compilePattern, isPatternFormat } from '../pattern.ts';
+import { describeBrokenRef, describeCyclicRef } from '../refs.ts';
+import { unionValidator } from './unions.ts';
+
+/** What one run of validation keeps beside the library's own state. */
+export interface Run {
+  /** Flaws of the schema that the value ran into. They count even under `not` or `anyOf`. */
+  faults: { pointer: string; cause: string }[];
+  /** The references being followed, by the value that they are applied to. */
+  following: Map<unknown, string[]>;
+}
+
+function fail({ node, pointer, data }: Params, code: string, details: object = {}): JsonError {
+  return node.createError(code, { pointer, schema: node.schema, value: data, ...details }, '');
+}
+
+function among(params: Params, values: Json[]): JsonError | undefined {
+  const found = values.some((value) => isEqual(value, params.data as Json));
+  return found ? undefined : fail(params, 'enum-error', { values });
+}
+
+function uniqueItems(params: Params): JsonError[] {
+  if (!Array.isArray(params.data)) return [];
+  const seen = new Set<string>();
+  return (params.data as Json[]).flatMap((item, index) =>
+    seen.size === seen.add(fingerprint(item)).size
+      ? fail({ ...params, pointer: `${params.pointer}/${index}` }, 'unique-items-error')
+      : [],
+  );
+}
+
+function matchPattern(params: Params, pattern: unknown, run: Run): JsonError | undefined {
+  if (typeof params.data !== 'string' || typeof pattern !== 'string') return undefined;
+  const expression = compilePattern(pattern);
+  if (!expression) {
+    const cause = `the pattern ${pattern} is not a valid regular expression`;
+    run.faults.push({ pointer: params.pointer, cause });
+  }
+  return expression?.test(params.data) === false
+    ? fail(params, 'pattern-error', { pattern })
+    : undefined;
+}
+
+function matchFormat(params: Params, run: Run): JsonError | undefined {
+  const { node, data } = params;
+  const format = String(node.schema.format);
+  if (isPatternFormat(format)) return matchPattern(params, format, run);
+  // Since 2019-09, a format is a note and no rule. A schema that names no draft means it as one.
+  if (typeof data !== 'string' || /20(19|20)/.test(node.getNodeRoot().schema.$schema ?? '')) return;
+  const { formats } = node.context;
+  const isWrong =
+    format === 'uri'
+      ? !URL.canParse(data)
+      : Object.hasOwn(formats, format) &&
+        ((data === '' && !/pointer|regex/.test(format)) || formats[format]!(params));
+  return isWrong ? fail(params, 'format-error', { format }) : undefined;
+}
+
+function guardedRef(stock: Keyword, run: Run): Keyword['validate'] {
+  return (params) => {
+    const { node, data, pointer } = params;
+    const ref = String(node.schema.$ref ?? node.schema.$dynamicRef);
+    const target = node.$ref ?? ref;
+    const outer = run.following.get(data) ?? [];
+    if (outer.includes(target)) {
+      run.faults.push({ pointer, cause: describeCyclicRef(ref) });
+      return undefined;
+    }
+    run.following.set(data, [...outer, target]);
+    const errors = stock.validate!(params);
+    run.following.set(data, outer);
+    if (![errors].flat().some((error) => (error as JsonError)?.code === 'ref-error')) return errors;
+    run.faults.push({ pointer, cause: describeBrokenRef(ref) });
+    return undefined;
+  };
+}
+
+function compileEach(node: SchemaNode, keyword: string): [string, SchemaNode][] {
+  const schemas: unknown = node.schema[keyword];
+  return Object.entries(isJsonObject(schemas) ? schemas : {}).map(([name, schema]) => {
+    const step = `/${keyword}/${name}`;
+    const [path, location] = [node.evaluationPath + step, node.schemaLocation + step];
+    return [name, node.compileSchema(schema as object, path, location)];
+  });
+}
+
+/** Without a prototype, `constructor` and `__proto__` are names like any other. */
+function byName(entries: [string, SchemaNode][]): Record<string, SchemaNode> {
+  return Object.setPrototypeOf(Object.fromEntries(entries), null) as Record<string, SchemaNode>;
+}
+
+/** The library's keyword, mended where it misjudges, crashes on a name, or explains nothing. */
+export function mended(stock: Keyword, run: Run): Keyword {
+  const changes: Record<string, Partial<Keyword>> = {
+    $ref: { validate: guardedRef(stock, run) },
+    anyOf: { validate: unionValidator('anyOf') },
+    oneOf: { validate: unionValidator('oneOf') },
+    const: { validate: (params) => among(params, [params.node.schema.const as Json]) },
+    enum: { validate: (params) => among(params, params.node.enum as Json[]) },
+    uniqueItems: { validate: uniqueItems },
+    format: { validate: (params) => matchFormat(params, run) },
+    // Its note would count as a failure under `not`, `if` and `contains`.
+    deprecated: { addValidate: () => false },
+    pattern: {
+      parse: undefined,
+      addValidate: () => true,
+      validate: (params) => matchPattern(params, params.node.schema.pattern, run),
+    },
+    properties: {
+      parse(node) {
+        node.properties = byName(compileEach(node, 'properties'));
+      },
+    },
+    patternProperties: {
+      parse(node) {
+        node.patternProperties = compileEach(node, 'patternProperties').map(([name, child]) => {
+          const pattern = compilePattern(name);
+          if (!pattern) throw new Error(`The pattern ${name} is not a valid regular expression.`);
+          return { name, pattern, node: child };
+        });
+      },
+    },
+  };
+  return { ...stock, ...changes[stock.keyword] };
+}
