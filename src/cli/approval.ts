@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline/promises';
 import { Consent, type Answer, type Question } from '../core/agent/consent.ts';
 import { flagsPolicy, type Policy } from '../core/agent/policy.ts';
+import { visibleJson } from '../core/agent/visible-json.ts';
 import type { CallRecord } from '../core/calls/record.ts';
 import { InputError } from '../core/errors.ts';
-import type { Json } from '../core/json/value.ts';
 import type { ApprovalOptions } from './options.ts';
 import { errorColors, plainLine, report } from './output.ts';
 
@@ -40,7 +40,7 @@ async function askOnTerminal(question: Question, signal: AbortSignal): Promise<A
   const preview = isWrite ? undefined : question.preview;
   const effect = undeclared ? 'declares no effect' : call.effect;
   report(`\n${errorColors.bold(plainLine(tool.name))} (${effect}) on ${plainLine(tool.origin)}`);
-  report(visible(call.args));
+  report(visibleJson(call.args));
   if (isWrite && covers.length > 0) {
     report(
       errorColors.dim(`"s" also covers these undeclared tools: ${plainLine(covers.join(', '))}`),
@@ -60,14 +60,6 @@ async function askOnTerminal(question: Question, signal: AbortSignal): Promise<A
     const answer = ANSWERS.get(typed) ?? 'deny';
     return isWrite || answer === 'once' ? answer : 'deny';
   }
-}
-
-/** What is approved must be what is seen, so hidden characters are spelt out, not dropped. */
-function visible(args: Json): string {
-  return JSON.stringify(args, null, 2).replace(
-    /[\u007f-\u009f\p{Bidi_Control}]/gu,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }
 
 function describePreview({ outcome, result, error }: CallRecord): string {

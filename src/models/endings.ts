@@ -19,6 +19,6 @@ export const unusable = {
   blocked: (reason: string): ModelError =>
     new ModelError(
       'unusable',
-      `The provider blocked the request (${reason}). Reword it in a new conversation.`,
+      `The provider blocked the request (${reason}). Reword it, or start a new conversation.`,
     ),
 };

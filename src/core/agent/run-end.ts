@@ -26,7 +26,7 @@ export function pageObstacle([top]: readonly Frame[]): RunEnd | undefined {
   const { status, origin } = top;
   if (status === 'ready') return undefined;
   return status === 'untrusted'
-    ? { kind: 'untrusted', origin, message: `The page is now on ${origin}, which is not trusted.` }
+    ? { kind: 'untrusted', origin, message: `The page is on ${origin}, which is not trusted.` }
     : { kind: 'no-page', message: NO_PAGE[status] };
 }
 
