@@ -43,7 +43,7 @@ describe('the outline', () => {
   );
 
   test('long text that only looks like JSON still gives rows', () => {
-    const scrap = fc.string({ unit: fc.constantFrom(...'[]{}",:\\a1 '), maxLength: 12 });
+    const scrap = fc.string({ unit: fc.constantFrom(...'[]{}",:\\a1 '.split('')), maxLength: 12 });
     fc.assert(
       fc.property(scrap, (inside) => {
         const outline = Outline.of(`{${inside}}${MEGABYTE}`);

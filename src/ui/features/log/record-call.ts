@@ -1,6 +1,44 @@
+import { maskPasswords, type Password } from '../../../core/calls/passwords.ts';
 import type { CallRecord } from '../../../core/calls/record.ts';
+import { LIMITS } from '../../../core/limits.ts';
+import { toEntry } from '../../../core/log/entry.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
-import type { Panel } from '../../panel.ts';
+import { perPanel, type Panel } from '../../panel.ts';
+import { CallLog } from './call-log.ts';
+
+const REMEMBERED_PASSWORDS = 20;
+
+export const logOf: (panel: Panel) => CallLog = perPanel((panel) => {
+  const log = new CallLog(LIMITS, new BroadcastChannel('toolscope-log'));
+  log.state.subscribe(({ failure }, before) => {
+    // The Log tab says so itself, for as long as it lasts.
+    if (!failure || before.failure || panel.place.getState().view === 'log') return;
+    panel.alert.setState(`Calls still work, but they are not being saved: ${failure}`);
+  });
+  return log;
+});
+
+/** A form may have left one in the address, where the next calls would log it. In memory only. */
+const recentPasswordsOf = perPanel((): Password[] => []);
 
 /** Takes every call that ends, whoever made it. */
-export function recordCall(_panel: Panel, _record: CallRecord, _tool: Tool): void {}
+export async function recordCall(panel: Panel, record: CallRecord, tool: Tool): Promise<void> {
+  await afterPaint();
+  const { entry, passwords } = toEntry(record, tool);
+  const recent = recentPasswordsOf(panel);
+  recent.unshift(...passwords.slice(0, REMEMBERED_PASSWORDS));
+  recent.splice(REMEMBERED_PASSWORDS);
+  const url = entry.url.replace(/[?#].*/, (query) => maskPasswords(query, recent));
+  await logOf(panel).add([{ ...entry, url }]);
+}
+
+/** Saving a large result takes time, and showing it comes first. A hidden panel never paints. */
+function afterPaint(): Promise<void> {
+  return new Promise((resolve) => {
+    const frame = requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(() => {
+      cancelAnimationFrame(frame);
+      resolve();
+    }, 100);
+  });
+}

@@ -1,0 +1,56 @@
+import { join } from 'shlex';
+import { withPasswords } from '../calls/passwords.ts';
+import type { Json } from '../json/value.ts';
+import type { LogEntry } from './entry.ts';
+
+/** Pasted as they are, these could end a terminal's paste mode, or hide text from its reader. */
+const HIDDEN = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+
+/** A `toolscope call` for a POSIX shell. */
+export function asCommand(entry: LogEntry): string {
+  const { url, origin, tool } = entry;
+  const isOwnPage = url.startsWith(`${origin}/`) || !origin.startsWith('http');
+  const operands = [url || origin, tool, toJson(argumentsOf(entry))];
+  const words = [
+    ...['toolscope', 'call'],
+    ...(isOwnPage ? [] : ['--trust', origin]),
+    ...(operands.some((operand) => operand.startsWith('-')) ? ['--'] : []),
+    ...operands,
+  ];
+  return join(words.map((word) => word.replace(HIDDEN, '')));
+}
+
+/** The call for the console of the frame that has the tool. */
+export function asJavaScript(entry: LogEntry): string {
+  const [name, args] = [toJson(entry.tool), toLiteral(argumentsOf(entry))];
+  if (entry.source === 'agent-tools')
+    return `await window.__agentTools.callTool(${name}, ${args});`;
+  const isOwn = entry.source === 'polyfill' ? '' : ' && tool.window === window';
+  return [
+    `const args = ${args};`,
+    'const tools = await document.modelContext.getTools();',
+    `const tool = tools.find((tool) => tool.name === ${name}${isOwn});`,
+    '// Older browsers and polyfills give the schema as JSON text, and take the arguments so.',
+    "const asText = typeof tool.inputSchema === 'string';",
+    'await document.modelContext.executeTool(tool, asText ? JSON.stringify(args) : args);',
+  ].join('\n');
+}
+
+function argumentsOf({ args, passwords = [] }: LogEntry): Json {
+  return withPasswords(
+    args,
+    passwords.map(({ pointer }) => ({ pointer, value: '<password>' })),
+  );
+}
+
+function toJson(value: Json, indent = 0): string {
+  return JSON.stringify(value, null, indent).replace(HIDDEN, (char) =>
+    char === '\n' ? char : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function toLiteral(value: Json): string {
+  const json = toJson(value, 2);
+  // In a literal, that name would set the prototype.
+  return json.includes('"__proto__":') ? `JSON.parse(${toJson(toJson(value))})` : json;
+}

@@ -1,0 +1,41 @@
+import type { Caller, Outcome } from '../calls/record.ts';
+import type { LogRow } from './entry.ts';
+
+export interface LogChange {
+  added: LogRow[];
+  removed: string[];
+}
+
+export interface LogFilter {
+  text: string;
+  outcome?: Outcome;
+  caller?: Caller;
+}
+
+/** Newest first. Applying a change twice does no harm. */
+export function applyChange(rows: readonly LogRow[], { added, removed }: LogChange): LogRow[] {
+  const gone = new Set(removed);
+  const fresh = added.filter(({ id }) => !gone.has(id)).reverse();
+  for (const { id } of fresh) gone.add(id);
+  return fresh
+    .concat(rows.filter(({ id }) => !gone.has(id)))
+    .sort((one, other) => other.startedAt - one.startedAt);
+}
+
+/** Every word of the text must be somewhere in the row. */
+export function filterRows(
+  rows: readonly LogRow[],
+  { text, outcome, caller }: LogFilter,
+): readonly LogRow[] {
+  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+  const hasWords = (row: LogRow): boolean => {
+    const all = `${row.tool} ${row.origin} ${row.args} ${row.answer}`.toLowerCase();
+    return words.every((word) => all.includes(word));
+  };
+  return rows.filter(
+    (row) =>
+      (!outcome || row.outcome === outcome) &&
+      (!caller || row.caller === caller) &&
+      (words.length === 0 || hasWords(row)),
+  );
+}

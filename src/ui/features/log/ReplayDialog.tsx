@@ -1,0 +1,65 @@
+import { useState, type ReactNode } from 'react';
+import type { Password } from '../../../core/calls/passwords.ts';
+import type { LogEntry } from '../../../core/log/entry.ts';
+import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
+import { JsonTree } from '../result/JsonTree.tsx';
+
+interface ReplayDialogProps {
+  entry: LogEntry;
+  isIrreversible: boolean;
+  onConfirm: (passwords: Password[]) => void;
+  onCancel: () => void;
+}
+
+export function ReplayDialog(props: ReplayDialogProps): ReactNode {
+  const { entry, isIrreversible } = props;
+  const { passwords: fields = [] } = entry;
+  const [typed, setTyped] = useState(() => fields.map(() => ''));
+  const confirm = (): void =>
+    props.onConfirm(
+      fields.flatMap(({ pointer, type }, index) => {
+        const text = typed[index]!;
+        const isNumber = type === 'number' && String(Number(text)) === text;
+        return text === '' ? [] : { pointer, value: isNumber ? Number(text) : text };
+      }),
+    );
+
+  return (
+    <ConfirmDialog
+      title={`Replay ${entry.tool}?`}
+      confirmLabel="Replay"
+      onConfirm={confirm}
+      onCancel={props.onCancel}
+    >
+      {fields.length > 0 && (
+        <p>
+          Passwords are not stored. Type them again for {entry.origin}; a blank one is left out.
+        </p>
+      )}
+      {fields.map(({ pointer }, index) => (
+        <label key={index} className="stack log-password">
+          <code>{pointer}</code>
+          <input
+            type="password"
+            autoComplete="off"
+            value={typed[index]}
+            onChange={(event) => setTyped(typed.with(index, event.target.value))}
+            onKeyDown={(event) => {
+              if (event.key !== 'Enter' || isIrreversible || typed.includes('')) return;
+              event.preventDefault();
+              confirm();
+            }}
+          />
+        </label>
+      ))}
+      {isIrreversible && (
+        <>
+          <p>
+            <strong>This cannot be undone.</strong> {entry.origin} gets these arguments again:
+          </p>
+          <JsonTree text={JSON.stringify(entry.args)} label="Arguments to replay" />
+        </>
+      )}
+    </ConfirmDialog>
+  );
+}

@@ -1,0 +1,113 @@
+import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import type { LogRow, PackedCall } from '../../../core/log/entry.ts';
+import type { LogChange } from '../../../core/log/rows.ts';
+
+export interface LogLimits {
+  logCalls: number;
+  logSize: number;
+}
+
+export interface StoredChange extends LogChange {
+  /** How many calls the limits have pushed out since the log was last cleared. */
+  dropped: number;
+}
+
+interface Totals {
+  calls: number;
+  size: number;
+  dropped: number;
+}
+
+interface LogSchema extends DBSchema {
+  rows: { key: string; value: LogRow; indexes: { startedAt: number } };
+  lines: { key: string; value: string };
+  totals: { key: 'totals'; value: Totals };
+}
+
+const STORES = ['rows', 'lines', 'totals'] as const;
+
+/** The log in IndexedDB. Each change is one transaction, so windows can share it. */
+export class LogDatabase {
+  readonly #limits: LogLimits;
+  #connection?: Promise<IDBPDatabase<LogSchema>>;
+
+  constructor(limits: LogLimits) {
+    this.#limits = limits;
+  }
+
+  /** Passes over calls that it has already, and drops the oldest past a limit. */
+  async add(calls: readonly PackedCall[]): Promise<StoredChange> {
+    const transaction = (await this.#open()).transaction(STORES, 'readwrite');
+    const rows = transaction.objectStore('rows');
+    const lines = transaction.objectStore('lines');
+    const write = async (): Promise<StoredChange> => {
+      const [before, known] = await Promise.all([
+        transaction.objectStore('totals').get('totals'),
+        Promise.all(calls.map(({ row }) => rows.getKey(row.id))),
+      ]);
+      const fresh = calls.filter((_, index) => known[index] === undefined);
+      await Promise.all(fresh.flatMap(({ row, line }) => [rows.add(row), lines.add(line, row.id)]));
+
+      let { calls: held = 0, size = 0, dropped = 0 } = before ?? {};
+      held += fresh.length;
+      for (const { row } of fresh) size += row.size;
+      const removed: string[] = [];
+      while (held > this.#limits.logCalls || size > this.#limits.logSize) {
+        const oldest = (await rows.index('startedAt').get(IDBKeyRange.lowerBound(-Infinity)))!;
+        await Promise.all([rows.delete(oldest.id), lines.delete(oldest.id)]);
+        removed.push(oldest.id);
+        [held, size, dropped] = [held - 1, size - oldest.size, dropped + 1];
+      }
+      await transaction.objectStore('totals').put({ calls: held, size, dropped }, 'totals');
+      return { added: fresh.map(({ row }) => row), removed, dropped };
+    };
+    const written = write().catch((error: unknown) => {
+      // A request that throws, unlike one that fails, would let the others be committed.
+      if (!transaction.error) transaction.abort();
+      throw error;
+    });
+    const [change] = await Promise.all([written, transaction.done]);
+    return change;
+  }
+
+  /** Every row, oldest first. */
+  async list(): Promise<StoredChange> {
+    const database = await this.#open();
+    const added = await database.getAllFromIndex('rows', 'startedAt');
+    return { added, removed: [], dropped: (await database.get('totals', 'totals'))?.dropped ?? 0 };
+  }
+
+  async lines(ids: readonly string[]): Promise<(string | undefined)[]> {
+    const { store } = (await this.#open()).transaction('lines');
+    return Promise.all(ids.map((id) => store.get(id)));
+  }
+
+  async clear(): Promise<StoredChange> {
+    const transaction = (await this.#open()).transaction(STORES, 'readwrite');
+    const [removed] = await Promise.all([
+      transaction.objectStore('rows').getAllKeys(),
+      ...STORES.map((name) => transaction.objectStore(name).clear()),
+      transaction.done,
+    ]);
+    return { added: [], removed, dropped: 0 };
+  }
+
+  /** A connection that failed or was closed is made anew for the next request. */
+  async #open(): Promise<IDBPDatabase<LogSchema>> {
+    const forget = (): void => (this.#connection = undefined);
+    this.#connection ??= openDB<LogSchema>('toolscope-log', 1, {
+      upgrade(database) {
+        database.createObjectStore('rows', { keyPath: 'id' }).createIndex('startedAt', 'startedAt');
+        database.createObjectStore('lines');
+        database.createObjectStore('totals');
+      },
+      blocking(_version, _wanted, event) {
+        (event.target as IDBDatabase).close();
+        forget();
+      },
+      terminated: forget,
+    });
+    this.#connection.catch(forget);
+    return this.#connection;
+  }
+}

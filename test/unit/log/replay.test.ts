@@ -1,0 +1,110 @@
+import { execFileSync } from 'node:child_process';
+import { runInThisContext } from 'node:vm';
+import { describe, expect, test } from 'vitest';
+import { parseJson } from '../../../src/core/json/parse.ts';
+import { asCommand, asJavaScript } from '../../../src/core/log/copy-as.ts';
+import { pack, toEntry, unpack } from '../../../src/core/log/entry.ts';
+import { replayRequest, replayTarget } from '../../../src/core/log/replay.ts';
+import { fakeHost, ORIGIN, pipelineOn, toolOf } from '../../fakes/host.ts';
+import { recordOf } from '../../fakes/records.ts';
+
+const BOOK = {
+  name: 'book',
+  inputSchema: { type: 'object', properties: { seats: { type: 'integer' } } },
+};
+
+/** Makes a call, then replays it from its stored form on the page as `change` leaves it. */
+async function replayed(request, { passwords = [], change = (_host) => {} } = {}) {
+  const host = fakeHost([BOOK]);
+  const pipeline = pipelineOn(host);
+  const [tool] = host.frames()[0].tools;
+  const record = await pipeline.call({ tool, caller: 'user', ...request });
+  const entry = unpack(pack(toEntry(record, tool).entry).line);
+  change(host);
+  return pipeline.call(replayRequest(entry, replayTarget(host.frames(), entry), passwords));
+}
+
+describe('a replay', () => {
+  test('sends the same key, with the password that is typed again', async () => {
+    const args = { idempotencyKey: 'key-1', password: 'old' };
+    const passwords = [{ pointer: '/password', value: 'new' }];
+    expect(await replayed({ args }, { passwords })).toMatchObject({
+      caller: 'replay',
+      outcome: 'ok',
+      args: { idempotencyKey: 'key-1', password: 'new' },
+    });
+  });
+
+  test('repeats what was sent anyway, unless the schema has changed', async () => {
+    const request = { args: { seats: 'two' }, skipValidation: true };
+    const inputSchema = { ...BOOK.inputSchema, required: ['seats'] };
+    const change = (host) => host.show([{ ...BOOK, inputSchema }]);
+    expect((await replayed(request)).outcome).toBe('ok');
+    expect((await replayed(request, { change })).outcome).toBe('invalid');
+    expect((await replayed({ args: request.args })).outcome).toBe('invalid');
+  });
+
+  test('never sends a number that was refused for being rounded', async () => {
+    const { value, inexact } = parseJson('{"seats":9007199254740993}');
+    expect((await replayed({ args: value, inexact })).outcome).toBe('invalid');
+  });
+
+  test("goes to its own frame's tool, and never to another origin's", () => {
+    const tools = [
+      toolOf({ name: 'book', frameId: '1', origin: 'https://ads.example' }),
+      toolOf({ name: 'book', frameId: '2' }),
+      toolOf({ name: 'book', frameId: '3' }),
+    ];
+    const target = (fields) => replayTarget([{ tools }], recordOf({ tool: 'book', ...fields }));
+    expect(target({ frameId: '3' })).toBe(tools[2]);
+    expect(target({ frameId: '1' })).toBe(tools[1]);
+    expect(target({ origin: `${ORIGIN}:8443` })).toBeUndefined();
+  });
+});
+
+describe('copy as', () => {
+  const HARD = JSON.parse(
+    String.raw`{"text":"it's \"$HOME\" ${'`date`'} $(date) \\ !! \n\u001b\u009b\u202e\u2028 é","__proto__":{"a":1}}`,
+  );
+  const wordsOf = (command) =>
+    execFileSync('sh', ['-c', `toolscope() { printf '%s\\0' "$@"; }; ${command}`], {
+      encoding: 'utf8',
+    })
+      .split('\0')
+      .slice(0, -1);
+
+  test.skipIf(process.platform === 'win32')('a shell reads the command as it was meant', () => {
+    const url = `${ORIGIN}/?a=1&b='2'#c`;
+    const command = asCommand(recordOf({ url, tool: "it's", args: HARD }));
+    const [verb, target, tool, json] = wordsOf(command);
+    expect([verb, target, tool, JSON.parse(json)]).toEqual(['call', url, "it's", HARD]);
+    expect(command).not.toMatch(/[\p{Cc}\p{Bidi_Control}]/u);
+  });
+
+  test("the command trusts a frame's origin, and a name is never a flag", () => {
+    expect(asCommand(recordOf({ origin: 'https://pay.example', tool: '--headed' }))).toBe(
+      `toolscope call --trust https://pay.example -- ${ORIGIN}/ --headed '{}'`,
+    );
+  });
+
+  test('a password is a placeholder', () => {
+    const { entry } = toEntry(recordOf({ args: { password: 'hunter2' } }));
+    expect(asCommand(entry)).toContain('{"password":"<password>"}');
+  });
+
+  test.each([
+    ['an object', {}, (args) => args],
+    ['JSON text', '{}', JSON.parse],
+  ])('the JavaScript calls an API that takes %s', (_, inputSchema, read) => {
+    const calls = [];
+    const window = {};
+    const tools = [{}, window].map((owner) => ({ name: 'a"b', window: owner, inputSchema }));
+    const modelContext = {
+      getTools: async () => tools,
+      executeTool: async (tool, args) => calls.push([tools.indexOf(tool), read(args)]),
+    };
+    const code = asJavaScript(recordOf({ tool: 'a"b', args: HARD }));
+    const run = runInThisContext(`async (document, window) => { ${code} }`);
+    return expect(run({ modelContext }, window).then(() => calls)).resolves.toEqual([[1, HARD]]);
+  });
+});
