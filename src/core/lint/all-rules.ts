@@ -1,0 +1,28 @@
+import type { Finding, Rule } from './rule.ts';
+import { actionNotSemantic } from './rules/action-not-semantic.ts';
+import { actionWithoutConsequence } from './rules/action-without-consequence.ts';
+import { actionWithoutName } from './rules/action-without-name.ts';
+import { actionWithoutTool } from './rules/action-without-tool.ts';
+import { contractDrift } from './rules/contract-drift.ts';
+import { nameDuplicate } from './rules/name-duplicate.ts';
+import { noTools } from './rules/no-tools.ts';
+import { registrationRefused } from './rules/registration-refused.ts';
+import { TOOL_RULES } from './tool-rules.ts';
+
+export const RULES: readonly Rule[] = [
+  noTools,
+  registrationRefused,
+  ...TOOL_RULES,
+  nameDuplicate,
+  actionWithoutName,
+  actionNotSemantic,
+  actionWithoutConsequence,
+  actionWithoutTool,
+  contractDrift,
+];
+
+const RULES_BY_ID = new Map(RULES.map((rule) => [rule.id, rule]));
+
+export function ruleOf(finding: Finding): Rule {
+  return RULES_BY_ID.get(finding.rule)!;
+}

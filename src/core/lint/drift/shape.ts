@@ -1,0 +1,106 @@
+import { stringify } from 'safe-stable-stringify';
+import { isJsonObject, type Json, type JsonObject } from '../../json/value.ts';
+import { resolveRef } from '../../schema/refs.ts';
+import { typesOf } from '../schema/walk.ts';
+
+/** One way to satisfy a schema: a value of this type that meets all of these parts. */
+export interface Shape {
+  type: string;
+  /** Their `$ref`, `allOf`, `anyOf` and `oneOf` are already spelt out. */
+  parts: JsonObject[];
+  /** The only values that pass, by their canonical JSON. */
+  values?: Map<string, Json>;
+}
+
+const ANYTHING: Shape[] = ['object', 'array', 'string', 'number', 'boolean', 'null'].map(
+  (type) => ({ type, parts: [] }),
+);
+
+/** Branches multiply, so a small schema can spell out to more than any machine holds. */
+const MOST_STEPS = 1_000_000;
+
+/** Spells out the schemas of one document, so that two ways to write one thing compare equal. */
+export class Shapes {
+  readonly #root: JsonObject;
+  readonly #known = new Map<JsonObject, Shape[]>();
+  #steps = 0;
+
+  constructor(root: JsonObject) {
+    this.#root = root;
+  }
+
+  /** The ways to satisfy all of the schemas at once. */
+  ofAll(schemas: Json[]): Shape[] {
+    return schemas.reduce((shapes: Shape[], each) => this.#both(shapes, this.#of(each)), ANYTHING);
+  }
+
+  spend(steps: number): void {
+    this.#steps += steps;
+    if (this.#steps > MOST_STEPS) throw new Error('it has too many combinations of branches.');
+  }
+
+  #of(schema: Json): Shape[] {
+    if (!isJsonObject(schema)) return schema === false ? [] : ANYTHING;
+    const known = this.#known.get(schema);
+    if (known) return known;
+    // A reference back to the schema itself adds nothing to it.
+    this.#known.set(schema, ANYTHING);
+    const { allOf, anyOf, oneOf, $ref } = schema;
+    const parts = Array.isArray(allOf) ? [...allOf] : [];
+    if ($ref !== undefined) parts.push(resolveRef(this.#root, schema) ?? true);
+    let shapes = this.#both(ownShapes(schema), this.ofAll(parts));
+    for (const branches of [anyOf, oneOf]) {
+      if (!Array.isArray(branches)) continue;
+      const options = branches.flatMap((branch) => this.#of(branch));
+      shapes = this.#both(shapes, options);
+    }
+    this.#known.set(schema, shapes);
+    return shapes;
+  }
+
+  #both(left: Shape[], right: Shape[]): Shape[] {
+    if (left === ANYTHING || right === ANYTHING) return left === ANYTHING ? right : left;
+    this.spend(left.length * right.length);
+    return left.flatMap((a) => right.flatMap((b) => intersect(a, b) ?? []));
+  }
+}
+
+function ownShapes(schema: JsonObject): Shape[] {
+  const listed = schema.const === undefined ? schema.enum : [schema.const];
+  const types = (typesOf(schema) ?? ANYTHING.map(({ type }) => type)) as string[];
+  return types.flatMap((named): Shape[] => {
+    // Chromium writes a whole-number field as a number that is a multiple of 1.
+    const type = named === 'number' && Number.isInteger(schema.multipleOf) ? 'integer' : named;
+    if (!Array.isArray(listed)) return [{ type, parts: [schema] }];
+    const values = listed.filter((value) => covers(type, typeOf(value)));
+    const byJson = new Map(values.map((value) => [stringify(value), value]));
+    return values.length > 0 ? [{ type, parts: [schema], values: byJson }] : [];
+  });
+}
+
+function intersect(a: Shape, b: Shape): Shape | undefined {
+  if (!covers(a.type, b.type) && !covers(b.type, a.type)) return undefined;
+  const type = a.type === 'number' ? b.type : a.type;
+  const parts = [...new Set([...a.parts, ...b.parts])];
+  const [fewer, more] = [a.values, b.values].filter((v) => v).sort((x, y) => x!.size - y!.size);
+  if (!fewer) return { type, parts };
+  const kept = [...fewer].filter(
+    ([json, value]) => covers(type, typeOf(value)) && (more?.has(json) ?? true),
+  );
+  return kept.length > 0 ? { type, parts, values: new Map(kept) } : undefined;
+}
+
+export function covers(wide: string, narrow: string): boolean {
+  return wide === narrow || (wide === 'number' && narrow === 'integer');
+}
+
+export function typeOf(value: Json): string {
+  if (typeof value === 'object')
+    return value === null ? 'null' : Array.isArray(value) ? 'array' : 'object';
+  return Number.isInteger(value) ? 'integer' : typeof value;
+}
+
+/** What each part that has the keyword says for it. */
+export function valuesAt({ parts }: Shape, keyword: string): Json[] {
+  return parts.map((part) => part[keyword]).filter((value) => value !== undefined);
+}

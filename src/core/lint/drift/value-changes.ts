@@ -1,0 +1,58 @@
+import type { Json } from '../../json/value.ts';
+import { quote } from '../text/quote.ts';
+import { inRange, type Difference } from './limit-changes.ts';
+import { covers, typeOf, valuesAt, type Shape } from './shape.ts';
+
+const MOST_LISTED = 5;
+
+/** The types and listed values that one side accepts and the other does not. */
+export function valueChanges(before: Shape[], after: Shape[]): Difference[] {
+  const [lost, gained] = [missingFrom(after, before), missingFrom(before, after)];
+  if (lost.length > 0 && after.length > 0 && after.every(({ values }) => values)) {
+    const wasOpen = before.some((shape) => !shape.values);
+    const only = listOf(after.flatMap(({ values }) => [...values!.values()].map(quote)));
+    if (wasOpen) return [{ text: `now accepts only ${only}`, harmless: false }];
+  }
+  const differences: Difference[] = [];
+  if (lost.length > 0)
+    differences.push({ text: `no longer accepts ${listOf(lost)}`, harmless: false });
+  if (gained.length > 0)
+    differences.push({ text: `now accepts ${listOf(gained)}`, harmless: true });
+  return differences;
+}
+
+function missingFrom(others: Shape[], shapes: Shape[]): string[] {
+  const open = others.filter(({ values }) => !values);
+  const listed = new Set(others.flatMap(({ values }) => [...(values?.keys() ?? [])]));
+  const missing = shapes.flatMap((shape) => {
+    const values = shape.values ?? FINITE[shape.type];
+    if (!values) {
+      if (open.some(({ type }) => covers(type, shape.type))) return [];
+      const keepsIntegers = shape.type === 'number' && open.some(({ type }) => type === 'integer');
+      return keepsIntegers ? 'fractions' : `any ${shape.type}`;
+    }
+    return [...values]
+      .filter(([json, value]) => !listed.has(json) && !open.some((o) => admits(o, value, shape)))
+      .map(([, value]) => quote(value));
+  });
+  return [...new Set(missing)];
+}
+
+const FINITE: Record<string, Map<string, Json> | undefined> = Object.assign(Object.create(null), {
+  boolean: new Map([true, false].map((value) => [String(value), value])),
+  null: new Map([['null', null]]),
+});
+
+function admits(shape: Shape, value: Json, from: Shape): boolean {
+  const passed = valuesAt(from, 'pattern');
+  return (
+    covers(shape.type, typeOf(value)) &&
+    inRange(value, shape) &&
+    (typeof value !== 'string' || valuesAt(shape, 'pattern').every((p) => passed.includes(p)))
+  );
+}
+
+function listOf(names: string[]): string {
+  const shown = names.slice(0, MOST_LISTED).join(', ');
+  return names.length > MOST_LISTED ? `${shown} and ${names.length - MOST_LISTED} more` : shown;
+}

@@ -1,0 +1,44 @@
+import { count } from '../wording.ts';
+
+/** Of one frame. Each needs its accessible name computed, on the page's own thread. */
+export const MOST_ELEMENTS = 5000;
+
+/** An element that agents are meant to use, or that only a mouse can. Plain data from the page. */
+export interface MarkupElement {
+  /** Stays the same for as long as the element lives. */
+  key: number;
+  /** A CSS selector, with ` >>> ` at each shadow root. */
+  selector: string;
+  tag: string;
+  /** Its `data-agent-action`. */
+  action?: string;
+  /** The `toolname` of the form that it is a control of. */
+  formTool?: string;
+  submits: boolean;
+  hasOnclick: boolean;
+  /** The browser makes a control of it: a button, a link with `href`, a form field. */
+  native: boolean;
+  role?: string;
+  focusable: boolean;
+  named: boolean;
+  /** Its `aria-describedby` leads to some text. */
+  described: boolean;
+}
+
+/** What src/page/markup collects in one frame. */
+export interface Markup {
+  elements: MarkupElement[];
+  actions: string[];
+  /** How many elements were past the limit. */
+  leftOut: number;
+}
+
+/** The `data-agent-action` values of all frames, as a contract lists them. */
+export function mergeActions(lists: string[][]): string[] {
+  return [...new Set(lists.flat())].sort();
+}
+
+export function describeLeftOut({ leftOut }: Markup, url: string): string | undefined {
+  if (leftOut === 0) return undefined;
+  return `${count(leftOut, 'element')} of ${url} went unchecked: the limit is ${count(MOST_ELEMENTS, 'element')} in a frame.`;
+}

@@ -1,0 +1,21 @@
+import { effectOf } from '../../tools/effect.ts';
+import type { Rule } from '../rule.ts';
+import { guarantees } from '../schema/relations.ts';
+import type { SchemaNode } from '../schema/walk.ts';
+
+export const idempotencyKey: Rule = {
+  id: 'idempotency-key',
+  recommended: 'warning',
+  strict: 'error',
+  finds: 'An irreversible tool that does not require an `idempotencyKey`.',
+  why: 'Agents retry. Without a key, a second try pays, sends or deletes a second time.',
+  fix: 'Require a string `idempotencyKey`, and answer a repeated key with the first result.',
+  checkTool({ tool, inputs: [root] }, report) {
+    if (effectOf(tool) !== 'irreversible' || (root && guarantees(root, requiresKey))) return;
+    report('/inputSchema', 'The tool is irreversible, but does not require "idempotencyKey".');
+  },
+};
+
+function requiresKey({ schema: { required } }: SchemaNode): boolean {
+  return Array.isArray(required) && required.includes('idempotencyKey');
+}

@@ -1,0 +1,33 @@
+import type { Tool } from '../../tools/tool.ts';
+import { toolsOf } from '../page.ts';
+import type { Rule } from '../rule.ts';
+import { quote } from '../text/quote.ts';
+
+export const nameDuplicate: Rule = {
+  id: 'name-duplicate',
+  recommended: 'warning',
+  strict: 'error',
+  finds: 'One name in two frames or sources, or twice in a file.',
+  why: 'A model calls a tool by its name, so it cannot choose between them.',
+  fix: 'Rename one of the tools, or register it once.',
+  checkPage(page, report) {
+    const namesakes = new Map<string, Tool[]>();
+    for (const tool of toolsOf(page)) {
+      if (!namesakes.get(tool.name)?.push(tool)) namesakes.set(tool.name, [tool]);
+    }
+    for (const [name, tools] of namesakes) {
+      if (tools.length < 2) continue;
+      const message = `${tools.length} tools are named ${quote(name)}${placesOf(tools)}.`;
+      report({ tool: name, path: '/name', message });
+    }
+  },
+};
+
+function placesOf(tools: Tool[]): string {
+  const distinct = (field: keyof Tool): string[] => [
+    ...new Set(tools.map((tool) => tool[field] as string)),
+  ];
+  if (distinct('origin').length > 1) return `, at ${distinct('origin').join(' and ')}`;
+  if (distinct('frameId').length > 1) return `, in ${distinct('frameId').length} frames`;
+  return distinct('source').length > 1 ? `: ${distinct('source').join(' and ')}` : '';
+}

@@ -1,0 +1,21 @@
+import type { Rule } from '../rule.ts';
+import { targetOf } from '../schema/relations.ts';
+import { pathOf } from '../schema/walk.ts';
+import { quote } from '../text/quote.ts';
+
+export const schemaRefUnresolved: Rule = {
+  id: 'schema-ref-unresolved',
+  recommended: 'error',
+  strict: 'error',
+  finds: 'A `$ref` that leads nowhere within its schema. A remote one is never fetched.',
+  why: 'An agent gets this schema and nothing else, so the parameter has no shape.',
+  fix: 'Put the definition in `$defs`, and refer to it as `#/$defs/Name`.',
+  checkTool({ schemas }, report) {
+    for (const node of schemas) {
+      const { $ref } = node.schema;
+      if (typeof $ref !== 'string' || targetOf(node) !== undefined) continue;
+      const fault = $ref.startsWith('#') ? 'leads nowhere' : 'leads out of the schema';
+      report(pathOf(node, '$ref'), `The reference ${quote($ref)} ${fault}.`);
+    }
+  },
+};

@@ -1,0 +1,46 @@
+import { isJsonObject, ownValue, type Json } from '../../json/value.ts';
+import { nearest } from '../../nearest.ts';
+import { compilePattern } from '../../schema/pattern.ts';
+import type { Rule } from '../rule.ts';
+import { peersOf, targetOf } from '../schema/relations.ts';
+import { isUnder, pathOf, type SchemaNode } from '../schema/walk.ts';
+import { quote } from '../text/quote.ts';
+
+export const schemaRequiredUndefined: Rule = {
+  id: 'schema-required-undefined',
+  recommended: 'error',
+  strict: 'error',
+  finds: 'A required name that no `properties` defines, allowing for `allOf`, `$ref` and branches.',
+  why: 'A model must send a parameter that it was told nothing about. A closed schema then refuses every call.',
+  fix: 'Define the name in `properties`, or correct or remove it in `required`.',
+  runsPatterns: true,
+  checkTool({ schemas }, report) {
+    for (const node of schemas) {
+      const { required } = node.schema;
+      // Under `not`, `required` forbids a name.
+      if (!Array.isArray(required) || isUnder(node, 'not')) continue;
+      required.forEach((name, index) => {
+        if (typeof name !== 'string' || mayDefine(node, name)) return;
+        const peers = peersOf(node);
+        if (peers.some((peer) => mayDefine(peer, name))) return;
+        const defined = peers.flatMap(({ schema }) => keysOf(schema.properties));
+        const meant = nearest(name, defined);
+        const hint = meant && !required.includes(meant) ? ` Did you mean ${quote(meant)}?` : '';
+        const message = `${quote(name)} is required, but no "properties" defines it.`;
+        report(pathOf(node, 'required', index), message + hint);
+      });
+    }
+  },
+};
+
+/** A broken reference or pattern gets the benefit of the doubt: other rules report those. */
+function mayDefine(node: SchemaNode, name: string): boolean {
+  const { properties, patternProperties, $ref } = node.schema;
+  if (ownValue(properties, name) !== undefined) return true;
+  if ($ref !== undefined && targetOf(node) === undefined) return true;
+  return keysOf(patternProperties).some((pattern) => compilePattern(pattern)?.test(name) ?? true);
+}
+
+function keysOf(value: Json | undefined): string[] {
+  return isJsonObject(value) ? Object.keys(value) : [];
+}

@@ -1,0 +1,13 @@
+import type { Rule } from '../rule.ts';
+
+export const scopeDeclared: Rule = {
+  id: 'scope-declared',
+  recommended: 'off',
+  strict: 'error',
+  finds: 'A tool without a `scope`.',
+  why: 'Without one, a caller can be given all of the tools or none, and a log cannot say which right was used.',
+  fix: 'Set `scope` to the capability that the tool needs, such as `cart:write`.',
+  checkTool({ tool }, report) {
+    if (!tool.scope?.trim()) report('/scope', 'The tool declares no scope.');
+  },
+};

@@ -1,0 +1,55 @@
+import { toPointer } from '../../json/pointer.ts';
+import type { Json } from '../../json/value.ts';
+import type { ReportAt, Rule } from '../rule.ts';
+import { pathOf, type SchemaNode } from '../schema/walk.ts';
+import { quote } from '../text/quote.ts';
+import { findSecrets, isPlaceholder, mask, namesSecret } from '../text/secrets.ts';
+
+const FIELDS = [
+  'name',
+  'title',
+  'description',
+  'inputSchema',
+  'outputSchema',
+  'annotations',
+  'scope',
+] as const;
+
+export const secretInPage: Rule = {
+  id: 'secret-in-page',
+  recommended: 'error',
+  strict: 'error',
+  finds:
+    'A credential in a descriptor: a key or token in a known format, or the `default` or `const` ' +
+    'of a parameter such as `apiKey` or `password`. Placeholders pass. Findings mask the credential.',
+  why: 'Every visitor can read a descriptor, and every agent sends it to a model provider.',
+  fix: 'Revoke the credential, and keep its successor on the server.',
+  checkTool({ tool, schemas }, report) {
+    for (const field of FIELDS) scan(tool[field], [field], report);
+    for (const node of schemas) checkPresetValue(node, report);
+  },
+};
+
+function scan(value: Json | undefined, path: string[], report: ReportAt): void {
+  if (typeof value === 'string') {
+    for (const { kind, secret } of findSecrets(value)) {
+      report(toPointer(path), `This looks like ${kind}: ${mask(secret)}`);
+    }
+  } else if (typeof value === 'object' && value !== null) {
+    for (const key of Object.keys(value)) {
+      path.push(key);
+      scan((value as Record<string, Json>)[key], path, report);
+      path.pop();
+    }
+  }
+}
+
+function checkPresetValue(node: SchemaNode, report: ReportAt): void {
+  const keyword = node.schema.const === undefined ? 'default' : 'const';
+  const value = node.schema[keyword];
+  if (typeof value !== 'string' || !namesSecret(node.key)) return;
+  const looksReal = /^\S{8,}$/.test(value) && /\d/.test(value) && !isPlaceholder(value);
+  if (!looksReal || findSecrets(value).length > 0) return;
+  const message = `The ${keyword} of ${quote(node.key)} looks like a credential: ${mask(value)}`;
+  report(pathOf(node, keyword), message);
+}

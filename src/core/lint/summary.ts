@@ -1,0 +1,29 @@
+import { count } from '../wording.ts';
+import { SEVERITIES, type Finding, type Severity } from './rule.ts';
+
+const NOUNS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' };
+
+export function countOf(findings: readonly Finding[], severity: Severity): number {
+  return findings.reduce((sum, finding) => sum + Number(finding.severity === severity), 0);
+}
+
+/** "2 errors, 1 note", or "No findings". */
+export function describeCounts(findings: readonly Finding[]): string {
+  const counts = SEVERITIES.flatMap((severity) => {
+    const amount = countOf(findings, severity);
+    return amount > 0 ? count(amount, NOUNS[severity]) : [];
+  });
+  return counts.join(', ') || 'No findings';
+}
+
+/** Groups findings by tool: the worst first, within each group and between them. */
+export function byTool<T extends Finding>(findings: readonly T[]): Map<string | undefined, T[]> {
+  const groups = new Map<string | undefined, T[]>();
+  for (const severity of SEVERITIES) {
+    for (const finding of findings) {
+      if (finding.severity !== severity) continue;
+      if (!groups.get(finding.tool)?.push(finding)) groups.set(finding.tool, [finding]);
+    }
+  }
+  return groups;
+}

@@ -1,0 +1,12 @@
+import type { Json } from '../../json/value.ts';
+import { maskSecrets } from './secrets.ts';
+
+const LONGEST = 80;
+
+/** A page's value, for a message: as JSON, short, and masked before the cut can split a secret. */
+export function quote(value: Json | undefined): string {
+  const text = JSON.stringify(value ?? null, (_key, part: Json) =>
+    typeof part === 'string' ? maskSecrets(part) : part,
+  );
+  return text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text;
+}

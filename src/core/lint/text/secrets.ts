@@ -1,0 +1,56 @@
+/** Credentials that their issuers mark. Keys that are meant to be public, as `pk_live_`, are not. */
+const KINDS: [kind: string, pattern: RegExp][] = [
+  ['a private key', /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*[A-Za-z\d+/=][A-Za-z\d+/=\s]{15,}/],
+  ['an API key', /\bsk-(?=[\w-]{0,60}?[A-Za-z\d]{16})[\w-]{20,}/],
+  ['a Stripe key', /\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]{16,}/],
+  ['a Google key', /\b(?:AIza[\w-]{30,}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,})/],
+  ['an AWS access key', /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/],
+  ['a GitHub token', /\b(?:gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{30,})/],
+  ['a GitLab token', /\bglpat-[\w-]{20,}/],
+  ['a Slack token', /\bxox[abeprs]-[\w-]{15,}|\bhooks\.slack\.com\/services\/[\w/]{30,}/],
+  ['an access token', /\b(?:npm|hf|shpat)_[A-Za-z\d]{32,}|\bSG\.[\w-]{22}\.[\w-]{43}/],
+  ['a JSON Web Token', /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/],
+  ['a bearer token', /(?<=\b[Bb]earer )(?=[\w.~+/-]{0,40}\d)[\w.~+/-]{20,}/],
+  ['a password in a URL', /(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@]{4,128}(?=@\w)/],
+];
+
+/** Text without one of these holds none of the kinds above, and most text is such. */
+const HINT = /[\w-]{16}|PRIVATE KEY|:\/\/|hooks\.slack|[Bb]earer |eyJ/;
+
+const PLACEHOLDER =
+  /example|your[_-]|placeholder|redacted|changeme|xxxx|\*{3}|…|^[<[{$]|^(?:pass(?:word)?|secret)$/i;
+
+const ANY_KIND = new RegExp(KINDS.map(([, pattern]) => `(${pattern.source})`).join('|'), 'g');
+
+export function isPlaceholder(text: string): boolean {
+  return PLACEHOLDER.test(text);
+}
+
+export function findSecrets(text: string): { kind: string; secret: string }[] {
+  if (!HINT.test(text)) return [];
+  return Array.from(text.matchAll(ANY_KIND), (match) => ({
+    kind: KINDS.find((_, index) => match[index + 1] !== undefined)![0],
+    secret: match[0],
+  })).filter(({ secret }) => !isPlaceholder(secret));
+}
+
+/** Keeps enough of a long secret for its owner to tell which it is. */
+export function mask(secret: string): string {
+  return `${secret.length >= 20 ? secret.slice(0, 4) : ''}****`;
+}
+
+/** Reports end up in CI logs, so no finding of any rule may repeat a credential. */
+export function maskSecrets(text: string): string {
+  if (!HINT.test(text)) return text;
+  return text.replace(ANY_KIND, (secret) => (isPlaceholder(secret) ? secret : mask(secret)));
+}
+
+/** A parameter whose value is a credential, whatever that value looks like. */
+export function namesSecret(name: unknown): boolean {
+  return (
+    typeof name === 'string' &&
+    /(?:password|passwd|secret|(?:api|access|private|secret)[_-]?key|(?:api|access|auth|bearer|refresh|session|^)[_-]?token)$/i.test(
+      name,
+    )
+  );
+}

@@ -1,0 +1,39 @@
+import type { Rule } from './rule.ts';
+import { contextBudget } from './rules/context-budget.ts';
+import { descriptionInjection } from './rules/description-injection.ts';
+import { descriptionTooShort } from './rules/description-too-short.ts';
+import { dryRun } from './rules/dry-run.ts';
+import { idempotencyKey } from './rules/idempotency-key.ts';
+import { nameNamespaced } from './rules/name-namespaced.ts';
+import { parameterUndescribed } from './rules/parameter-undescribed.ts';
+import { schemaClosed } from './rules/schema-closed.ts';
+import { schemaInvalid } from './rules/schema-invalid.ts';
+import { schemaRefUnresolved } from './rules/schema-ref-unresolved.ts';
+import { schemaRequiredUndefined } from './rules/schema-required-undefined.ts';
+import { schemaUnknownKeyword } from './rules/schema-unknown-keyword.ts';
+import { schemaValueInvalid } from './rules/schema-value-invalid.ts';
+import { scopeDeclared } from './rules/scope-declared.ts';
+import { secretInPage } from './rules/secret-in-page.ts';
+import { sideEffectConflict } from './rules/side-effect-conflict.ts';
+import { sideEffectDeclared } from './rules/side-effect-declared.ts';
+
+/** The rules that judge one descriptor. toolscope/kit bundles these, and no others. */
+export const TOOL_RULES: readonly Rule[] = [
+  schemaInvalid,
+  schemaUnknownKeyword,
+  schemaRequiredUndefined,
+  schemaRefUnresolved,
+  schemaValueInvalid,
+  schemaClosed,
+  nameNamespaced,
+  descriptionTooShort,
+  parameterUndescribed,
+  contextBudget,
+  sideEffectDeclared,
+  sideEffectConflict,
+  scopeDeclared,
+  idempotencyKey,
+  dryRun,
+  descriptionInjection,
+  secretInPage,
+];

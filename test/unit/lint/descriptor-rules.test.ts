@@ -1,0 +1,107 @@
+import { input, parameter, testRule } from './rule-tester.ts';
+
+const irreversible = (schema) => ({ sideEffect: 'irreversible', ...input(schema) });
+const toolsNamed = (length) => Array.from({ length }, (_, index) => ({ name: `t${index}` }));
+
+testRule('name-namespaced', {
+  passes: {
+    camelCase: { name: 'cart.applyDiscount' },
+    'three parts': { name: 'shop.v2.add_item' },
+  },
+  flags: {
+    'a bare name': [{ name: 'applyDiscount' }, 'not dot-separated', '/name'],
+    underscores: [{ name: 'cart_add' }, 'cart_add'],
+    'an empty part': [{ name: 'cart..add' }, 'cart..add'],
+    'a dot at the end': [{ name: 'cart.' }, 'cart.'],
+  },
+});
+
+testRule('description-too-short', {
+  passes: { '20 characters': { description: 'a'.repeat(20) } },
+  flags: {
+    '19 characters': [{ description: 'a'.repeat(19) }, '19 characters', '/description'],
+    padding: [{ description: 'Adds'.padEnd(30) }, '4 characters'],
+    none: [{ description: '' }, 'no description'],
+  },
+});
+
+testRule('context-budget', {
+  passes: {
+    'text at each limit': {
+      name: 'a'.repeat(30),
+      description: 'a'.repeat(500),
+      ...parameter({ description: 'a'.repeat(150) }),
+    },
+    '40 tools': { frames: [{ tools: toolsNamed(40) }] },
+  },
+  flags: {
+    'a long name': [{ name: 'a'.repeat(31) }, '31 characters', '/name'],
+    'a long description': [{ description: 'a'.repeat(501) }, 'at most 500', '/description'],
+    'a long parameter description': [parameter({ description: 'a'.repeat(151) }), 'at most 150'],
+    '41 tools in two frames': [
+      { frames: [{ tools: toolsNamed(40) }, { id: '1', tools: toolsNamed(1) }] },
+      '41 tools',
+    ],
+  },
+});
+
+testRule('side-effect-declared', {
+  passes: { read: { sideEffect: 'read' }, irreversible: { sideEffect: 'irreversible' } },
+  flags: {
+    none: [{}, 'no sideEffect', '/sideEffect'],
+    'a hint alone': [{ annotations: { readOnlyHint: true } }, 'no sideEffect'],
+    'another word': [{ sideEffect: 'delete' }, '"delete" is not'],
+  },
+});
+
+testRule('side-effect-conflict', {
+  passes: {
+    agreement: { sideEffect: 'read', annotations: { readOnlyHint: true } },
+    'a hint alone': { annotations: { readOnlyHint: true, consequentialHint: false } },
+    'the false that Chromium fills in': {
+      sideEffect: 'write',
+      annotations: { readOnlyHint: false },
+    },
+  },
+  flags: {
+    'a write': [{ sideEffect: 'write', annotations: { readOnlyHint: true } }, '"write"'],
+    'both hints': [
+      { annotations: { readOnlyHint: true, consequentialHint: true } },
+      'consequential',
+    ],
+  },
+});
+
+testRule('scope-declared', {
+  passes: { 'a scope': { scope: 'cart:write' } },
+  flags: { none: [{}, 'no scope', '/scope'], 'a blank one': [{ scope: ' ' }, 'no scope'] },
+});
+
+testRule('idempotency-key', {
+  passes: {
+    'a write': { sideEffect: 'write' },
+    'a required key': irreversible({ required: ['idempotencyKey'] }),
+    'one required by allOf': irreversible({ allOf: [{ required: ['idempotencyKey'] }] }),
+  },
+  flags: {
+    'an optional key': [irreversible({ properties: { idempotencyKey: {} } }), 'does not require'],
+    'a key in one branch': [irreversible({ anyOf: [{ required: ['idempotencyKey'] }, {}] }), 'not'],
+    consequentialHint: [{ annotations: { consequentialHint: true } }, 'irreversible'],
+  },
+});
+
+testRule('dry-run', {
+  passes: {
+    'an undeclared tool': {},
+    'a boolean': irreversible({ properties: { dryRun: { type: 'boolean' } } }),
+    'a nullable one': irreversible({ properties: { dryRun: { type: ['boolean', 'null'] } } }),
+    'one by reference': irreversible({
+      properties: { dryRun: { $ref: '#/$defs/Flag' } },
+      $defs: { Flag: { type: 'boolean' } },
+    }),
+  },
+  flags: {
+    none: [irreversible({}), 'no boolean "dryRun"'],
+    'a string': [irreversible({ properties: { dryRun: { type: 'string' } } }), 'no boolean'],
+  },
+});
