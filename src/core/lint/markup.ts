@@ -38,7 +38,6 @@ export function mergeActions(lists: string[][]): string[] {
   return [...new Set(lists.flat())].sort();
 }
 
-export function describeLeftOut({ leftOut }: Markup, url: string): string | undefined {
-  if (leftOut === 0) return undefined;
+export function describeLeftOut({ leftOut }: Markup, url: string): string {
   return `${count(leftOut, 'element')} of ${url} went unchecked: the limit is ${count(MOST_ELEMENTS, 'element')} in a frame.`;
 }

@@ -159,7 +159,7 @@ test('shared definitions are compared once, and exploding branches are refused',
     const links = Array.from({ length: 40 }, (_, i) => ({
       properties: { l: next(i), r: next(i) },
     }));
-    return parameter(next(-1), { $defs: { ...links, 40: { maximum } } });
+    return parameter(next(-1), { $defs: Object.fromEntries([...links, { maximum }].entries()) });
   };
   expect(between(chain(2), chain(1)).join()).toContain('now has maximum 1');
 
