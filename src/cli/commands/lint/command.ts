@@ -1,0 +1,40 @@
+import { Option, type Command } from 'commander';
+import { PRESETS, type Preset } from '../../../core/lint/rule.ts';
+import { addExamples, addTargetOptions, type TargetOptions } from '../../options.ts';
+
+export interface LintOptions extends TargetOptions {
+  preset?: Preset;
+  config?: string;
+  against?: string;
+  format: 'text' | 'json' | 'sarif';
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command('lint')
+    .summary('check the tools and the markup; exit with 1 on an error')
+    .description('Check the tools and the markup of each target. Only errors make it exit with 1.')
+    .argument('<target...>', 'a URL, an HTML file, a module of kit tools, or a JSON file of tools')
+    .addOption(
+      new Option(
+        '--preset <name>',
+        "the rules' grades; by default the config's, or recommended",
+      ).choices(PRESETS),
+    )
+    .option('--config <file>', 'read this instead of ./toolscope.config.json')
+    .option('--against <tools.json>', 'report drift from this output of "toolscope tools --json"')
+    .addOption(
+      new Option('--format <format>', 'how to report')
+        .choices(['text', 'json', 'sarif'])
+        .default('text'),
+    )
+    .action(async (targets: string[], options: LintOptions) =>
+      (await import('./run.ts')).run(targets, options),
+    );
+  addExamples(addTargetOptions(command), [
+    'toolscope lint http://localhost:5173',
+    'toolscope lint tools.json src/tools.js --preset strict',
+    'toolscope lint http://localhost:5173 --against tools.json',
+    'toolscope lint dist/index.html --format sarif > toolscope.sarif',
+  ]);
+}

@@ -1,0 +1,83 @@
+import { isAbsolute, relative, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { version } from '../../../../package.json';
+import { RULES } from '../../../core/lint/all-rules.ts';
+import { levelOf, type Finding, type Grading, type Rule } from '../../../core/lint/rule.ts';
+import type { TargetResult } from './lint-target.ts';
+import { lineFinder } from './line-finder.ts';
+
+const LEVELS = { error: 'error', warning: 'warning', info: 'note', off: 'none' };
+
+export async function toSarif(
+  targets: TargetResult[],
+  grading: Grading,
+  failures: string[],
+): Promise<string> {
+  const run = {
+    tool: { driver: { name: 'Toolscope', version, rules: RULES.map((r) => describe(r, grading)) } },
+    invocations: [
+      {
+        executionSuccessful: failures.length === 0,
+        toolExecutionNotifications: failures.map((text) => ({
+          level: 'error',
+          message: say(text),
+        })),
+      },
+    ],
+    results: (await Promise.all(targets.map(resultsOf))).flat(),
+  };
+  const $schema = 'https://json.schemastore.org/sarif-2.1.0.json';
+  return JSON.stringify({ $schema, version: '2.1.0', runs: [run] }, null, 2);
+}
+
+function describe(rule: Rule, grading: Grading): object {
+  const level = levelOf(rule, grading);
+  return {
+    id: rule.id,
+    shortDescription: { text: rule.finds.split(/(?<=\.) /)[0] },
+    fullDescription: { text: `${rule.finds} ${rule.why}` },
+    help: { text: rule.fix, markdown: rule.fix },
+    defaultConfiguration: { enabled: level !== 'off', level: LEVELS[level] },
+  };
+}
+
+async function resultsOf({ spec, kind, findings }: TargetResult): Promise<object[]> {
+  const artifactLocation = { uri: uriOf(spec) };
+  const lineOf = kind === 'file' && spec !== '-' ? await lineFinder(spec) : () => 1;
+  return findings.map((finding) => ({
+    ruleId: finding.rule,
+    ruleIndex: RULES.findIndex(({ id }) => id === finding.rule),
+    level: LEVELS[finding.severity],
+    message: say(finding.tool ? `${finding.tool}: ${finding.message}` : finding.message),
+    locations: [
+      {
+        // Code scanning services refuse a result without a line.
+        physicalLocation: { artifactLocation, region: { startLine: lineOf(finding) } },
+        logicalLocations: logicalLocationsOf(finding),
+      },
+    ],
+  }));
+}
+
+function logicalLocationsOf({ tool, path }: Finding): object[] | undefined {
+  if (path && !path.startsWith('/')) return [{ kind: 'element', fullyQualifiedName: path }];
+  return tool
+    ? [{ kind: 'function', name: tool, fullyQualifiedName: tool + (path ?? '') }]
+    : undefined;
+}
+
+/** SARIF viewers make a link of `[text](url)`, and a page's text must stay text. */
+function say(text: string): { text: string } {
+  return { text: text.replaceAll('](', '] (') };
+}
+
+/** Relative for a file of the project, so that code scanning finds it in the repository. */
+function uriOf(spec: string): string {
+  if (spec.includes('://') && URL.canParse(spec)) {
+    const { protocol, host, pathname, search } = new URL(spec);
+    return `${protocol}//${host}${(pathname + search).replace(/[[\]^`{|}\\]|%(?![\da-f]{2})/gi, encodeURIComponent)}`;
+  }
+  const path = relative('.', spec === '-' ? 'stdin' : spec);
+  if (path.startsWith('..') || isAbsolute(path)) return pathToFileURL(spec).href;
+  return path.split(sep).map(encodeURIComponent).join('/');
+}

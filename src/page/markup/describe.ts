@@ -1,0 +1,56 @@
+import { computeAccessibleName } from 'dom-accessibility-api';
+import type { MarkupElement } from '../../core/lint/markup.ts';
+
+const FIELDS = 'button, input:not([type="hidden" i]), select, textarea';
+const CONTROLS = `${FIELDS}, a[href], area[href], summary, option, audio[controls], video[controls]`;
+
+// A form's controls shadow its properties by name, and "matches" is a likely name.
+const matches = (element: Element, selector: string): boolean =>
+  Element.prototype.matches.call(element, selector);
+
+function formToolOf(element: Element): string | undefined {
+  if (!matches(element, FIELDS)) return undefined;
+  return (element as HTMLInputElement).form?.getAttribute('toolname') ?? undefined;
+}
+
+export function isOfInterest(element: Element): boolean {
+  return matches(element, '[data-agent-action], [onclick]') || formToolOf(element) !== undefined;
+}
+
+/** A label stands for its field, and a component for the one control inside it. */
+function controlOf(element: Element): Element {
+  if (element instanceof HTMLLabelElement) return element.control ?? element;
+  const inner = element.shadowRoot?.querySelectorAll(CONTROLS);
+  return inner?.length === 1 && !element.hasAttribute('role') ? inner[0]! : element;
+}
+
+export function describe(element: Element): Omit<MarkupElement, 'key' | 'selector'> {
+  const control = controlOf(element) as HTMLInputElement;
+  return {
+    tag: element.localName,
+    action: element.getAttribute('data-agent-action') ?? undefined,
+    formTool: formToolOf(element),
+    submits: control.type === 'submit' || control.type === 'image',
+    hasOnclick: element.hasAttribute('onclick'),
+    native: matches(control, CONTROLS) || control.isContentEditable,
+    role: control.getAttribute('role')?.trim().toLowerCase().split(/\s+/)[0],
+    focusable: control.hasAttribute('tabindex') || control.ariaDisabled === 'true',
+    named: isNamed(control),
+    described: isDescribed(element) || isDescribed(control),
+  };
+}
+
+function isNamed(element: Element): boolean {
+  // What is hidden now, as in a closed dialog, is judged by the name that it will have.
+  const hidden = !element.checkVisibility({ visibilityProperty: true });
+  const name = computeAccessibleName(element, {
+    hidden,
+    computedStyleSupportsPseudoElements: true,
+  });
+  // HTML falls back on the placeholder, and the library does not.
+  return name !== '' || Boolean((element as HTMLInputElement).placeholder?.trim?.());
+}
+
+function isDescribed({ ariaDescribedByElements }: Element): boolean {
+  return ariaDescribedByElements?.some((source) => source.textContent.trim() !== '') === true;
+}

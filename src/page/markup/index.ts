@@ -1,0 +1,75 @@
+import { MOST_ELEMENTS, type Markup } from '../../core/lint/markup.ts';
+import { describe, isOfInterest } from './describe.ts';
+import { flash } from './highlight.ts';
+import { createSelectors } from './selector.ts';
+
+// This script is injected on demand, apart from the probe. It collects; src/core/lint judges.
+
+type Root = Document | ShadowRoot;
+
+const keys = new WeakMap<Element, number>();
+let lastKey = 0;
+let collected: WeakRef<Element>[] = [];
+let observer: MutationObserver | undefined;
+let change = Promise.resolve();
+
+/** Every element in tree order, in open shadow roots too. */
+function walk(
+  root: Root,
+  found = { roots: [] as Root[], elements: [] as Element[] },
+): typeof found {
+  found.roots.push(root);
+  for (const element of root.querySelectorAll('*')) {
+    found.elements.push(element);
+    if (element.shadowRoot instanceof ShadowRoot) walk(element.shadowRoot, found);
+  }
+  return found;
+}
+
+function actionsOn(elements: Element[]): string[] {
+  return [...new Set(elements.flatMap((each) => each.getAttribute('data-agent-action') ?? []))];
+}
+
+export function actions(): string[] {
+  return actionsOn(walk(document).elements);
+}
+
+export function collect(): Markup {
+  const { roots, elements: all } = walk(document);
+  const found = all.filter(isOfInterest);
+  const kept = found.slice(0, MOST_ELEMENTS);
+  const selectorOf = createSelectors();
+  const elements = kept.map((element) => {
+    if (!keys.has(element)) keys.set(element, ++lastKey);
+    return { key: keys.get(element)!, selector: selectorOf(element), ...describe(element) };
+  });
+  collected = kept.map((element) => new WeakRef(element));
+  watch(roots);
+  return { elements, actions: actionsOn(found), leftOut: found.length - kept.length };
+}
+
+/** The observer ends at the first change, so a page that nobody audits any more pays nothing. */
+function watch(roots: Root[]): void {
+  observer?.disconnect();
+  change = new Promise((resolve) => {
+    observer = new MutationObserver((_, self) => {
+      self.disconnect();
+      resolve();
+    });
+    const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+    for (const root of roots) observer.observe(root, everything);
+  });
+}
+
+/** Resolves once the document differs from the last `collect`. */
+export function changed(): Promise<void> {
+  return change;
+}
+
+/** False if the element has gone, or is not drawn. */
+export function highlight(key: number): boolean {
+  const element = collected
+    .map((ref) => ref.deref())
+    .find((each) => each && keys.get(each) === key);
+  return element !== undefined && flash(element);
+}
