@@ -3,10 +3,12 @@ const MB = 1024 * 1024;
 /** Sizes count UTF-16 code units of JSON text. docs/security.md states every limit. */
 export const LIMITS = {
   toolsPerTab: 10_000,
+  refusalsPerFrame: 100,
   descriptorSize: MB,
   descriptorDepth: 64,
   resultSize: 32 * MB,
   argumentsSize: 32 * MB,
+  errorSize: 64 * 1024,
   callTimeoutMs: 60_000,
   validationMs: 1000,
   settleMs: 5000,

@@ -29,6 +29,8 @@ export interface Frame {
   api?: ApiState;
   /** The probe came after the page's scripts: real errors and extra fields need a reload. */
   late?: boolean;
+  /** The document has not finished loading, so more tools may come. */
+  loading?: boolean;
   /** Sorted by name. Empty unless the status is `ready`. */
   tools: readonly Tool[];
   refusals: readonly Refusal[];

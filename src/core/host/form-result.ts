@@ -1,0 +1,85 @@
+import { LIMITS } from '../limits.ts';
+import type { Execution } from '../tools/host.ts';
+import { until } from '../tools/until.ts';
+import { duration } from '../wording.ts';
+import { statusOf, type PageDocument } from './page-document.ts';
+import type { PageState } from './page-state.ts';
+
+const withOpened = (page: PageState): PageState[] => [page, ...page.opened];
+
+/**
+ * Notes what the tab shows as a form is submitted. The function that it gives finds the document
+ * that this submission led to, and no other, and reads the result from it.
+ */
+export function watchSubmission(
+  page: PageState,
+  owner: PageDocument,
+  target: string,
+  signal: AbortSignal,
+): () => Promise<Execution> {
+  const tabsBefore = new Set(withOpened(page));
+  const documentsBefore = new Set(
+    [owner, ...withOpened(page).flatMap((tab) => tab.documents)].map((each) => each.documentId),
+  );
+  const abandonedBefore = new Map(page.abandoned);
+
+  const isTarget = (tab: PageState, frame: PageDocument): boolean => {
+    const isTop = frame.parentId === undefined;
+    if (!tabsBefore.has(tab)) return isTop && (target === '_blank' || !target.startsWith('_'));
+    if (!target.startsWith('_')) return frame.name === target;
+    if (tab !== page || target === '_blank') return false;
+    if (target === '_top') return isTop;
+    return frame.frameId === ((target === '_parent' && owner.parentId) || owner.frameId);
+  };
+  const targets = (): { tab: PageState; frame: PageDocument }[] =>
+    withOpened(page).flatMap((tab) =>
+      tab.documents.filter((frame) => isTarget(tab, frame)).map((frame) => ({ tab, frame })),
+    );
+  const isNew = (frame: PageDocument): boolean =>
+    !documentsBefore.has(frame.documentId) && frame.url !== 'about:blank';
+
+  const hasBegun = (): boolean =>
+    withOpened(page).some((tab) => !tabsBefore.has(tab)) ||
+    targets().some(({ tab, frame }) => isNew(frame) || tab.navigating.has(frame.frameId));
+
+  const arrival = (): PageDocument | Execution | undefined => {
+    for (const { tab, frame } of targets()) {
+      const abandoned = tab.abandoned.get(frame.frameId);
+      if (abandoned !== (tab === page ? abandonedBefore.get(frame.frameId) : undefined)) {
+        return { kind: 'returned', note: 'The form was submitted, but led to no new document.' };
+      }
+      if (isNew(frame) && statusOf(frame) !== 'connecting') return frame;
+    }
+    const closed = !page.documents.some((each) => each.frameId === owner.frameId);
+    if (closed && (target === '_self' || page.documents.length === 0)) {
+      return { kind: 'gone', note: 'The form was submitted, and then its frame or tab closed.' };
+    }
+    return undefined;
+  };
+
+  return async () => {
+    const limit = AbortSignal.timeout(LIMITS.settleMs);
+    if (!(await until(page, () => arrival() ?? hasBegun(), limit))) {
+      const note = `The form was submitted, but no page began to load within ${duration(LIMITS.settleMs)}. The browser may have blocked a new tab as a pop-up.`;
+      return { kind: 'gone', note };
+    }
+    const found = (await until(page, arrival, signal)) ?? { kind: 'cancelled' };
+    return 'kind' in found ? found : resultOf(found, signal);
+  };
+}
+
+async function resultOf(destination: PageDocument, signal: AbortSignal): Promise<Execution> {
+  // The query of a GET form repeats its fields, passwords too.
+  const led = `The form led to ${destination.url.replace(/[?#].*/s, '')}`;
+  const status = statusOf(destination);
+  if (status === 'broken') return { kind: 'gone', note: `${led}, which failed to load.` };
+  if (status !== 'ready') {
+    const why = status === 'untrusted' ? 'is not trusted' : 'cannot be read';
+    return { kind: 'returned', note: `${led}, which ${why}, so its result is not shown.` };
+  }
+  const answer = await destination.link!.ask('linked-data', signal);
+  if (!answer) return { kind: 'gone', note: `${led}, which went away before it had loaded.` };
+  return answer.text === undefined
+    ? { kind: 'returned', note: `${led}, which has no JSON-LD to give as a result.` }
+    : { kind: 'returned', text: answer.text, note: `${led}. This is that page's JSON-LD.` };
+}

@@ -1,0 +1,158 @@
+import { tryParseJson } from '../json/try-parse.ts';
+import { nestsDeeperThan, type Json } from '../json/value.ts';
+import { LIMITS } from '../limits.ts';
+import { readProbeMessage } from '../protocol/messages.ts';
+import type { HostMessage, ProbeMessage, Question, ToolsMessage } from '../protocol/messages.ts';
+import { fromChunks, PROTOCOL, toChunks } from '../protocol/wire.ts';
+import type { Execution, HostCallOptions, ObservedCall } from '../tools/host.ts';
+import type { Tool } from '../tools/tool.ts';
+import { readTool, type ToolPlace } from './read-tool.ts';
+
+export interface LinkOptions extends Omit<ToolPlace, 'id'> {
+  send: (chunk: string) => void;
+  onChange: () => void;
+  onObserved: (call: ObservedCall) => void;
+}
+
+export interface LinkCallOptions extends HostCallOptions {
+  /** A form was submitted to this `target`. Gives the way to its result, should it navigate. */
+  onSubmitted: (target: string) => () => Promise<Execution>;
+}
+
+type Reply = Extract<ProbeMessage, { id: string }> | { type: 'closed' };
+
+const collator = new Intl.Collator('en');
+const byName = (a: Tool, b: Tool): number => collator.compare(a.name, b.name);
+
+/** The host's end of the talk with one document's probe. Nothing here can touch another frame. */
+export class ProbeLink {
+  /** Sorted by name. */
+  tools: readonly Tool[] = [];
+  /** `undefined` until the probe has reported. */
+  state?: Omit<ToolsMessage, 'added' | 'removed'>;
+  outdated = false;
+
+  readonly #options: LinkOptions;
+  /** Makes the probe's ids unique among all documents. */
+  readonly #prefix = `${crypto.randomUUID()}:`;
+  readonly #byId = new Map<string, Tool>();
+  readonly #awaited = new Map<string, (reply: Reply) => void>();
+  #closed = false;
+  #startingOver = false;
+
+  constructor(options: LinkOptions) {
+    this.#options = options;
+    this.#send({ type: 'listen' });
+  }
+
+  readonly receive: (chunk: unknown) => void = fromChunks((value) => {
+    const message = readProbeMessage(value);
+    if (message && !this.#closed) this.#handle(message);
+  });
+
+  has(tool: Tool): boolean {
+    return this.#byId.has(tool.id);
+  }
+
+  call(tool: Tool, args: Json, options: LinkCallOptions): Promise<Execution> {
+    return new Promise((resolve) => {
+      let follow: (() => Promise<Execution>) | undefined;
+      const end = (execution: Execution | Promise<Execution>): void => {
+        this.#awaited.delete(id);
+        resolve(execution);
+      };
+      const id = this.#await((reply) => {
+        if (reply.type === 'waiting') options.onWaiting?.(true);
+        else if (reply.type === 'submitted') {
+          options.onWaiting?.(false);
+          follow = options.onSubmitted(reply.target);
+        } else if (reply.type === 'navigated' && follow) end(follow());
+        else if (reply.type === 'ended') end(reply.execution);
+        else if (reply.type === 'closed') end({ kind: 'gone', note: LEFT });
+      });
+      options.signal.addEventListener('abort', () => {
+        if (this.#awaited.delete(id)) this.#send({ type: 'cancel', id });
+      });
+      const toolId = tool.id.slice(this.#prefix.length);
+      const followUp = options.followUp ?? false;
+      this.#send({ type: 'call', id, toolId, args: JSON.stringify(args), followUp });
+    });
+  }
+
+  /** Gives `undefined` if the document goes, or the signal aborts, before the answer. */
+  ask(type: Question, signal: AbortSignal): Promise<{ text?: string } | undefined> {
+    if (this.#closed || signal.aborted) return Promise.resolve(undefined);
+    return new Promise((resolve) => {
+      const end = (reply?: Reply | Event): void => {
+        this.#awaited.delete(id);
+        signal.removeEventListener('abort', end);
+        resolve(reply?.type === 'answer' ? (reply as { text?: string }) : undefined);
+      };
+      const id = this.#await(end);
+      signal.addEventListener('abort', end);
+      this.#send({ type, id });
+    });
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#byId.clear();
+    for (const onReply of this.#awaited.values()) onReply({ type: 'closed' });
+  }
+
+  #await(onReply: (reply: Reply) => void): string {
+    const id = crypto.randomUUID();
+    this.#awaited.set(id, onReply);
+    return id;
+  }
+
+  #send(message: HostMessage): void {
+    if (!this.#closed) for (const chunk of toChunks(message)) this.#options.send(chunk);
+  }
+
+  #handle(message: ProbeMessage): void {
+    if (message.type === 'hello') {
+      this.#startingOver = true;
+      this.outdated = message.protocol !== PROTOCOL;
+      if (this.outdated) this.#options.onChange();
+    } else if (this.outdated) return;
+    else if (message.type === 'tools') this.#update(message);
+    else if (message.type === 'observed') this.#observe(message);
+    else this.#awaited.get(message.id)?.(message);
+  }
+
+  #place(id: string): ToolPlace {
+    return { id: this.#prefix + id, frameId: this.#options.frameId, origin: this.#options.origin };
+  }
+
+  #update({ added, removed, ...state }: ToolsMessage): void {
+    if (this.#startingOver) this.#byId.clear();
+    for (const id of removed) this.#byId.delete(this.#prefix + id);
+    const fresh: Tool[] = [];
+    for (const wire of added) {
+      const tool = this.#byId.size < LIMITS.toolsPerTab && readTool(wire, this.#place(wire.id));
+      if (!tool) continue;
+      this.#byId.set(tool.id, tool);
+      fresh.push(tool);
+    }
+    if (this.#startingOver || added.length + removed.length > 0) {
+      const current = [...this.tools, ...fresh].filter((tool) => this.#byId.get(tool.id) === tool);
+      this.tools = current.sort(byName);
+    }
+    this.#startingOver = false;
+    this.state = state;
+    this.#options.onChange();
+    this.#send({ type: 'ack' });
+  }
+
+  #observe(message: Extract<ProbeMessage, { type: 'observed' }>): void {
+    const tool = readTool(message.tool, this.#place(message.tool.id));
+    const parsed = tryParseJson(message.args);
+    // Deeper values would overflow the stack of whatever stores or draws them.
+    const args = parsed === undefined || nestsDeeperThan(parsed, 500) ? message.args : parsed;
+    if (tool) this.#options.onObserved({ ...message, tool, args });
+  }
+}
+
+const LEFT =
+  'The page or frame navigated, closed or crashed before the tool answered. It may still have acted.';

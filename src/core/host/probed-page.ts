@@ -1,0 +1,132 @@
+import type { Json } from '../json/value.ts';
+import type { Execution, Frame, HostCallOptions, ObservedCall } from '../tools/host.ts';
+import type { PageHost } from '../tools/page-host.ts';
+import type { Tool } from '../tools/tool.ts';
+import { watchSubmission } from './form-result.ts';
+import { toFrame, type DocumentInfo, type PageDocument } from './page-document.ts';
+import type { PageState } from './page-state.ts';
+import { ProbeLink } from './probe-link.ts';
+import { settle } from './settle.ts';
+import { toolsPerFrame } from './share-limit.ts';
+
+/**
+ * The host for a tab whose frames run the probe. The extension and the CLI each tell it what their
+ * browser says (documents, navigations, new tabs) and carry its messages.
+ */
+export class ProbedPage implements PageHost, PageState {
+  documents: readonly PageDocument[] = [];
+  readonly navigating = new Set<string>();
+  readonly abandoned = new Map<string, number>();
+  readonly opened = new Set<ProbedPage>();
+
+  #frames?: readonly Frame[];
+  readonly #listeners = new Set<() => void>();
+  readonly #observers = new Set<(call: ObservedCall) => void>();
+
+  frames(): readonly Frame[] {
+    if (this.#frames) return this.#frames;
+    const limit = toolsPerFrame(this.documents.map(({ link }) => link?.tools.length ?? 0));
+    return (this.#frames = this.documents.map((each) => toFrame(each, limit)));
+  }
+
+  subscribe(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  onObservedCall(listener: (call: ObservedCall) => void): () => void {
+    this.#observers.add(listener);
+    return () => this.#observers.delete(listener);
+  }
+
+  async call(tool: Tool, args: Json, options: HostCallOptions): Promise<Execution> {
+    const owner = this.documents.find(({ link }) => link?.has(tool));
+    if (!owner?.link)
+      return { kind: 'gone', note: 'The tool is no longer there, and was not called.' };
+    return owner.link.call(tool, args, {
+      ...options,
+      onSubmitted: (target) => watchSubmission(this, owner, target, options.signal),
+    });
+  }
+
+  settled(signal?: AbortSignal): Promise<boolean> {
+    return settle(this, signal);
+  }
+
+  /** Every document that the tab shows now, the top one first. None: the tab has closed. */
+  setDocuments(infos: readonly DocumentInfo[]): void {
+    const before = new Map(this.documents.map((each) => [each.frameId, each]));
+    const same = (info: DocumentInfo, index: number): boolean => {
+      const { documentId, url, barrier } = this.documents[index]!;
+      return info.documentId === documentId && info.url === url && info.barrier === barrier;
+    };
+    if (infos.length === before.size && infos.every(same)) return;
+
+    this.documents = infos.map((info) => {
+      const known = before.get(info.frameId);
+      if (known?.documentId !== info.documentId || info.barrier)
+        return { ...info, name: known?.name };
+      before.delete(info.frameId);
+      return Object.assign(known, info, { barrier: undefined });
+    });
+    for (const { frameId, link } of before.values()) {
+      link?.close();
+      if (infos.some((info) => info.frameId === frameId)) continue;
+      this.navigating.delete(frameId);
+      this.abandoned.delete(frameId);
+    }
+    this.#changed();
+  }
+
+  /** Starts to listen to a document's probe. Gives the function that takes its chunks. */
+  connect(documentId: string, send: (chunk: string) => void): (chunk: unknown) => void {
+    const owner = this.documents.find((each) => each.documentId === documentId);
+    if (!owner || owner.barrier) return () => {};
+    owner.link?.close();
+    owner.link = new ProbeLink({
+      frameId: owner.frameId,
+      origin: owner.origin,
+      send,
+      onChange: () => {
+        owner.name = owner.link?.state?.name;
+        this.#changed();
+      },
+      onObserved: (call) => this.#observers.forEach((observer) => observer(call)),
+    });
+    return owner.link.receive;
+  }
+
+  disconnect(documentId: string): void {
+    const owner = this.documents.find((each) => each.documentId === documentId);
+    if (!owner?.link) return;
+    owner.link.close();
+    owner.link = undefined;
+    this.#changed();
+  }
+
+  setNavigation(frameId: string, state: 'started' | 'committed' | 'abandoned'): void {
+    if (state === 'started') this.navigating.add(frameId);
+    else this.navigating.delete(frameId);
+    if (state === 'abandoned') this.abandoned.set(frameId, (this.abandoned.get(frameId) ?? 0) + 1);
+    this.#notify();
+  }
+
+  addOpened(tab: ProbedPage): void {
+    this.opened.add(tab);
+    tab.subscribe(() => {
+      if (tab.documents.length === 0 && tab.navigating.size === 0) this.opened.delete(tab);
+      else this.opened.add(tab);
+      this.#notify();
+    });
+    this.#notify();
+  }
+
+  #changed(): void {
+    this.#frames = undefined;
+    this.#notify();
+  }
+
+  #notify(): void {
+    for (const listener of this.#listeners) listener();
+  }
+}

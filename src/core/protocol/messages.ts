@@ -1,0 +1,100 @@
+import * as v from 'valibot';
+import { LIMITS } from '../limits.ts';
+import { API_STATES } from '../tools/host.ts';
+import { TOOL_SOURCES } from '../tools/tool.ts';
+
+/** What a host asks of the probe in one document. */
+export type HostMessage =
+  /** Start over: say hello, send every tool, and then each change. */
+  | { type: 'listen' }
+  /** Nobody listens any more. */
+  | { type: 'quiet' }
+  /** The last `tools` message is dealt with. Changes gather in the probe until then. */
+  | { type: 'ack' }
+  | { type: 'call'; id: string; toolId: string; args: string; followUp: boolean }
+  | { type: 'cancel'; id: string }
+  | { type: Question; id: string };
+
+/** `settle`: answer once work under way is done. `linked-data`: answer with the JSON-LD. */
+export type Question = 'settle' | 'linked-data';
+
+const text = (max: number): v.GenericSchema<string> => v.pipe(v.string(), v.maxLength(max));
+const list = <T>(item: v.GenericSchema<T>, max: number): v.GenericSchema<T[]> =>
+  v.pipe(
+    v.custom<T[]>((items) => Array.isArray(items) && items.length <= max),
+    v.array(item),
+  );
+const id = text(64);
+const prose = text(LIMITS.errorSize);
+
+const wireTool = v.object({
+  id,
+  source: v.picklist(TOOL_SOURCES),
+  /** JSON text, so that one tool's size is known, and its faults stay its own. */
+  descriptor: text(LIMITS.descriptorSize),
+  problem: v.optional(prose),
+  registeredAt: v.optional(prose),
+  form: v.optional(v.object({ autoSubmit: v.boolean(), passwords: list(prose, 1000) })),
+});
+
+const aside = { agentError: v.optional(prose), note: v.optional(prose) };
+const execution = v.variant('kind', [
+  v.object({ kind: v.literal('returned'), text: v.optional(text(LIMITS.resultSize)), ...aside }),
+  v.object({
+    kind: v.literal('threw'),
+    error: v.object({ name: prose, message: prose, stack: v.optional(prose) }),
+    ...aside,
+  }),
+  v.object({ kind: v.literal('gone'), ...aside }),
+  v.object({ kind: v.literal('cancelled'), ...aside }),
+]);
+
+const probeMessage = v.variant('type', [
+  // The one message whose shape must stay the same in every release.
+  v.object({ type: v.literal('hello'), protocol: v.number() }),
+  v.object({
+    type: v.literal('tools'),
+    added: list(wireTool, LIMITS.toolsPerTab),
+    removed: list(id, LIMITS.toolsPerTab),
+    /** Tools held back by the limit. */
+    omitted: v.pipe(v.number(), v.safeInteger(), v.minValue(0)),
+    refusals: list(
+      v.object({
+        name: prose,
+        reason: prose,
+        duplicate: v.boolean(),
+        registeredAt: v.optional(prose),
+      }),
+      LIMITS.refusalsPerFrame,
+    ),
+    notices: list(prose, 10),
+    api: v.picklist(API_STATES),
+    late: v.boolean(),
+    loading: v.boolean(),
+    /** `window.name`, by which a form's `target` finds the frame. */
+    name: prose,
+  }),
+  v.object({ type: v.literal('waiting'), id }),
+  v.object({ type: v.literal('submitted'), id, target: prose }),
+  /** The submitted form navigates, so the call's result is in another document. */
+  v.object({ type: v.literal('navigated'), id }),
+  v.object({ type: v.literal('ended'), id, execution }),
+  v.object({ type: v.literal('answer'), id, text: v.optional(text(LIMITS.resultSize)) }),
+  v.object({
+    type: v.literal('observed'),
+    tool: wireTool,
+    args: text(LIMITS.argumentsSize),
+    execution,
+    durationMs: v.pipe(v.number(), v.minValue(0), v.maxValue(2 ** 31)),
+  }),
+]);
+
+export type WireTool = v.InferOutput<typeof wireTool>;
+export type ProbeMessage = v.InferOutput<typeof probeMessage>;
+export type ToolsMessage = Extract<ProbeMessage, { type: 'tools' }>;
+
+/** A page can forge any of these, so `undefined` stands for whatever is not one. */
+export function readProbeMessage(value: unknown): ProbeMessage | undefined {
+  const result = v.safeParse(probeMessage, value, { abortEarly: true });
+  return result.success ? result.output : undefined;
+}

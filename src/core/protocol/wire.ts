@@ -1,0 +1,45 @@
+import { LIMITS } from '../limits.ts';
+
+/** Raise it with any change to messages.ts: a page keeps its old probe until it reloads. */
+export const PROTOCOL = 1;
+
+/** Well under the 64 MiB that a port carries, even if every character needs an escape. */
+export const CHUNK_SIZE = 4 * 1024 * 1024;
+
+/** JSON takes up to six characters to write one. */
+const MESSAGE_SIZE = 6 * (LIMITS.resultSize + LIMITS.descriptorSize);
+
+const [MORE, LAST] = ['+', '='];
+
+// Taken early: in a page, scripts may replace them.
+const { parse, stringify } = JSON;
+
+/** A message as the pieces of text in which it travels. */
+export function toChunks(message: object): string[] {
+  const text = stringify(message);
+  const chunks: string[] = [];
+  for (let start = 0; start < text.length; start += CHUNK_SIZE - 1) {
+    const end = start + CHUNK_SIZE - 1;
+    chunks[chunks.length] = (end < text.length ? MORE : LAST) + text.slice(start, end);
+  }
+  return chunks;
+}
+
+/** Takes chunks, and hands on each whole message. What is too long or no JSON is dropped. */
+export function fromChunks(onMessage: (message: unknown) => void): (chunk: unknown) => void {
+  let text = '';
+  return (chunk) => {
+    if (typeof chunk !== 'string') return;
+    text = text.length + chunk.length > MESSAGE_SIZE ? '' : text + chunk.slice(1);
+    if (chunk[0] === MORE) return;
+    let message: unknown;
+    try {
+      message = parse(text);
+    } catch {
+      return;
+    } finally {
+      text = '';
+    }
+    onMessage(message);
+  };
+}

@@ -1,0 +1,96 @@
+import { LIMITS } from '../core/limits.ts';
+import type { WireTool } from '../core/protocol/messages.ts';
+import type { ApiState, Execution } from '../core/tools/host.ts';
+import type { Refusal } from '../core/tools/tool.ts';
+
+/** One call of ours, as a source sees it. */
+export interface PageCall {
+  /** JSON text. */
+  args: string;
+  signal: AbortSignal;
+  /** The first end counts. */
+  end(execution: Execution): void;
+  /** For a form: filled and waiting for its user; submitted to a `target`; navigating there. */
+  waiting(): void;
+  submitted(target: string): void;
+  navigated(): void;
+}
+
+/** One registration of a tool, by any source. */
+export interface Entry {
+  name: string;
+  /** Asked only while a host listens. */
+  describe(): Omit<WireTool, 'id'>;
+  run(call: PageCall): void;
+}
+
+export interface OtherCall {
+  entry: Entry;
+  args: string;
+  execution: Execution;
+  durationMs: number;
+}
+
+/** All that the sources know of this document. They write; the reporter reads. */
+export class Catalog {
+  api: ApiState = 'off';
+  readonly entries = new Map<string, Entry>();
+  readonly refusals = new Map<string, Refusal>();
+  readonly notices = new Map<string, string>();
+
+  /** Gets the id of the entry that came or went, if that is what changed. */
+  onChange: (id?: string) => void = () => {};
+  /** Set while a host listens. */
+  onOtherCall?: (call: OtherCall) => void;
+
+  readonly #ids = new WeakMap<Entry, string>();
+  #registrations = 0;
+
+  has(entry: Entry): boolean {
+    return this.entries.has(this.#ids.get(entry) ?? '');
+  }
+
+  add(entry: Entry): void {
+    const id = String(++this.#registrations);
+    this.#ids.set(entry, id);
+    this.entries.set(id, entry);
+    this.refusals.delete(entry.name);
+    this.onChange(id);
+  }
+
+  remove(entry: Entry): void {
+    const id = this.#ids.get(entry);
+    if (id === undefined || !this.entries.delete(id)) return;
+    // "The earlier handler still runs" has stopped being true.
+    if (this.refusals.get(entry.name)?.duplicate) this.refusals.delete(entry.name);
+    this.onChange(id);
+  }
+
+  refuse(refusal: Refusal): void {
+    this.refusals.set(refusal.name, refusal);
+    if (this.refusals.size > LIMITS.refusalsPerFrame) {
+      this.refusals.delete(this.refusals.keys().next().value!);
+      const text = `Past the limit of ${LIMITS.refusalsPerFrame} refused registrations: the earliest were left out.`;
+      this.notices.set('refusals', text);
+    }
+    this.onChange();
+  }
+
+  setApi(api: ApiState): void {
+    this.api = api;
+    this.onChange();
+  }
+
+  setNotice(topic: string, text: string | undefined): void {
+    if (this.notices.get(topic) === text) return;
+    if (text === undefined) this.notices.delete(topic);
+    else this.notices.set(topic, text);
+    this.onChange();
+  }
+}
+
+/** A way in which pages offer tools. It keeps the catalog true by itself where it has events. */
+export interface Source {
+  /** Catches up with what no event tells. Resolves once the catalog is true. */
+  look(): Promise<void>;
+}

@@ -1,0 +1,50 @@
+import { LIMITS } from '../core/limits.ts';
+import type { WireTool } from '../core/protocol/messages.ts';
+import { stringify } from './builtins.ts';
+import { clip, describeThrown } from './outcomes.ts';
+
+export const DESCRIPTOR_KEYS = [
+  'name',
+  'title',
+  'description',
+  'inputSchema',
+  'outputSchema',
+  'annotations',
+  'sideEffect',
+  'scope',
+] as const;
+
+export type Snapshot = Pick<WireTool, 'descriptor' | 'problem'>;
+
+/** A tool's descriptor as it is now, since the page may change the object later. */
+export function snapshotOf(tool: Record<string, unknown>): Snapshot {
+  const fields: Record<string, unknown> = {};
+  for (const key of DESCRIPTOR_KEYS) fields[key] = tool[key];
+  fields.name = String(tool.name);
+  try {
+    const descriptor = stringify(fields);
+    if (descriptor.length <= LIMITS.descriptorSize) return { descriptor };
+  } catch {
+    // Found again below, where the part that fails can be named.
+  }
+  return salvage(fields);
+}
+
+/** Keeps the parts that can be kept, and names the rest. */
+function salvage(fields: Record<string, unknown>): Snapshot {
+  const kept: Record<string, unknown> = { name: clip(fields.name as string, 1000) };
+  const problems: string[] = [];
+  // Small parts first: a tool must not lose its effect to its schema.
+  const order = ['sideEffect', 'annotations', 'scope', 'title', 'description', 'inputSchema'];
+  for (const key of [...order, 'outputSchema']) {
+    try {
+      if (stringify({ ...kept, [key]: fields[key] }).length <= LIMITS.descriptorSize) {
+        kept[key] = fields[key];
+      } else problems.push(`Its ${key} is past the descriptor limit of 1 MB, and was left out.`);
+    } catch (error) {
+      const [reason] = describeThrown(error).message.split('\n');
+      problems.push(`Its ${key} cannot be written as JSON (${reason}), and was left out.`);
+    }
+  }
+  return { descriptor: stringify(kept), problem: clip(problems.join(' ')) || undefined };
+}

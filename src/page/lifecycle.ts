@@ -1,0 +1,63 @@
+import { LIMITS } from '../core/limits.ts';
+import { setTimer } from './builtins.ts';
+
+export function parsed(): Promise<unknown> {
+  return document.readyState === 'loading'
+    ? event(document, 'DOMContentLoaded')
+    : Promise.resolve();
+}
+
+export function loaded(): Promise<unknown> {
+  return document.readyState === 'complete' ? Promise.resolve() : event(window, 'load');
+}
+
+function event(target: EventTarget, type: string): Promise<unknown> {
+  return new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
+}
+
+/** Whether the page's scripts may have run before the probe. */
+export function isLate(): boolean {
+  const started = document.readyState !== 'loading' && location.protocol !== 'about:';
+  return started || document.scripts.length > 0;
+}
+
+/** Tells of each navigation to another document that this frame starts, until the signal aborts. */
+export function onLeaving(listener: (event: NavigateEvent) => void, signal: AbortSignal): void {
+  const onNavigate = (event: NavigateEvent): void => {
+    if (!event.destination.sameDocument && event.downloadRequest === null) listener(event);
+  };
+  navigation.addEventListener('navigate', onNavigate, { signal });
+}
+
+let leaving: Promise<void> | undefined;
+
+/** From now on, knows whether this frame has started to navigate to another document. */
+export function watchLeaving(signal: AbortSignal): void {
+  onLeaving((event) => {
+    const attempt = new Promise<void>((resolve) => {
+      const stay = (): void => {
+        if (leaving === attempt) leaving = undefined;
+        resolve();
+      };
+      event.signal.addEventListener('abort', stay);
+      // A router took it over.
+      navigation.addEventListener('navigatesuccess', stay, { once: true });
+      // By then the host knows, and an empty response would end it with no event.
+      setTimer(stay, 500);
+    });
+    leaving = attempt;
+  }, signal);
+}
+
+/** A navigation that has just begun here, of which the browser may not have told the host yet. */
+export function leavingNow(): Promise<void> | undefined {
+  return leaving;
+}
+
+/** The result of a form that led here: the document's JSON-LD, as an array if there are several. */
+export async function linkedData(): Promise<string | undefined> {
+  await parsed();
+  const scripts = document.querySelectorAll('script[type="application/ld+json" i]');
+  const texts = Array.from(scripts, (script) => script.textContent.trim()).filter(Boolean);
+  return (texts.length > 1 ? `[${texts.join(',')}]` : texts[0])?.slice(0, LIMITS.resultSize);
+}

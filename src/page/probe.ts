@@ -1,0 +1,90 @@
+import type { HostMessage, ProbeMessage } from '../core/protocol/messages.ts';
+import { fromChunks, toChunks } from '../core/protocol/wire.ts';
+import { clearTimer, setTimer } from './builtins.ts';
+import { Catalog, type Source } from './catalog.ts';
+import { claim, emit, listen } from './channel.ts';
+import { watchFollowUp } from './follow-up.ts';
+import { HostCalls } from './host-calls.ts';
+import { isLate, leavingNow, linkedData, loaded, parsed, watchLeaving } from './lifecycle.ts';
+import { Reporter } from './reporter.ts';
+import { agentToolsSource } from './sources/agent-tools.ts';
+import { modelContextSource } from './sources/model-context.ts';
+
+/** For what gives no event, such as `window.__agentTools`. Only while a host listens. */
+const LOOK_EVERY_MS = 400;
+
+/** Runs in the page's own world, before its scripts where it can. Once for each document. */
+export function startProbe(): void {
+  const retired = claim('probe');
+  if (!retired) return;
+
+  const catalog = new Catalog();
+  const send = (message: ProbeMessage): void => {
+    for (const chunk of toChunks(message)) emit('from-probe', chunk);
+  };
+  const count = (tools: number): void => emit('count', tools);
+  const late = isLate();
+  const reporter = new Reporter(catalog, { send, count }, late);
+  const reply = (message: ProbeMessage): void => {
+    reporter.flush();
+    send(message);
+  };
+  const calls = new HostCalls(catalog, reply);
+  const sources: Source[] = [modelContextSource(catalog), agentToolsSource(catalog)];
+  const look = (): Promise<unknown> => Promise.allSettled(sources.map((source) => source.look()));
+
+  watchLeaving(retired);
+  const afterLoad = late ? undefined : watchFollowUp({ requests: false });
+  void parsed().then(look);
+  const loading = loaded().then(async () => {
+    await look();
+    catalog.onChange();
+    await afterLoad?.();
+    await look();
+  });
+
+  let poll: number | undefined;
+  let session = 0;
+  const keepLooking = (): void => {
+    poll = setTimer(keepLooking, LOOK_EVERY_MS);
+    void look();
+  };
+  const quiet = (): void => {
+    session++;
+    clearTimer(poll);
+    reporter.stop();
+  };
+
+  const handle = async (message: HostMessage): Promise<void> => {
+    switch (message.type) {
+      case 'listen': {
+        const current = ++session;
+        // An empty first report would say that the page has no tools.
+        if (catalog.entries.size === 0) await look();
+        if (current !== session) return;
+        clearTimer(poll);
+        keepLooking();
+        return reporter.start();
+      }
+      case 'quiet':
+        return quiet();
+      case 'ack':
+        return reporter.acknowledged();
+      case 'call':
+        return calls.start(message);
+      case 'cancel':
+        return calls.cancel(message.id);
+      case 'settle':
+        await Promise.all([loading, calls.followedUp()]);
+        await Promise.all([look(), leavingNow()]);
+        return reply({ type: 'answer', id: message.id });
+      case 'linked-data':
+        return reply({ type: 'answer', id: message.id, text: await linkedData() });
+    }
+  };
+  const receive = fromChunks((message) => void handle(message as HostMessage));
+  listen('to-probe', receive, retired);
+  listen('recount', () => count(catalog.entries.size), retired);
+  retired.addEventListener('abort', quiet);
+  void look();
+}

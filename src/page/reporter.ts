@@ -1,0 +1,114 @@
+import { LIMITS } from '../core/limits.ts';
+import type { ProbeMessage, WireTool } from '../core/protocol/messages.ts';
+import { CHUNK_SIZE, PROTOCOL } from '../core/protocol/wire.ts';
+import { nextTask } from './builtins.ts';
+import type { Catalog } from './catalog.ts';
+import { clip } from './outcomes.ts';
+
+export interface Outlet {
+  send(message: ProbeMessage): void;
+  /** The number of tools, for the badge: all that leaves the page while no host listens. */
+  count(tools: number): void;
+}
+
+/**
+ * Tells a host what changed in the catalog. Changes gather while the host deals with the last
+ * report, so the first leaves at once and a flood costs few messages.
+ */
+export class Reporter {
+  readonly #catalog: Catalog;
+  readonly #outlet: Outlet;
+  readonly #late: boolean;
+  readonly #sent = new Set<string>();
+  readonly #unsent = new Set<string>();
+  #removed: string[] = [];
+  #listening = false;
+  #dirty = false;
+  #scheduled = false;
+  #unacknowledged = false;
+
+  constructor(catalog: Catalog, outlet: Outlet, late: boolean) {
+    this.#catalog = catalog;
+    this.#outlet = outlet;
+    this.#late = late;
+    catalog.onChange = (id) => this.#note(id);
+  }
+
+  start(): void {
+    this.stop();
+    this.#listening = this.#dirty = true;
+    for (const id of this.#catalog.entries.keys()) this.#unsent.add(id);
+    this.#catalog.onOtherCall = ({ entry, ...call }) =>
+      this.#outlet.send({ type: 'observed', tool: { id: '', ...entry.describe() }, ...call });
+    this.#outlet.send({ type: 'hello', protocol: PROTOCOL });
+    this.flush();
+  }
+
+  stop(): void {
+    this.#listening = false;
+    this.#catalog.onOtherCall = undefined;
+    this.#sent.clear();
+    this.#unsent.clear();
+    this.#removed = [];
+  }
+
+  acknowledged(): void {
+    this.#unacknowledged = false;
+    this.flush();
+  }
+
+  /** Reports now. Done before any answer, so that the host never acts on an older list. */
+  flush(): void {
+    while (this.#listening && this.#dirty) {
+      const { api, refusals, notices } = this.#catalog;
+      const added = this.#takeUnsent();
+      const full = this.#sent.size >= LIMITS.toolsPerTab;
+      const removed = this.#removed;
+      this.#removed = [];
+      this.#dirty = !full && this.#unsent.size > 0;
+      this.#unacknowledged = true;
+      this.#outlet.send({
+        type: 'tools',
+        added,
+        removed,
+        omitted: full ? this.#unsent.size : 0,
+        refusals: [...refusals.values()],
+        notices: [...notices.values()],
+        api,
+        late: this.#late,
+        loading: document.readyState !== 'complete',
+        name: clip(String(window.name)),
+      });
+    }
+  }
+
+  #takeUnsent(): WireTool[] {
+    const added: WireTool[] = [];
+    let size = 0;
+    for (const id of this.#unsent) {
+      if (this.#sent.size >= LIMITS.toolsPerTab || size > 4 * CHUNK_SIZE) break;
+      const tool = { id, ...this.#catalog.entries.get(id)!.describe() };
+      this.#unsent.delete(id);
+      this.#sent.add(id);
+      size += tool.descriptor.length;
+      added.push(tool);
+    }
+    return added;
+  }
+
+  #note(id: string | undefined): void {
+    this.#dirty = true;
+    if (id !== undefined && this.#listening) {
+      if (this.#catalog.entries.has(id)) this.#unsent.add(id);
+      else if (this.#sent.delete(id)) this.#removed.push(id);
+      else this.#unsent.delete(id);
+    }
+    if (this.#scheduled) return;
+    this.#scheduled = true;
+    void nextTask().then(() => {
+      this.#scheduled = false;
+      if (!this.#unacknowledged) this.flush();
+      this.#outlet.count(this.#catalog.entries.size);
+    });
+  }
+}
