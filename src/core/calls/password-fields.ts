@@ -1,5 +1,5 @@
-import { fromPointer } from '../json/pointer.ts';
 import { isJsonObject, ownValue, type Json, type JsonObject } from '../json/value.ts';
+import { resolveRef } from '../schema/refs.ts';
 
 const PASSWORD_NAME =
   /(password|passwd|passphrase|passcode|(^| )(pwd|pin|otp|cvv|cvc|secret|api ?key|(access|auth|refresh) ?token))s?( ?(confirm(ation)?|again|repeat|old|new|\d+))?$/;
@@ -18,8 +18,8 @@ export function isPasswordSchema(schema: Json | undefined): boolean {
 export function possibleSchemas(root: Json | undefined, given: (Json | undefined)[]): JsonObject[] {
   const found = new Set(given.filter(isJsonObject));
   for (const schema of found) {
-    const { $ref, allOf, anyOf, oneOf, dependentSchemas, dependencies } = schema;
-    const target = typeof $ref === 'string' ? resolve(root, $ref) : undefined;
+    const { allOf, anyOf, oneOf, dependentSchemas, dependencies } = schema;
+    const target = isJsonObject(root) && resolveRef(root, schema);
     const groups = [allOf, anyOf, oneOf, dependentSchemas, dependencies].flatMap(valuesOf);
     for (const next of [target, schema.then, schema.else, ...groups]) {
       if (isJsonObject(next)) found.add(next);
@@ -38,20 +38,6 @@ export function memberSchemas(schema: JsonObject, key: string | number): (Json |
   const own = ownValue(schema.properties, key);
   if (own !== undefined) return [own];
   return [schema.additionalProperties, ...valuesOf(schema.patternProperties)];
-}
-
-function resolve(root: Json | undefined, ref: string): Json | undefined {
-  if (ref !== '#' && !ref.startsWith('#/')) {
-    const definitions = ['$defs', 'definitions'].flatMap((key) => valuesOf(ownValue(root, key)));
-    return definitions.find(
-      (each) => ownValue(each, '$id') === ref || ownValue(each, '$anchor') === ref.slice(1),
-    );
-  }
-  const pointer = new URLSearchParams(`p=${ref.slice(1).replace(/[+&]/g, encodeURIComponent)}`);
-  return fromPointer(pointer.get('p')!).reduce<Json | undefined>(
-    (at, key) => (Array.isArray(at) ? at[Number(key)] : ownValue(at, key)),
-    root,
-  );
 }
 
 function valuesOf(value: Json | undefined): Json[] {

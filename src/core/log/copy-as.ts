@@ -12,7 +12,8 @@ export function asCommand(entry: LogEntry): string {
   const isOwnPage = url.startsWith(`${origin}/`) || !origin.startsWith('http');
   const operands = [url || origin, tool, toJson(argumentsOf(entry))];
   const words = [
-    ...['toolscope', 'call'],
+    'toolscope',
+    'call',
     ...(isOwnPage ? [] : ['--trust', origin]),
     ...(operands.some((operand) => operand.startsWith('-')) ? ['--'] : []),
     ...operands,

@@ -1,12 +1,13 @@
 import { Download, X } from 'lucide-react';
-import { useEffect, useEffectEvent, useMemo, useState, type ReactNode } from 'react';
+import { useCallback, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import type { LogRow } from '../../../core/log/entry.ts';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { Split } from '../../components/Split.tsx';
 import { usePanel } from '../../hooks.ts';
 import { CallDetails } from './CallDetails.tsx';
 import { CallList, ROW_HEIGHT } from './CallList.tsx';
-import { logOf } from './record-call.ts';
+import { logOf, selectionOf } from './record-call.ts';
 import { exportLog, type Attempt } from './transfer.ts';
 
 interface CallBrowserProps {
@@ -18,8 +19,11 @@ interface CallBrowserProps {
 
 /** The list of calls, above the selected one. */
 export function CallBrowser({ rows, query, attempt }: CallBrowserProps): ReactNode {
-  const log = logOf(usePanel());
-  const [selectedId, select] = useState<string>();
+  const panel = usePanel();
+  const log = logOf(panel);
+  const selection = selectionOf(panel);
+  const frame = useRef<HTMLDivElement>(null);
+  const selectedId = useStore(selection);
   const [chosenIds, setChosenIds] = useState<ReadonlySet<string>>(new Set());
   const chosen = useMemo(() => rows.filter(({ id }) => chosenIds.has(id)), [rows, chosenIds]);
   const selectedIndex = useMemo(
@@ -31,33 +35,38 @@ export function CallBrowser({ rows, query, attempt }: CallBrowserProps): ReactNo
     [rows, selectedId],
   );
 
-  // The tab opens on a call made since it was last shown. One that ends meanwhile moves nothing.
-  const [newestSeen, setNewestSeen] = useState<string>();
-  const onShow = useEffectEvent(() => rows[0]!.id !== newestSeen && select(rows[0]!.id));
-  const onHide = useEffectEvent(() => setNewestSeen(rows[0]!.id));
-  useEffect(() => {
-    onShow();
-    return () => onHide();
-  }, []);
+  const shownId = rows[selectedIndex]!.id;
+  // The newest call is shown until the user turns to one: from then on a new call moves nothing.
+  const stay = (): void => selection.setState((id) => id ?? shownId);
+  const turnToReplay = useCallback(
+    (original: string, replayed: string) => {
+      if (selection.getState() !== original) return;
+      selection.setState(replayed);
+      // The Replay button goes with the call that it belonged to.
+      if (document.activeElement?.matches('input, select')) return;
+      frame.current?.querySelector<HTMLElement>('[role=listbox]')?.focus();
+    },
+    [selection],
+  );
 
   const list = (
     <CallList
       rows={rows}
       query={query}
       selectedIndex={selectedIndex}
-      onSelect={select}
+      onSelect={selection.setState}
       chosen={chosenIds}
       onChoose={setChosenIds}
     />
   );
   return (
-    <>
+    <div ref={frame} className="view" onFocusCapture={stay} onScrollCapture={stay}>
       <Split
         name="log"
         initial={0.42}
         upperNeeds={rows.length * ROW_HEIGHT}
         upper={list}
-        lower={<CallDetails id={rows[selectedIndex]!.id} onReplayed={select} />}
+        lower={<CallDetails id={shownId} onReplayed={turnToReplay} />}
       />
       {chosen.length > 0 && (
         <div className="toolbar log-chosen">
@@ -68,6 +77,6 @@ export function CallBrowser({ rows, query, attempt }: CallBrowserProps): ReactNo
           <IconButton icon={X} label="Choose none" onClick={() => setChosenIds(new Set())} />
         </div>
       )}
-    </>
+    </div>
   );
 }

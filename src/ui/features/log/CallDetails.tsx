@@ -15,7 +15,7 @@ import { CALLER_NAMES } from './wording.ts';
 
 interface CallDetailsProps {
   id: string;
-  onReplayed: (id: string) => void;
+  onReplayed: (original: string, replayed: string) => void;
 }
 
 /** Reads a whole call from storage. The one before stays in view, out of reach, until it is there. */
@@ -81,14 +81,15 @@ function Facts({ entry }: { entry: LogEntry }): ReactNode {
   };
   return (
     <dl className="log-facts">
-      {Object.entries(facts)
-        .filter(([, value]) => value)
-        .map(([name, value]) => (
-          <div key={name}>
-            <dt className="quiet">{name}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
+      {Object.entries(facts).map(
+        ([name, value]) =>
+          value && (
+            <div key={name}>
+              <dt className="quiet">{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
     </dl>
   );
 }

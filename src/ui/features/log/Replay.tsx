@@ -14,7 +14,7 @@ import { replay, replaysOf } from './replays.ts';
 
 interface ReplayProps {
   entry: LogEntry;
-  onReplayed: (id: string) => void;
+  onReplayed: (original: string, replayed: string) => void;
   /** More buttons for the same toolbar. */
   children: ReactNode;
 }
@@ -32,7 +32,8 @@ export function Replay({ entry, onReplayed, children }: ReplayProps): ReactNode 
   const run = async (passwords: Password[]): Promise<void> => {
     setAsking(false);
     if (!tab || !tool) return;
-    onReplayed((await replay(panel, tab, entry.id, replayRequest(entry, tool, passwords))).id);
+    const record = await replay(panel, tab, entry.id, replayRequest(entry, tool, passwords));
+    onReplayed(entry.id, record.id);
   };
 
   return (

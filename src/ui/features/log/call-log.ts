@@ -1,7 +1,7 @@
 import { createStore, type StoreApi } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
 import { pack, type LogEntry, type LogRow, type PackedCall } from '../../../core/log/entry.ts';
-import { applyChange } from '../../../core/log/rows.ts';
+import { applyChange, type LogChange } from '../../../core/log/rows.ts';
 import { LogDatabase, type LogLimits, type StoredChange } from './database.ts';
 
 /** The most calls in one transaction. */
@@ -24,13 +24,15 @@ export class CallLog {
   /** Calls on their way into storage. While it fails they stay here, and can still be read. */
   readonly #unsaved = new Map<string, PackedCall>();
   #queue: Promise<unknown> = Promise.resolve();
+  /** The stored change that the rows are up to. */
+  #revision = -1;
 
   constructor(limits: LogLimits, otherWindows: BroadcastChannel) {
     this.#limits = limits;
     this.#database = new LogDatabase(limits);
     this.#otherWindows = otherWindows;
     otherWindows.onmessage = ({ data }: MessageEvent<StoredChange>) =>
-      this.#inTurn(async () => this.#show(data));
+      this.#inTurn(() => this.#follow(data));
   }
 
   /** Never rejects: a failure goes to the state, and the next call tries again. */
@@ -42,14 +44,10 @@ export class CallLog {
   load(): Promise<void> {
     return this.#inTurn(async () => {
       if (this.state.getState().rows) return;
-      try {
-        const stored = await this.#database.list();
-        this.state.setState({ rows: applyChange([], stored), dropped: stored.dropped });
-        if (this.state.getState().failure) await this.#save();
-      } catch (error) {
-        this.state.setState(({ rows = [] }) => ({ rows }));
+      await this.#readRows().catch((error: unknown) => {
+        this.state.setState({ rows: [] });
         this.#keepUnsaved(error);
-      }
+      });
     });
   }
 
@@ -62,9 +60,9 @@ export class CallLog {
 
   clear(): Promise<void> {
     return this.#inTurn(async () => {
-      this.#show({ added: [], removed: [...this.#unsaved.keys()], dropped: 0 });
+      this.#show({ added: [], removed: [...this.#unsaved.keys()] }, 0);
       this.#unsaved.clear();
-      this.#publish(await this.#database.clear());
+      await this.#publish(await this.#database.clear());
     });
   }
 
@@ -73,13 +71,9 @@ export class CallLog {
       const batch = [...this.#unsaved.values()].slice(0, BATCH);
       const change = await this.#database.add(batch);
       for (const { row } of batch) this.#unsaved.delete(row.id);
-      this.#publish(change);
+      this.state.setState({ failure: undefined });
+      await this.#publish(change);
     }
-    const { rows, failure } = this.state.getState();
-    if (!failure) return;
-    // The rows that were stored before the failure may never have been read.
-    if (rows) this.#show(await this.#database.list());
-    this.state.setState({ failure: undefined });
   }
 
   #keepUnsaved(error: unknown): void {
@@ -92,20 +86,32 @@ export class CallLog {
       removed.push(row.id);
       size -= row.size;
     }
-    this.#show({ added, removed, dropped: this.state.getState().dropped + removed.length });
+    this.#show({ added, removed }, this.state.getState().dropped + removed.length);
     this.state.setState({ failure: messageOf(error) || 'The storage failed.' });
   }
 
-  #publish(change: StoredChange): void {
+  #publish(change: StoredChange): Promise<void> {
     this.#otherWindows.postMessage(change);
-    this.#show(change);
+    return this.#follow(change);
   }
 
-  #show(change: StoredChange): void {
-    this.state.setState(({ rows }) => ({
-      rows: rows && applyChange(rows, change),
-      dropped: change.dropped,
-    }));
+  /** Another window's news can come after a later change of this one. Then all is read again. */
+  async #follow(change: StoredChange): Promise<void> {
+    if (!this.state.getState().rows || change.revision <= this.#revision) return;
+    if (change.revision > this.#revision + 1) return this.#readRows();
+    this.#revision = change.revision;
+    this.#show(change, change.dropped);
+  }
+
+  async #readRows(): Promise<void> {
+    const { added: stored, dropped, revision } = await this.#database.list();
+    const added = [...this.#unsaved.values()].map(({ row }) => row);
+    this.#revision = revision;
+    this.state.setState({ rows: applyChange(stored.reverse(), { added, removed: [] }), dropped });
+  }
+
+  #show(change: LogChange, dropped: number): void {
+    this.state.setState(({ rows }) => ({ rows: rows && applyChange(rows, change), dropped }));
   }
 
   #inTurn<T>(work: () => Promise<T>): Promise<T> {

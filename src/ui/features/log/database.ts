@@ -10,12 +10,15 @@ export interface LogLimits {
 export interface StoredChange extends LogChange {
   /** How many calls the limits have pushed out since the log was last cleared. */
   dropped: number;
+  /** Counts the changes of all windows, so that each can tell when it has missed one. */
+  revision: number;
 }
 
 interface Totals {
   calls: number;
   size: number;
   dropped: number;
+  revision: number;
 }
 
 interface LogSchema extends DBSchema {
@@ -25,6 +28,7 @@ interface LogSchema extends DBSchema {
 }
 
 const STORES = ['rows', 'lines', 'totals'] as const;
+const NONE: Totals = { calls: 0, size: 0, dropped: 0, revision: 0 };
 
 /** The log in IndexedDB. Each change is one transaction, so windows can share it. */
 export class LogDatabase {
@@ -41,14 +45,15 @@ export class LogDatabase {
     const rows = transaction.objectStore('rows');
     const lines = transaction.objectStore('lines');
     const write = async (): Promise<StoredChange> => {
-      const [before, known] = await Promise.all([
+      const [before = NONE, known] = await Promise.all([
         transaction.objectStore('totals').get('totals'),
         Promise.all(calls.map(({ row }) => rows.getKey(row.id))),
       ]);
       const fresh = calls.filter((_, index) => known[index] === undefined);
       await Promise.all(fresh.flatMap(({ row, line }) => [rows.add(row), lines.add(line, row.id)]));
 
-      let { calls: held = 0, size = 0, dropped = 0 } = before ?? {};
+      const revision = before.revision + 1;
+      let { calls: held, size, dropped } = before;
       held += fresh.length;
       for (const { row } of fresh) size += row.size;
       const removed: string[] = [];
@@ -58,8 +63,10 @@ export class LogDatabase {
         removed.push(oldest.id);
         [held, size, dropped] = [held - 1, size - oldest.size, dropped + 1];
       }
-      await transaction.objectStore('totals').put({ calls: held, size, dropped }, 'totals');
-      return { added: fresh.map(({ row }) => row), removed, dropped };
+      await transaction
+        .objectStore('totals')
+        .put({ calls: held, size, dropped, revision }, 'totals');
+      return { added: fresh.map(({ row }) => row), removed, dropped, revision };
     };
     const written = write().catch((error: unknown) => {
       // A request that throws, unlike one that fails, would let the others be committed.
@@ -72,9 +79,12 @@ export class LogDatabase {
 
   /** Every row, oldest first. */
   async list(): Promise<StoredChange> {
-    const database = await this.#open();
-    const added = await database.getAllFromIndex('rows', 'startedAt');
-    return { added, removed: [], dropped: (await database.get('totals', 'totals'))?.dropped ?? 0 };
+    const transaction = (await this.#open()).transaction(['rows', 'totals']);
+    const [added, { dropped, revision } = NONE] = await Promise.all([
+      transaction.objectStore('rows').index('startedAt').getAll(),
+      transaction.objectStore('totals').get('totals'),
+    ]);
+    return { added, removed: [], dropped, revision };
   }
 
   async lines(ids: readonly string[]): Promise<(string | undefined)[]> {
@@ -84,12 +94,16 @@ export class LogDatabase {
 
   async clear(): Promise<StoredChange> {
     const transaction = (await this.#open()).transaction(STORES, 'readwrite');
+    const totals = transaction.objectStore('totals');
+    const revision = ((await totals.get('totals')) ?? NONE).revision + 1;
     const [removed] = await Promise.all([
       transaction.objectStore('rows').getAllKeys(),
-      ...STORES.map((name) => transaction.objectStore(name).clear()),
+      transaction.objectStore('rows').clear(),
+      transaction.objectStore('lines').clear(),
+      totals.put({ ...NONE, revision }, 'totals'),
       transaction.done,
     ]);
-    return { added: [], removed, dropped: 0 };
+    return { added: [], removed, dropped: 0, revision };
   }
 
   /** A connection that failed or was closed is made anew for the next request. */

@@ -1,3 +1,4 @@
+import { createStore, type StoreApi } from 'zustand';
 import { maskPasswords, type Password } from '../../../core/calls/passwords.ts';
 import type { CallRecord } from '../../../core/calls/record.ts';
 import { LIMITS } from '../../../core/limits.ts';
@@ -18,11 +19,17 @@ export const logOf: (panel: Panel) => CallLog = perPanel((panel) => {
   return log;
 });
 
+/** The id of the call that the user has turned to in the Log tab. With none, it shows the newest. */
+export const selectionOf: (panel: Panel) => StoreApi<string | undefined> = perPanel(() =>
+  createStore<string | undefined>(() => undefined),
+);
+
 /** A form may have left one in the address, where the next calls would log it. In memory only. */
 const recentPasswordsOf = perPanel((): Password[] => []);
 
 /** Takes every call that ends, whoever made it. */
 export async function recordCall(panel: Panel, record: CallRecord, tool: Tool): Promise<void> {
+  if (panel.place.getState().view !== 'log') selectionOf(panel).setState(undefined);
   await afterPaint();
   const { entry, passwords } = toEntry(record, tool);
   const recent = recentPasswordsOf(panel);
