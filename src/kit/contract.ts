@@ -1,0 +1,56 @@
+import { schemaHash } from '../core/calls/schema-hash.ts';
+import { messageOf } from '../core/errors.ts';
+import { lintTool } from '../core/lint/lint-tool.ts';
+import type { ToolDescriptor } from '../core/tools/tool.ts';
+import { ContractError } from './contract-error.ts';
+import { jsonCopy } from './json-copy.ts';
+import type { RegistryOptions, ToolDescription } from './types.ts';
+
+/** A description that has passed the rules, as plain JSON. */
+export type Contract = ToolDescription & ToolDescriptor;
+
+/** The names that both WebMCP and MCP take. */
+const NAME = /^[\w.-]{1,128}$/;
+
+export function toContract(described: ToolDescription, rules: RegistryOptions['rules']): Contract {
+  const contract = asJson(described);
+  const { name, description } = contract;
+  if (typeof name !== 'string' || !NAME.test(name)) {
+    throw new ContractError(name, ['Its name must be 1 to 128 letters, digits, "_", "-" or ".".']);
+  }
+  if (typeof description !== 'string' || description === '') {
+    throw new ContractError(name, ['It has no description.']);
+  }
+  const faults = lintTool(contract, { preset: 'strict', rules })
+    .filter(({ severity }) => severity === 'error')
+    .map(({ rule, path, message }) => `${rule}${path ? ` at ${path}` : ''}: ${message}`);
+  if (faults.length > 0) throw new ContractError(name, faults);
+  return { ...contract, version: contract.version ?? schemaHash(contract) };
+}
+
+function asJson(described: ToolDescription): Contract {
+  const { name, title, description, scope, sideEffect, inputSchema, outputSchema, version } =
+    described;
+  // The browser drops `sideEffect`, so other agents learn of it from these hints alone.
+  const annotations = {
+    readOnlyHint: sideEffect === 'read',
+    ...described.annotations,
+    ...(sideEffect === 'irreversible' && { consequentialHint: true }),
+  };
+  try {
+    const contract = {
+      name,
+      title,
+      description,
+      scope,
+      sideEffect,
+      inputSchema,
+      outputSchema,
+      annotations,
+      version,
+    };
+    return jsonCopy(contract) as Contract;
+  } catch (error) {
+    throw new ContractError(name, [`It is not JSON: ${messageOf(error)}`]);
+  }
+}

@@ -1,0 +1,45 @@
+import type { ExposeOptions, Registry, ToolDescription } from './types.ts';
+
+export type Watcher = (tool: ToolDescription, removed: AbortSignal) => void;
+
+interface Browser {
+  document?: {
+    modelContext?: { registerTool(tool: object, options: { signal: AbortSignal }): unknown };
+  };
+  __agentTools?: unknown;
+}
+
+const browser = globalThis as Browser;
+
+/** `watch` reports each tool of the registry, now and later, until it is told to stop. */
+export function expose(
+  { describeTools, callTool }: Registry,
+  watch: (watcher: Watcher) => () => void,
+  { agentTools = false }: ExposeOptions = {},
+): () => void {
+  const published = { describeTools, callTool };
+  if (agentTools) {
+    if (browser.__agentTools !== undefined) {
+      throw new Error('window.__agentTools is taken. Withdraw what is there first.');
+    }
+    browser.__agentTools = published;
+  }
+
+  const exposure = new AbortController();
+  const unwatch = watch(async (tool, removed) => {
+    const signal = AbortSignal.any([removed, exposure.signal]);
+    const execute = (input: unknown, context?: { signal?: AbortSignal }): unknown =>
+      callTool(tool.name, input, { signal: context?.signal });
+    try {
+      await browser.document?.modelContext?.registerTool({ ...tool, execute }, { signal });
+    } catch (error) {
+      if (!signal.aborted) console.error(`The browser refused the tool "${tool.name}".`, error);
+    }
+  });
+
+  return () => {
+    unwatch();
+    exposure.abort();
+    if (browser.__agentTools === published) delete browser.__agentTools;
+  };
+}
