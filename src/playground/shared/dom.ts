@@ -12,3 +12,8 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 export function byId<Found extends Element = HTMLElement>(id: string): Found {
   return document.querySelector<Found>(`#${id}`)!;
 }
+
+/** A row of a list, with something at each end. */
+export function line(start: Node | string, end: Node | string): HTMLElement {
+  return element('li', { className: 'row' }, element('span', {}, start), element('span', {}, end));
+}
