@@ -1,0 +1,88 @@
+// The entry of the process that runs a user's module. The module's URL is its one argument.
+import { messageOf } from '../../../core/errors.ts';
+import { LIMITS } from '../../../core/limits.ts';
+import type { Execution } from '../../../core/tools/host.ts';
+import { exportedRegistries, type ExportedRegistry } from './exported-registries.ts';
+import type { FromModule, ToModule } from './messages.ts';
+
+const SET_UP_ADVICE: Record<string, string> = {
+  ERR_MODULE_NOT_FOUND: 'Install what it imports.',
+  MODULE_NOT_FOUND: 'Install what it requires.',
+  ERR_UNKNOWN_FILE_EXTENSION:
+    'For TypeScript, use Node 22.18 or later, or name the built JavaScript.',
+};
+
+const running = new Map<number, AbortController>();
+let listed = new Map<string, { registry: ExportedRegistry; name: string }>();
+
+function send(message: FromModule): void {
+  process.send!(message);
+}
+
+async function load(url: string): Promise<void> {
+  const registries = exportedRegistries((await import(/* @vite-ignore */ url)) as object);
+  if (registries.length === 0) {
+    const message =
+      'It exports no kit tools. Export a registry, tools from defineTool, or an array of them.';
+    return send({ type: 'unusable', message, isSetUp: true });
+  }
+  let soon: NodeJS.Immediate | undefined;
+  for (const registry of registries) {
+    registry.subscribe?.(() => {
+      clearImmediate(soon);
+      soon = setImmediate(list, registries);
+    });
+  }
+  list(registries);
+}
+
+function list(registries: ExportedRegistry[]): void {
+  listed = new Map();
+  const tools = registries.flatMap((registry, index) =>
+    registry.describeTools().map((description) => {
+      const id = `${index} ${description.name}`;
+      listed.set(id, { registry, name: description.name });
+      return { ...description, id };
+    }),
+  );
+  send({ type: 'tools', tools } as FromModule);
+}
+
+async function execute(toolId: string, args: unknown, signal: AbortSignal): Promise<Execution> {
+  const tool = listed.get(toolId);
+  if (!tool) return { kind: 'gone' };
+  try {
+    const text = JSON.stringify(await tool.registry.callTool(tool.name, args, { signal })) as
+      string | undefined;
+    if ((text?.length ?? 0) <= LIMITS.resultSize) return { kind: 'returned', text };
+    const note = 'The result is past the limit of 32 MB, and its end was left out.';
+    return { kind: 'returned', text: text!.slice(0, LIMITS.resultSize), note };
+  } catch (error) {
+    const { name = 'Error', stack } = Object(error) as Partial<Error>;
+    return { kind: 'threw', error: { name, message: messageOf(error), stack } };
+  }
+}
+
+process.on('message', async (message: ToModule) => {
+  const { callId } = message;
+  if (message.type === 'abort') return running.get(callId)?.abort();
+  const controller = new AbortController();
+  running.set(callId, controller);
+  const execution = await execute(message.toolId, message.args, controller.signal);
+  running.delete(callId);
+  // Tools that the call defined or removed are reported first.
+  setImmediate(send, { type: 'ended', callId, execution });
+});
+process.on('disconnect', () => process.exit());
+
+load(process.argv[2]!).catch((error: unknown) => {
+  const { code = '', name } = Object(error) as NodeJS.ErrnoException;
+  const advice = SET_UP_ADVICE[code];
+  const cause =
+    name === undefined || name === 'Error' ? messageOf(error) : `${name}: ${messageOf(error)}`;
+  send({
+    type: 'unusable',
+    message: advice ? `${cause}\n${advice}` : cause,
+    isSetUp: advice !== undefined,
+  });
+});
