@@ -1,7 +1,6 @@
 import { messageOf } from '../errors.ts';
+import { JSON_TYPES, type JsonType } from '../schema/shape.ts';
 import { exactText, isExactObject, type Exact, type ExactObject } from './exact.ts';
-
-export const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
 
 interface Operator {
   /** Why the operand is of no use, if it is not. */
@@ -44,7 +43,9 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map<string, Operator
     $lte: comparison('of at most', (actual, bound) => actual <= bound),
     $type: {
       fault: (type) =>
-        TYPES.includes(type as string) ? undefined : `must be one of ${TYPES.join(', ')}`,
+        JSON_TYPES.includes(type as JsonType)
+          ? undefined
+          : `must be one of ${JSON_TYPES.join(', ')}`,
       holds: hasType,
       wants: (type) => `a value of type ${type as string}`,
     },

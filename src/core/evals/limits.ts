@@ -6,7 +6,9 @@ export const EVAL_LIMITS = {
   matchMs: 5000,
   /** Partial orders tried for the unordered groups of one case. */
   orderings: 100_000,
-  modelSteps: 20,
+  /** Model requests in one run, beyond one for each expected call. */
+  spareSteps: 10,
+  runs: 100,
   toolWaitMs: 5000,
   formWaitMs: 1000,
   /** Of each argument list, result and answer that a report shows. */

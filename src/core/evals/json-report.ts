@@ -1,0 +1,27 @@
+import { formatJson } from '../calls/public-record.ts';
+import { parseIfJson } from './exact.ts';
+import { passRate, scoreOf, totalsOf, type CaseResult, type ShownCall } from './report.ts';
+
+/** The public JSON of `toolscope eval`. Its totals count cases. */
+export function jsonReport(results: readonly CaseResult[]): string {
+  const cases = results.map((result) => {
+    const score = scoreOf(result);
+    const runs = result.trials.map(({ rows, ...trial }) => ({
+      ...trial,
+      calls: rows.map(({ expected, actual, faults }) => ({
+        expected: withValues(expected),
+        actual: withValues(actual),
+        faults,
+      })),
+    }));
+    const { status, cause } = score;
+    return { name: result.name, status, cause, passRate: passRate(score) ?? null, runs };
+  });
+  return formatJson({ version: 1, ...totalsOf(results), cases });
+}
+
+function withValues(call: ShownCall | undefined): object | null {
+  if (!call) return null;
+  const { arguments: args, result } = call;
+  return { ...call, arguments: args && parseIfJson(args), result: result && parseIfJson(result) };
+}

@@ -1,0 +1,65 @@
+import { XMLBuilder } from 'fast-xml-parser';
+import { callText, scoreOf, totalsOf } from './report.ts';
+import type { CaseResult, Row, Trial } from './report.ts';
+
+/** XML 1.0 cannot hold most control characters, even escaped. */
+const NOT_XML = /(?![\t\n\r])[\p{Cc}\p{Cs}\p{Bidi_Control}\ufffe\uffff]/gu;
+
+/** One test for each case. A wrong answer is a `failure`; one that could not be judged, an `error`. */
+export function junitReport(results: readonly CaseResult[], suite: string): string {
+  const { failed, errors, skipped } = totalsOf(results);
+  const counts = {
+    '@name': suite,
+    '@tests': results.length,
+    '@failures': failed - errors,
+    '@errors': errors,
+    '@skipped': skipped,
+    '@time': seconds(results.flatMap(({ trials }) => trials)),
+  };
+  const testcase = results.map((result) => ({
+    '@name': result.name,
+    '@classname': suite,
+    '@time': seconds(result.trials),
+    ...verdictOf(result),
+  }));
+  const builder = new XMLBuilder({
+    ignoreAttributes: false,
+    attributeNamePrefix: '@',
+    format: true,
+    suppressEmptyNode: true,
+    suppressBooleanAttributes: false,
+  });
+  const xml = builder.build({
+    '?xml': { '@version': '1.0', '@encoding': 'UTF-8' },
+    testsuites: { ...counts, testsuite: { ...counts, testcase } },
+  });
+  return xml.replace(NOT_XML, '\ufffd').trimEnd();
+}
+
+function verdictOf(result: CaseResult): object {
+  const { status, cause, passes, scored } = scoreOf(result);
+  if (status === 'passed') return {};
+  const { message, rows } = result.trials.find(
+    (trial) => trial.cause === cause && trial.status === status,
+  )!;
+  if (!cause) return { skipped: { '@message': message } };
+  const reason = cause === 'wrong' ? rows.flatMap(({ faults }) => faults)[0] : message;
+  const rate = scored > 1 ? ` (${passes} of ${scored} runs passed)` : '';
+  const details = result.trials.flatMap((trial, index) =>
+    trial.cause ? [`Run ${index + 1}`, trial.message ?? [], ...trial.rows.map(linesOf)].flat() : [],
+  );
+  const element = { '@message': `${reason}${rate}`, '@type': cause, '#text': details.join('\n') };
+  return { [cause === 'wrong' ? 'failure' : 'error']: element };
+}
+
+function linesOf({ expected, actual, faults }: Row): string[] {
+  return [
+    `  expected: ${expected ? callText(expected) : 'no call'}`,
+    `  actual:   ${actual ? callText(actual) : 'no call'}`,
+    ...faults.map((fault) => `    ${fault}`),
+  ];
+}
+
+function seconds(trials: Trial[]): string {
+  return (trials.reduce((sum, { durationMs }) => sum + durationMs, 0) / 1000).toFixed(3);
+}
