@@ -25,14 +25,23 @@ export interface Proposal {
 /** Judges every call, reads too. `true` lets it run; a string denies it, and says why. */
 export type Policy = (proposal: Proposal, signal: AbortSignal) => Promise<true | string>;
 
+interface PolicedRequest extends Omit<CallRequest, 'gate'> {
+  /** Keeps the caller's own idempotency key, if it gave one: a client repeats a call with it. */
+  keepKey?: boolean;
+}
+
 /** Calls a tool for a model, an eval or an MCP client: under a policy, and with our own key. */
 export function callUnderPolicy(
   pipeline: AgentPipeline,
   policy: Policy,
-  request: Omit<CallRequest, 'gate'>,
+  { keepKey, ...request }: PolicedRequest,
 ): Promise<CallRecord> {
   const { tool, caller } = request;
-  const args = pipeline.effectOf(tool) === 'read' ? request.args : withFreshKey(tool, request.args);
+  // In a read, a key only looks something up.
+  const keepsKey =
+    pipeline.effectOf(tool) === 'read' ||
+    (keepKey && ownValue(request.args, 'idempotencyKey') !== undefined);
+  const args = keepsKey ? request.args : withFreshKey(tool, request.args);
   const isUndeclared = (each: Tool): boolean =>
     declaredEffect(each) === undefined && pipeline.effectOf(each) === 'write';
   const undeclaredOnSite = (): string[] => {
