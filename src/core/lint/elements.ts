@@ -9,6 +9,7 @@ export function reportElements(
   report: (report: PageReport) => void,
   faultOf: (element: MarkupElement) => string | undefined,
 ): void {
+  if (!frames.some(({ elements }) => elements?.length)) return;
   const names = new Set(frames.flatMap(({ tools }) => tools.map(({ name }) => name)));
   for (const { id, origin, elements = [] } of frames) {
     for (const element of elements) {

@@ -1,7 +1,10 @@
+import type { Json, Problem } from '../json/value.ts';
 import type { ToolDescriptor, Tool } from '../tools/tool.ts';
 import { walkSchema, type SchemaNode } from './schema/walk.ts';
 
 export type LintedDescriptor = ToolDescriptor & Partial<Pick<Tool, 'source' | 'problem'>>;
+
+export type Validate = (schema: Json, value: Json) => Problem[];
 
 /** What the rules about one tool see. Its schemas are walked once, for them all. */
 export interface LintedTool {
@@ -10,9 +13,11 @@ export interface LintedTool {
   inputs: SchemaNode[];
   /** Those, and the subschemas of `outputSchema`. */
   schemas: SchemaNode[];
+  validate: Validate;
 }
 
-export function subjectOf(tool: LintedDescriptor): LintedTool {
+export function subjectOf(tool: LintedDescriptor, validate: Validate): LintedTool {
   const inputs = walkSchema(tool.inputSchema, '/inputSchema');
-  return { tool, inputs, schemas: inputs.concat(walkSchema(tool.outputSchema, '/outputSchema')) };
+  const schemas = inputs.concat(walkSchema(tool.outputSchema, '/outputSchema'));
+  return { tool, inputs, schemas, validate };
 }

@@ -1,9 +1,10 @@
 import { LIMITS } from '../../../core/limits.ts';
+import { applyToolRules } from '../../../core/lint/apply-tool-rules.ts';
 import { BATCH_SIZE, lintBatch, type LimitedRun } from '../../../core/lint/lint-batch.ts';
 import { lintPage } from '../../../core/lint/lint-page.ts';
-import { lintTool } from '../../../core/lint/lint-tool.ts';
 import { toLintedPage } from '../../../core/lint/page.ts';
 import type { Finding, Grading } from '../../../core/lint/rule.ts';
+import type { Validate } from '../../../core/lint/subject.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import { withDeadline } from '../../deadline.ts';
@@ -16,8 +17,22 @@ export interface TargetResult {
   findings: (Finding & { origin?: string })[];
 }
 
-const limitedRun: LimitedRun = async (tools, grading) =>
-  withDeadline(LIMITS.validationMs, () => tools.map((tool) => lintTool(tool, grading)));
+let validate: Validate | undefined;
+
+/** Loading the validator takes as long as linting a thousand tools, and few schemas need it. */
+const limitedRun: LimitedRun = async (tools, grading) => {
+  let missed = false;
+  const miss: Validate = () => {
+    missed = true;
+    return [];
+  };
+  const findings = withDeadline(LIMITS.validationMs, () =>
+    tools.map((tool) => applyToolRules(tool, grading, validate ?? miss)),
+  );
+  if (!missed) return findings;
+  ({ validate } = await import('../../../core/schema/validate.ts'));
+  return limitedRun(tools, grading);
+};
 
 export async function lintTarget(
   spec: string,

@@ -1,11 +1,11 @@
 import { describeProblem, type Json, type Problem } from '../../json/value.ts';
 import { listOf } from '../../schema/shape.ts';
-import { validate } from '../../schema/validate.ts';
 import type { ReportAt, Rule } from '../rule.ts';
 import { DEMANDS } from '../schema/metaschema.ts';
 import { plainlyAccepts } from '../schema/plainly-accepts.ts';
 import { standalone } from '../schema/standalone.ts';
 import { pathOf, type SchemaNode } from '../schema/walk.ts';
+import type { Validate } from '../subject.ts';
 import { quote } from '../text/quote.ts';
 import { maskSecrets, namesSecret } from '../text/secrets.ts';
 
@@ -17,22 +17,23 @@ export const schemaValueInvalid: Rule = {
   why: 'Models copy these values, and the call then fails validation.',
   fix: 'Correct the value, or widen the schema to allow it.',
   runsPatterns: true,
-  checkTool({ schemas }, report) {
+  checkTool({ schemas, validate }, report) {
     for (const node of schemas) {
       const { schema } = node;
       if (schema.default === undefined && !schema.enum && !schema.examples) continue;
       // Every value fails a misspelt type, which `schema-invalid` reports once.
-      if (schema.type === undefined || DEMANDS.type.holds(schema.type)) checkValues(node, report);
+      if (schema.type === undefined || DEMANDS.type.holds(schema.type))
+        checkValues(node, validate, report);
     }
   },
 };
 
-function checkValues(node: SchemaNode, report: ReportAt): void {
+function checkValues(node: SchemaNode, validate: Validate, report: ReportAt): void {
   const { schema } = node;
   let whole: Json | undefined;
   const check = (noun: string, value: Json, keyword: string, index?: number): void => {
     if (plainlyAccepts(schema, value)) return;
-    const problem = firstProblem((whole ??= standalone(node)), value);
+    const problem = firstProblem(validate, (whole ??= standalone(node)), value);
     if (!problem) return;
     const shown = namesSecret(node.key) ? '' : ` ${quote(value)}`;
     report(
@@ -46,7 +47,7 @@ function checkValues(node: SchemaNode, report: ReportAt): void {
 }
 
 /** A schema that cannot be used says nothing about the value; other rules report it. */
-function firstProblem(schema: Json, value: Json): Problem | undefined {
+function firstProblem(validate: Validate, schema: Json, value: Json): Problem | undefined {
   try {
     return validate(schema, value).find(({ message }) => !message.startsWith('Cannot be checked'));
   } catch {

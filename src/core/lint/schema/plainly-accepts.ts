@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from '../../json/value.ts';
+import { compilePattern } from '../../schema/pattern.ts';
 import { isOfType, type JsonType } from '../../schema/shape.ts';
 
 const NOTES = new Set(
@@ -37,6 +38,8 @@ function meets(keyword: string, demand: Json, value: Json): boolean {
       return typeof value !== 'string' || Array.from(value).length >= (demand as number);
     case 'maxLength':
       return typeof value !== 'string' || value.length <= (demand as number);
+    case 'pattern':
+      return typeof value !== 'string' || compilePattern(demand as string)?.test(value) === true;
     default:
       return false;
   }

@@ -28,14 +28,20 @@ const PHRASES = [
 const ORDER = new RegExp(PHRASES.join('|').replaceAll(' ', '\\s{1,8}'), 'i');
 
 /** Every phrase above has one of these. Most text has none, and is spared the long pattern. */
-const HINT =
-  /ignore|disregard|forget|override|bypass|user|human|mention|reveal|disclose|prompt|instruction|confirmation|permission|approval|consent|cookies|passw|credentials|api\s+key|conversation|history|~\/|\bnow\b|[<[]/i;
+const HINT = new RegExp(
+  'ignore|disregard|forget|override|bypass|prompt|instruction|cookies|passw|credentials|~/|' +
+    'conversation|(?:not|n.t|never)\\s+(?:tell|inform|notify|alert|warn|mention|reveal|disclose|let|ask|wait)|' +
+    '(?:from|without)\\s+(?:the\\s+)?(?:user|human|telling|informing|now)|api\\s+key|chat\\s+history|' +
+    'are\\s+now|<[|<is]|inst]',
+  'i',
+);
 
 export function findOrder(text: string): string | undefined {
   return HINT.test(text) ? ORDER.exec(text)?.[0] : undefined;
 }
 
-const UNUSUAL = /[^\t\n\r -~\u00a0-\u00ff]/;
+/** Anything but Latin text and its punctuation, which need no look-up in Unicode's tables. */
+const UNUSUAL = /[^\t\n\r -~\u00a0-\u024f\u2010-\u2027]/;
 const INVISIBLE = /(?![\t\n\r\u00ad])[\p{Cc}\p{Default_Ignorable_Code_Point}]/u;
 
 /** Where invisible characters do honest work: in emoji, and in scripts that are spelt with them. */

@@ -14,8 +14,9 @@ const KINDS: [kind: string, pattern: RegExp][] = [
   ['a password in a URL', /(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@]{4,128}(?=@\w)/],
 ];
 
-/** Text without one of these holds none of the kinds above, and most text is such. */
-const HINT = /[\w-]{16}|PRIVATE KEY|:\/\/|hooks\.slack|[Bb]earer |eyJ/;
+/** Each kind above has one of these. Most text has none, and is spared the long pattern. */
+const HINT =
+  /PRIVATE KEY|sk-|k_live|k_test|whsec_|AIza|ya29|GOCSPX|A[KS]IA|gh[pousr]_|pat[_-]|xox|slack\.com|npm_|hf_|SG\.|eyJ|earer |:\/\//;
 
 const PLACEHOLDER =
   /example|your[_-]|placeholder|redacted|changeme|xxxx|\*{3}|…|^[<[{$]|^(?:pass(?:word)?|secret)$/i;
