@@ -33,7 +33,7 @@ const book = defineTool({
     isExactly<number | undefined>()(input.bags, true);
     isExactly<AbortSignal>()(signal, true);
     // @ts-expect-error: the schema is closed
-    void input.meal;
+    console.log(input.meal);
     return input.bags ? ok({ price: 1 }) : fail('no_bags', 'Bring a bag');
   },
 });

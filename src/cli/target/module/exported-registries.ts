@@ -43,9 +43,9 @@ function isTool(value: Partial<Tool<unknown>>): value is Tool<unknown> {
   return typeof value.name === 'string' && typeof value.call === 'function';
 }
 
-function asRegistry({ call, remove: _, ...description }: Tool<unknown>): ExportedRegistry {
+function asRegistry(tool: Tool<unknown>): ExportedRegistry {
   return {
-    describeTools: () => [description],
-    callTool: (_name, input, options) => call(input, options),
+    describeTools: () => [tool],
+    callTool: (_name, input, options) => tool.call(input, options),
   };
 }
