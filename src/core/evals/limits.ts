@@ -1,3 +1,5 @@
+const MB = 1024 * 1024;
+
 /** docs/evals.md states each of these. */
 export const EVAL_LIMITS = {
   callsPerCase: 1000,
@@ -13,4 +15,8 @@ export const EVAL_LIMITS = {
   formWaitMs: 1000,
   /** Of each argument list, result and answer that a report shows. */
   reportChars: 4000,
+  /** The panel keeps its file and its runs in the browser's storage. */
+  panelFileSize: MB,
+  keptRuns: 20,
+  keptRunsSize: 3 * MB,
 } as const;

@@ -1,6 +1,6 @@
 import { runAgent, type AgentOptions } from '../agent/loop.ts';
 import type { Message } from '../agent/model.ts';
-import { pageObstacle, type RunEnd } from '../agent/run-end.ts';
+import type { RunEnd } from '../agent/run-end.ts';
 import { callsOf, type EvalCase } from './case.ts';
 import { shorten } from './field.ts';
 import { toHistory } from './history.ts';
@@ -38,8 +38,7 @@ export async function modelTest(
   }
   // Without this, a page that failed to register its tools would pass every no-call case.
   if (!(await awaitTool(stage, () => true))) {
-    const obstacle = pageObstacle(stage.pipeline.host.frames());
-    return failure('page', obstacle?.message ?? 'There are no tools to offer the model.');
+    return failure('page', 'There are no tools to offer the model.');
   }
 
   const expectedCalls = callsOf(evalCase.expected);

@@ -1,3 +1,4 @@
+import { pageObstacle } from '../agent/run-end.ts';
 import { messageOf } from '../errors.ts';
 import type { EvalCase } from './case.ts';
 import { modelTest, SetupFault, type ModelOptions } from './model-test.ts';
@@ -5,17 +6,12 @@ import { failure, skipped, type CaseResult, type Verdict } from './report.ts';
 import { requiredCalls, smokeTest } from './smoke.ts';
 import { leavingFormsPending, type Stage } from './stage.ts';
 
-export interface FreshStart {
-  pipeline: Stage['pipeline'];
-  close?: () => Promise<void>;
-}
-
 export interface EvalOptions extends Omit<Stage, 'pipeline'> {
   runs: number;
   /** Absent for a smoke run. */
   agent?: ModelOptions;
   /** Gives a new page, or a new copy of a module, for one run of a case. */
-  fresh: (evalCase: EvalCase) => Promise<FreshStart>;
+  fresh: (evalCase: EvalCase) => Promise<Stage['pipeline']>;
   /** Before each run of a case, and with `isDone` after its last. */
   onProgress?: (result: CaseResult, index: number, isDone: boolean) => void;
 }
@@ -57,15 +53,11 @@ export async function runEvals(
 }
 
 async function runOnce(evalCase: EvalCase, options: EvalOptions): Promise<Verdict> {
-  const start = await options.fresh(evalCase).catch(messageOf);
-  if (typeof start === 'string') return failure('page', start);
-  try {
-    const stage = { ...options, pipeline: leavingFormsPending(start.pipeline) };
-    await stage.pipeline.host.settled(stage.signal);
-    return await (options.agent
-      ? modelTest(evalCase, stage, options.agent)
-      : smokeTest(evalCase, stage));
-  } finally {
-    await start.close?.();
-  }
+  const pipeline = await options.fresh(evalCase).catch(messageOf);
+  if (typeof pipeline === 'string') return failure('page', pipeline);
+  await pipeline.host.settled(options.signal);
+  const obstacle = pageObstacle(pipeline.host.frames());
+  if (obstacle) return failure('page', obstacle.message);
+  const stage = { ...options, pipeline: leavingFormsPending(pipeline) };
+  return options.agent ? modelTest(evalCase, stage, options.agent) : smokeTest(evalCase, stage);
 }

@@ -1,4 +1,5 @@
 import { createScanner, parseTree, type Node } from 'jsonc-parser';
+import { parseJson } from '../json/parse.ts';
 import type { Path } from '../json/pointer.ts';
 
 /**
@@ -45,15 +46,19 @@ export class Source {
     );
   }
 
-  /** Adds to the end of the array at `path`, which is made if it is absent or null. */
-  append(path: Path, json: string): Source {
-    const source = this.#find(path)?.type === 'array' ? this : this.set(path, '[]');
-    return source.set([...path, Infinity], json);
-  }
-
-  /** Adds an item to an array, after the one at `path`. */
-  insertAfter(path: Path, json: string): Source {
-    return this.#insertAfter(this.#find(path)!, json);
+  /** Adds an item to the array at `path`, which is made if it is absent or null. */
+  insert(path: Path, index: number, json: string): Source {
+    const array = this.#find(path);
+    if (array?.type !== 'array') return this.set(path, '[]').set([...path, 0], json);
+    const [previous, next] = [array.children![index - 1], array.children![index]];
+    if (!next) return this.set([...path, index], json);
+    if (previous) return this.#insertAfter(previous, json);
+    return this.#splice(
+      next.offset,
+      next.offset,
+      json + this.#separator(next),
+      this.#indentAt(next),
+    );
   }
 
   remove(path: Path): Source {
@@ -75,8 +80,9 @@ export class Source {
     return this.#splice(name.offset, endOf(name), JSON.stringify(key));
   }
 
-  swap(a: Path, b: Path): Source {
-    return this.set(a, this.get(b)!).set(b, this.get(a)!);
+  /** `index` counts the items of the array at `to` once the moved one has left its place. */
+  move(from: Path, to: Path, index: number): Source {
+    return this.remove(from).insert(to, index, this.get(from)!);
   }
 
   #find(path: Path): Node | undefined {
@@ -90,9 +96,12 @@ export class Source {
   }
 
   #insertAfter(sibling: Node, entry: string): Source {
-    const isInline = !this.text.slice(sibling.parent!.offset, sibling.offset).includes('\n');
-    const [end, indent] = [endOf(sibling), this.#indentAt(sibling)];
-    return this.#splice(end, end, `,${isInline ? ' ' : '\n'}${entry}`, indent);
+    const end = endOf(sibling);
+    return this.#splice(end, end, this.#separator(sibling) + entry, this.#indentAt(sibling));
+  }
+
+  #separator({ parent, offset }: Node): string {
+    return this.text.slice(parent!.offset, offset).includes('\n') ? ',\n' : ', ';
   }
 
   #afterComma(entry: Node): number {
@@ -117,6 +126,12 @@ export class Source {
   #indentUnit(): string {
     return /\n([ \t]+)/.exec(this.text)?.[1] ?? '  ';
   }
+}
+
+/** Text that is safe to put into a Source: a comment after the value would swallow what follows. */
+export function bareValue(text: string): string {
+  parseJson(text, { lenient: true });
+  return new Source(text).get([])!;
 }
 
 function keyOf(property: Node): string {

@@ -1,0 +1,137 @@
+import { createStore, type StoreApi } from 'zustand';
+import { InputError, messageOf } from '../../../core/errors.ts';
+import { exactText, type Exact } from '../../../core/evals/exact.ts';
+import { EVAL_LIMITS } from '../../../core/evals/limits.ts';
+import { readEntries, type CaseEntry } from '../../../core/evals/read-file.ts';
+import { Source } from '../../../core/evals/source.ts';
+import { decodeFile } from '../../../core/json/file.ts';
+import { perPanel, type Panel } from '../../panel.ts';
+import { saveFile } from '../../save-file.ts';
+import type { Stored, StoredFormat } from '../../stored.ts';
+
+export interface WorkingFile {
+  name: string;
+  /** Always an array in JSON, but its cases may be malformed. */
+  text: string;
+  /** It has changes that are in no file on disk. */
+  isEdited: boolean;
+}
+
+export const WORKING_FILE: StoredFormat<WorkingFile> = {
+  key: 'evals',
+  version: 1,
+  initial: { name: 'evals.json', text: '[]\n', isEdited: false },
+};
+
+export type Pane = 'edit' | 'json' | 'result';
+
+interface Place {
+  section: 'cases' | 'runs';
+  selected: number;
+  pane: Pane;
+  error?: string;
+  /** The files before the latest edits, the newest last. */
+  undoable: readonly { file: WorkingFile; selected: number }[];
+}
+
+const UNDO_STEPS = 50;
+const TOO_LARGE = 'is past the panel’s limit of 1 MB. The command line takes larger files.';
+
+/** The open evals file, and the user's place in it. */
+export class Workspace {
+  readonly file: Stored<WorkingFile>;
+  readonly place: StoreApi<Place> = createStore<Place>(() => ({
+    section: 'cases',
+    selected: 0,
+    pane: 'edit',
+    undoable: [],
+  }));
+  #parsed?: { source: Source; entries: CaseEntry[] };
+  #lastField?: string;
+
+  constructor(panel: Panel) {
+    this.file = panel.stored(WORKING_FILE);
+  }
+
+  get source(): Source {
+    return this.#parse(this.file.getState().text).source;
+  }
+
+  get entries(): CaseEntry[] {
+    return this.#parse(this.file.getState().text).entries;
+  }
+
+  /** Keystrokes in one `field` are undone as one. Throws if the file would grow too large. */
+  edit(next: Source, field?: string): void {
+    if (next.text.length > EVAL_LIMITS.panelFileSize) throw new InputError(`The file ${TOO_LARGE}`);
+    this.#replace({ text: next.text, isEdited: true }, field);
+  }
+
+  /** Shows the failure of an action that has no field to show it at. */
+  async attempt(action: () => void | Promise<void>): Promise<void> {
+    try {
+      this.place.setState({ error: undefined });
+      await action();
+    } catch (error) {
+      this.place.setState({ error: messageOf(error) });
+    }
+  }
+
+  addCase(fields: Exact): void {
+    this.insertCase(this.entries.length, exactText(fields, 2));
+  }
+
+  insertCase(index: number, json: string): void {
+    this.edit(this.source.insert([], index, json));
+    this.place.setState({ section: 'cases', selected: index, pane: 'edit' });
+  }
+
+  undo(): void {
+    const { undoable } = this.place.getState();
+    const last = undoable.at(-1);
+    if (!last) return;
+    this.#lastField = undefined;
+    // The file on disk may be of any later state.
+    const isSameFile = last.file.name === this.file.getState().name;
+    this.file.setState({ ...last.file, isEdited: last.file.isEdited || isSameFile });
+    this.place.setState({ undoable: undoable.slice(0, -1), selected: last.selected });
+  }
+
+  /** Reads a file, and gives the step that opens it. Throws if it is no evals file. */
+  async read(file: File): Promise<() => void> {
+    if (file.size > EVAL_LIMITS.panelFileSize) throw new InputError(`${file.name} ${TOO_LARGE}`);
+    const text = decodeFile(new Uint8Array(await file.arrayBuffer()), file.name);
+    readEntries(text, file.name);
+    return () => this.open({ name: file.name, text, isEdited: false });
+  }
+
+  open(file: WorkingFile): void {
+    this.#replace(file);
+    this.place.setState({ section: 'cases', selected: 0, pane: 'edit' });
+  }
+
+  save(): void {
+    const { name, text } = this.file.getState();
+    saveFile(name, [text]);
+    this.file.setState({ isEdited: false });
+  }
+
+  #replace(next: Partial<WorkingFile>, field?: string): void {
+    if (field === undefined || field !== this.#lastField) {
+      this.place.setState(({ undoable, selected }) => ({
+        undoable: [...undoable, { file: this.file.getState(), selected }].slice(-UNDO_STEPS),
+      }));
+    }
+    this.#lastField = field;
+    this.file.setState(next);
+  }
+
+  #parse(text: string): { source: Source; entries: CaseEntry[] } {
+    if (this.#parsed?.source.text !== text) {
+      this.#parsed = { source: new Source(text), entries: readEntries(text, 'The file') };
+    }
+    return this.#parsed;
+  }
+}
+
+export const workspaceOf = perPanel((panel) => new Workspace(panel));
