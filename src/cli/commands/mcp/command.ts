@@ -1,0 +1,31 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { LIMITS } from '../../../core/limits.ts';
+import {
+  addApprovalOptions,
+  addExamples,
+  addTargetOptions,
+  positiveInteger,
+} from '../../options.ts';
+import type { McpOptions } from './run.ts';
+
+export function register(program: Command): void {
+  const command = program
+    .command('mcp')
+    .description('serve the tools of a page or a module to an MCP client')
+    .argument('<target>', 'a URL, an HTML file, or a JavaScript module of kit tools')
+    .option('--http <port>', 'serve on 127.0.0.1 instead of stdio (0 picks a free port)', port)
+    .option('--timeout <ms>', 'how long a call may take', positiveInteger, LIMITS.callTimeoutMs)
+    .action(async (target: string, options: McpOptions) =>
+      (await import('./run.ts')).run(target, options),
+    );
+  addExamples(addTargetOptions(addApprovalOptions(command)), [
+    'toolscope mcp http://localhost:3000',
+    'toolscope mcp http://localhost:3000 --headed --yes',
+    'toolscope mcp ./tools.js --http 8123',
+  ]);
+}
+
+function port(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('Give a port from 0 to 65535.');
+}

@@ -1,0 +1,48 @@
+import type { Tool as McpTool } from '@modelcontextprotocol/server';
+import { isJsonObject, type Json, type JsonObject } from '../../../core/json/value.ts';
+import { declaredEffect } from '../../../core/tools/effect.ts';
+import { argumentsSchema, type Tool } from '../../../core/tools/tool.ts';
+
+/** A tool as an MCP client is told of it. */
+export function describeTool(tool: Tool, name: string, inTopFrame: boolean): McpTool {
+  const effect = declaredEffect(tool);
+  const remarks = [
+    !inTopFrame && `(In a frame of ${tool.origin}.)`,
+    tool.form?.autoSubmit === false && '(Fills in a form, then waits for the user to submit it.)',
+  ];
+  return {
+    name,
+    title: tool.title || undefined,
+    description: [tool.description, ...remarks].filter(Boolean).join(' '),
+    inputSchema: acceptableSchema(argumentsSchema(tool)),
+    annotations: {
+      readOnlyHint: effect === 'read',
+      // A tool that declares nothing may be a checkout.
+      destructiveHint: effect === 'irreversible' || effect === undefined,
+    },
+  };
+}
+
+/**
+ * A client refuses the whole list over one schema that is not shaped as MCP demands. Calls are
+ * still validated against the page's own.
+ */
+function acceptableSchema({
+  properties,
+  required,
+  $schema,
+  ...rest
+}: JsonObject): McpTool['inputSchema'] {
+  const schema: McpTool['inputSchema'] = { ...rest, type: 'object' };
+  if (typeof $schema === 'string') schema.$schema = $schema;
+  if (Array.isArray(required))
+    schema.required = required.filter((name) => typeof name === 'string');
+  const parameters = Object.entries(isJsonObject(properties) ? properties : {});
+  schema.properties = Object.fromEntries(parameters.map(([key, value]) => [key, asObject(value)]));
+  return schema;
+}
+
+function asObject(schema: Json): JsonObject {
+  if (isJsonObject(schema)) return schema;
+  return schema === false ? { not: {} } : {};
+}

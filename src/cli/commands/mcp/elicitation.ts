@@ -1,0 +1,83 @@
+import {
+  inputRequired,
+  inputResponse,
+  type InputRequiredResult,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { stringify } from 'safe-stable-stringify';
+import type { Proposal } from '../../../core/agent/policy.ts';
+import { visibleJson } from '../../../core/agent/visible-json.ts';
+import type { CallRecord } from '../../../core/calls/record.ts';
+import type { Json } from '../../../core/json/value.ts';
+import type { Tool } from '../../../core/tools/tool.ts';
+import { plainLine } from '../../output.ts';
+
+const OPEN_QUESTIONS = 100;
+const PREVIEW_CHARACTERS = 2000;
+const PREVIEW_FIRST = {
+  type: 'boolean',
+  title: 'Preview first',
+  description: 'Sends it as a dry run, and asks again with the result.',
+  default: false,
+} as const;
+
+interface Round {
+  /** After a question, those that it showed: a key that we filled in is among them. */
+  args: Json;
+  /** `true` or a string is the user's verdict. Anything else is the question to send. */
+  judge: (proposal: Proposal) => Promise<true | string | InputRequiredResult>;
+}
+
+/**
+ * Puts calls to the client's user. A question ends its request, and the answer comes with a repeat
+ * of it (for a client of before 2026, the SDK makes that repeat). So an answer counts only once,
+ * and only for the very call that was shown.
+ */
+export class Questions {
+  /** By token: the request that each open question is about, and the arguments that it showed. */
+  readonly #open = new Map<string, { subject: string; shown: Json }>();
+
+  forRequest(tool: Tool, args: Json, { mcpReq }: ServerContext): Round {
+    const subject = stringify([tool.frameId, tool.id, args]);
+    const token = mcpReq.requestState<string>() ?? '';
+    const question = this.#open.get(token);
+    this.#open.delete(token);
+    const shown = question?.subject === subject ? question.shown : undefined;
+    const answer = inputResponse(mcpReq.inputResponses, 'approval');
+
+    return {
+      args: shown ?? args,
+      judge: async (proposal) => {
+        if (answer.kind !== 'elicit') return this.#ask(subject, proposal);
+        if (answer.action !== 'accept') return 'The user denied this call.';
+        if (shown === undefined) return this.#ask(subject, proposal);
+        if (answer.content?.previewFirst !== true || !proposal.preview) return true;
+        return this.#ask(subject, proposal, await proposal.preview());
+      },
+    };
+  }
+
+  #ask(subject: string, proposal: Proposal, preview?: CallRecord): InputRequiredResult {
+    const token = crypto.randomUUID();
+    this.#open.set(token, { subject, shown: proposal.call.args });
+    if (this.#open.size > OPEN_QUESTIONS) this.#open.delete(this.#open.keys().next().value!);
+    const approval = inputRequired.elicit({
+      message: wordingOf(proposal, preview),
+      requestedSchema: {
+        type: 'object',
+        properties: proposal.preview && !preview ? { previewFirst: PREVIEW_FIRST } : {},
+      },
+    });
+    return inputRequired({ inputRequests: { approval }, requestState: token });
+  }
+}
+
+function wordingOf({ call, undeclared }: Proposal, preview?: CallRecord): string {
+  const effect = call.effect === 'irreversible' ? 'It cannot be undone.' : 'It changes data.';
+  const previewed = (preview?.result ?? preview?.error?.message ?? '').slice(0, PREVIEW_CHARACTERS);
+  return [
+    `Run ${plainLine(call.tool)} on ${call.origin}? ${undeclared ? 'It does not declare its effect.' : effect}`,
+    `Arguments: ${visibleJson(call.args)}`,
+    ...(preview ? [`Dry run (${preview.outcome}): ${plainLine(previewed)}`] : []),
+  ].join('\n\n');
+}

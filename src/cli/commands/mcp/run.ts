@@ -1,0 +1,48 @@
+import { until } from '../../../core/tools/until.ts';
+import { listTools, type ToolHost } from '../../../core/tools/host.ts';
+import { count } from '../../../core/wording.ts';
+import { policyFromFlags } from '../../approval.ts';
+import { Failure } from '../../failure.ts';
+import type { ApprovalOptions, TargetOptions } from '../../options.ts';
+import { plainLine, report } from '../../output.ts';
+import { createPipeline } from '../../pipeline.ts';
+import { withTarget } from '../../target/with-target.ts';
+import { Bridge } from './bridge.ts';
+import { serveOnHttp } from './serve-http.ts';
+import { serveOnStdio } from './serve-stdio.ts';
+
+export interface McpOptions extends TargetOptions, ApprovalOptions {
+  http?: number;
+  timeout: number;
+}
+
+export async function run(spec: string, options: McpOptions): Promise<void> {
+  const flags = policyFromFlags(options);
+  const log = (line: string): void => report(plainLine(line));
+  const logError = (error: Error): void => log(`warning: ${error.message}`);
+
+  await withTarget(spec, options, ['page', 'module'], async ({ host }) => {
+    const pipeline = createPipeline({ host, timeoutMs: () => options.timeout });
+    const bridge = new Bridge({ pipeline, flags, log });
+    const service =
+      options.http === undefined
+        ? serveOnStdio(bridge, logError)
+        : await serveOnHttp(bridge, options.http, logError);
+    log(
+      `Serving ${count(listTools(host.frames()).length, 'tool')} of ${spec} on ${service.address}`,
+    );
+
+    const closed = until(host, () => hasClosed(host), new AbortController().signal);
+    try {
+      await Promise.race([service.ended, closed]);
+      if (hasClosed(host))
+        throw new Failure(`${spec} has closed, so there is nothing left to serve.`);
+    } finally {
+      await service.close();
+    }
+  });
+}
+
+function hasClosed(host: ToolHost): boolean {
+  return host.frames().length === 0;
+}

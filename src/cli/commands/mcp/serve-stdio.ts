@@ -1,0 +1,26 @@
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { LIMITS } from '../../../core/limits.ts';
+import type { Bridge } from './bridge.ts';
+import { withOwnText } from './exact-arguments.ts';
+import type { Service } from './service.ts';
+
+export function serveOnStdio(bridge: Bridge, onerror: (error: Error) => void): Service {
+  const input = Readable.from(messages(process.stdin.setEncoding('utf8')));
+  const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize: Infinity });
+  const served = serveStdio(() => bridge.createLastingServer(), { transport, onerror });
+  return { address: 'stdio', ended: finished(input), close: () => served.close() };
+}
+
+async function* messages(chunks: AsyncIterable<string>): AsyncGenerator<Buffer> {
+  let unfinished = '';
+  for await (const chunk of chunks) {
+    const lines = chunk.split('\n');
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop()!;
+    if (unfinished.length > LIMITS.fileSize)
+      throw new Error('A message is past the limit of 64 MB.');
+    for (const line of lines) yield Buffer.from(`${withOwnText(line)}\n`);
+  }
+}
