@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest';
 export const ERAS = ['2025', '2026'];
 
 /** The official client. `answer` gives it a user, who is handed each question. */
-export async function connectClient(transport, { era = '2025', answer = undefined } = {}) {
+export async function connectClient(transport, { era = '2025', answer } = {}) {
   const changes = [];
   const errors = [];
   const client = new Client(
@@ -32,7 +32,7 @@ export async function connectClient(transport, { era = '2025', answer = undefine
     changes,
     errors,
     names: async () => (await client.listTools()).tools.map(({ name }) => name),
-    async call(name, args = {}, options = {}) {
+    call: async (name, args = {}, options = {}) => {
       const result = await client.callTool({ name, arguments: args }, options);
       return { ...result, text: result.content.map(({ text }) => text).join('\n') };
     },

@@ -66,7 +66,7 @@ export async function serveOnHttp(
 function sessions(bridge: Bridge): Handler {
   const open = new Map<string, SessionTransport>();
 
-  function use(id: string, transport: SessionTransport): void {
+  function touch(id: string, transport: SessionTransport): void {
     open.delete(id);
     open.set(id, transport);
     if (open.size > SESSIONS) void open.values().next().value!.close();
@@ -75,7 +75,7 @@ function sessions(bridge: Bridge): Handler {
   async function start(): Promise<SessionTransport> {
     const transport: SessionTransport = new SessionTransport({
       sessionIdGenerator: () => crypto.randomUUID(),
-      onsessioninitialized: (id) => use(id, transport),
+      onsessioninitialized: (id) => touch(id, transport),
     });
     transport.onclose = () => open.delete(transport.sessionId ?? '');
     await bridge.createLastingServer().connect(transport);
@@ -86,7 +86,7 @@ function sessions(bridge: Bridge): Handler {
     const id = request.headers.get('mcp-session-id');
     const transport = id === null ? await start() : open.get(id);
     if (!transport) return new Response('There is no such session.\n', { status: 404 });
-    if (id !== null) use(id, transport);
+    if (id !== null) touch(id, transport);
     const response = await transport.handleRequest(request, options);
     if (transport.sessionId === undefined) await transport.close();
     return response;
