@@ -24,7 +24,18 @@ const PARTS: Record<string, () => UserConfig> = {
     // Bundled, because Node starts far sooner on a few files than on a tree of packages.
     ssr: { noExternal: true, external: Object.keys(packageJson.dependencies) },
     resolve: { mainFields: ['module', 'main'] },
-    build: { target: 'node20', ssr: at('src/cli/main.ts') },
+    build: {
+      target: 'node20',
+      ssr: true,
+      rolldownOptions: {
+        input: globSync(['main.ts', '**/*-process.ts'], { cwd: at('src/cli'), absolute: true }),
+        // All in one folder, so that src/cli/dist.ts finds the other parts from any chunk.
+        output: {
+          chunkFileNames: '[name]-[hash].js',
+          postBanner: ({ name }) => (name === 'main' ? '#!/usr/bin/env node' : ''),
+        },
+      },
+    },
   }),
   kit: () => ({
     publicDir: false,

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { InputError, messageOf } from '../core/errors.ts';
-import { parseJsonFile } from '../core/json/file.ts';
+import { decodeFile, parseJsonText } from '../core/json/file.ts';
 import type { ParsedJson } from '../core/json/parse.ts';
 import { LIMITS } from '../core/limits.ts';
 
@@ -10,9 +10,15 @@ const CAUSES: Record<string, string> = {
   EACCES: 'permission denied',
 };
 
-/** Reads a JSON file that the user named. `-` is stdin. */
+const nameOf = (path: string): string => (path === '-' ? 'stdin' : path);
+
 export async function readJsonFile(path: string): Promise<ParsedJson> {
-  const name = path === '-' ? 'stdin' : path;
+  return parseJsonText(await readTextFile(path), nameOf(path));
+}
+
+/** Reads a file that the user named. `-` is stdin. */
+export async function readTextFile(path: string): Promise<string> {
+  const name = nameOf(path);
   const chunks: Buffer[] = [];
   let size = 0;
   try {
@@ -27,5 +33,5 @@ export async function readJsonFile(path: string): Promise<ParsedJson> {
     const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
     throw new InputError(`Cannot read ${name}: ${cause}.`);
   }
-  return parseJsonFile(Buffer.concat(chunks), name);
+  return decodeFile(Buffer.concat(chunks), name);
 }

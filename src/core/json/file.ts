@@ -14,7 +14,10 @@ export function decodeFile(bytes: Uint8Array, name: string): string {
 }
 
 export function parseJsonFile(bytes: Uint8Array, name: string): ParsedJson {
-  const text = decodeFile(bytes, name);
+  return parseJsonText(decodeFile(bytes, name), name);
+}
+
+export function parseJsonText(text: string, name: string): ParsedJson {
   if (text.trim() === '') throw new InputError(`${name} is empty.`);
   try {
     return parseJson(text, { lenient: true });

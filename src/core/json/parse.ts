@@ -1,5 +1,5 @@
 import { getNodeValue, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
-import { isInteger, isSafeNumber } from 'lossless-json';
+import { compareNumber, isInteger, isSafeNumber } from 'lossless-json';
 import { InputError } from '../errors.ts';
 import { toPointer } from './pointer.ts';
 import { tryParseJson } from './try-parse.ts';
@@ -35,6 +35,7 @@ const EXPLANATIONS: Record<ReturnType<typeof printParseErrorCode>, string> = {
 export function inexactNumber(literal: string): string | undefined {
   const parsed = Number(literal);
   if (isSafeNumber(literal, { approx: true })) return undefined;
+  if (Number.isFinite(parsed) && compareNumber(literal, String(parsed)) === 0) return undefined;
   if (isInteger(literal) && Number.isFinite(parsed) && BigInt(literal) === BigInt(parsed)) {
     return undefined;
   }

@@ -1,5 +1,5 @@
 import type { WireTool } from '../../core/protocol/messages.ts';
-import { apply, nextTask } from '../builtins.ts';
+import { nextTask } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { intercept } from '../intercept.ts';
 import { onLeaving } from '../lifecycle.ts';
@@ -91,7 +91,7 @@ export function callForm(
       if (sourceElement && byForm && !responded()) call.navigated();
     }, signal);
   };
-  const root = apply(Node.prototype.getRootNode, form, []) as Node;
+  const root = Node.prototype.getRootNode.call(form);
   (root === document ? window : root).addEventListener('submit', onSubmit, {
     capture: true,
     signal,
