@@ -17,16 +17,3 @@ export function compilePattern(source: string): RegExp | undefined {
 export function isPatternFormat(format: unknown): format is string {
   return typeof format === 'string' && format.startsWith('^');
 }
-
-const CHROMIUM_FORMATS = new Map([
-  ['^([01][0-9]|2[0-3]):[0-5][0-9]', 'time'],
-  ['^[0-9]{4}-(0[1-9]|1[0-2])-[0-9]{2}T', 'datetime-local'],
-  ['^[0-9]{4}-(0[1-9]|1[0-2])$', 'month'],
-  ['^[0-9]{4}-W', 'week'],
-  ['^#[0-9a-zA-Z]{6}$', 'color'],
-]);
-
-/** The type of the `<input>` that such a format stands for. */
-export function chromiumInputType(format: string): string | undefined {
-  return [...CHROMIUM_FORMATS].find(([start]) => format.startsWith(start))?.[1];
-}

@@ -23,6 +23,7 @@ import {
   type PatternTest,
   type Shape,
 } from './shape.ts';
+import { validate } from './validate.ts';
 
 const STEPS = 100_000;
 const DEEPEST = 32;
@@ -45,10 +46,23 @@ export interface SampleOptions {
  */
 export function sampleOf(schema: Json, { requiredOnly = false }: SampleOptions = {}): Json {
   const shape = shapeOf(isJsonObject(schema) ? schema : {}, [schema]);
-  const place = { name: '', depth: 0, generous: !requiredOnly };
-  const found =
-    new Sampler().find(shape, place) ?? new Sampler().find(shape, { ...place, generous: false });
-  return (found ?? new Sampler({ lenient: true }).find(shape, place))?.value ?? null;
+  const find = (generous: boolean, lenient = false): { value: Json } | undefined =>
+    new Sampler({ lenient }).find(shape, { name: '', depth: 0, generous });
+
+  const full = requiredOnly ? undefined : find(true);
+  if (full && isValid(schema, full.value)) return full.value;
+  const least = find(false);
+  if (least && isValid(schema, least.value)) return least.value;
+  return (full ?? least ?? find(!requiredOnly, true))?.value ?? null;
+}
+
+/** The search judges by the common keywords only. Validation has the last word. */
+function isValid(schema: Json, value: Json): boolean {
+  try {
+    return validate(schema, value).length === 0;
+  } catch {
+    return false;
+  }
 }
 
 interface Place {

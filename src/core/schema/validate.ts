@@ -39,16 +39,23 @@ function compile(schema: Json): Check {
   });
   const node = compileSchema(schema as JsonSchema, { drafts: [draft] });
 
+  const faultsIn = (value: Json): Problem[] =>
+    run.faults.map(({ pointer, cause }) => ({
+      pointer: escaped(pointer, value),
+      message: `Cannot be checked: ${cause}`,
+    }));
+
   return (value) => {
     try {
       const { errors } = node.validate(value, '');
       return distinct([
-        ...run.faults.map(({ pointer, cause }) => ({
-          pointer: escaped(pointer, value),
-          message: `Cannot be checked: ${cause}`,
-        })),
+        ...faultsIn(value),
         ...errors.map((error) => ({ pointer: pointerOf(error, value), message: wordError(error) })),
       ]);
+    } catch (error) {
+      // Some keywords trip over a reference that was already found wanting.
+      if (run.faults.length === 0) throw error;
+      return distinct(faultsIn(value));
     } finally {
       run.faults = [];
       run.following.clear();
@@ -62,7 +69,7 @@ function pointerOf({ code, data }: JsonError, value: Json): string {
     'required-property-error': data.key,
     'missing-dependency-error': data.missingProperty,
     'invalid-property-name-error': data.property,
-  }[String(code)];
+  }[code as string];
   return escaped(data.pointer, value) + (typeof field === 'string' ? toPointer([field]) : '');
 }
 

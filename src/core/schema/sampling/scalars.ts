@@ -1,35 +1,9 @@
 import { patternsOf, rounded, stepsOf } from '../fits.ts';
-import { chromiumInputType } from '../pattern.ts';
-import { boundOf, textOf, type Shape } from '../shape.ts';
+import { formatExample } from '../formats.ts';
+import { boundOf, type Shape } from '../shape.ts';
 import { stringsLike } from './pattern.ts';
 
 const LONGEST = 100_000;
-
-/** By `format`, or by the type of input that Chromium describes. */
-const FORMAT_EXAMPLES: ReadonlyMap<string, string> = new Map([
-  ['date', '2030-01-31'],
-  ['date-time', '2030-01-31T09:30:00Z'],
-  ['time', '09:30:00Z'],
-  ['duration', 'PT1H30M'],
-  ['email', 'ada@example.com'],
-  ['idn-email', 'ada@example.com'],
-  ['hostname', 'example.com'],
-  ['idn-hostname', 'example.com'],
-  ['ipv4', '192.0.2.1'],
-  ['ipv6', '2001:db8::1'],
-  ['uri', 'https://example.com/'],
-  ['url', 'https://example.com/'],
-  ['iri', 'https://example.com/'],
-  ['uri-reference', '/path'],
-  ['uuid', '3f2b8c1e-5d4a-4b6f-9a7c-1e2d3c4b5a69'],
-  ['json-pointer', '/path'],
-  ['relative-json-pointer', '0/path'],
-  ['input:time', '09:30'],
-  ['input:datetime-local', '2030-01-31T09:30'],
-  ['input:month', '2030-01'],
-  ['input:week', '2030-W05'],
-  ['input:color', '#3366cc'],
-]);
 
 /** Many schemas say what a string is only by its name. */
 const BY_NAME: [RegExp, string][] = [
@@ -40,12 +14,6 @@ const BY_NAME: [RegExp, string][] = [
   [/(^|_)time$|Time$/, '09:30'],
   [/(^|_)colou?r$|Colou?r$/, '#3366cc'],
 ];
-
-export function formatExample(shape: Shape): string | undefined {
-  const format = textOf(shape, 'format') ?? '';
-  const input = chromiumInputType(format);
-  return FORMAT_EXAMPLES.get(input ? `input:${input}` : format);
-}
 
 export function* strings(shape: Shape, name: string): Generator<string> {
   const min = Math.min(Math.max(boundOf(shape, 'minLength'), 0), LONGEST);

@@ -98,5 +98,5 @@ const MESSAGES: Record<string, (details: Details) => string> = {
 export function wordError(error: JsonError): string {
   const choices = wanted(error);
   if (choices?.length) return `Must be ${either(choices)}`;
-  return MESSAGES[String(error.code)]?.(error.data) ?? 'Does not fit the schema';
+  return MESSAGES[error.code as string]?.(error.data) ?? 'Does not fit the schema';
 }

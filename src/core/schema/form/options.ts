@@ -1,0 +1,99 @@
+import { ownValue, type Json } from '../../json/value.ts';
+import { fingerprint } from '../equal.ts';
+import { refOf } from '../refs.ts';
+import {
+  entriesOf,
+  impliedType,
+  narrowed,
+  propertyNamesOf,
+  requiredOf,
+  shapeOf,
+  textOf,
+  typesOf,
+  valuesOf,
+  type Shape,
+} from '../shape.ts';
+import { choicesOf, type Choice } from './choices.ts';
+
+/** One option of a union. */
+export interface Option {
+  /** What the option itself says. */
+  own: Shape;
+  /** The field's shape, once the option is taken. */
+  shape: Shape;
+}
+
+/** A property whose value tells the options apart, such as `type: "card"`. */
+export interface Tag {
+  name: string;
+  required: boolean;
+  description?: string;
+  /** For each option, the values that select it. */
+  choices: Choice[][];
+}
+
+export function optionsOf(shape: Shape, schemas: Json[]): Option[] {
+  return schemas
+    .map((schema) => ({ own: shapeOf(shape.root, [schema]), shape: narrowed(shape, [schema]) }))
+    .filter((option) => !option.shape.impossible && typesOf(option.shape)?.length !== 0);
+}
+
+export function isNullOption({ shape }: Option): boolean {
+  const choices = choicesOf(shape);
+  return choices?.length === 1 && choices[0]!.value === null;
+}
+
+const SHAPING = ['type', 'properties', 'items', 'prefixItems', 'enum', 'const', 'anyOf', 'oneOf'];
+
+/** False where the options only add rules, as in "either `id` or `email` is required". */
+export function needsChoosing(options: Option[]): boolean {
+  return options.some(
+    ({ own }) => own.fault ?? SHAPING.some((key) => valuesOf(own, key).length > 0),
+  );
+}
+
+export function tagOf(options: Option[]): Tag | undefined {
+  const property = ({ own }: Option, name: string): Shape =>
+    shapeOf(
+      own.root,
+      valuesOf(own, 'properties').map((all) => ownValue(all, name) ?? true),
+    );
+
+  for (const [name] of valuesOf(options[0]!.own, 'properties').flatMap(entriesOf)) {
+    if (!options.every((option) => choicesOf(property(option, name))?.length)) continue;
+    const choices = options.map((option) => {
+      const listed = choicesOf(property(option, name))!;
+      return listed.length === 1 ? [{ title: textOf(option.own, 'title'), ...listed[0]! }] : listed;
+    });
+    const values = choices.flat().map(({ value }) => fingerprint(value));
+    if (new Set(values).size < values.length) continue;
+    const required = options.every(({ shape }) => requiredOf(shape).includes(name));
+    const descriptions = new Set(
+      options.map((option) => textOf(property(option, name), 'description')),
+    );
+    return {
+      name,
+      required,
+      choices,
+      description: descriptions.size === 1 ? [...descriptions][0] : undefined,
+    };
+  }
+  return undefined;
+}
+
+export function labelOf({ own, shape }: Option, index: number): string {
+  const [ref] = own.parts.map(refOf);
+  const named = textOf(own, 'title') ?? ref?.split(/[/#]/).at(-1);
+  if (named) return named;
+  const listed = choicesOf(own)?.map(({ value }) => JSON.stringify(value));
+  if (listed) return abridged(listed, ' | ');
+  const names = propertyNamesOf(own);
+  if (names.length > 0) return `{ ${abridged(names, ', ')} }`;
+  const type = typesOf(shape)?.join(' | ') ?? impliedType(shape) ?? `option ${index + 1}`;
+  const format = textOf(own, 'format');
+  return format ? `${type} (${format})` : type;
+}
+
+function abridged(words: string[], separator: string): string {
+  return (words.length > 4 ? [...words.slice(0, 3), '…'] : words).join(separator);
+}

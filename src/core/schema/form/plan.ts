@@ -1,0 +1,170 @@
+import { ownValue, type Json, type JsonObject } from '../../json/value.ts';
+import { fingerprint, isEqual } from '../equal.ts';
+import { Matcher, wantsUnique } from '../fits.ts';
+import {
+  impliedType,
+  itemSchemas,
+  narrowed,
+  propertyNamesOf,
+  shapeOf,
+  tupleLength,
+  typesOf,
+  unionsOf,
+  type JsonType,
+  type PatternTest,
+  type Shape,
+} from '../shape.ts';
+import { choicesOf, type Choice } from './choices.ts';
+import { isNull, itemsOf, membersOf, type Entry } from './entry.ts';
+import { isNullOption, labelOf, needsChoosing, optionsOf, tagOf } from './options.ts';
+import type { Option, Tag } from './options.ts';
+import { read } from './read.ts';
+
+export interface FormSchema {
+  root: JsonObject;
+  test: PatternTest;
+}
+
+/** `checks` is a set of choices; `json` is for what no other control can express. */
+export type Control = 'string' | 'number' | 'choice' | 'checks' | 'array' | 'object' | 'json';
+
+/** How one field is shown, given what it holds now. Its children get their plans when they are shown. */
+export interface Plan {
+  shape: Shape;
+  control: Control;
+  /** For `choice` and `checks`. */
+  choices: Choice[];
+  /** Null is allowed, and is not among the choices. */
+  nullable: boolean;
+  /** The unions in which the user picks an option, the outermost first. */
+  selectors: { labels: string[]; picked: number }[];
+  /** The unions that a property decides. */
+  tags: Tag[];
+}
+
+const MOST_UNIONS = 16;
+const MOST_CHECKS = 40;
+
+/** `picks` holds the user's pick for each selector. Without one, the entry decides. */
+export function planField(
+  { root, test }: FormSchema,
+  schemas: readonly Json[],
+  entry: Entry | undefined,
+  picks: readonly number[] = [],
+): Plan {
+  const matcher = new Matcher(test);
+  const shape = shapeOf(root, schemas);
+  const plan: Plan = {
+    shape,
+    control: 'json',
+    choices: [],
+    nullable: false,
+    selectors: [],
+    tags: [],
+  };
+  const decided = new Set<Json[]>();
+  let held: { value?: Json } | undefined;
+  const value = (): Json | undefined => (held ??= read(entry)).value;
+
+  const choose = (options: Option[]): Shape => {
+    const tag = tagOf(options);
+    if (tag) {
+      plan.tags.push(tag);
+      const given = ownValue(value(), tag.name);
+      const isGiven = (choice: Choice): boolean =>
+        given !== undefined && isEqual(choice.value, given);
+      const option = options[tag.choices.findIndex((choices) => choices.some(isGiven))];
+      return option?.shape ?? narrowed(plan.shape, [ONLY.object]);
+    }
+    const pick = picks[plan.selectors.length] ?? options.length;
+    const picked = pick < options.length ? pick : likeliest(options, entry, value(), matcher);
+    plan.selectors.push({ labels: options.map(labelOf), picked });
+    return options[picked]!.shape;
+  };
+
+  while (decided.size < MOST_UNIONS && !plan.shape.fault) {
+    if (hasConditions(plan.shape) && (!entry || entry.kind === 'object')) {
+      plan.shape = matcher.withConditions(plan.shape, value() ?? {});
+    }
+    const choices = choicesOf(plan.shape);
+    if (choices?.length) return { ...plan, control: 'choice', choices };
+
+    const union = unionsOf(plan.shape).find((each) => !decided.has(each)) ?? typeUnion(plan.shape);
+    if (!union) return { ...plan, ...controlOf(plan.shape) };
+    decided.add(union);
+    const all = optionsOf(plan.shape, union);
+    const options = all.filter((option) => !isNullOption(option));
+    plan.nullable ||= options.length < all.length;
+    if (options.length === 1) plan.shape = options[0]!.shape;
+    else if (needsChoosing(options)) plan.shape = choose(options);
+  }
+  return plan;
+}
+
+/** Whether the plan's control can show the entry as it is. If not, a JSON editor does. */
+export function canShow({ control, choices, nullable }: Plan, entry: Entry | undefined): boolean {
+  if (!entry || control === 'json' || (nullable && isNull(entry))) return true;
+  if (control !== 'choice' && control !== 'checks') return control === controlFor(entry);
+  if (control === 'checks' && entry.kind !== 'array') return false;
+  const unused = new Set(choices.map(({ value }) => fingerprint(value)));
+  const chosen = control === 'choice' ? [entry] : itemsOf(entry).map((item) => item.entry);
+  return chosen.every((each) => {
+    const { value, unreadable } = read(each);
+    return value !== undefined && unreadable.length === 0 && unused.delete(fingerprint(value));
+  });
+}
+
+/** One schema object for each type, so that equal plans have identical parts. */
+const ONLY: Record<JsonType, JsonObject> = {
+  string: { type: 'string' },
+  number: { type: 'number' },
+  integer: { type: 'integer' },
+  boolean: { type: 'boolean' },
+  object: { type: 'object' },
+  array: { type: 'array' },
+  null: { type: 'null' },
+};
+
+function typeUnion(shape: Shape): Json[] | undefined {
+  const types = typesOf(shape) ?? [];
+  return types.length > 1 ? types.map((type) => ONLY[type]) : undefined;
+}
+
+const CONDITIONS = ['if', 'dependencies', 'dependentRequired', 'dependentSchemas'];
+
+function hasConditions({ parts }: Shape): boolean {
+  return parts.some((part) => CONDITIONS.some((keyword) => keyword in part));
+}
+
+function controlOf(shape: Shape): Pick<Plan, 'control'> & Partial<Plan> {
+  const type = shape.impossible ? undefined : (typesOf(shape) ?? [impliedType(shape)])[0];
+  if (type === 'integer') return { control: 'number' };
+  if (type === 'array' && wantsUnique(shape) && tupleLength(shape) === 0) {
+    const choices = choicesOf(shapeOf(shape.root, itemSchemas(shape, 0)));
+    if (choices?.length && choices.length <= MOST_CHECKS) return { control: 'checks', choices };
+  }
+  return { control: type === undefined || type === 'boolean' || type === 'null' ? 'json' : type };
+}
+
+function controlFor(entry: Entry): Control {
+  if (entry.kind !== 'value') return entry.kind;
+  return typeof entry.value === 'string' ? 'string' : 'choice';
+}
+
+/** The option that an entry was meant for, though it may be unfinished or wrong. */
+function likeliest(
+  options: Option[],
+  entry: Entry | undefined,
+  value: Json | undefined,
+  matcher: Matcher,
+): number {
+  if (!entry || isNull(entry)) return 0;
+  const keys = new Set(membersOf(entry).map(({ key }) => key));
+  const scores = options.map(({ shape }) => {
+    const fits = value !== undefined && matcher.fits(shape, value);
+    const isOfItsKind = controlOf(shape).control === controlFor(entry);
+    const known = propertyNamesOf(shape).filter((name) => keys.has(name)).length;
+    return Number(fits) * 2 + Number(isOfItsKind && !fits) + known / (keys.size + 1);
+  });
+  return scores.indexOf(scores.reduce((a, b) => Math.max(a, b)));
+}

@@ -1,0 +1,45 @@
+import { textOf, type Shape } from './shape.ts';
+
+const EXAMPLES = new Map([
+  ['date', '2030-01-31'],
+  ['date-time', '2030-01-31T09:30:00Z'],
+  ['time', '09:30:00Z'],
+  ['duration', 'PT1H30M'],
+  ['email', 'ada@example.com'],
+  ['idn-email', 'ada@example.com'],
+  ['hostname', 'example.com'],
+  ['idn-hostname', 'example.com'],
+  ['ipv4', '192.0.2.1'],
+  ['ipv6', '2001:db8::1'],
+  ['uri', 'https://example.com/'],
+  ['url', 'https://example.com/'],
+  ['iri', 'https://example.com/'],
+  ['uri-reference', '/path'],
+  ['uuid', '3f2b8c1e-5d4a-4b6f-9a7c-1e2d3c4b5a69'],
+  ['json-pointer', '/path'],
+  ['relative-json-pointer', '0/path'],
+]);
+
+/** Chromium describes these types of `<input>` by a regular expression in `format`. */
+const CHROMIUM_INPUTS = [
+  { type: 'time', start: '^([01][0-9]|2[0-3]):[0-5][0-9]', example: '09:30' },
+  {
+    type: 'datetime-local',
+    start: '^[0-9]{4}-(0[1-9]|1[0-2])-[0-9]{2}T',
+    example: '2030-01-31T09:30',
+  },
+  { type: 'month', start: '^[0-9]{4}-(0[1-9]|1[0-2])$', example: '2030-01' },
+  { type: 'week', start: '^[0-9]{4}-W', example: '2030-W05' },
+  { type: 'color', start: '^#[0-9a-zA-Z]{6}$', example: '#3366cc' },
+];
+
+export function chromiumInputType(format: string): string | undefined {
+  return CHROMIUM_INPUTS.find(({ start }) => format.startsWith(start))?.type;
+}
+
+export function formatExample(shape: Shape): string | undefined {
+  const format = textOf(shape, 'format') ?? '';
+  return (
+    CHROMIUM_INPUTS.find(({ start }) => format.startsWith(start))?.example ?? EXAMPLES.get(format)
+  );
+}

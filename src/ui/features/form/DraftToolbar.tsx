@@ -1,0 +1,86 @@
+import { RotateCcw, Undo2, WandSparkles } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { messageOf } from '../../../core/errors.ts';
+import { isJsonObject } from '../../../core/json/value.ts';
+import { asForm, asJson, newDraft, type Draft } from '../../../core/schema/form/draft.ts';
+import { entryOf } from '../../../core/schema/form/entry.ts';
+import { argumentsSchema, type Tool } from '../../../core/tools/tool.ts';
+import { Button, IconButton } from '../../components/Button.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { usePanel } from '../../hooks.ts';
+import { sampleInWorker } from '../../validation/validator.ts';
+import { draftsOf } from './drafts.ts';
+import { blankDraft } from './use-draft.ts';
+
+/** What acts on a draft as a whole: the switch of view, a sample, a reset, and undoing those two. */
+export function DraftToolbar({ tool, draft }: { tool: Tool; draft: Draft }): ReactNode {
+  const drafts = draftsOf(usePanel());
+  // Each holds only while the draft is the one that it is about.
+  const [undo, setUndo] = useState<{ from: Draft; to: Draft }>();
+  const [refusal, setRefusal] = useState<{ draft: Draft; message: string }>();
+  const isJson = draft.json !== undefined;
+
+  const overwrite = (next: Draft): void => {
+    const from = isJson ? asJson(next) : next;
+    setUndo({ from, to: draft });
+    drafts.replace(tool, from);
+  };
+  const showForm = (): void => {
+    const next = asForm(draft);
+    if (next) drafts.edit(tool, next);
+    else
+      setRefusal({
+        draft,
+        message: 'The form cannot show broken JSON. Mend it first, or reset it.',
+      });
+  };
+  const fillWithSample = async (): Promise<void> => {
+    try {
+      const sample = await sampleInWorker({ type: 'object', ...argumentsSchema(tool) });
+      overwrite(newDraft(tool, entryOf(isJsonObject(sample) ? sample : {})));
+    } catch (error) {
+      setRefusal({ draft, message: `No sample was found. ${messageOf(error)}` });
+    }
+  };
+
+  const canUndo = undo?.from === draft;
+  return (
+    <>
+      <div className="row draft-toolbar">
+        <div className="row view-switch" role="group" aria-label="Edit the arguments as">
+          <Button aria-pressed={!isJson} data-agent-action="form.show-form" onClick={showForm}>
+            Form
+          </Button>
+          <Button
+            aria-pressed={isJson}
+            data-agent-action="form.show-json"
+            onClick={() => drafts.edit(tool, asJson(draft))}
+          >
+            JSON
+          </Button>
+        </div>
+        <Button
+          variant="quiet"
+          icon={WandSparkles}
+          data-agent-action="form.sample"
+          onClick={fillWithSample}
+        >
+          Fill with sample
+        </Button>
+        <IconButton
+          icon={Undo2}
+          label="Undo"
+          disabled={!canUndo}
+          onClick={() => drafts.replace(tool, undo?.to)}
+        />
+        <IconButton
+          icon={RotateCcw}
+          label="Reset"
+          data-agent-action="form.reset"
+          onClick={() => overwrite(blankDraft(tool))}
+        />
+      </div>
+      {refusal?.draft === draft && <Notice tone="error">{refusal.message}</Notice>}
+    </>
+  );
+}

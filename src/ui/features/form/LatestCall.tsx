@@ -1,0 +1,88 @@
+import { memo, useEffect, useRef, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { useShallow } from 'zustand/shallow';
+import { formatJson } from '../../../core/calls/public-record.ts';
+import { MASK, splitPasswords, withPasswords } from '../../../core/calls/passwords.ts';
+import type { Tool } from '../../../core/tools/tool.ts';
+import { count } from '../../../core/wording.ts';
+import { Button } from '../../components/Button.tsx';
+import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import type { Tab } from '../../services.ts';
+import { JsonTree } from '../result/JsonTree.tsx';
+import { ResultRegion } from '../result/ResultRegion.tsx';
+import { callsIn, slotOf, type Question } from './calls.ts';
+
+/** The result of the tool's latest call in this tab, and whatever its calls need from the user. */
+export const LatestCall = memo(function LatestCall({
+  tab,
+  tool,
+}: {
+  tab: Tab;
+  tool: Tool;
+}): ReactNode {
+  const slot = slotOf(tool);
+  const calls = useStore(
+    callsIn(tab),
+    useShallow((all) => all.filter((call) => call.slot === slot)),
+  );
+  const latest = calls.at(-1);
+  const earlier = calls.slice(0, -1).filter(({ record }) => !record);
+  const asking = calls.find(({ question }) => question)?.question;
+
+  const region = useRef<HTMLDivElement>(null);
+  const news = latest?.record ?? (latest?.phase === 'checking' ? undefined : latest?.phase);
+  const seen = useRef(news);
+  useEffect(() => {
+    // The fields explain an invalid call, so the view stays with them.
+    const isInvalid = typeof news === 'object' && news.outcome === 'invalid';
+    if (news && news !== seen.current && !isInvalid)
+      region.current?.scrollIntoView({ block: 'nearest' });
+    seen.current = news;
+  }, [news]);
+
+  return (
+    <div ref={region} className="latest-call">
+      {earlier.length > 0 && (
+        <Notice
+          action={
+            <Button onClick={() => earlier.forEach(({ stop }) => stop.abort())}>
+              Cancel earlier
+            </Button>
+          }
+        >
+          {count(earlier.length, 'earlier call is', 'earlier calls are')} still running, and will
+          end in the Log.
+        </Notice>
+      )}
+      <ResultRegion
+        phase={latest?.phase}
+        startedAt={latest?.startedAt}
+        record={latest?.record}
+        onCancel={() => latest?.stop.abort()}
+      />
+      {asking && <Confirmation key={asking.call.id} tool={tool} {...asking} />}
+    </div>
+  );
+});
+
+function Confirmation({ tool, call, answer }: Question & { tool: Tool }): ReactNode {
+  const { args, passwords } = splitPasswords(tool, call.args);
+  const masked = withPasswords(
+    args,
+    passwords.map(({ pointer }) => ({ pointer, value: MASK })),
+  );
+  return (
+    <ConfirmDialog
+      title={`Run ${tool.name}?`}
+      confirmLabel="Yes, run it"
+      onConfirm={() => answer(true)}
+      onCancel={() => answer(false)}
+    >
+      <p>
+        This cannot be undone. <strong>{tool.origin}</strong> will get:
+      </p>
+      <JsonTree text={formatJson(masked)} label="Arguments" />
+    </ConfirmDialog>
+  );
+}

@@ -1,0 +1,64 @@
+import { Eye, Play } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { Button } from '../../components/Button.tsx';
+import type { Problems } from './problems.ts';
+import type { RunMode } from './run-draft.ts';
+
+const SHORTCUT = navigator.userAgent.includes('Mac') ? '⌘ Enter' : 'Ctrl+Enter';
+
+interface RunBarProps {
+  disabled: boolean;
+  canPreview: boolean;
+  /** False while the draft holds text that stands for no value. */
+  isSendable: boolean;
+  problems: Problems;
+  onRun: (mode: RunMode) => void;
+}
+
+export function RunBar({
+  disabled,
+  canPreview,
+  isSendable,
+  problems,
+  onRun,
+}: RunBarProps): ReactNode {
+  const offersAnyway = useStore(problems, (all) => all.length > 0) && isSendable;
+  return (
+    <div className="row wrap run-bar">
+      <Button
+        type="submit"
+        variant="primary"
+        icon={Play}
+        disabled={disabled}
+        aria-keyshortcuts="Control+Enter Meta+Enter"
+        data-agent-action="tool.run"
+      >
+        Run
+      </Button>
+      {canPreview && (
+        <Button
+          icon={Eye}
+          disabled={disabled}
+          title="Calls the tool with dryRun: true"
+          data-agent-action="tool.preview"
+          onClick={() => onRun('preview')}
+        >
+          Preview
+        </Button>
+      )}
+      {offersAnyway ? (
+        <Button
+          disabled={disabled}
+          title="The browser validates nothing: see what the tool makes of invalid input"
+          data-agent-action="tool.send-anyway"
+          onClick={() => onRun('anyway')}
+        >
+          Send anyway
+        </Button>
+      ) : (
+        <kbd className="quiet">{SHORTCUT}</kbd>
+      )}
+    </div>
+  );
+}

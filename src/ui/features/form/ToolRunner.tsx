@@ -1,0 +1,127 @@
+import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
+import { useStore } from 'zustand';
+import { hasDryRun } from '../../../core/calls/conventions.ts';
+import { readDraft } from '../../../core/schema/form/draft.ts';
+import { argumentsSchema, type Tool } from '../../../core/tools/tool.ts';
+import { Notice } from '../../components/Notice.tsx';
+import { usePanel } from '../../hooks.ts';
+import type { Tab } from '../../services.ts';
+import { draftsOf } from './drafts.ts';
+import { DraftToolbar } from './DraftToolbar.tsx';
+import { Fields } from './fields/Fields.tsx';
+import { JsonArguments } from './JsonArguments.tsx';
+import { LatestCall } from './LatestCall.tsx';
+import { usePatternTest } from './pattern-answers.ts';
+import { showProblems, useProblems } from './problems.ts';
+import { runDraft, type RunMode } from './run-draft.ts';
+import { RunBar } from './RunBar.tsx';
+import './ToolRunner.css';
+import { useDraft } from './use-draft.ts';
+
+interface ToolRunnerProps {
+  tab: Tab;
+  tool: Tool;
+  /** False once the tool has left the list. Its draft and result stay in view. */
+  present: boolean;
+}
+
+export default function ToolRunner(props: ToolRunnerProps): ReactNode {
+  const isLoaded = useStore(draftsOf(usePanel()).isLoaded);
+  return (
+    isLoaded && (
+      <>
+        <ArgumentsForm {...props} />
+        <LatestCall tab={props.tab} tool={props.tool} />
+      </>
+    )
+  );
+}
+
+function ArgumentsForm({ tab, tool, present }: ToolRunnerProps): ReactNode {
+  const panel = usePanel();
+  const drafts = draftsOf(panel);
+  const { draft, generation, tooLarge } = useDraft(tool);
+  const test = usePatternTest();
+  const form = useMemo(() => ({ root: argumentsSchema(tool), test }), [tool, test]);
+  const reading = useMemo(() => readDraft(draft), [draft]);
+  const [attemptedIn, setAttemptedIn] = useState<number>();
+  const problems = useProblems(form.root, reading, attemptedIn === generation);
+  const element = useRef<HTMLFormElement>(null);
+
+  const run = async (mode: RunMode): Promise<void> => {
+    if (!present) return;
+    const record = await runDraft(panel, { tab, tool, draft, mode });
+    if (!record.problems) return;
+    flushSync(() => {
+      setAttemptedIn(generation);
+      showProblems(problems, record.problems!);
+    });
+    revealFirstProblem(element.current);
+  };
+  useRunShortcut(() => void run('run'));
+
+  return (
+    <form
+      ref={element}
+      className="tool-form"
+      aria-label="Arguments"
+      autoComplete="off"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void run('run');
+      }}
+    >
+      <DraftToolbar tool={tool} draft={draft} />
+      {tooLarge && (
+        <Notice tone="warning">
+          This draft is too large to save. It lasts until the panel closes.
+        </Notice>
+      )}
+      <div className="tool-fields">
+        {draft.json === undefined ? (
+          <Fields
+            key={generation}
+            tool={tool}
+            form={form}
+            problems={problems}
+            entry={draft.entry}
+            onChange={(entry) => drafts.edit(tool, { ...draft, entry })}
+          />
+        ) : (
+          <JsonArguments
+            text={draft.json}
+            problems={problems}
+            onChange={(json) => drafts.edit(tool, { ...draft, json })}
+          />
+        )}
+      </div>
+      <RunBar
+        disabled={!present}
+        canPreview={hasDryRun(tool)}
+        isSendable={reading.unreadable.length === 0}
+        problems={problems}
+        onRun={run}
+      />
+    </form>
+  );
+}
+
+function revealFirstProblem(form: HTMLFormElement | null): void {
+  const field = form?.querySelector('.field-problem:not(:empty)')?.parentElement;
+  field?.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus({ preventScroll: true });
+  field?.scrollIntoView({ block: 'nearest' });
+}
+
+/** Works from the tool list too, for as long as this view is the one shown. */
+function useRunShortcut(run: () => void): void {
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    if (!event.repeat && !document.querySelector('dialog:modal')) run();
+  });
+  useEffect(() => {
+    addEventListener('keydown', onKeyDown);
+    return () => removeEventListener('keydown', onKeyDown);
+  }, []);
+}

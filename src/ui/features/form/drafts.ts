@@ -1,0 +1,94 @@
+import { createStore, type StoreApi } from 'zustand';
+import type { Draft } from '../../../core/schema/form/draft.ts';
+import type { Entry } from '../../../core/schema/form/entry.ts';
+import { withoutPasswords } from '../../../core/schema/form/secrets.ts';
+import { toolKey, type Tool } from '../../../core/tools/tool.ts';
+import { perPanel, type Panel } from '../../panel.ts';
+import type { Stored, StoredFormat } from '../../stored.ts';
+
+export const MOST_DRAFTS = 100;
+/** In characters of the stored JSON. A larger draft lasts only while the panel is open. */
+export const LARGEST_DRAFT = 200_000;
+const SAVE_DELAY_MS = 200;
+
+interface Saved {
+  /** The last edited first. */
+  drafts: { tool: string; draft: Draft }[];
+}
+
+export const DRAFTS: StoredFormat<Saved> = { key: 'drafts', version: 1, initial: { drafts: [] } };
+
+export interface OpenDraft {
+  /** Absent until the user changes something, so that an untouched form follows its schema. */
+  draft?: Draft;
+  /** Goes up when the draft is replaced as a whole, and the controls must start over. */
+  generation: number;
+  /** Arguments from another view. The form takes them over, as only it knows the tool's passwords. */
+  offered?: Entry;
+  tooLarge?: boolean;
+}
+
+type DraftOwner = Pick<Tool, 'origin' | 'name' | 'inputSchema' | 'form'>;
+
+/** Each tool's draft: whole in memory, and without its passwords in storage. */
+class Drafts {
+  readonly isLoaded: StoreApi<boolean> = createStore(() => false);
+  readonly #saved: Stored<Saved>;
+  readonly #open = new Map<string, StoreApi<OpenDraft>>();
+  readonly #unsaved = new Map<string, DraftOwner>();
+  #timer?: ReturnType<typeof setTimeout>;
+
+  constructor(panel: Panel) {
+    this.#saved = panel.stored(DRAFTS);
+    void this.#saved.loaded.then(() => this.isLoaded.setState(true));
+  }
+
+  /** Call it once `isLoaded`, unless the draft is about to be replaced. */
+  of(tool: DraftOwner): StoreApi<OpenDraft> {
+    const key = toolKey(tool);
+    if (!this.#open.has(key)) {
+      const saved = this.#saved.getState().drafts.find((each) => each.tool === key);
+      this.#open.set(
+        key,
+        createStore<OpenDraft>(() => ({ draft: saved?.draft, generation: 0 })),
+      );
+    }
+    return this.#open.get(key)!;
+  }
+
+  edit(tool: DraftOwner, draft: Draft | undefined): void {
+    this.of(tool).setState({ draft });
+    this.#unsaved.set(toolKey(tool), tool);
+    this.#timer ??= setTimeout(this.save, SAVE_DELAY_MS);
+  }
+
+  replace(tool: DraftOwner, draft: Draft | undefined): void {
+    this.of(tool).setState(({ generation }) => ({
+      generation: generation + 1,
+      offered: undefined,
+    }));
+    this.edit(tool, draft);
+  }
+
+  offer(tool: DraftOwner, offered: Entry): void {
+    this.of(tool).setState({ offered });
+  }
+
+  /** Stores at once what would be stored in a moment. */
+  readonly save = (): void => {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    for (const [key, tool] of this.#unsaved) {
+      const { draft } = this.of(tool).getState();
+      const tooLarge = !!draft && JSON.stringify(draft).length > LARGEST_DRAFT;
+      this.of(tool).setState({ tooLarge });
+      const own = draft && !tooLarge ? [{ tool: key, draft: withoutPasswords(tool, draft) }] : [];
+      this.#saved.setState(({ drafts }) => ({
+        drafts: [...own, ...drafts.filter((each) => each.tool !== key)].slice(0, MOST_DRAFTS),
+      }));
+    }
+    this.#unsaved.clear();
+  };
+}
+
+export const draftsOf: (panel: Panel) => Drafts = perPanel((panel) => new Drafts(panel));

@@ -1,0 +1,51 @@
+import { Calendar, Clock, Palette } from 'lucide-react';
+import { useRef, type ReactNode } from 'react';
+import { chromiumInputType } from '../../../../core/schema/formats.ts';
+import { IconButton } from '../../../components/Button.tsx';
+
+const PICKERS = new Map([
+  ['date', { icon: Calendar, label: 'Pick a day' }],
+  ['datetime-local', { icon: Calendar, label: 'Pick a day and an hour' }],
+  ['month', { icon: Calendar, label: 'Pick a month' }],
+  ['week', { icon: Calendar, label: 'Pick a week' }],
+  ['time', { icon: Clock, label: 'Pick an hour' }],
+  ['color', { icon: Palette, label: 'Pick a colour' }],
+]);
+
+interface PickerProps {
+  format?: string;
+  nameId: string;
+  text: string;
+  onPick: (text: string) => void;
+}
+
+/** Opens the browser's own picker for a format that has one, and types its answer in. */
+export function Picker({ format = '', nameId, text, onPick }: PickerProps): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  const type = format === 'date-time' ? 'datetime-local' : (chromiumInputType(format) ?? format);
+  const picker = PICKERS.get(type);
+  if (!picker) return null;
+
+  const open = (): void => {
+    input.current!.value = text;
+    input.current!.showPicker();
+  };
+  const take = (picked: string): void => {
+    // These two formats need seconds and a zone, which the pickers do not give.
+    if (picked && format === 'date-time')
+      onPick(new Date(picked).toISOString().replace('.000', ''));
+    else onPick(picked && format === 'time' ? `${picked}:00Z` : picked);
+  };
+  return (
+    <span className="field-picker">
+      <IconButton {...picker} aria-describedby={nameId} onClick={open} />
+      <input
+        ref={input}
+        type={type}
+        tabIndex={-1}
+        aria-hidden
+        onChange={(event) => take(event.target.value)}
+      />
+    </span>
+  );
+}

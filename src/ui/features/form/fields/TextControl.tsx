@@ -1,0 +1,116 @@
+import { Eye, EyeOff } from 'lucide-react';
+import {
+  useState,
+  type ChangeEvent,
+  type ClipboardEvent,
+  type KeyboardEvent,
+  type ReactNode,
+} from 'react';
+import { flushSync } from 'react-dom';
+import { isNull, type Entry } from '../../../../core/schema/form/entry.ts';
+import type { Plan } from '../../../../core/schema/form/plan.ts';
+import { isPasswordAt } from '../../../../core/schema/form/secrets.ts';
+import { formatExample } from '../../../../core/schema/formats.ts';
+import { boundOf, listOf, textOf, valuesOf } from '../../../../core/schema/shape.ts';
+import { IconButton } from '../../../components/Button.tsx';
+import { useForm, type ControlProps } from './context.ts';
+import { Picker } from './Picker.tsx';
+
+const LONG_TEXT = 300;
+
+/**
+ * A string or a number, in a plain text input: the browser's number and date inputs rewrite or hide
+ * what is typed into them.
+ */
+export function TextControl({ path, plan, entry, attributes, onChange }: ControlProps): ReactNode {
+  const isPassword = isPasswordAt(useForm().tool, path);
+  const isNumber = plan.control === 'number';
+  const text = textIn(entry);
+  const [revealed, setRevealed] = useState(false);
+  // Once it is a text area it stays one, or the cursor would be lost.
+  const [hadLines, setHadLines] = useState(
+    () => !isNumber && (isLong(plan) || text.length > LONG_TEXT),
+  );
+  if (!hadLines && /[\r\n]/.test(text)) setHadLines(true);
+
+  const type = (next: string): void => {
+    if (next === '') onChange(undefined);
+    else onChange(isNumber ? { kind: 'number', text: next } : { kind: 'value', value: next });
+  };
+  const insertLines = (
+    event: KeyboardEvent<HTMLInputElement> | ClipboardEvent<HTMLInputElement>,
+    lines: string,
+  ): void => {
+    if (isNumber || isPassword) return;
+    event.preventDefault();
+    const { selectionStart: start, selectionEnd: end } = event.currentTarget;
+    const head = text.slice(0, start!) + lines.replace(/\r\n?/g, '\n');
+    flushSync(() => type(head + text.slice(end!)));
+    const area = document.getElementById(attributes.id) as HTMLTextAreaElement;
+    area.focus();
+    area.setSelectionRange(head.length, head.length);
+  };
+  const shared = {
+    ...attributes,
+    value: text,
+    placeholder: placeholderOf(plan, entry),
+    spellCheck: false,
+    onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) =>
+      type(event.target.value),
+  };
+
+  return (
+    <div className="row field-input">
+      {hadLines && !isNumber && (revealed || !isPassword) ? (
+        <textarea {...shared} />
+      ) : (
+        <input
+          {...shared}
+          type={isPassword && !revealed ? 'password' : 'text'}
+          inputMode={isNumber ? 'decimal' : undefined}
+          onKeyDown={(event) => event.key === 'Enter' && event.shiftKey && insertLines(event, '\n')}
+          onPaste={(event) => {
+            const pasted = event.clipboardData.getData('text');
+            if (pasted.trim().includes('\n')) insertLines(event, pasted);
+          }}
+        />
+      )}
+      {isPassword && (
+        <IconButton
+          icon={revealed ? EyeOff : Eye}
+          label={revealed ? 'Hide' : 'Reveal'}
+          aria-describedby={`${attributes.id}-name`}
+          onClick={() => setRevealed(!revealed)}
+        />
+      )}
+      {!isNumber && (
+        <Picker
+          format={textOf(plan.shape, 'format')}
+          nameId={`${attributes.id}-name`}
+          text={text}
+          onPick={type}
+        />
+      )}
+    </div>
+  );
+}
+
+function textIn(entry: Entry | undefined): string {
+  if (entry?.kind === 'number') return entry.text;
+  return entry?.kind === 'value' && typeof entry.value === 'string' ? entry.value : '';
+}
+
+function isLong({ shape }: Plan): boolean {
+  const [format, max] = [textOf(shape, 'format'), boundOf(shape, 'maxLength')];
+  if (format !== undefined) return ['textarea', 'markdown', 'html', 'multiline'].includes(format);
+  return textOf(shape, 'contentMediaType') !== undefined || (max > LONG_TEXT && max < Infinity);
+}
+
+/** An empty input is one of three things, and says which. */
+function placeholderOf({ shape }: Plan, entry: Entry | undefined): string | undefined {
+  if (entry) return isNull(entry) ? 'null' : '"" (an empty string)';
+  const [preset] = valuesOf(shape, 'default');
+  if (preset !== undefined) return `left out (default ${JSON.stringify(preset)})`;
+  const example = valuesOf(shape, 'examples').flatMap(listOf)[0] ?? formatExample(shape);
+  return typeof example === 'string' || typeof example === 'number' ? `e.g. ${example}` : undefined;
+}

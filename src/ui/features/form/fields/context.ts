@@ -1,0 +1,79 @@
+import { createContext, use, useCallback, useLayoutEffect, useRef } from 'react';
+import type { ComponentType, Context, ReactNode } from 'react';
+import { shallow } from 'zustand/shallow';
+import type { Path } from '../../../../core/json/pointer.ts';
+import type { Json } from '../../../../core/json/value.ts';
+import type { Entry } from '../../../../core/schema/form/entry.ts';
+import type { FormSchema, Plan } from '../../../../core/schema/form/plan.ts';
+import type { Tool } from '../../../../core/tools/tool.ts';
+import type { Problems } from '../problems.ts';
+
+export interface FormContext {
+  tool: Pick<Tool, 'inputSchema' | 'form'>;
+  form: FormSchema;
+  problems: Problems;
+  /** Objects and arrays draw their children with it, and it draws them in turn. */
+  Field: ComponentType<FieldProps>;
+}
+
+export const FormContext: Context<FormContext | undefined> = createContext<FormContext | undefined>(
+  undefined,
+);
+
+export function useForm(): FormContext {
+  return use(FormContext)!;
+}
+
+export interface FieldProps {
+  path: Path;
+  schemas: readonly Json[];
+  entry: Entry | undefined;
+  /** A row of a list or a map counts as required: it goes away only by being removed. */
+  required: boolean;
+  /** The schemas of the objects and tuples around it, by which recursion is told. */
+  outer: readonly Json[];
+  /** About how many controls it may draw before the user asks for more. */
+  room: number;
+  /** Tells its parent which child changed, so that all children can share one callback. */
+  slot: string | number;
+  onChange: (slot: never, entry: Entry | undefined) => void;
+  /** In a row: what stands in place of the name, and the row's buttons. */
+  label?: ReactNode;
+  actions?: ReactNode;
+}
+
+/** What every control gets from its field. */
+export interface ControlProps extends Pick<
+  FieldProps,
+  'path' | 'entry' | 'required' | 'outer' | 'room'
+> {
+  plan: Plan;
+  /** For the element that takes the input. */
+  attributes: {
+    id: string;
+    name: string;
+    'aria-describedby': string;
+    'aria-invalid': boolean;
+    'aria-required': boolean;
+  };
+  onChange: (entry: Entry | undefined) => void;
+}
+
+/** One function for the life of a component, so that unchanged children are not drawn again. */
+export function useStable<Args extends unknown[]>(
+  handler: (...args: Args) => void,
+): (...args: Args) => void {
+  const latest = useRef(handler);
+  useLayoutEffect(() => {
+    latest.current = handler;
+  });
+  return useCallback((...args: Args) => latest.current(...args), []);
+}
+
+/** For `memo`: the lists among a field's props are made anew each time, from the same parts. */
+export function isUnchanged<Props extends FieldProps>(before: Props, after: Props): boolean {
+  return (Object.keys(after) as (keyof Props)[]).every(
+    (key) =>
+      before[key] === after[key] || (Array.isArray(after[key]) && shallow(before[key], after[key])),
+  );
+}

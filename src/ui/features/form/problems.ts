@@ -1,0 +1,61 @@
+import { useEffect, useRef, useState } from 'react';
+import { createStore, type StoreApi } from 'zustand';
+import { messageOf } from '../../../core/errors.ts';
+import { fromPointer } from '../../../core/json/pointer.ts';
+import { ownValue, type Json, type Problem } from '../../../core/json/value.ts';
+import { BLANK_ROW, type Reading } from '../../../core/schema/form/read.ts';
+import { validateInWorker } from '../../validation/validator.ts';
+
+const PAUSE_MS = 300;
+const MOST_PROBLEMS = 500;
+
+export type Problems = StoreApi<Problem[]>;
+
+/**
+ * The problems to show, found whenever the user pauses. What is merely missing counts only once
+ * they have tried to run. The first check also starts the worker, so that Run need not wait for it.
+ */
+export function useProblems(schema: Json, reading: Reading, attempted: boolean): Problems {
+  const [problems] = useState(() => createStore<Problem[]>(() => []));
+  const checked = useRef<Reading>(undefined);
+
+  useEffect(() => {
+    let isCurrent = true;
+    const check = async (): Promise<void> => {
+      const found = await problemsOf(schema, reading);
+      const shown = attempted ? found : found.filter((problem) => !isMissing(problem, reading));
+      if (isCurrent) showProblems(problems, shown);
+    };
+    const isTyping = checked.current !== undefined && checked.current !== reading;
+    checked.current = reading;
+    const timer = setTimeout(check, isTyping ? PAUSE_MS : 0);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [schema, reading, attempted, problems]);
+
+  return problems;
+}
+
+export function showProblems(problems: Problems, shown: Problem[]): void {
+  problems.setState(shown.slice(0, MOST_PROBLEMS), true);
+}
+
+async function problemsOf(schema: Json, { value, unreadable }: Reading): Promise<Problem[]> {
+  if (value === undefined) return unreadable;
+  const invalid = await validateInWorker(schema, value).catch((error: unknown) => [
+    { pointer: '', message: `The arguments could not be checked. ${messageOf(error)}` },
+  ]);
+  const explained = new Set(unreadable.map(({ pointer }) => pointer));
+  return [...unreadable, ...invalid.filter(({ pointer }) => !explained.has(pointer))];
+}
+
+function isMissing(problem: Problem, { value, unreadable }: Reading): boolean {
+  if (unreadable.includes(problem)) return problem.message === BLANK_ROW;
+  const held = fromPointer(problem.pointer).reduce(
+    (at, key) => (Array.isArray(at) ? at[Number(key)] : ownValue(at, key)),
+    value,
+  );
+  return held === undefined;
+}
