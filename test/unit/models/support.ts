@@ -4,8 +4,6 @@ import { PROVIDERS } from '../../../src/models/providers.ts';
 import { fakeHost, pipelineOn } from '../../fakes/host.ts';
 import { script, startFakeModel } from '../../fakes/model/server.ts';
 
-export const READ = { readOnlyHint: true };
-
 /** The real loop and a real adapter, between a page in memory and a provider's fake. */
 export async function agentOn(provider, tools, ...replies) {
   const fake = await startFakeModel(provider, script(...replies));

@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import { LIMITS } from '../../../core/limits.ts';
+import { addModelOptions } from '../../model-options.ts';
+import {
+  addApprovalOptions,
+  addExamples,
+  addTargetOptions,
+  positiveInteger,
+} from '../../options.ts';
+import type { PromptOptions } from './run.ts';
+
+export function register(program: Command): void {
+  const command = program
+    .command('prompt')
+    .description("let a model do a job with a page's tools")
+    .argument('<target>', 'a URL or an HTML file')
+    .argument('<text>', 'what to ask for')
+    .option('--json', 'print {answer, calls, end}')
+    .option('--max-steps <n>', 'the most model requests', positiveInteger, LIMITS.agentSteps)
+    .action(async (target: string, text: string, options: PromptOptions) =>
+      (await import('./run.ts')).runPrompt(target, text, options),
+    );
+  addApprovalOptions(command);
+  addModelOptions(command);
+  addTargetOptions(command);
+  addExamples(command, [
+    'toolscope prompt http://localhost:5173 "What is on my list?"',
+    'toolscope prompt http://localhost:5173 "Add milk" --yes --json',
+    'toolscope prompt page.html "Add milk" --provider openai --base-url http://localhost:11434/v1 --model qwen3',
+  ]);
+}
