@@ -7,11 +7,15 @@ export function countOf(findings: readonly Finding[], severity: Severity): numbe
   return findings.reduce((sum, finding) => sum + Number(finding.severity === severity), 0);
 }
 
+export function describeCount(amount: number, severity: Severity): string {
+  return count(amount, NOUNS[severity]);
+}
+
 /** "2 errors, 1 note", or "No findings". */
 export function describeCounts(findings: readonly Finding[]): string {
   const counts = SEVERITIES.flatMap((severity) => {
     const amount = countOf(findings, severity);
-    return amount > 0 ? count(amount, NOUNS[severity]) : [];
+    return amount > 0 ? describeCount(amount, severity) : [];
   });
   return counts.join(', ') || 'No findings';
 }

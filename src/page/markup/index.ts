@@ -50,15 +50,17 @@ export function collect(): Markup {
 
 /** The observer ends at the first change, so a page that nobody audits any more pays nothing. */
 function watch(roots: Root[]): void {
-  observer?.disconnect();
-  change = new Promise((resolve) => {
-    observer = new MutationObserver((_, self) => {
-      self.disconnect();
-      resolve();
+  if (!observer) {
+    change = new Promise((resolve) => {
+      observer = new MutationObserver((_, self) => {
+        self.disconnect();
+        observer = undefined;
+        resolve();
+      });
     });
-    const everything = { subtree: true, childList: true, attributes: true, characterData: true };
-    for (const root of roots) observer.observe(root, everything);
-  });
+  }
+  const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+  for (const root of roots) observer!.observe(root, everything);
 }
 
 /** Resolves once the document differs from the last `collect`. */

@@ -1,8 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { visit } from 'jsonc-parser';
 import { toPointer } from '../../../core/json/pointer.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import type { Finding } from '../../../core/lint/rule.ts';
+import { readTextFile } from '../../read-file.ts';
 
 /** Gives the line of a finding in a JSON file of tools, or of the nearest thing around it. */
 export async function lineFinder(path: string): Promise<(finding: Finding) => number> {
@@ -20,7 +20,7 @@ export async function lineFinder(path: string): Promise<(finding: Finding) => nu
     note(at, line);
     return at.length < LIMITS.descriptorDepth;
   };
-  visit(await readFile(path, 'utf8'), {
+  visit(await readTextFile(path), {
     onObjectBegin: (_offset, _length, line, _column, at) => enter(at(), line),
     onArrayBegin: (_offset, _length, line, _column, at) => enter(at(), line),
     onLiteralValue: (value, _offset, _length, line, _column, at) => note(at(), line, value),

@@ -1,12 +1,7 @@
 import type { Json } from '../../json/value.ts';
 import { quote } from '../text/quote.ts';
-import { valuesAt, type Shape } from './shape.ts';
-
-export interface Difference {
-  /** Goes on from the parameter's name: "now has maximum 5". */
-  text: string;
-  harmless: boolean;
-}
+import type { Difference } from './change.ts';
+import { covers, typeOf, valuesAt, type Shape } from './shape.ts';
 
 /** A limit on a value or its size. `tightness` grows as it narrows, whichever end it is. */
 interface Bound {
@@ -50,8 +45,20 @@ export function limitChanges(before: Shape, after: Shape): Difference[] {
   return [...ranges, ...demands];
 }
 
-/** Whether a listed value is within a shape's range. No pattern is run: it may never finish. */
-export function inRange(value: Json, shape: Shape): boolean {
+/**
+ * Whether a shape takes a value that `from` lists. No pattern is run, as it may never finish: the
+ * value is known to match those of `from`, and no others.
+ */
+export function admits(shape: Shape, value: Json, from: Shape): boolean {
+  const type = typeOf(value);
+  if (!covers(shape.type, type) || !inRange(value, shape)) return false;
+  return (DEMANDS[type] ?? []).every((keyword) => {
+    const known = keyword === 'multipleOf' ? [value] : demandsOf(from, keyword);
+    return demandsOf(shape, keyword).every((demand) => follows(keyword, demand, known, type));
+  });
+}
+
+function inRange(value: Json, shape: Shape): boolean {
   if (typeof value !== 'number' && typeof value !== 'string') return true;
   const size = typeof value === 'number' ? value : Array.from(value).length;
   const [lower, upper] = RANGES[shape.type]!.map((keyword) => boundOf(shape, keyword, shape.type));
@@ -106,6 +113,6 @@ function follows(keyword: string, demand: Json, known: Json[], type: string): bo
   if (keyword !== 'multipleOf') return known.includes(demand);
   return [...known, ...(type === 'integer' ? [1] : [])].some((step) => {
     const ratio = (step as number) / (demand as number);
-    return Math.abs(ratio - Math.round(ratio)) < 1e-9 * ratio;
+    return Math.abs(ratio - Math.round(ratio)) <= 1e-9 * Math.abs(ratio);
   });
 }

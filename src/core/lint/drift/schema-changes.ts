@@ -1,62 +1,24 @@
 import { stringify } from 'safe-stable-stringify';
 import { toPointer } from '../../json/pointer.ts';
 import type { Json, JsonObject } from '../../json/value.ts';
-import { quote } from '../text/quote.ts';
-import { limitChanges, type Difference } from './limit-changes.ts';
+import { branchChanges } from './branch-changes.ts';
+import { changeAt, within, type Change, type Difference, type Place } from './change.ts';
+import { limitChanges } from './limit-changes.ts';
 import {
   conditionsOf,
   itemsOf,
   otherPropertiesOf,
   propertiesOf,
   requiredOf,
-  tagOf,
   type Conjunction,
 } from './members.ts';
-import { covers, Shapes, valuesAt, type Shape } from './shape.ts';
+import { Shapes, valuesAt, type Shape } from './shape.ts';
 import { valueChanges } from './value-changes.ts';
-
-export interface Change {
-  path: string;
-  message: string;
-  /** No caller of the saved contract breaks. */
-  harmless: boolean;
-}
-
-/** A value within the arguments: where it would be with every `$ref` inlined, and its name. */
-interface Place {
-  path: string;
-  name: string;
-}
 
 /** What a caller would notice between two input schemas, however each is written. */
 export function schemaChanges(before: JsonObject, after: JsonObject): Change[] {
   const root = { path: '/inputSchema', name: '' };
   return new Comparison(before, after).ofSchemas([before], [after], root);
-}
-
-function changeAt({ path, name }: Place, { text, harmless }: Difference): Change {
-  return {
-    path,
-    harmless,
-    message: `${name ? `The parameter ${quote(name)}` : 'The input'} ${text}.`,
-  };
-}
-
-/** Listed values are compared one by one, so only the other shapes are compared as wholes. */
-function isOpen({ values }: Shape): boolean {
-  return !values;
-}
-
-function areAlike(a: Shape, b: Shape): boolean {
-  return covers(a.type, b.type) || covers(b.type, a.type);
-}
-
-function breaksIn(changes: Change[]): number {
-  return changes.filter(({ harmless }) => !harmless).length;
-}
-
-function isMilder(a: Change[], b: Change[]): boolean {
-  return (breaksIn(a) - breaksIn(b) || a.length - b.length) < 0;
 }
 
 class Comparison {
@@ -77,10 +39,11 @@ class Comparison {
     // A recursive schema comes back to this pair, and has no more to say the second time.
     this.#compared.set(key, []);
     const [was, is] = [this.#before.ofAll(before), this.#after.ofAll(after)];
+    this.#before.spend(was.length * is.filter(({ values }) => !values).length);
     const own = [...valueChanges(was, is), ...wordingChanges(was, is)];
     const changes = [
       ...own.map((difference) => changeAt(place, difference)),
-      ...this.#ofBranches(was.filter(isOpen), is.filter(isOpen), place),
+      ...branchChanges(was, is, place, (a, b) => this.#ofShapes(a, b, place)),
     ];
     const distinct = [...new Map(changes.map((c) => [c.path + c.message, c])).values()];
     if ([...before, ...after].some((schema) => typeof schema === 'object'))
@@ -94,47 +57,8 @@ class Comparison {
     return schemas.map((schema) => this.#ids.get(schema)).join();
   }
 
-  /** Each old branch is held against the new one with its tag, or else the one that breaks least. */
-  #ofBranches(befores: Shape[], afters: Shape[], place: Place): Change[] {
-    this.#before.spend(befores.length * afters.length);
-    const isUnion = [befores, afters].some(
-      (all) => new Set(all.map((s) => s.type)).size < all.length,
-    );
-    const tags = new Map(isUnion ? [...befores, ...afters].map((s) => [s, tagOf(s)]) : []);
-    const unmatched = new Set(afters.filter((after) => befores.some((s) => areAlike(s, after))));
-    const changes = befores.flatMap((before) => {
-      const alike = afters.filter((after) => areAlike(before, after));
-      const tagged = alike.filter((after) => tags.get(after) === tags.get(before));
-      const nearest = this.#nearest(before, tagged.length > 0 ? tagged : alike, place);
-      if (!nearest) return [];
-      if (tagged.length === 0 && tags.get(before) && breaksIn(nearest.changes) > 0) {
-        return changeAt(place, { text: `no longer accepts ${tags.get(before)}`, harmless: false });
-      }
-      unmatched.delete(nearest.shape);
-      return nearest.changes;
-    });
-    const added = [...unmatched].map((shape) => tags.get(shape) ?? `another kind of ${shape.type}`);
-    return changes.concat(
-      added.map((kind) => changeAt(place, { text: `now accepts ${kind}`, harmless: true })),
-    );
-  }
-
-  #nearest(
-    before: Shape,
-    afters: Shape[],
-    place: Place,
-  ): { shape: Shape; changes: Change[] } | undefined {
-    let nearest: { shape: Shape; changes: Change[] } | undefined;
-    for (const shape of afters) {
-      this.#before.spend(10);
-      const changes = this.#ofShapes(before, shape, place);
-      if (!nearest || isMilder(changes, nearest.changes)) nearest = { shape, changes };
-      if (changes.length === 0) break;
-    }
-    return nearest;
-  }
-
   #ofShapes(before: Shape, after: Shape, place: Place): Change[] {
+    this.#before.spend(10);
     return [
       ...limitChanges(before, after).map((difference) => changeAt(place, difference)),
       ...(before.type === 'object' ? this.#ofProperties(before, after, place) : []),
@@ -198,10 +122,6 @@ class Comparison {
       return [changeAt(at, { text, harmless: !is.has(key) })];
     });
   }
-}
-
-function within({ path, name }: Place, pointer: string, suffix: string): Place {
-  return { path: path + pointer, name: name + suffix };
 }
 
 function wordingChanges(before: Shape[], after: Shape[]): Difference[] {

@@ -1,6 +1,7 @@
-import { stringify } from 'safe-stable-stringify';
 import { isJsonObject, type Json, type JsonObject } from '../../json/value.ts';
+import { fingerprint } from '../../schema/equal.ts';
 import { resolveRef } from '../../schema/refs.ts';
+import { JSON_TYPES } from '../../schema/shape.ts';
 import { typesOf } from '../schema/walk.ts';
 
 /** One way to satisfy a schema: a value of this type that meets all of these parts. */
@@ -66,15 +67,15 @@ export class Shapes {
 }
 
 function ownShapes(schema: JsonObject): Shape[] {
-  const listed = schema.const === undefined ? schema.enum : [schema.const];
-  const types = (typesOf(schema) ?? ANYTHING.map(({ type }) => type)) as string[];
-  return types.flatMap((named): Shape[] => {
+  const [listed, alsoListed] = [schema.const !== undefined && [schema.const], schema.enum]
+    .filter((values) => Array.isArray(values))
+    .map((values) => new Map(values.map((value) => [fingerprint(value), value])));
+  const named = JSON_TYPES.filter((type) => typesOf(schema)?.includes(type));
+  return (named.length > 0 ? named : ANYTHING.map(({ type }) => type)).flatMap((written) => {
     // Chromium writes a whole-number field as a number that is a multiple of 1.
-    const type = named === 'number' && Number.isInteger(schema.multipleOf) ? 'integer' : named;
-    if (!Array.isArray(listed)) return [{ type, parts: [schema] }];
-    const values = listed.filter((value) => covers(type, typeOf(value)));
-    const byJson = new Map(values.map((value) => [stringify(value), value]));
-    return values.length > 0 ? [{ type, parts: [schema], values: byJson }] : [];
+    const type = written === 'number' && Number.isInteger(schema.multipleOf) ? 'integer' : written;
+    const parts = [schema];
+    return intersect({ type, parts, values: listed }, { type, parts, values: alsoListed }) ?? [];
   });
 }
 

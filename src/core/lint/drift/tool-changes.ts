@@ -5,7 +5,8 @@ import { effectOf, EFFECTS } from '../../tools/effect.ts';
 import { argumentsSchema } from '../../tools/tool.ts';
 import type { FileTool } from '../../tools/tools-file.ts';
 import { quote } from '../text/quote.ts';
-import { schemaChanges, type Change } from './schema-changes.ts';
+import type { Change } from './change.ts';
+import { schemaChanges } from './schema-changes.ts';
 
 const same = (a: Json | undefined, b: Json | undefined): boolean => stringify(a) === stringify(b);
 

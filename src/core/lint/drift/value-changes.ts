@@ -1,9 +1,16 @@
 import type { Json } from '../../json/value.ts';
 import { quote } from '../text/quote.ts';
-import { inRange, type Difference } from './limit-changes.ts';
-import { covers, typeOf, valuesAt, type Shape } from './shape.ts';
+import type { Difference } from './change.ts';
+import { admits } from './limit-changes.ts';
+import { covers, type Shape } from './shape.ts';
 
 const MOST_LISTED = 5;
+
+/** The types whose every value can be listed. */
+const FINITE: Record<string, Map<string, Json>> = {
+  boolean: new Map([true, false].map((value) => [String(value), value])),
+  null: new Map([['null', null]]),
+};
 
 /** The types and listed values that one side accepts and the other does not. */
 export function valueChanges(before: Shape[], after: Shape[]): Difference[] {
@@ -23,7 +30,12 @@ export function valueChanges(before: Shape[], after: Shape[]): Difference[] {
 
 function missingFrom(others: Shape[], shapes: Shape[]): string[] {
   const open = others.filter(({ values }) => !values);
-  const listed = new Set(others.flatMap(({ values }) => [...(values?.keys() ?? [])]));
+  const listing = new Map<string, Shape[]>();
+  for (const other of others) {
+    for (const json of other.values?.keys() ?? []) {
+      if (!listing.get(json)?.push(other)) listing.set(json, [other]);
+    }
+  }
   const missing = shapes.flatMap((shape) => {
     const values = shape.values ?? FINITE[shape.type];
     if (!values) {
@@ -32,24 +44,14 @@ function missingFrom(others: Shape[], shapes: Shape[]): string[] {
       return keepsIntegers ? 'fractions' : `any ${shape.type}`;
     }
     return [...values]
-      .filter(([json, value]) => !listed.has(json) && !open.some((o) => admits(o, value, shape)))
+      .filter(([, value]) => admits(shape, value, shape))
+      .filter(
+        ([json, value]) =>
+          ![...(listing.get(json) ?? []), ...open].some((other) => admits(other, value, shape)),
+      )
       .map(([, value]) => quote(value));
   });
   return [...new Set(missing)];
-}
-
-const FINITE: Record<string, Map<string, Json> | undefined> = Object.assign(Object.create(null), {
-  boolean: new Map([true, false].map((value) => [String(value), value])),
-  null: new Map([['null', null]]),
-});
-
-function admits(shape: Shape, value: Json, from: Shape): boolean {
-  const passed = valuesAt(from, 'pattern');
-  return (
-    covers(shape.type, typeOf(value)) &&
-    inRange(value, shape) &&
-    (typeof value !== 'string' || valuesAt(shape, 'pattern').every((p) => passed.includes(p)))
-  );
 }
 
 function listOf(names: string[]): string {
