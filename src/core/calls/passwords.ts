@@ -91,14 +91,18 @@ export function maskPasswords(text: string, passwords: readonly Password[]): str
     );
 }
 
-/** A call that is safe to store or export, and the passwords that it no longer holds. */
+/**
+ * A call that is safe to store or export, and the passwords that it no longer holds. It may also
+ * echo the passwords of `earlier` calls.
+ */
 export function redactRecord(
   tool: PasswordHints,
   record: CallRecord,
+  earlier: readonly Password[] = [],
 ): { record: CallRecord; passwords: Password[] } {
   const { args, passwords } = splitPasswords(tool, record.args);
   const mask = <T extends string | undefined>(text: T): T =>
-    (text && maskPasswords(text, passwords)) as T;
+    (text && maskPasswords(text, [...passwords, ...earlier])) as T;
   const { error, problems } = record;
   const redacted: CallRecord = {
     ...record,

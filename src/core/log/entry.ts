@@ -41,8 +41,9 @@ export interface PackedCall {
 export function toEntry(
   record: LogEntry,
   tool: Partial<Tool> = {},
+  earlier: readonly Password[] = [],
 ): { entry: LogEntry; passwords: Password[] } {
-  const { record: redacted, passwords } = redactRecord(tool, record);
+  const { record: redacted, passwords } = redactRecord(tool, record, earlier);
   const found = passwords.map(({ pointer, value }) => ({ pointer, type: typeof value }));
   const fields = [...(record.passwords ?? []), ...(found as PasswordField[])];
   const frameId = tool.frameId ?? record.frameId;

@@ -14,6 +14,11 @@ export function replayTarget(frames: readonly Frame[], entry: LogEntry): Tool | 
     .sort((one, other) => likeness(other) - likeness(one))[0];
 }
 
+/** An invalid call may be logged with a number rounded or a field missing: it must be edited first. */
+export function canReplay({ outcome }: LogEntry): boolean {
+  return outcome !== 'invalid';
+}
+
 /** The same call again, with the same idempotency key. */
 export function replayRequest(entry: LogEntry, tool: Tool, passwords: Password[]): CallRequest {
   const wasSent = ['ok', 'error', 'threw', 'timeout'].includes(entry.outcome);
@@ -21,8 +26,6 @@ export function replayRequest(entry: LogEntry, tool: Tool, passwords: Password[]
     tool,
     args: withPasswords(entry.args, passwords),
     caller: 'replay',
-    // The log holds such a number as it was rounded, which nobody asked to send.
-    inexact: entry.problems?.filter(({ message }) => message.startsWith('JavaScript cannot hold')),
     // What was sent against this very schema, on purpose or by another agent, is sent again.
     skipValidation: wasSent && passwords.length === 0 && schemaHash(tool) === entry.schemaHash,
   };

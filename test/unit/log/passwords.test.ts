@@ -115,6 +115,12 @@ describe('redactRecord', () => {
     expect(url).toBe(`https://ann:${MASK}@shop.example/?q=1&user%5Bpassword%5D=${MASK}#top`);
   });
 
+  test("masks an earlier call's password", () => {
+    const earlier = [{ pointer: '/word', value: 'hunter2' }];
+    const { record } = redactRecord({}, recordOf({ url: `/?word=hunter2` }), earlier);
+    expect(record.url).toBe(`/?word=${MASK}`);
+  });
+
   test('leaves a call without passwords as it was', () => {
     const record = recordOf({ args: { q: 'password' }, result: '{"password":"policy"}' });
     expect(redactRecord({}, record)).toEqual({ record, passwords: [] });

@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { runInThisContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
-import { parseJson } from '../../../src/core/json/parse.ts';
 import { asCommand, asJavaScript } from '../../../src/core/log/copy-as.ts';
 import { pack, toEntry, unpack } from '../../../src/core/log/entry.ts';
 import { replayRequest, replayTarget } from '../../../src/core/log/replay.ts';
@@ -41,12 +40,6 @@ describe('a replay', () => {
     const change = (host) => host.show([{ ...BOOK, inputSchema }]);
     expect((await replayed(request)).outcome).toBe('ok');
     expect((await replayed(request, { change })).outcome).toBe('invalid');
-    expect((await replayed({ args: request.args })).outcome).toBe('invalid');
-  });
-
-  test('never sends a number that was refused for being rounded', async () => {
-    const { value, inexact } = parseJson('{"seats":9007199254740993}');
-    expect((await replayed({ args: value, inexact })).outcome).toBe('invalid');
   });
 
   test("goes to its own frame's tool, and never to another origin's", () => {

@@ -1,4 +1,4 @@
-import { Download, X } from 'lucide-react';
+import { Download, FlaskConical, X } from 'lucide-react';
 import { useCallback, useMemo, useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { LogRow } from '../../../core/log/entry.ts';
@@ -8,7 +8,7 @@ import { usePanel } from '../../hooks.ts';
 import { CallDetails } from './CallDetails.tsx';
 import { CallList, ROW_HEIGHT } from './CallList.tsx';
 import { logOf, selectionOf } from './record-call.ts';
-import { exportLog, type Attempt } from './transfer.ts';
+import { exportLog, saveAsEval, type Attempt } from './transfer.ts';
 
 interface CallBrowserProps {
   /** Never empty. */
@@ -71,6 +71,13 @@ export function CallBrowser({ rows, query, attempt }: CallBrowserProps): ReactNo
       {chosen.length > 0 && (
         <div className="toolbar log-chosen">
           <output className="grow truncate">{chosen.length.toLocaleString('en-US')} chosen</output>
+          <Button
+            icon={FlaskConical}
+            data-agent-action="log.save-as-eval"
+            onClick={() => attempt(saveAsEval(panel, chosen))}
+          >
+            Save as eval
+          </Button>
           <Button icon={Download} onClick={() => attempt(exportLog(log, chosen))}>
             Export
           </Button>

@@ -4,7 +4,7 @@ import { useStore } from 'zustand';
 import type { Password } from '../../../core/calls/passwords.ts';
 import { schemaHash } from '../../../core/calls/schema-hash.ts';
 import type { LogEntry } from '../../../core/log/entry.ts';
-import { replayRequest, replayTarget } from '../../../core/log/replay.ts';
+import { canReplay, replayRequest, replayTarget } from '../../../core/log/replay.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
@@ -35,6 +35,8 @@ export function Replay({ entry, onReplayed, children }: ReplayProps): ReactNode 
     const record = await replay(panel, tab, entry.id, replayRequest(entry, tool, passwords));
     onReplayed(entry.id, record.id);
   };
+  const edit = async (): Promise<void> =>
+    tool && (await import('../form/open-in-form.ts')).openInForm(panel, tool, entry.args);
 
   return (
     <>
@@ -42,8 +44,12 @@ export function Replay({ entry, onReplayed, children }: ReplayProps): ReactNode 
         <Button
           icon={RotateCw}
           data-agent-action="log.replay"
-          title="Send the same arguments again, with the same idempotency key"
-          disabled={!tool || !!running}
+          title={
+            canReplay(entry)
+              ? 'Send the same arguments again, with the same idempotency key'
+              : 'Its arguments were invalid: edit them first'
+          }
+          disabled={!tool || !!running || !canReplay(entry)}
           onClick={() => (isIrreversible || entry.passwords ? setAsking(true) : run([]))}
         >
           Replay
@@ -53,6 +59,7 @@ export function Replay({ entry, onReplayed, children }: ReplayProps): ReactNode 
           data-agent-action="log.edit"
           title="Open the arguments in the tool's form, with a fresh idempotency key"
           disabled={!tool}
+          onClick={edit}
         >
           Edit and replay
         </Button>

@@ -1,5 +1,5 @@
 import { createStore, type StoreApi } from 'zustand';
-import { maskPasswords, type Password } from '../../../core/calls/passwords.ts';
+import type { Password } from '../../../core/calls/passwords.ts';
 import type { CallRecord } from '../../../core/calls/record.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { toEntry } from '../../../core/log/entry.ts';
@@ -8,6 +8,8 @@ import { perPanel, type Panel } from '../../panel.ts';
 import { CallLog } from './call-log.ts';
 
 const REMEMBERED_PASSWORDS = 20;
+/** A shorter one, such as `123`, would be found by chance in other calls. */
+const TELLING_LENGTH = 6;
 
 export const logOf: (panel: Panel) => CallLog = perPanel((panel) => {
   const log = new CallLog(LIMITS, new BroadcastChannel('toolscope-log'));
@@ -24,19 +26,19 @@ export const selectionOf: (panel: Panel) => StoreApi<string | undefined> = perPa
   createStore<string | undefined>(() => undefined),
 );
 
-/** A form may have left one in the address, where the next calls would log it. In memory only. */
+/** A later call may echo one, or find it in the address where a form left it. In memory only. */
 const recentPasswordsOf = perPanel((): Password[] => []);
 
 /** Takes every call that ends, whoever made it. */
 export async function recordCall(panel: Panel, record: CallRecord, tool: Tool): Promise<void> {
   if (panel.place.getState().view !== 'log') selectionOf(panel).setState(undefined);
   await afterPaint();
-  const { entry, passwords } = toEntry(record, tool);
   const recent = recentPasswordsOf(panel);
-  recent.unshift(...passwords.slice(0, REMEMBERED_PASSWORDS));
+  const { entry, passwords } = toEntry(record, tool, recent);
+  const telling = passwords.filter(({ value }) => String(value).length >= TELLING_LENGTH);
+  recent.unshift(...telling.slice(0, REMEMBERED_PASSWORDS));
   recent.splice(REMEMBERED_PASSWORDS);
-  const url = entry.url.replace(/[?#].*/, (query) => maskPasswords(query, recent));
-  await logOf(panel).add([{ ...entry, url }]);
+  await logOf(panel).add([entry]);
 }
 
 /** Saving a large result takes time, and showing it comes first. A hidden panel never paints. */

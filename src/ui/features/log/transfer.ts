@@ -1,8 +1,10 @@
 import { InputError } from '../../../core/errors.ts';
-import type { LogRow } from '../../../core/log/entry.ts';
+import { unpack, type LogRow } from '../../../core/log/entry.ts';
 import { count } from '../../../core/wording.ts';
+import type { Panel } from '../../panel.ts';
 import { saveFile } from '../../save-file.ts';
 import type { CallLog } from './call-log.ts';
+import { logOf } from './record-call.ts';
 
 const MAX_FILE_MB = 500;
 const PROBLEMS_SHOWN = 5;
@@ -27,6 +29,12 @@ export async function exportLog(log: CallLog, rows: readonly LogRow[]): Promise<
     parts.push(new Blob(lines.flatMap((line) => [line, '\n'])));
   }
   saveFile('toolscope-log.jsonl', parts, 'application/jsonl');
+}
+
+export async function saveAsEval(panel: Panel, rows: readonly LogRow[]): Promise<void> {
+  const lines = await logOf(panel).lines(rows.map(({ id }) => id));
+  const { saveCallsAsEval } = await import('../evals/save-as-eval.ts');
+  await saveCallsAsEval(panel, lines.map(unpack));
 }
 
 export async function importLog(log: CallLog, file: File): Promise<Report> {
