@@ -48,10 +48,13 @@ function compile(schema: Json): Check {
   return (value) => {
     try {
       const { errors } = node.validate(value, '');
-      return distinct([
-        ...faultsIn(value),
-        ...errors.map((error) => ({ pointer: pointerOf(error, value), message: wordError(error) })),
-      ]);
+      const faults = faultsIn(value);
+      const unchecked = new Set(faults.map(({ pointer }) => pointer));
+      const problems = errors.map((error) => ({
+        pointer: pointerOf(error, value),
+        message: wordError(error),
+      }));
+      return distinct([...faults, ...problems.filter(({ pointer }) => !unchecked.has(pointer))]);
     } catch (error) {
       // Some keywords trip over a reference that was already found wanting.
       if (run.faults.length === 0) throw error;
@@ -67,7 +70,7 @@ function compile(schema: Json): Check {
 function pointerOf({ code, data }: JsonError, value: Json): string {
   const field = {
     'required-property-error': data.key,
-    'missing-dependency-error': data.missingProperty,
+    'missing-dependency-error': data.key,
     'invalid-property-name-error': data.property,
   }[code as string];
   return escaped(data.pointer, value) + (typeof field === 'string' ? toPointer([field]) : '');

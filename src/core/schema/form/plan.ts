@@ -162,9 +162,9 @@ function likeliest(
   const keys = new Set(membersOf(entry).map(({ key }) => key));
   const scores = options.map(({ shape }) => {
     const fits = value !== undefined && matcher.fits(shape, value);
-    const isOfItsKind = controlOf(shape).control === controlFor(entry);
+    const isOfItsKind = choicesOf(shape) ? fits : controlOf(shape).control === controlFor(entry);
     const known = propertyNamesOf(shape).filter((name) => keys.has(name)).length;
-    return Number(fits) * 2 + Number(isOfItsKind && !fits) + known / (keys.size + 1);
+    return Number(isOfItsKind) * 2 + Number(fits) + known / (keys.size + 1);
   });
   return scores.indexOf(scores.reduce((a, b) => Math.max(a, b)));
 }

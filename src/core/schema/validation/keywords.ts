@@ -8,6 +8,7 @@ import { isJsonObject, type Json } from '../../json/value.ts';
 import { fingerprint, isEqual } from '../equal.ts';
 import { compilePattern, isPatternFormat } from '../pattern.ts';
 import { describeBrokenRef, describeCyclicRef } from '../refs.ts';
+import { entriesOf } from '../shape.ts';
 import { unionValidator } from './unions.ts';
 
 /** What one run of validation keeps beside the library's own state. */
@@ -35,6 +36,23 @@ function uniqueItems(params: Params): JsonError[] {
       ? fail({ ...params, pointer: `${params.pointer}/${index}` }, 'unique-items-error')
       : [],
   );
+}
+
+function dependents(keyword: string): Keyword['validate'] {
+  return (params) => {
+    const { node, data, pointer, path } = params;
+    if (!isJsonObject(data)) return undefined;
+    const inForce = entriesOf(node.schema[keyword] as Json).filter(([name]) =>
+      Object.hasOwn(data, name),
+    );
+    return inForce.flatMap(([name, needs]) =>
+      Array.isArray(needs)
+        ? needs
+            .filter((key) => !Object.hasOwn(data, key as string))
+            .map((key) => fail(params, 'missing-dependency-error', { key, given: name }))
+        : compileChild(node, keyword, name, needs).validate(data, pointer, path).errors,
+    );
+  };
 }
 
 function matchPattern(params: Params, pattern: unknown, run: Run): JsonError | undefined {
@@ -83,13 +101,20 @@ function guardedRef(stock: Keyword, run: Run): Keyword['validate'] {
   };
 }
 
+function compileChild(node: SchemaNode, keyword: string, name: string, schema: Json): SchemaNode {
+  const step = `/${keyword}/${name}`;
+  return node.compileSchema(
+    schema as object,
+    node.evaluationPath + step,
+    node.schemaLocation + step,
+  );
+}
+
 function compileEach(node: SchemaNode, keyword: string): [string, SchemaNode][] {
-  const schemas: unknown = node.schema[keyword];
-  return Object.entries(isJsonObject(schemas) ? schemas : {}).map(([name, schema]) => {
-    const step = `/${keyword}/${name}`;
-    const [path, location] = [node.evaluationPath + step, node.schemaLocation + step];
-    return [name, node.compileSchema(schema as object, path, location)];
-  });
+  return entriesOf(node.schema[keyword] as Json).map(([name, schema]) => [
+    name,
+    compileChild(node, keyword, name, schema),
+  ]);
 }
 
 /** Without a prototype, `constructor` and `__proto__` are names like any other. */
@@ -106,6 +131,13 @@ export function mended(stock: Keyword, run: Run): Keyword {
     const: { validate: (params) => among(params, [params.node.schema.const as Json]) },
     enum: { validate: (params) => among(params, params.node.enum as Json[]) },
     uniqueItems: { validate: uniqueItems },
+    dependencies: { validate: dependents('dependencies') },
+    dependentRequired: { validate: dependents('dependentRequired') },
+    dependentSchemas: { addValidate: () => true, validate: dependents('dependentSchemas') },
+    // Beside `patternProperties` the library skips it, and lets `constructor` in.
+    additionalProperties: {
+      addValidate: ({ schema }) => (schema.additionalProperties ?? true) !== true,
+    },
     format: { validate: (params) => matchFormat(params, run) },
     // Its note would count as a failure under `not`, `if` and `contains`.
     deprecated: { addValidate: () => false },

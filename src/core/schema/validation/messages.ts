@@ -57,7 +57,7 @@ const matching = (amount: number): string => `${count(amount, 'item')} that "con
 /** By the library's error codes. No message repeats the value, which may be a password. */
 const MESSAGES: Record<string, (details: Details) => string> = {
   'required-property-error': () => 'Is required',
-  'missing-dependency-error': () => 'Is required, given the other fields',
+  'missing-dependency-error': ({ given }) => `Is required when "${given}" is given`,
   'no-additional-properties-error': unknownProperty,
   'unevaluated-property-error': () => 'Is not in the schema',
   'invalid-property-name-error': ({ validationError }) =>

@@ -47,9 +47,17 @@ function explain(failures: JsonError[][], params: JsonSchemaValidatorParams): Js
     const at = tags[0]!.data.pointer;
     if (tags.every((tag) => tag.data.pointer === at)) return anyOfThese(tags, at);
   }
-  return (tagged.length > 0 ? tagged : ofItsKind).reduce((best, errors) =>
-    errors.length < best.length ? errors : best,
-  );
+  return surest(tagged.length > 0 ? tagged : ofItsKind);
+}
+
+/** What all the options complain of, or else the complaints of the nearest. */
+function surest(failures: JsonError[][]): JsonError[] {
+  const gist = ({ code, data }: JsonError): string =>
+    `${code as string} ${data.pointer} ${data.key as string}`;
+  const nearest = failures.reduce((best, errors) => (errors.length < best.length ? errors : best));
+  const gists = failures.map((errors) => new Set(errors.map(gist)));
+  const shared = nearest.filter((error) => gists.every((set) => set.has(gist(error))));
+  return shared.length > 0 ? shared : nearest;
 }
 
 /** A list of values says more than their type. */

@@ -1,0 +1,123 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { asJson, readDraft } from '../../../src/core/schema/form/draft.ts';
+import { entryOf } from '../../../src/core/schema/form/entry.ts';
+import { withoutPasswords } from '../../../src/core/schema/form/secrets.ts';
+import { draftsOf, LARGEST_DRAFT, MOST_DRAFTS } from '../../../src/ui/features/form/drafts.ts';
+import { createStored } from '../../../src/ui/stored.ts';
+import { toolOf } from '../../fakes/host.ts';
+
+/** A panel's drafts, over a storage that outlives the panel. */
+async function openPanel(disk) {
+  const storage = {
+    get: async (key) => structuredClone(disk[key]),
+    set: async (key, value) => void (disk[key] = JSON.parse(JSON.stringify(value))),
+    watch: () => () => {},
+  };
+  const drafts = draftsOf({
+    stored: (format) => createStored(storage, format, (error) => expect.fail(error)),
+  });
+  await expect.poll(() => drafts.isLoaded.getState(), { interval: 1 }).toBe(true);
+  return drafts;
+}
+
+const valueIn = (drafts, tool) => {
+  const { draft } = drafts.of(tool).getState();
+  return draft && readDraft(draft).value;
+};
+
+const login = toolOf({
+  name: 'login',
+  inputSchema: {
+    properties: {
+      code: { format: 'password' },
+      keys: { items: { properties: { key: { writeOnly: true } } } },
+    },
+  },
+  form: { autoSubmit: false, passwords: ['word'] },
+});
+
+test('a draft outlives the panel, and its password does not', async () => {
+  const disk = {};
+  const first = await openPanel(disk);
+  first.edit(login, { entry: entryOf({ user: 'ada', code: 'hunter2' }) });
+  await expect.poll(() => disk.drafts).toMatchObject({ version: 1 });
+  expect(valueIn(first, login)).toEqual({ user: 'ada', code: 'hunter2' });
+
+  const second = await openPanel(disk);
+  expect(valueIn(second, login)).toEqual({ user: 'ada' });
+  expect(valueIn(second, { ...login, origin: 'https://other.example' })).toBeUndefined();
+});
+
+test('only the latest drafts are stored, and none that is too large', async () => {
+  const disk = {};
+  const drafts = await openPanel(disk);
+  for (let n = 0; n <= MOST_DRAFTS; n++)
+    drafts.edit({ ...login, name: `t${n}` }, { entry: entryOf({ n }) });
+  drafts.edit(login, { entry: entryOf({ text: 'x'.repeat(LARGEST_DRAFT) }) });
+  await expect.poll(() => disk.drafts?.state.drafts).toHaveLength(MOST_DRAFTS);
+  expect(drafts.of(login).getState().tooLarge).toBe(true);
+
+  const reopened = await openPanel(disk);
+  const values = ['t0', 't1', 'login'].map((name) => valueIn(reopened, { ...login, name }));
+  expect(values).toEqual([undefined, { n: 1 }, undefined]);
+});
+
+test('drafts of version 1 still open', async () => {
+  const sample = readFileSync(new URL('../../formats/drafts-v1.json', import.meta.url), 'utf8');
+  const drafts = await openPanel({ drafts: JSON.parse(sample) });
+  expect(valueIn(drafts, toolOf({ name: 'book' }))).toEqual({
+    name: 'Ada',
+    seats: 2,
+    tags: [true],
+    extra: { a: 1 },
+  });
+  expect(valueIn(drafts, toolOf({ name: 'search' }))).toEqual({ query: 'jazz' });
+});
+
+describe('no password is stored', () => {
+  const holding = (key, entry, rest = {}) => ({
+    entry: { kind: 'object', members: [{ id: 0, key, entry, ...rest }] },
+  });
+  const secrets = {
+    word: 'hunter2',
+    code: 'hunter2',
+    keys: [{ key: 'hunter2' }],
+    a: { newPassword: 'hunter2' },
+  };
+
+  test.for([
+    ['from the form', login, { entry: entryOf(secrets) }],
+    ['from the JSON view', login, asJson({ entry: entryOf(secrets) })],
+    ['from broken JSON', login, { entry: entryOf({}), json: '{"code": "hunter2' }],
+    [
+      'from broken JSON, known by its name alone',
+      {},
+      { entry: entryOf({}), json: '{password: hunter2' },
+    ],
+    [
+      'from a name given twice',
+      {},
+      { entry: entryOf({}), json: '{"password": "hunter2", "password": ""}' },
+    ],
+    [
+      "from a field's JSON editor",
+      login,
+      holding('keys', { kind: 'json', text: '[{"key": "hunter2"}]' }),
+    ],
+    ['from an unfinished number', login, holding('code', { kind: 'number', text: 'hunter2' })],
+    ['from a hidden field', login, holding('code', entryOf('hunter2'), { parked: true })],
+  ])('%s', ([, tool, draft]) => {
+    expect(JSON.stringify(withoutPasswords(tool, draft))).not.toContain('hunter2');
+  });
+
+  test('and the rest is', () => {
+    const draft = asJson({ entry: entryOf({ user: 'ada', ...secrets }) });
+    expect(readDraft(withoutPasswords(login, draft)).value).toEqual({
+      user: 'ada',
+      keys: [{}],
+      a: {},
+    });
+    expect(withoutPasswords({}, { entry: entryOf({}), json: '{"half' }).json).toBe('{"half');
+  });
+});

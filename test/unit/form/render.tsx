@@ -1,0 +1,28 @@
+import { renderToStaticMarkup } from 'react-dom/server';
+import { createStore } from 'zustand';
+import { compilePattern } from '../../../src/core/schema/pattern.ts';
+import { Fields } from '../../../src/ui/features/form/fields/Fields.tsx';
+
+export const formOf = (root) => ({
+  root,
+  test: (pattern, text) => compilePattern(pattern)?.test(text) ?? false,
+});
+
+/** The markup of a schema's form, holding an entry. */
+export function render(root, entry) {
+  return renderToStaticMarkup(
+    <Fields
+      tool={{ inputSchema: root }}
+      form={formOf(root)}
+      problems={createStore(() => [])}
+      entry={entry}
+      onChange={() => {}}
+    />,
+  );
+}
+
+/** The kind of each field's control, the whole form's first. */
+export const controlsIn = (markup) =>
+  [...markup.matchAll(/data-control="(\w+)"/g)].map(([, kind]) => kind);
+
+export const namesIn = (markup) => [...markup.matchAll(/ name="([^"]*)"/g)].map(([, name]) => name);
