@@ -19,7 +19,8 @@ export function branchChanges(was: Shape[], is: Shape[], place: Place, compare: 
 
   const changes = befores.flatMap((before) => {
     const tag = tags.get(before);
-    const alike = afters.filter((after) => areAlike(before, after));
+    const covering = afters.filter(({ type }) => covers(type, before.type));
+    const alike = covering.length > 0 ? covering : afters.filter((a) => areAlike(before, a));
     const tagged = alike.filter((after) => tags.get(after) === tag);
     const match = nearest(before, tagged.length > 0 ? tagged : alike, compare);
     if (!match) return [];
