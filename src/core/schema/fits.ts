@@ -67,7 +67,7 @@ export class Matcher {
     const added = [part.dependencies, part.dependentRequired, part.dependentSchemas]
       .flatMap(entriesOf)
       .filter(([name]) => isJsonObject(value) && Object.hasOwn(value, name))
-      .map(([, needs]): Json => (Array.isArray(needs) ? { required: needs } : needs));
+      .map(([, needs]): Json => (Array.isArray(needs) ? requiring(needs) : needs));
     if (part.if === undefined) return added;
     return [...added, (this.fits(shapeOf(root, [part.if]), value) ? part.then : part.else) ?? true];
   }
@@ -118,6 +118,14 @@ export class Matcher {
       names.every((name) => fits(propertySchemas(shape, name, this.#test), value[name]!))
     );
   }
+}
+
+const requirements = new WeakMap<Json[], JsonObject>();
+
+/** Always the same object for one list, since shapes are compared by their parts. */
+function requiring(names: Json[]): JsonObject {
+  if (!requirements.has(names)) requirements.set(names, { required: names });
+  return requirements.get(names)!;
 }
 
 export function patternsOf(shape: Shape): string[] {

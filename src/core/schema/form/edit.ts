@@ -49,16 +49,15 @@ export function unlessEmptied(entry: Entry, required: boolean): Entry | undefine
  * parked, what comes back is restored, and new fields get their defaults.
  */
 export function followingPlan(form: FormSchema, before: Plan, after: Plan, entry: Entry): Entry {
-  const [was, is] = [before.shape.parts, after.shape.parts];
-  const isUnchanged = was.length === is.length && was.every((part, index) => part === is[index]);
-  if (entry.kind !== 'object' || isUnchanged) return entry;
+  if (entry.kind !== 'object' || areSame(before.shape.parts, after.shape.parts)) return entry;
 
-  const earlier = new Set(propertiesOf(form, before).map(({ name }) => name));
+  const earlier = new Map(propertiesOf(form, before).map(({ name, schemas }) => [name, schemas]));
   const properties = new Map(propertiesOf(form, after).map((each) => [each.name, each]));
   let members = entry.members.map((member) => {
     if (member.free) return member;
     const property = properties.get(member.key);
     if (!property) return earlier.has(member.key) ? { ...member, parked: true } : member;
+    if (areSame(earlier.get(member.key) ?? [], property.schemas)) return member;
     const isShown = canShow(planField(form, property.schemas, member.entry), member.entry);
     return { ...member, parked: !isShown && member.entry?.kind !== 'json' };
   });
@@ -70,6 +69,10 @@ export function followingPlan(form: FormSchema, before: Plan, after: Plan, entry
     ]);
   }
   return { kind: 'object', members };
+}
+
+function areSame(one: Json[], other: Json[]): boolean {
+  return one.length === other.length && one.every((schema, index) => schema === other[index]);
 }
 
 /** What a field holds once the user has picked other options for it. */

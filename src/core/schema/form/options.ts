@@ -38,8 +38,8 @@ export function optionsOf(shape: Shape, schemas: Json[]): Option[] {
     .filter((option) => !option.shape.impossible && typesOf(option.shape)?.length !== 0);
 }
 
-export function isNullOption({ shape }: Option): boolean {
-  const choices = choicesOf(shape);
+export function isNullOption({ own }: Option): boolean {
+  const choices = choicesOf(own);
   return choices?.length === 1 && choices[0]!.value === null;
 }
 

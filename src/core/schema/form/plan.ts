@@ -104,6 +104,7 @@ export function planField(
 /** Whether the plan's control can show the entry as it is. If not, a JSON editor does. */
 export function canShow({ control, choices, nullable }: Plan, entry: Entry | undefined): boolean {
   if (!entry || control === 'json' || (nullable && isNull(entry))) return true;
+  if (entry.kind === 'json') return false;
   if (control !== 'choice' && control !== 'checks') return control === controlFor(entry);
   if (control === 'checks' && entry.kind !== 'array') return false;
   const unused = new Set(choices.map(({ value }) => fingerprint(value)));
@@ -160,9 +161,9 @@ function likeliest(
 ): number {
   if (!entry || isNull(entry)) return 0;
   const keys = new Set(membersOf(entry).map(({ key }) => key));
-  const scores = options.map(({ shape }) => {
-    const fits = value !== undefined && matcher.fits(shape, value);
-    const isOfItsKind = choicesOf(shape) ? fits : controlOf(shape).control === controlFor(entry);
+  const scores = options.map(({ own, shape }) => {
+    const fits = value !== undefined && matcher.fits(own, value);
+    const isOfItsKind = choicesOf(own) ? fits : controlOf(shape).control === controlFor(entry);
     const known = propertyNamesOf(shape).filter((name) => keys.has(name)).length;
     return Number(isOfItsKind) * 2 + Number(fits) + known / (keys.size + 1);
   });

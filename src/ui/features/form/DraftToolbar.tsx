@@ -16,12 +16,12 @@ import { blankDraft } from './use-draft.ts';
 export function DraftToolbar({ tool, draft }: { tool: Tool; draft: Draft }): ReactNode {
   const drafts = draftsOf(usePanel());
   // Each holds only while the draft is the one that it is about.
-  const [undo, setUndo] = useState<{ from: Draft; to: Draft }>();
+  const [undo, setUndo] = useState<{ from?: Draft; to: Draft }>();
   const [refusal, setRefusal] = useState<{ draft: Draft; message: string }>();
   const isJson = draft.json !== undefined;
 
-  const overwrite = (next: Draft): void => {
-    const from = isJson ? asJson(next) : next;
+  const overwrite = (next: Draft | undefined): void => {
+    const from = isJson ? asJson(next ?? blankDraft(tool)) : next;
     setUndo({ from, to: draft });
     drafts.replace(tool, from);
   };
@@ -43,7 +43,7 @@ export function DraftToolbar({ tool, draft }: { tool: Tool; draft: Draft }): Rea
     }
   };
 
-  const canUndo = undo?.from === draft;
+  const canUndo = undo !== undefined && undo.from === drafts.of(tool).getState().draft;
   return (
     <>
       <div className="row draft-toolbar">
@@ -70,14 +70,14 @@ export function DraftToolbar({ tool, draft }: { tool: Tool; draft: Draft }): Rea
         <IconButton
           icon={Undo2}
           label="Undo"
-          disabled={!canUndo}
-          onClick={() => drafts.replace(tool, undo?.to)}
+          aria-disabled={!canUndo}
+          onClick={() => canUndo && drafts.replace(tool, undo.to)}
         />
         <IconButton
           icon={RotateCcw}
           label="Reset"
           data-agent-action="form.reset"
-          onClick={() => overwrite(blankDraft(tool))}
+          onClick={() => overwrite(undefined)}
         />
       </div>
       {refusal?.draft === draft && <Notice tone="error">{refusal.message}</Notice>}

@@ -18,17 +18,23 @@ export type Problems = StoreApi<Problem[]>;
 export function useProblems(schema: Json, reading: Reading, attempted: boolean): Problems {
   const [problems] = useState(() => createStore<Problem[]>(() => []));
   const checked = useRef<Reading>(undefined);
+  // One check at a time, or slow ones would pile up in front of Run.
+  const queue = useRef(Promise.resolve());
 
   useEffect(() => {
     let isCurrent = true;
     const check = async (): Promise<void> => {
+      if (!isCurrent) return;
       const found = await problemsOf(schema, reading);
       const shown = attempted ? found : found.filter((problem) => !isMissing(problem, reading));
       if (isCurrent) showProblems(problems, shown);
     };
     const isTyping = checked.current !== undefined && checked.current !== reading;
     checked.current = reading;
-    const timer = setTimeout(check, isTyping ? PAUSE_MS : 0);
+    const timer = setTimeout(
+      () => (queue.current = queue.current.then(check)),
+      isTyping ? PAUSE_MS : 0,
+    );
     return () => {
       isCurrent = false;
       clearTimeout(timer);

@@ -1,9 +1,18 @@
 import type { ReactNode } from 'react';
 import { printEntry } from '../../../../core/schema/form/json-text.ts';
 import type { ControlProps } from './context.ts';
+import { thenFocus } from './rows.tsx';
 
 /** For a schema that no other control expresses, or a value that its own control cannot show. */
 export function JsonControl({ entry, attributes, onChange }: ControlProps): ReactNode {
+  const type = (text: string): void => {
+    if (text !== '') return onChange({ kind: 'json', text });
+    // Emptied, it may give way to the field's own control.
+    thenFocus(
+      () => onChange(undefined),
+      () => document.getElementById(attributes.id),
+    );
+  };
   return (
     <textarea
       {...attributes}
@@ -11,9 +20,7 @@ export function JsonControl({ entry, attributes, onChange }: ControlProps): Reac
       placeholder='JSON, such as "text", 1 or {"a": true}'
       spellCheck={false}
       value={entry ? printEntry(entry) : ''}
-      onChange={({ target }) =>
-        onChange(target.value === '' ? undefined : { kind: 'json', text: target.value })
-      }
+      onChange={({ target }) => type(target.value)}
     />
   );
 }
