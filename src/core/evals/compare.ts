@@ -1,43 +1,42 @@
-import { passRate, scoreOf, type CaseResult, type Score } from './report.ts';
+import { passRate, scoreOf, type CaseResult } from './report.ts';
 
 /** `unknown`: one of the runs lacks the case, or could not judge it. */
-export type Change = 'worse' | 'better' | 'unknown' | 'same';
+export type Change = 'worse' | 'better' | 'same' | 'unknown';
 
-export interface ComparedCase {
+export interface ComparedCase<Result> {
+  key: string;
   name: string;
-  before?: Score;
-  after?: Score;
+  before?: Result;
+  after?: Result;
   change: Change;
 }
 
-const ORDER: Change[] = ['worse', 'better', 'unknown', 'same'];
+/** The cases of two runs, paired by name and compared by pass rate. */
+export function compareResults<Result extends CaseResult>(
+  earlier: readonly Result[],
+  later: readonly Result[],
+): ComparedCase<Result>[] {
+  const [befores, afters] = [byKey(earlier), byKey(later)];
+  return [...new Map([...afters, ...befores])].map(([key, { name }]) => {
+    const [before, after] = [befores.get(key), afters.get(key)];
+    return { key, name, before, after, change: changeOf(before, after) };
+  });
+}
 
-/** Tells cases of one name apart by their order, so that results follow a case that is moved. */
-export function byCaseKey<T extends { name: string }>(cases: readonly T[]): Map<string, T> {
+/** Cases of one name are told apart by their order. */
+function byKey<Result extends CaseResult>(results: readonly Result[]): Map<string, Result> {
   const seen = new Map<string, number>();
   return new Map(
-    cases.map((each) => {
-      seen.set(each.name, (seen.get(each.name) ?? 0) + 1);
-      return [`${seen.get(each.name)} ${each.name}`, each];
+    results.map((result) => {
+      seen.set(result.name, (seen.get(result.name) ?? 0) + 1);
+      return [`${seen.get(result.name)} ${result.name}`, result];
     }),
   );
 }
 
-/** The cases of two runs, by pass rate: those that got worse come first. */
-export function compareResults(
-  earlier: readonly CaseResult[],
-  later: readonly CaseResult[],
-): ComparedCase[] {
-  const sides = [byCaseKey(earlier), byCaseKey(later)] as const;
-  const compared = [...new Map([...sides[1], ...sides[0]])].map(([key, { name }]) => {
-    const [before, after] = sides.map((side) => side.get(key)).map((each) => each && scoreOf(each));
-    return { name, before, after, change: changeOf(before, after) };
-  });
-  return compared.sort((a, b) => ORDER.indexOf(a.change) - ORDER.indexOf(b.change));
-}
-
-function changeOf(...scores: (Score | undefined)[]): Change {
-  const [before, after] = scores.map((score) => score && passRate(score));
+function changeOf(...results: (CaseResult | undefined)[]): Change {
+  const [before, after] = results.map((result) => result && passRate(scoreOf(result)));
   if (before === undefined || after === undefined) return 'unknown';
-  return after === before ? 'same' : after > before ? 'better' : 'worse';
+  if (after === before) return 'same';
+  return after > before ? 'better' : 'worse';
 }

@@ -26,7 +26,7 @@ export function parseIfJson(text: string): Exact {
   return tryParseJson(text) === undefined ? text : parseExact(text);
 }
 
-export function exactText(value: Exact, indent?: number): string {
+export function exactText(value: Exact | object, indent?: number): string {
   return stringify(value, undefined, indent)!;
 }
 

@@ -1,5 +1,4 @@
-import { formatJson } from '../calls/public-record.ts';
-import { parseIfJson } from './exact.ts';
+import { exactText, parseIfJson } from './exact.ts';
 import { passRate, scoreOf, totalsOf, type CaseResult, type ShownCall } from './report.ts';
 
 /** The public JSON of `toolscope eval`. Its totals count cases. */
@@ -17,7 +16,7 @@ export function jsonReport(results: readonly CaseResult[]): string {
     const { status, cause } = score;
     return { name: result.name, status, cause, passRate: passRate(score) ?? null, runs };
   });
-  return formatJson({ version: 1, ...totalsOf(results), cases });
+  return exactText({ version: 1, ...totalsOf(results), cases }, 2);
 }
 
 function withValues(call: ShownCall | undefined): object | null {

@@ -65,14 +65,8 @@ export class Source {
     const node = this.#find(path);
     if (!node) return this;
     const entry = node.parent!.type === 'property' ? node.parent! : node;
-    const { children, offset, length } = entry.parent!;
-    if (children!.length === 1) return this.#splice(offset + 1, offset + length - 1, '');
-    const previous = children![children!.indexOf(entry) - 1];
-    const [from, to] = previous
-      ? [endOf(previous), endOf(entry)]
-      : [entry.offset, this.#afterComma(entry)];
     // An earlier duplicate of the key would show through.
-    return entry === node ? this.#splice(from, to, '') : this.#splice(from, to, '').remove(path);
+    return entry === node ? this.#without(entry) : this.#without(entry).remove(path);
   }
 
   renameKey(path: Path, key: string): Source {
@@ -104,12 +98,26 @@ export class Source {
     return this.text.slice(parent!.offset, offset).includes('\n') ? ',\n' : ', ';
   }
 
-  #afterComma(entry: Node): number {
+  /** Takes one comma with the entry, and no comment on its neighbours. */
+  #without(entry: Node): Source {
+    const { children, offset, length } = entry.parent!;
+    if (children!.length === 1) return this.#splice(offset + 1, offset + length - 1, '');
+    if (entry !== children!.at(-1)) {
+      const rest = this.#commaAfter(entry) + 1;
+      return this.#splice(entry.offset, rest + this.text.slice(rest).search(/\S/), '');
+    }
+    const comma = this.#commaAfter(children!.at(-2)!);
+    const between = this.text.slice(comma + 1, entry.offset);
+    return new Source(
+      this.text.slice(0, comma) + (between.trim() && between) + this.text.slice(endOf(entry)),
+    );
+  }
+
+  #commaAfter(entry: Node): number {
     const scanner = createScanner(this.text, true);
     scanner.setPosition(endOf(entry));
     scanner.scan();
-    const afterComma = scanner.getPosition();
-    return afterComma + this.text.slice(afterComma).search(/\S/);
+    return scanner.getTokenOffset();
   }
 
   #splice(from: number, to: number, text: string, indent = ''): Source {

@@ -30,6 +30,8 @@ interface Place {
   selected: number;
   pane: Pane;
   error?: string;
+  /** A file that is to replace one with unsaved changes. */
+  incoming?: WorkingFile;
   /** The files before the latest edits, the newest last. */
   undoable: readonly { file: WorkingFile; selected: number }[];
 }
@@ -97,17 +99,15 @@ export class Workspace {
     this.place.setState({ undoable: undoable.slice(0, -1), selected: last.selected });
   }
 
-  /** Reads a file, and gives the step that opens it. Throws if it is no evals file. */
-  async read(file: File): Promise<() => void> {
-    if (file.size > EVAL_LIMITS.panelFileSize) throw new InputError(`${file.name} ${TOO_LARGE}`);
-    const text = decodeFile(new Uint8Array(await file.arrayBuffer()), file.name);
-    readEntries(text, file.name);
-    return () => this.open({ name: file.name, text, isEdited: false });
+  /** Opens a file, unless the user must first agree to leave their changes. */
+  offer(file: WorkingFile): void {
+    if (this.file.getState().isEdited) this.place.setState({ incoming: file });
+    else this.open(file);
   }
 
   open(file: WorkingFile): void {
     this.#replace(file);
-    this.place.setState({ section: 'cases', selected: 0, pane: 'edit' });
+    this.place.setState({ section: 'cases', selected: 0, pane: 'edit', incoming: undefined });
   }
 
   save(): void {
@@ -132,6 +132,14 @@ export class Workspace {
     }
     return this.#parsed;
   }
+}
+
+/** Throws an InputError if it is no evals file. A malformed case is for the editor to mend. */
+export async function readWorkingFile(file: File): Promise<WorkingFile> {
+  if (file.size > EVAL_LIMITS.panelFileSize) throw new InputError(`${file.name} ${TOO_LARGE}`);
+  const text = decodeFile(new Uint8Array(await file.arrayBuffer()), file.name);
+  readEntries(text, file.name);
+  return { name: file.name, text, isEdited: false };
 }
 
 export const workspaceOf = perPanel((panel) => new Workspace(panel));

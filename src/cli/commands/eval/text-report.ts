@@ -1,0 +1,90 @@
+import {
+  callText,
+  CAUSE_LABELS,
+  mishapOf,
+  scoreOf,
+  summaryOf,
+} from '../../../core/evals/report.ts';
+import { distinctTrials } from '../../../core/evals/report.ts';
+import type { CaseResult, Row, Score, Trial } from '../../../core/evals/report.ts';
+import { count } from '../../../core/wording.ts';
+import { colors, errorColors, plainLine } from '../../output.ts';
+import { sideBySide } from './columns.ts';
+
+type Colors = typeof colors;
+
+const INDENT = '    ';
+
+export function progressLine(result: CaseResult, index: number, total: number): string {
+  const position = `${index + 1}`.padStart(`${total}`.length);
+  return `${errorColors.dim(`[${position}/${total}]`)} ${headline(result, errorColors)}`;
+}
+
+/** Each case that needs a look, and the totals. `width` is the terminal's. */
+export function textReport(results: readonly CaseResult[], width: number): string {
+  const blocks = results.flatMap((result) => {
+    const trials = distinctTrials(result).filter(({ trial }) => needsLook(trial));
+    const lines = trials.flatMap(({ trial, amount }) => [
+      ...(result.trials.length > 1
+        ? [colors.dim(`In ${amount} of ${count(result.trials.length, 'run')}:`)]
+        : []),
+      ...trialLines(trial, width - INDENT.length),
+    ]);
+    const block = [headline(result, colors), ...lines.map((line) => INDENT + line)];
+    return lines.length > 0 ? [block.join('\n')] : [];
+  });
+  return ['', ...blocks.map((block) => `${block}\n`), colors.bold(summaryOf(results))].join('\n');
+}
+
+function needsLook({ status, rows }: Trial): boolean {
+  return status !== 'passed' || rows.some((row) => mishapOf(row) !== undefined);
+}
+
+function headline(result: CaseResult, paint: Colors): string {
+  const score = scoreOf(result);
+  const { cause, passes, scored } = score;
+  const notes = [
+    result.trials.length > 1 && scored > 0 && `${passes}/${scored} runs passed`,
+    cause !== undefined && cause !== 'wrong' && CAUSE_LABELS[cause],
+  ].filter(Boolean);
+  const note = notes.length > 0 ? paint.dim(` (${notes.join(', ')})`) : '';
+  return `${markOf(score, paint)} ${plainLine(result.name)}${note}`;
+}
+
+function markOf({ status, cause }: Score, paint: Colors): string {
+  if (status === 'passed') return paint.green('pass ');
+  if (status === 'skipped') return paint.dim('skip ');
+  return cause === 'wrong' ? paint.red('FAIL ') : paint.yellow('ERROR');
+}
+
+function trialLines({ status, message, rows, answer }: Trial, width: number): string[] {
+  const column = Math.max(20, Math.min(60, Math.floor((width - 5) / 2)));
+  const heading = sideBySide('Expected', 'Actual', column).map((line) => colors.dim(`  ${line}`));
+  const table =
+    rows.length > 0 ? [...heading, ...rows.flatMap((row) => rowLines(row, column))] : [];
+  return [
+    ...(message ? [plainLine(message)] : []),
+    ...(status === 'passed' ? rows.flatMap(mishapLines) : table),
+    ...(answer && status === 'failed' ? [colors.dim(`The model said: ${plainLine(answer)}`)] : []),
+  ];
+}
+
+function rowLines(row: Row, column: number): string[] {
+  const { expected, actual, faults } = row;
+  const showsResult = expected?.result !== undefined;
+  const [left, right] = [expected, actual].map((call) =>
+    call ? plainLine(callText(call) + (showsResult ? ` → ${call.result}` : '')) : '(no call)',
+  );
+  const mark =
+    faults.length > 0 ? colors.red('✗') : mishapOf(row) ? colors.yellow('!') : colors.green('✓');
+  return [
+    ...sideBySide(left!, right!, column).map((line, index) => `${index ? ' ' : mark} ${line}`),
+    ...faults.map((fault) => colors.red(`  ${plainLine(fault)}`)),
+    ...mishapLines(row).map((line) => `  ${line}`),
+  ];
+}
+
+function mishapLines(row: Row): string[] {
+  const mishap = mishapOf(row);
+  return mishap ? [colors.yellow(plainLine(mishap))] : [];
+}

@@ -1,0 +1,134 @@
+import { FlaskConical, LoaderCircle, Plus, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import type { CaseEntry } from '../../../core/evals/read-file.ts';
+import { scoreOf, totalsOf } from '../../../core/evals/report.ts';
+import { count } from '../../../core/wording.ts';
+import { Badge } from '../../components/Badge.tsx';
+import { Button } from '../../components/Button.tsx';
+import { EmptyState } from '../../components/EmptyState.tsx';
+import { ListBox } from '../../components/ListBox.tsx';
+import { Split } from '../../components/Split.tsx';
+import { CaseDetail } from './CaseDetail.tsx';
+import { focusField } from './editor/editing.ts';
+import { OpenEvalsButton } from './FileBar.tsx';
+import { useEntries, useLatestResults, useRunner, useWorkspace } from './hooks.ts';
+import type { LatestResult } from './runs/history.ts';
+import { ScoreMark } from './runs/ScoreMark.tsx';
+
+const ROW_HEIGHT = 24;
+const NEW_CASE = { messages: [{ role: 'user', type: 'message', content: '' }], expectedCall: [] };
+
+export function Cases(): ReactNode {
+  const workspace = useWorkspace();
+  const entries = useEntries();
+  const latest = useLatestResults();
+  const selected = useStore(workspace.place, (place) =>
+    Math.min(place.selected, entries.length - 1),
+  );
+  const running = useStore(useRunner().progress, (progress) => progress?.current);
+
+  if (entries.length === 0) {
+    const actions = (
+      <div className="row wrap evals-first-steps">
+        <AddCaseButton variant="primary" />
+        <OpenEvalsButton labelled />
+      </div>
+    );
+    return (
+      <EmptyState icon={FlaskConical} title="No cases yet" action={actions}>
+        A case is a request, and the calls that a model should make for it. Write one, open an
+        evals.json, or use “Save as eval” in the Prompt or Log tab.
+      </EmptyState>
+    );
+  }
+
+  const list = (
+    <>
+      <div className="evals-summary row">
+        <output className="grow quiet truncate">{summary(entries, latest)}</output>
+        <AddCaseButton variant="quiet" />
+      </div>
+      <ListBox
+        label="Cases"
+        items={[...entries.keys()]}
+        rowHeight={ROW_HEIGHT}
+        keyOf={String}
+        selectedIndex={selected}
+        onSelect={(index) => workspace.place.setState({ selected: index })}
+        attributesOf={() => ({ 'data-agent-action': 'evals.select' })}
+      >
+        {(index) => (
+          <>
+            <span className="grow truncate" title={entries[index]!.name}>
+              {entries[index]!.name}
+            </span>
+            <CaseMark
+              entry={entries[index]!}
+              latest={latest[index]}
+              isRunning={entries[index] === running}
+            />
+          </>
+        )}
+      </ListBox>
+    </>
+  );
+  return (
+    <Split
+      name="evals"
+      initial={0.35}
+      upperNeeds={entries.length * ROW_HEIGHT + 32}
+      upper={list}
+      lower={<CaseDetail index={selected} latest={latest[selected]} />}
+    />
+  );
+}
+
+function AddCaseButton({ variant }: { variant: 'primary' | 'quiet' }): ReactNode {
+  const workspace = useWorkspace();
+  const add = (): void => {
+    workspace.addCase({ name: '', ...NEW_CASE });
+    focusField([workspace.entries.length - 1, 'messages', 0, 'content']);
+  };
+  return (
+    <Button
+      variant={variant}
+      icon={Plus}
+      data-agent-action="evals.add"
+      onClick={() => workspace.attempt(add)}
+    >
+      Add a case
+    </Button>
+  );
+}
+
+interface CaseMarkProps {
+  entry: CaseEntry;
+  latest?: LatestResult;
+  isRunning: boolean;
+}
+
+function CaseMark({ entry, latest, isRunning }: CaseMarkProps): ReactNode {
+  if (isRunning)
+    return (
+      <Badge tone="info" icon={LoaderCircle}>
+        running
+      </Badge>
+    );
+  if ('problem' in entry)
+    return (
+      <Badge tone="error" icon={TriangleAlert}>
+        malformed
+      </Badge>
+    );
+  if (latest?.isStale) return <Badge title="Edited since it ran">edited</Badge>;
+  return latest && <ScoreMark score={scoreOf(latest.result)} />;
+}
+
+function summary(entries: CaseEntry[], latest: (LatestResult | undefined)[]): string {
+  const totals = totalsOf(latest.flatMap((each) => (each && !each.isStale ? each.result : [])));
+  const parts = (['passed', 'failed', 'skipped'] as const)
+    .filter((status) => totals[status] > 0)
+    .map((status) => `${totals[status]} ${status}`);
+  return [count(entries.length, 'case'), ...parts].join(' · ');
+}

@@ -1,0 +1,35 @@
+import { X } from 'lucide-react';
+import { use, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { IconButton } from '../../components/Button.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { ApprovalCard } from '../prompt/ApprovalCard.tsx';
+import { Cases } from './Cases.tsx';
+import './EvalsView.css';
+import { FileBar } from './FileBar.tsx';
+import { useEntries, useRunner, useWorkspace } from './hooks.ts';
+import { RunBar } from './runs/RunBar.tsx';
+import { Runs } from './runs/Runs.tsx';
+
+export default function EvalsView(): ReactNode {
+  const workspace = useWorkspace();
+  const { approvals, progress } = useRunner();
+  use(workspace.file.loaded);
+  const { section, error } = useStore(workspace.place);
+  const isRunning = useStore(progress, Boolean);
+  const hasCases = useEntries().length > 0;
+  const dismiss = (): void => workspace.place.setState({ error: undefined });
+  return (
+    <div className="evals view">
+      <FileBar />
+      {(hasCases || isRunning) && <RunBar />}
+      {error && (
+        <Notice tone="error" action={<IconButton icon={X} label="Dismiss" onClick={dismiss} />}>
+          {error}
+        </Notice>
+      )}
+      {section === 'cases' ? <Cases /> : <Runs />}
+      <ApprovalCard approvals={approvals} />
+    </div>
+  );
+}

@@ -1,0 +1,92 @@
+import { useId, useState, type ChangeEvent, type ReactNode } from 'react';
+import { messageOf } from '../../../../core/errors.ts';
+import { bareValue } from '../../../../core/evals/source.ts';
+import { toPointer, type Path } from '../../../../core/json/pointer.ts';
+import { useEditing } from './editing.ts';
+import './Field.css';
+
+interface Looks {
+  label: string;
+  path: Path;
+  placeholder?: string;
+  isCode?: boolean;
+  /** Makes it a field of one line. */
+  suggestions?: readonly string[];
+}
+
+interface FieldProps extends Looks {
+  value: string;
+  /** Puts typed text into the file, and gives the `value` that follows. Throws if it cannot. */
+  onCommit: (text: string) => string;
+}
+
+/** What is typed is never rewritten under the cursor. Text that the file cannot take shows why. */
+export function Field(props: FieldProps): ReactNode {
+  const { label, path, value, suggestions, isCode } = props;
+  const id = useId();
+  const [typed, setTyped] = useState<{ text: string; standsFor: string; error?: string }>();
+  const { text = value, error = undefined } = typed?.standsFor === value ? typed : {};
+  // An edit from elsewhere, such as Undo, ends the draft for good.
+  if (typed && typed.standsFor !== value) setTyped(undefined);
+
+  const onChange = ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>): void => {
+    try {
+      setTyped({ text: target.value, standsFor: props.onCommit(target.value) });
+    } catch (failure) {
+      setTyped({ text: target.value, standsFor: value, error: messageOf(failure) });
+    }
+  };
+  const control = {
+    className: isCode ? 'code' : undefined,
+    name: toPointer(path),
+    value: text,
+    placeholder: props.placeholder,
+    spellCheck: !isCode,
+    autoComplete: 'off',
+    'aria-label': label,
+    'aria-invalid': error !== undefined,
+    'aria-describedby': error && `${id}-error`,
+    onChange,
+  };
+  return (
+    <div className="eval-field">
+      {suggestions ? <input {...control} list={id} /> : <textarea {...control} rows={1} />}
+      {suggestions && (
+        <datalist id={id}>
+          {suggestions.map((suggestion) => (
+            <option key={suggestion}>{suggestion}</option>
+          ))}
+        </datalist>
+      )}
+      {error && (
+        <p id={`${id}-error`} role="alert">
+          {error}
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** Edits the string at `path`. */
+export function TextField(props: Looks & { value: string }): ReactNode {
+  const { source, type } = useEditing();
+  const commit = (text: string): string => {
+    type(props.path, source.set(props.path, JSON.stringify(text)));
+    return text;
+  };
+  // A field of one line would drop the line breaks.
+  const suggestions = /[\r\n]/.test(props.value) ? undefined : props.suggestions;
+  return <Field {...props} suggestions={suggestions} onCommit={commit} />;
+}
+
+/** Edits the value at `path` as its own JSON text. */
+export function JsonField(props: Looks & { onType?: () => void }): ReactNode {
+  const { source, type } = useEditing();
+  const commit = (text: string): string => {
+    props.onType?.();
+    const json = bareValue(text);
+    type(props.path, source.set(props.path, json));
+    return json;
+  };
+  return <Field {...props} isCode value={source.get(props.path) ?? ''} onCommit={commit} />;
+}

@@ -1,0 +1,41 @@
+import { InputError } from '../../../../core/errors.ts';
+import { exactText, parseExact, type Exact } from '../../../../core/evals/exact.ts';
+import { readCase } from '../../../../core/evals/read-case.ts';
+import type { Source } from '../../../../core/evals/source.ts';
+import { toPointer, type Path } from '../../../../core/json/pointer.ts';
+import { useWorkspace } from '../hooks.ts';
+
+export interface Editing {
+  source: Source;
+  /** For a keystroke in the field at `path`. Throws rather than leave the case malformed. */
+  type: (path: Path, next: Source) => void;
+  /** For a click. The focus then goes to the control named by `focus`. */
+  act: (next: Source, focus?: Path) => void;
+}
+
+/** Paths start at the file, with the index of the case. */
+export function useEditing(): Editing {
+  const workspace = useWorkspace();
+  return {
+    source: workspace.source,
+    type(path, next) {
+      const entry = readCase(parseExact(next.get(path.slice(0, 1))!), 0);
+      if ('problem' in entry) throw new InputError(entry.problem);
+      workspace.edit(next, toPointer(path));
+    },
+    act(next, focus) {
+      void workspace.attempt(() => workspace.edit(next));
+      if (focus) focusField(focus);
+    },
+  };
+}
+
+/** Once the edit has been drawn. */
+export function focusField(path: Path): void {
+  const selector = `.evals [name="${CSS.escape(toPointer(path))}"]`;
+  requestAnimationFrame(() => document.querySelector<HTMLElement>(selector)?.focus());
+}
+
+export function toSource(value: Exact): string {
+  return exactText(value, 2);
+}

@@ -1,0 +1,115 @@
+import { ArrowRight } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { compareResults, type Change, type ComparedCase } from '../../../../core/evals/compare.ts';
+import { scoreOf } from '../../../../core/evals/report.ts';
+import type { EvalRun, KeptResult } from './history.ts';
+import { ScoreMark } from './ScoreMark.tsx';
+import { Trials } from './Trials.tsx';
+
+const HEADINGS: Record<Change, string> = {
+  worse: 'Worse',
+  better: 'Better',
+  same: 'The same',
+  unknown: 'Not scored in both',
+};
+
+interface ComparisonProps {
+  run: EvalRun;
+  baseline?: EvalRun;
+}
+
+export function Comparison({ run, baseline }: ComparisonProps): ReactNode {
+  const compared = compareResults(baseline?.results ?? [], run.results);
+  const groups = Object.entries(HEADINGS).map(([change, heading]) => ({
+    heading: baseline ? heading : 'Cases',
+    cases: compared.filter((each) => each.change === change),
+  }));
+  return (
+    <>
+      {baseline && <Differences run={run} baseline={baseline} />}
+      {groups
+        .filter(({ cases }) => cases.length > 0)
+        .map(({ heading, cases }) => (
+          <section key={heading} aria-label={heading}>
+            <h2 className="eval-group">
+              {heading} · {cases.length}
+            </h2>
+            {cases.map((each) => (
+              <ComparedRow key={each.key} compared={each} run={run} baseline={baseline} />
+            ))}
+          </section>
+        ))}
+    </>
+  );
+}
+
+/** What may explain a change: another model, page, description or schema. */
+function Differences({ run, baseline }: Required<ComparisonProps>): ReactNode {
+  const earlier = new Map(baseline.tools.map((tool) => [tool.name, tool]));
+  const changes = [
+    ['Model', baseline.model ?? 'none (smoke)', run.model ?? 'none (smoke)'],
+    ['Start page', baseline.url, run.url],
+    ...run.tools.flatMap(({ name, description, schemaHash }) => [
+      [`Description of ${name}`, earlier.get(name)?.description ?? description, description],
+      [`Schema of ${name}`, earlier.get(name)?.schemaHash ?? schemaHash, schemaHash],
+    ]),
+  ].filter(([, before, after]) => before !== after);
+  if (changes.length === 0) return undefined;
+  return (
+    <section aria-label="What changed">
+      <h2 className="eval-group">What changed</h2>
+      <dl className="eval-differences padded">
+        {changes.map(([what, before, after]) => (
+          <div key={what}>
+            <dt>{what}</dt>
+            <dd>
+              <del>{before}</del> <ins>{after}</ins>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}
+
+function ComparedRow(props: ComparisonProps & { compared: ComparedCase<KeptResult> }): ReactNode {
+  const {
+    run,
+    baseline,
+    compared: { name, before, after },
+  } = props;
+  const [isOpen, setIsOpen] = useState(false);
+  const wasEdited = before && after && before.definition !== after.definition;
+  const markOf = (result?: KeptResult): ReactNode =>
+    result ? <ScoreMark score={scoreOf(result)} /> : <span className="quiet">not run</span>;
+  const details = (of?: EvalRun, result?: KeptResult): ReactNode =>
+    result && (
+      <>
+        {baseline && <h3>Run {of!.number}</h3>}
+        <Trials result={result} />
+      </>
+    );
+  return (
+    <details
+      className="eval-compared"
+      onToggle={({ currentTarget }) => setIsOpen(currentTarget.open)}
+    >
+      <summary className="row wrap">
+        <span className="eval-compared-name">
+          {name} {wasEdited && <span className="quiet">(edited between the runs)</span>}
+        </span>
+        <span className="row">
+          {baseline && markOf(before)}
+          {baseline && <ArrowRight role="img" aria-label="then" />}
+          {markOf(after)}
+        </span>
+      </summary>
+      {isOpen && (
+        <div className="stack padded">
+          {details(run, after)}
+          {details(baseline, before)}
+        </div>
+      )}
+    </details>
+  );
+}

@@ -1,0 +1,128 @@
+import { Play, SlidersHorizontal, Square } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
+import { duration } from '../../../../core/wording.ts';
+import { Button, IconButton } from '../../../components/Button.tsx';
+import { Notice } from '../../../components/Notice.tsx';
+import { useActiveTab, useFrames } from '../../../hooks.ts';
+import { Labelled } from '../../prompt/Labelled.tsx';
+import { useModel } from '../../prompt/model-settings.ts';
+import ModelSettings from '../../prompt/ModelSettings.tsx';
+import { useRunCases, useRunner, useWorkspace } from '../hooks.ts';
+import type { Progress, RunSettings } from './runner.ts';
+
+const RUN_COUNTS = [1, 2, 3, 5, 10, 20, 50, EVAL_LIMITS.runs];
+
+export function RunBar(): ReactNode {
+  const { settings, progress: progressStore } = useRunner();
+  const workspace = useWorkspace();
+  const runCases = useRunCases();
+  const { mode, runs, startUrl } = useStore(settings);
+  const progress = useStore(progressStore);
+  const model = useModel();
+  const [showsOptions, setShowsOptions] = useState(false);
+
+  const chooseMode = (chosen: RunSettings['mode']): void => {
+    settings.setState({ mode: chosen });
+    if (chosen === 'model' && !model) setShowsOptions(true);
+  };
+  const runAll = (): void => {
+    setShowsOptions(mode === 'model' && !model);
+    runCases(workspace.entries);
+  };
+  return (
+    <>
+      <div className="toolbar">
+        <Button
+          variant={progress ? 'plain' : 'primary'}
+          icon={progress ? Square : Play}
+          data-agent-action={progress ? 'evals.stop' : 'evals.run'}
+          onClick={progress?.stop ?? runAll}
+        >
+          {progress ? 'Stop' : 'Run all'}
+        </Button>
+        {progress ? (
+          <RunProgress {...progress} />
+        ) : (
+          <>
+            <select
+              className="grow truncate"
+              aria-label="Run with"
+              value={mode}
+              onChange={({ target }) => chooseMode(target.value as RunSettings['mode'])}
+            >
+              <option value="smoke">Smoke: no model</option>
+              <option value="model">{model?.name ?? 'A model…'}</option>
+            </select>
+            <select
+              aria-label="Runs of each case"
+              value={runs}
+              onChange={({ target }) => settings.setState({ runs: Number(target.value) })}
+            >
+              {RUN_COUNTS.map((amount) => (
+                <option key={amount} value={amount}>
+                  {amount}×
+                </option>
+              ))}
+            </select>
+            <IconButton
+              icon={SlidersHorizontal}
+              label="Run options"
+              aria-expanded={showsOptions}
+              onClick={() => setShowsOptions(!showsOptions)}
+            />
+          </>
+        )}
+      </div>
+      {progress?.retry && (
+        <Notice tone="warning">
+          {progress.retry.reason} Trying again in {duration(progress.retry.waitMs)}.
+        </Notice>
+      )}
+      {showsOptions && !progress && <RunOptions onModelSaved={() => setShowsOptions(false)} />}
+      {!showsOptions && startUrl.trim() && (
+        <p className="evals-start quiet truncate" title={startUrl}>
+          Each case starts at {startUrl}
+        </p>
+      )}
+    </>
+  );
+}
+
+function RunProgress({ done, total }: Progress): ReactNode {
+  return (
+    <>
+      <progress className="grow" aria-label="Runs done" value={done} max={total} />
+      <span className="quiet">
+        {Math.min(done + 1, total)} of {total}
+      </span>
+    </>
+  );
+}
+
+function RunOptions({ onModelSaved }: { onModelSaved: () => void }): ReactNode {
+  const { settings } = useRunner();
+  const { mode, startUrl } = useStore(settings);
+  const [top] = useFrames(useActiveTab());
+  return (
+    <section className="evals-options stack padded" aria-label="Run options">
+      <Labelled
+        label="Start page"
+        hint="Each run of a case opens it in a new tab. Leave it empty for the page in front."
+      >
+        {(props) => (
+          <input
+            {...props}
+            inputMode="url"
+            spellCheck={false}
+            placeholder={top?.url}
+            value={startUrl}
+            onChange={({ target }) => settings.setState({ startUrl: target.value })}
+          />
+        )}
+      </Labelled>
+      {mode === 'model' && <ModelSettings onSaved={onModelSaved} />}
+    </section>
+  );
+}

@@ -1,0 +1,115 @@
+import { Download, History, Trash2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { jsonReport } from '../../../../core/evals/json-report.ts';
+import { junitReport } from '../../../../core/evals/junit-report.ts';
+import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
+import { summaryOf } from '../../../../core/evals/report.ts';
+import { Button } from '../../../components/Button.tsx';
+import { ConfirmDialog } from '../../../components/ConfirmDialog.tsx';
+import { EmptyState } from '../../../components/EmptyState.tsx';
+import { saveFile } from '../../../save-file.ts';
+import { useRunner } from '../hooks.ts';
+import { Comparison } from './Comparison.tsx';
+import { labelOf, type EvalRun } from './history.ts';
+import './Runs.css';
+
+const NONE = 'none';
+
+/** A kept run, by itself or against another. It starts on the latest two. */
+export function Runs(): ReactNode {
+  const { runs } = useStore(useRunner().history);
+  const [chosen, setChosen] = useState<{ run?: string; baseline?: string }>({});
+  const run = runs.find(({ id }) => id === chosen.run) ?? runs[0];
+  if (!run) {
+    return (
+      <EmptyState icon={History} title="No runs yet">
+        Run the cases, change a tool’s description or the model, and run them again: here you see
+        which did better.
+      </EmptyState>
+    );
+  }
+  const others = runs.filter((each) => each !== run);
+  const previous = chosen.baseline === NONE ? undefined : runs[runs.indexOf(run) + 1];
+  const baseline = others.find(({ id }) => id === chosen.baseline) ?? previous;
+
+  return (
+    <div className="scroll">
+      <div className="eval-run-choice padded">
+        <label htmlFor="eval-run">Show</label>
+        <select
+          id="eval-run"
+          value={run.id}
+          onChange={({ target }) => setChosen({ ...chosen, run: target.value })}
+        >
+          {runs.map(optionOf)}
+        </select>
+        <p className="quiet">{summaryOf(run.results)}</p>
+        <label htmlFor="eval-baseline">Against</label>
+        <select
+          id="eval-baseline"
+          value={baseline?.id ?? NONE}
+          onChange={({ target }) => setChosen({ ...chosen, baseline: target.value })}
+        >
+          <option value={NONE}>No other run</option>
+          {others.map(optionOf)}
+        </select>
+        {baseline && <p className="quiet">{summaryOf(baseline.results)}</p>}
+      </div>
+      <Comparison key={`${run.id} ${baseline?.id}`} run={run} baseline={baseline} />
+      <RunActions run={run} />
+    </div>
+  );
+}
+
+function optionOf(run: EvalRun): ReactNode {
+  return (
+    <option key={run.id} value={run.id}>
+      {labelOf(run)}
+    </option>
+  );
+}
+
+function RunActions({ run: { number, results, url, isTrimmed } }: { run: EvalRun }): ReactNode {
+  const { history } = useRunner();
+  const [isAsking, setIsAsking] = useState(false);
+  const name = `evals-run-${number}`;
+  return (
+    <div className="stack padded">
+      <div className="row wrap">
+        <Button
+          icon={Download}
+          title="Save this run’s report"
+          onClick={() => saveFile(`${name}.json`, [jsonReport(results)])}
+        >
+          JSON
+        </Button>
+        <Button
+          icon={Download}
+          title="Save this run’s report"
+          onClick={() => saveFile(`${name}.xml`, [junitReport(results, url)], 'application/xml')}
+        >
+          JUnit
+        </Button>
+        <span className="grow" />
+        <Button variant="quiet" icon={Trash2} onClick={() => setIsAsking(true)}>
+          Delete all runs
+        </Button>
+      </div>
+      <p className="quiet">
+        {isTrimmed && 'This run was past the limit of 3 MB, so only its scores are kept. '}
+        The latest {EVAL_LIMITS.keptRuns} runs are kept, up to 3 MB.
+      </p>
+      {isAsking && (
+        <ConfirmDialog
+          title="Delete all runs?"
+          confirmLabel="Delete"
+          onConfirm={() => history.setState({ runs: [] })}
+          onCancel={() => setIsAsking(false)}
+        >
+          <p>Their results go. The cases stay.</p>
+        </ConfirmDialog>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { exactText } from '../../../src/core/evals/exact.ts';
+import { judge } from '../../../src/core/evals/judge.ts';
+import { caseFromCalls, caseFromConversation } from '../../../src/core/evals/new-case.ts';
+import { readCases } from '../../../src/core/evals/read-file.ts';
+import { recordOf } from '../../fakes/records.ts';
+
+const past = (tool, args, rest = {}) => ({
+  record: recordOf({ tool, args, result: 'done', ...rest }),
+});
+const turn = (prompt, calls, answer = '') => ({
+  prompt,
+  steps: [
+    { text: '', calls },
+    { text: answer, calls: [] },
+  ],
+});
+
+test('log rows become expected calls, in the order in which they were made', () => {
+  const rows = [
+    past('b', {}, { startedAt: 2, result: '{"id":9007199254740993}' }),
+    past('a', { n: 1 }, { startedAt: 1 }),
+  ];
+  expect(caseFromCalls(rows)).toMatchObject({
+    name: 'a, b',
+    expectedCall: [
+      { functionName: 'a', arguments: { n: 1 }, mockOutput: 'done' },
+      { functionName: 'b', mockOutput: { id: 9007199254740993n } },
+    ],
+  });
+});
+
+test('arguments that look like constraints are expected as they are', () => {
+  const args = { filter: { $gt: 1 }, list: [{ $ref: '#' }] };
+  const [{ expected }] = readCases(exactText([caseFromCalls([past('a', args)])]), 'e');
+  expect(judge(expected, [{ tool: 'a', args, result: null }])[0].faults).toEqual([]);
+});
+
+test('the last turn is expected, without the model’s slips, and earlier ones are history', () => {
+  const slip = past('add', { n: 'two' }, { outcome: 'invalid' });
+  const turns = [
+    turn('Add one', [past('add', { n: 1 })], 'Added.'),
+    turn('Two more', [slip, past('add', { n: 2 }), {}]),
+  ];
+  expect(caseFromConversation(turns)).toMatchObject({
+    name: 'Two more',
+    messages: [
+      { role: 'user', content: 'Add one' },
+      { type: 'functioncall', name: 'add', arguments: { n: 1 } },
+      { type: 'functionresponse', response: { result: 'done' } },
+      { role: 'model', content: 'Added.' },
+      { role: 'user', content: 'Two more' },
+    ],
+    expectedCall: [{ arguments: { n: 2 } }],
+  });
+  expect(caseFromConversation([turn('Hello', [])]).expectedCall).toBeNull();
+});
+
+test('no password and no idempotency key ends up anywhere in a case', () => {
+  const args = { user: 'ada', word: 'hunter22', idempotencyKey: 'key-0123456789' };
+  const login = {
+    ...past('login', args, { result: JSON.stringify(args) }),
+    tool: { form: { autoSubmit: true, passwords: ['word'] } },
+  };
+  const turns = [
+    turn('Log in with hunter22', [login], 'Used hunter22.'),
+    turn('Again: hunter22', [login, past('note', { text: 'it is hunter22' })]),
+  ];
+  const saved = caseFromConversation(turns);
+  expect(exactText(saved)).not.toMatch(/hunter22|key-0123456789/);
+  expect(saved.expectedCall[0].arguments).toEqual({ user: 'ada' });
+});

@@ -1,0 +1,34 @@
+import { JOBS } from '../../../src/core/evals/jobs.ts';
+import { readCases } from '../../../src/core/evals/read-file.ts';
+import { runEvals } from '../../../src/core/evals/run-evals.ts';
+import { pipelineOn } from '../../fakes/host.ts';
+
+export const ask = (content) => ({ role: 'user', type: 'message', content });
+
+export const expects = (functionName, args?, rest = {}) => ({
+  functionName,
+  arguments: args,
+  ...rest,
+});
+
+export function casesOf(...cases) {
+  const whole = cases.map((fields) => ({ messages: [ask('Do it')], ...fields }));
+  return readCases(JSON.stringify(whole), 'evals.json');
+}
+
+export function expectation(expectedCall) {
+  return casesOf({ expectedCall })[0].expected;
+}
+
+/** `newHost` is asked for each run of a case. */
+export function run(cases, newHost, options = {}) {
+  return runEvals(cases, {
+    runs: 1,
+    policy: async () => true,
+    isMocked: false,
+    runJob: async (name, ...args) => JOBS[name](...args),
+    signal: new AbortController().signal,
+    fresh: async (evalCase) => pipelineOn(newHost(evalCase)),
+    ...options,
+  });
+}
