@@ -4,11 +4,11 @@ import { InputError } from '../../../core/errors.ts';
 import type { Json } from '../../../core/json/value.ts';
 import type { Execution, Frame, HostCallOptions, ToolHost } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
+import { distPath } from '../../dist.ts';
 import { Failure } from '../../failure.ts';
 import { FILE_ORIGIN } from '../file-target.ts';
 import type { FromModule, ToModule } from './messages.ts';
 
-const ENTRY = new URL('../module-process.js', import.meta.url);
 const STDERR = 2;
 /** How long a module has for its own `exit` listeners, before it is taken to be stuck. */
 const EXIT_MS = 1000;
@@ -38,7 +38,9 @@ export class ModuleHost implements ToolHost {
     };
     this.#frames = [{ ...place, status: 'connecting', tools: [], refusals: [], notices: [] }];
 
-    this.#child = fork(ENTRY, [url], { stdio: ['ignore', STDERR, STDERR, 'ipc'] });
+    this.#child = fork(distPath('cli/module-process.js'), [url], {
+      stdio: ['ignore', STDERR, STDERR, 'ipc'],
+    });
     this.#child.on('message', (message: FromModule) => this.#receive(message, path));
     process.once('exit', this.#kill);
     this.#exited = new Promise((resolve) => {
