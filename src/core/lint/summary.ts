@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by.ts';
 import { count } from '../wording.ts';
 import { SEVERITIES, type Finding, type Severity } from './rule.ts';
 
@@ -22,12 +23,8 @@ export function describeCounts(findings: readonly Finding[]): string {
 
 /** Groups findings by tool: the worst first, within each group and between them. */
 export function byTool<T extends Finding>(findings: readonly T[]): Map<string | undefined, T[]> {
-  const groups = new Map<string | undefined, T[]>();
-  for (const severity of SEVERITIES) {
-    for (const finding of findings) {
-      if (finding.severity !== severity) continue;
-      if (!groups.get(finding.tool)?.push(finding)) groups.set(finding.tool, [finding]);
-    }
-  }
-  return groups;
+  const ordered = SEVERITIES.flatMap((worst) =>
+    findings.filter(({ severity }) => severity === worst),
+  );
+  return groupBy(ordered, ({ tool }) => tool);
 }

@@ -1,3 +1,5 @@
+import { groupBy } from '../../core/group-by.ts';
+
 /** Gives selectors for one state of the document: it remembers where siblings stand. */
 export function createSelectors(): (element: Element) => string {
   const steps = new Map<Element, string>();
@@ -7,11 +9,7 @@ export function createSelectors(): (element: Element) => string {
       const siblings = Array.from(element.parentNode!.childNodes).filter(
         (n) => n instanceof Element,
       );
-      const byTag = new Map<string, Element[]>();
-      for (const each of siblings) {
-        if (!byTag.get(each.localName)?.push(each)) byTag.set(each.localName, [each]);
-      }
-      for (const [tag, alike] of byTag) {
+      for (const [tag, alike] of groupBy(siblings, ({ localName }) => localName)) {
         alike.forEach((each, index) => {
           steps.set(each, CSS.escape(tag) + (alike.length > 1 ? `:nth-of-type(${index + 1})` : ''));
         });

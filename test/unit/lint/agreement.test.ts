@@ -63,7 +63,7 @@ test('schema-invalid agrees with the metaschema on every keyword', () => {
 test('the quick check vouches only for what the validator accepts', () => {
   fc.assert(
     fc.property(scalarSchema, scalar, (schema, value) => {
-      if (plainlyAccepts(schema, value)) expect(validate(schema, value)).toEqual([]);
+      if (plainlyAccepts(schema, schema, value)) expect(validate(schema, value)).toEqual([]);
     }),
     SEEDED,
   );

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { withDeadline } from '../../../src/cli/deadline.ts';
 import { RULES } from '../../../src/core/lint/all-rules.ts';
-import { lintBatch } from '../../../src/core/lint/lint-batch.ts';
+import { lintTools } from '../../../src/core/lint/lint-tools.ts';
 import { lintTool } from '../../../src/core/lint/lint-tool.ts';
 import { toolOf } from '../../fakes/host.ts';
 import { DRAFTS, suiteGroups } from '../../support/schema-suite.ts';
@@ -87,7 +87,7 @@ test('a pattern that never finishes costs its tool one rule, and the others noth
   );
   const run = async (some, grading) =>
     withDeadline(500, () => some.map((tool) => lintTool(tool, grading)));
-  const results = await lintBatch(tools, RECOMMENDED, run);
+  const results = await lintTools(tools, RECOMMENDED, run);
   expect(results.map((found) => found.map(({ rule }) => rule).join())).toEqual([
     ...Array(5).fill('description-too-short,schema-value-invalid'),
     'description-too-short',

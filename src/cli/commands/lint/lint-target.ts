@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../core/limits.ts';
 import { applyToolRules } from '../../../core/lint/apply-tool-rules.ts';
-import { BATCH_SIZE, lintBatch, type LimitedRun } from '../../../core/lint/lint-batch.ts';
+import { lintTools, type LimitedRun } from '../../../core/lint/lint-tools.ts';
 import { lintPage } from '../../../core/lint/lint-page.ts';
 import { toLintedPage } from '../../../core/lint/page.ts';
 import type { Finding, Grading } from '../../../core/lint/rule.ts';
@@ -50,11 +50,8 @@ export async function lintTarget(
     grading,
   );
   const tools = listTools(frames);
-  for (let start = 0; start < tools.length; start += BATCH_SIZE) {
-    const batch = tools.slice(start, start + BATCH_SIZE);
-    (await lintBatch(batch, grading, limitedRun)).forEach((found, index) => {
-      for (const finding of found) findings.push({ ...finding, origin: batch[index]!.origin });
-    });
+  for (const [index, found] of (await lintTools(tools, grading, limitedRun)).entries()) {
+    for (const finding of found) findings.push({ ...finding, origin: tools[index]!.origin });
   }
   return { spec, kind, toolCount: tools.length, findings };
 }

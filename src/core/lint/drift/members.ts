@@ -1,4 +1,5 @@
 import { stringify } from 'safe-stable-stringify';
+import { groupBy } from '../../group-by.ts';
 import { isJsonObject, type Json } from '../../json/value.ts';
 import { quote } from '../text/quote.ts';
 import { valuesAt, type Shape } from './shape.ts';
@@ -7,9 +8,8 @@ import { valuesAt, type Shape } from './shape.ts';
 export type Conjunction = Json[];
 
 function gather(entries: [string, Json][]): Map<string, Conjunction> {
-  const all = new Map<string, Conjunction>();
-  for (const [key, schema] of entries) if (!all.get(key)?.push(schema)) all.set(key, [schema]);
-  return all;
+  const groups = groupBy(entries, ([key]) => key);
+  return new Map([...groups].map(([key, group]) => [key, group.map(([, schema]) => schema)]));
 }
 
 function entriesAt(shape: Shape, keyword: string): [string, Json][] {

@@ -61,7 +61,7 @@ export class Shapes {
 
   #both(left: Shape[], right: Shape[]): Shape[] {
     if (left === ANYTHING || right === ANYTHING) return left === ANYTHING ? right : left;
-    this.spend(left.length * right.length);
+    this.spend(left.length * right.length * (left[0]?.parts.length ?? 0));
     return left.flatMap((a) => right.flatMap((b) => intersect(a, b) ?? []));
   }
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../group-by.ts';
 import { toolChanges } from '../drift/tool-changes.ts';
 import type { FileTool } from '../../tools/tools-file.ts';
 import { toolsOf, type LintedPage } from '../page.ts';
@@ -34,10 +35,7 @@ function pair(saved: FileTool[], current: FileTool[]): [FileTool?, FileTool?][] 
     ({ name }) => name,
   ];
   for (const keyOf of keys) {
-    const waiting = new Map<string, FileTool[]>();
-    for (const tool of afters.toReversed()) {
-      if (!waiting.get(keyOf(tool))?.push(tool)) waiting.set(keyOf(tool), [tool]);
-    }
+    const waiting = groupBy(afters.toReversed(), keyOf);
     befores = befores.filter((before) => {
       const after = waiting.get(keyOf(before))?.pop();
       if (after) pairs.push([before, after]);

@@ -1,3 +1,4 @@
+import { groupBy } from '../../group-by.ts';
 import type { Tool } from '../../tools/tool.ts';
 import { toolsOf } from '../page.ts';
 import type { Rule } from '../rule.ts';
@@ -11,11 +12,7 @@ export const nameDuplicate: Rule = {
   why: 'A model calls a tool by its name, so it cannot choose between them.',
   fix: 'Rename one of the tools, or register it once.',
   checkPage(page, report) {
-    const namesakes = new Map<string, Tool[]>();
-    for (const tool of toolsOf(page)) {
-      if (!namesakes.get(tool.name)?.push(tool)) namesakes.set(tool.name, [tool]);
-    }
-    for (const [name, tools] of namesakes) {
+    for (const [name, tools] of groupBy(toolsOf(page), (tool) => tool.name)) {
       if (tools.length < 2) continue;
       const message = `${tools.length} tools are named ${quote(name)}${placesOf(tools)}.`;
       report({ tool: name, path: '/name', message });

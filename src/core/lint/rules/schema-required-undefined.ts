@@ -21,10 +21,9 @@ export const schemaRequiredUndefined: Rule = {
       if (!Array.isArray(required) || isUnder(node, 'not')) continue;
       required.forEach((name, index) => {
         if (typeof name !== 'string' || mayDefine(node, name)) return;
-        const peers = peersOf(node);
-        if (peers.some((peer) => mayDefine(peer, name))) return;
-        const defined = peers.flatMap(({ schema }) => keysOf(schema.properties));
-        const meant = nearest(name, defined);
+        const { names, loose } = definitionsAround(node);
+        if (names.has(name) || loose.some((peer) => mayDefine(peer, name))) return;
+        const meant = nearest(name, names);
         const hint = meant && !required.includes(meant) ? ` Did you mean ${quote(meant)}?` : '';
         const message = `${quote(name)} is required, but no "properties" defines it.`;
         report(pathOf(node, 'required', index), message + hint);
@@ -32,6 +31,20 @@ export const schemaRequiredUndefined: Rule = {
     }
   },
 };
+
+const definitions = new WeakMap<SchemaNode[], { names: Set<string>; loose: SchemaNode[] }>();
+
+/** The names that a node's peers define, and the peers that may define others. */
+function definitionsAround(node: SchemaNode): { names: Set<string>; loose: SchemaNode[] } {
+  const peers = peersOf(node);
+  if (!definitions.has(peers)) {
+    definitions.set(peers, {
+      names: new Set(peers.flatMap(({ schema }) => keysOf(schema.properties))),
+      loose: peers.filter(({ schema }) => schema.patternProperties ?? schema.$ref),
+    });
+  }
+  return definitions.get(peers)!;
+}
 
 /** A broken reference or pattern gets the benefit of the doubt: other rules report those. */
 function mayDefine(node: SchemaNode, name: string): boolean {

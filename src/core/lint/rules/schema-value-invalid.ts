@@ -32,7 +32,7 @@ function checkValues(node: SchemaNode, validate: Validate, report: ReportAt): vo
   const { schema } = node;
   let whole: Json | undefined;
   const check = (noun: string, value: Json, keyword: string, index?: number): void => {
-    if (plainlyAccepts(schema, value)) return;
+    if (plainlyAccepts(node.document[0]!.schema, schema, value)) return;
     const problem = firstProblem(validate, (whole ??= standalone(node)), value);
     if (!problem) return;
     const shown = namesSecret(node.key) ? '' : ` ${quote(value)}`;

@@ -1,24 +1,53 @@
-import { isJsonObject, type Json } from '../../json/value.ts';
+import { isJsonObject, ownValue, type Json, type JsonObject } from '../../json/value.ts';
 import { compilePattern } from '../../schema/pattern.ts';
-import { isOfType, type JsonType } from '../../schema/shape.ts';
+import { resolveRef } from '../../schema/refs.ts';
+import { isOfType, listOf, type JsonType } from '../../schema/shape.ts';
 
 const NOTES = new Set(
   'description title default examples deprecated readOnly writeOnly $comment'.split(' '),
 );
 
+/** A form's `<select>` may list thousands of values, in `enum` and again in `anyOf`. */
+const indexes = new WeakMap<Json[], Map<Json | undefined, Json>>();
+
+function findIn(
+  list: Json | undefined,
+  value: Json,
+  keyOf: (member: Json) => Json | undefined,
+): Json | undefined {
+  if (!Array.isArray(list)) return undefined;
+  if (!indexes.has(list)) indexes.set(list, new Map(list.map((member) => [keyOf(member), member])));
+  return indexes.get(list)!.get(value);
+}
+
 /**
  * True only where a string, number, boolean or null surely passes. Compiling a validator costs a
  * hundred times as much, so it is kept for the values that this cannot vouch for.
  */
-export function plainlyAccepts(schema: Json, value: Json): boolean {
-  if (!isJsonObject(schema) || (typeof value === 'object' && value !== null)) return false;
-  for (const keyword in schema) {
-    if (!NOTES.has(keyword) && !meets(keyword, schema[keyword]!, value)) return false;
+export function plainlyAccepts(root: JsonObject, schema: JsonObject, value: Json): boolean {
+  if (typeof value === 'object' && value !== null) return false;
+  let refsLeft = 8;
+
+  function accepts(part: Json | undefined): boolean {
+    if (!isJsonObject(part)) return false;
+    for (const keyword in part) if (!NOTES.has(keyword) && !meets(part, keyword)) return false;
+    return true;
   }
-  return true;
+
+  function meets(part: JsonObject, keyword: string): boolean {
+    const demand = part[keyword];
+    if (keyword === '$ref') return refsLeft-- > 0 && accepts(resolveRef(root, part));
+    if (keyword !== 'anyOf') return meetsLimit(keyword, demand!, value);
+    return (
+      accepts(findIn(demand, value, (branch) => ownValue(branch, 'const'))) ||
+      listOf(demand).some(accepts)
+    );
+  }
+
+  return accepts(schema);
 }
 
-function meets(keyword: string, demand: Json, value: Json): boolean {
+function meetsLimit(keyword: string, demand: Json, value: Json): boolean {
   switch (keyword) {
     case 'type':
       return Array.isArray(demand)
@@ -27,9 +56,7 @@ function meets(keyword: string, demand: Json, value: Json): boolean {
     case 'const':
       return demand === value;
     case 'enum':
-      return Array.isArray(demand) && demand.includes(value);
-    case 'anyOf':
-      return Array.isArray(demand) && demand.some((branch) => plainlyAccepts(branch, value));
+      return findIn(demand, value, (member) => member) !== undefined;
     case 'minimum':
       return typeof value !== 'number' || value >= (demand as number);
     case 'maximum':

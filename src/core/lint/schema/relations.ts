@@ -1,3 +1,4 @@
+import { groupBy } from '../../group-by.ts';
 import type { Json } from '../../json/value.ts';
 import { resolveRef } from '../../schema/refs.ts';
 import type { SchemaNode } from './walk.ts';
@@ -10,27 +11,23 @@ const IN_PLACE = new Set(
 interface References {
   /** `null`: it leads to something that is no walked subschema, such as `true`. */
   targets: Map<SchemaNode, SchemaNode | null>;
-  referrers: Map<SchemaNode, SchemaNode[]>;
+  referrers: Map<unknown, SchemaNode[]>;
 }
 
 const referencesByDocument = new WeakMap<SchemaNode[], References>();
+const membersByPeers = new WeakMap<SchemaNode[], Map<string, SchemaNode[]>>();
 const peersByNode = new WeakMap<SchemaNode, SchemaNode[]>();
 
 function referencesIn(document: SchemaNode[]): References {
-  let references = referencesByDocument.get(document);
-  if (references) return references;
-  references = { targets: new Map(), referrers: new Map() };
+  const known = referencesByDocument.get(document);
+  if (known) return known;
   const nodes = new Map<Json, SchemaNode>(document.map((node) => [node.schema, node]));
+  const targets: References['targets'] = new Map();
   for (const node of document) {
-    if (typeof node.schema.$ref !== 'string') continue;
     const found = resolveRef(document[0]!.schema, node.schema);
-    if (found === undefined) continue;
-    const target = nodes.get(found);
-    references.targets.set(node, target ?? null);
-    if (!target) continue;
-    if (!references.referrers.has(target)) references.referrers.set(target, []);
-    references.referrers.get(target)!.push(node);
+    if (found !== undefined) targets.set(node, nodes.get(found) ?? null);
   }
+  const references = { targets, referrers: groupBy(targets.keys(), (node) => targets.get(node)) };
   referencesByDocument.set(document, references);
   return references;
 }
@@ -83,9 +80,15 @@ export function peersOf(node: SchemaNode): SchemaNode[] {
 /** The same property, or the same items, as the parent's peers describe it. */
 function counterpartsOf({ parent, keyword, key }: SchemaNode): SchemaNode[] {
   if (!parent || (keyword !== 'properties' && keyword !== 'items')) return [];
-  return peersOf(parent)
-    .filter((peer) => peer !== parent)
-    .flatMap((peer) => childrenAt(peer, keyword).filter((child) => child.key === key));
+  const peers = peersOf(parent);
+  if (!membersByPeers.has(peers)) {
+    const members = peers.flatMap(({ children }) => children);
+    membersByPeers.set(
+      peers,
+      groupBy(members, (member) => `${member.keyword} ${member.key}`),
+    );
+  }
+  return membersByPeers.get(peers)!.get(`${keyword} ${key}`) ?? [];
 }
 
 function withParts(nodes: SchemaNode[]): SchemaNode[] {
