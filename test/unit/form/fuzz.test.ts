@@ -1,4 +1,3 @@
-/* oxlint-disable unicorn/no-thenable -- `then` is a keyword of JSON Schema */
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { asForm, asJson, readDraft } from '../../../src/core/schema/form/draft.ts';
@@ -8,61 +7,10 @@ import { planField } from '../../../src/core/schema/form/plan.ts';
 import { read } from '../../../src/core/schema/form/read.ts';
 import { withoutPasswords } from '../../../src/core/schema/form/secrets.ts';
 import { sampleOf } from '../../../src/core/schema/sample.ts';
-import { JSON_TYPES } from '../../../src/core/schema/shape.ts';
 import { validate } from '../../../src/core/schema/validate.ts';
 import { blankDraft } from '../../../src/ui/features/form/use-draft.ts';
+import { args, asParsed, check, json, schemas } from '../../support/arbitrary-schemas.ts';
 import { formOf, render } from './render.tsx';
-
-const check = (numRuns, ...property) =>
-  fc.assert(fc.property(...property), { seed: 20_301, numRuns });
-const asParsed = (value) => JSON.parse(JSON.stringify(value));
-
-const name = fc.constantFrom('a', 'b', 'c', '', '0', 'a/b', '__proto__', 'constructor', 'toString');
-const { value } = fc.letrec((tie) => ({
-  value: fc.oneof(
-    { maxDepth: 3 },
-    fc.constantFrom(null, true, false, '', 'a', 0, 1),
-    fc.string({ unit: 'binary' }),
-    fc.double({ noNaN: true, noDefaultInfinity: true }),
-    fc.array(tie('value'), { maxLength: 3 }),
-    fc.dictionary(name, tie('value'), { maxKeys: 3 }),
-  ),
-}));
-const json = value.map(asParsed);
-const args = fc.dictionary(name, value, { maxKeys: 4 }).map(asParsed);
-
-/** Any mix of keywords, sensible or not. With `junk`, a keyword may hold any JSON at all. */
-function schemas({ junk }) {
-  const { schema } = fc.letrec((tie) => {
-    const inner = fc.oneof(
-      { maxDepth: 4, depthIdentifier: 'schema' },
-      fc.constantFrom(true, false, {}, { type: 'string' }),
-      tie('schema'),
-      tie('schema'),
-    );
-    const list = fc.array(inner, { minLength: 1, maxLength: 3 });
-    const named = fc.dictionary(name, inner, { maxKeys: 3 });
-    const type = fc.constantFrom(...JSON_TYPES);
-    const keywords = [
-      [['type'], fc.oneof(type, fc.uniqueArray(type, { minLength: 1 }))],
-      [['properties', 'properties', '$defs', 'dependentSchemas'], named],
-      [['patternProperties'], fc.dictionary(fc.constantFrom('^a', '.'), inner)],
-      [['items', 'additionalProperties', 'not', 'if', 'then', 'else', 'contains'], inner],
-      [['anyOf', 'oneOf', 'allOf', 'prefixItems'], list],
-      [['required'], fc.uniqueArray(name, { maxLength: 2 })],
-      [['enum', 'examples'], fc.array(value, { minLength: 1, maxLength: 3 })],
-      [['const', 'default'], value],
-      [['minimum', 'maximum', 'minLength', 'minItems', 'maxItems', 'minProperties'], fc.nat(3)],
-      [['uniqueItems'], fc.boolean()],
-      [['pattern', 'format', 'title'], fc.constantFrom('^a+$', '(', 'date', '__proto__')],
-      [['$ref'], fc.constantFrom('#', '#/$defs/a', '#/properties/a', 'elsewhere.json')],
-    ].map(([names, held]) =>
-      fc.tuple(fc.constantFrom(...names), junk ? fc.oneof(held, held, value) : held),
-    );
-    return { schema: fc.array(fc.oneof(...keywords), { maxLength: 4 }).map(Object.fromEntries) };
-  });
-  return schema.map(asParsed);
-}
 
 test('any value passes through the form, the JSON view and storage unchanged', () => {
   check(1000, json, (given) => {

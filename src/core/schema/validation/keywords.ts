@@ -28,6 +28,14 @@ function among(params: Params, values: Json[]): JsonError | undefined {
   return found ? undefined : fail(params, 'enum-error', { values });
 }
 
+/** The library takes a maximum of 0 for none. */
+function maximum(params: Params): JsonError | undefined {
+  const { maximum: most, exclusiveMaximum } = params.node.schema;
+  if (typeof params.data !== 'number' || typeof most !== 'number') return undefined;
+  const isOver = exclusiveMaximum === true ? params.data >= most : params.data > most;
+  return isOver ? fail(params, 'maximum-error') : undefined;
+}
+
 function uniqueItems(params: Params): JsonError[] {
   if (!Array.isArray(params.data)) return [];
   const seen = new Set<string>();
@@ -130,6 +138,10 @@ export function mended(stock: Keyword, run: Run): Keyword {
     oneOf: { validate: unionValidator('oneOf') },
     const: { validate: (params) => among(params, [params.node.schema.const as Json]) },
     enum: { validate: (params) => among(params, params.node.enum as Json[]) },
+    maximum: { validate: maximum },
+    // As booleans, these only qualify `minimum` and `maximum`, in the manner of OpenAPI 3.0.
+    exclusiveMinimum: { addValidate: ({ schema }) => typeof schema.exclusiveMinimum === 'number' },
+    exclusiveMaximum: { addValidate: ({ schema }) => typeof schema.exclusiveMaximum === 'number' },
     uniqueItems: { validate: uniqueItems },
     dependencies: { validate: dependents('dependencies') },
     dependentRequired: { validate: dependents('dependentRequired') },
