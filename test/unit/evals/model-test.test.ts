@@ -20,7 +20,7 @@ describe.each(['gemini', 'openai'] as const)('with %s', (provider) => {
   let fake;
   beforeAll(async () => {
     fake = await startFakeModel(provider);
-    return fake.close;
+    return () => fake.close();
   });
   beforeEach(() => void (fake.requests.length = 0));
   afterAll(() => expect(fake.refusals.filter((why) => !/key/i.test(why))).toEqual([]));

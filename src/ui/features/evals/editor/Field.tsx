@@ -25,7 +25,7 @@ export function Field(props: FieldProps): ReactNode {
   const { label, path, value, suggestions, isCode } = props;
   const id = useId();
   const [typed, setTyped] = useState<{ text: string; standsFor: string; error?: string }>();
-  const { text = value, error = undefined } = typed?.standsFor === value ? typed : {};
+  const { text = value, error } = typed?.standsFor === value ? typed : { error: undefined };
   // An edit from elsewhere, such as Undo, ends the draft for good.
   if (typed && typed.standsFor !== value) setTyped(undefined);
 
