@@ -1,10 +1,33 @@
 import { join } from 'shlex';
 import { withPasswords } from '../calls/passwords.ts';
 import type { Json } from '../json/value.ts';
+import type { ToolSource } from '../tools/tool.ts';
 import type { LogEntry } from './entry.ts';
 
 /** Pasted as they are, these could end a terminal's paste mode, or hide text from its reader. */
 const HIDDEN = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+
+const throughBrowser = (name: string): string[] => [
+  'const tools = await document.modelContext.getTools();',
+  `const tool = tools.find((tool) => tool.name === ${name} && tool.window === window);`,
+  '// Up to Chrome 154, pass JSON.stringify(args).',
+  'await document.modelContext.executeTool(tool, args);',
+];
+
+const SNIPPETS: Record<ToolSource, (name: string) => string[]> = {
+  imperative: throughBrowser,
+  declarative: throughBrowser,
+  polyfill: (name) => [
+    'const context = document.modelContext ?? navigator.modelContext;',
+    `const tool = (await context.getTools()).find((tool) => tool.name === ${name});`,
+    'await context.executeTool(tool, JSON.stringify(args));',
+  ],
+  'agent-tools': (name) => [
+    `const [tools, name] = [window.__agentTools, ${name}];`,
+    'const tool = tools.get?.(name) ?? Object.values(tools).find((t) => t.name === name) ?? tools[name];',
+    'await (tools.callTool ? tools.callTool(name, args) : (tool.handler ?? tool.execute)(args));',
+  ],
+};
 
 /** A `toolscope call` for a POSIX shell. */
 export function asCommand(entry: LogEntry): string {
@@ -23,18 +46,8 @@ export function asCommand(entry: LogEntry): string {
 
 /** The call for the console of the frame that has the tool. */
 export function asJavaScript(entry: LogEntry): string {
-  const [name, args] = [toJson(entry.tool), toLiteral(argumentsOf(entry))];
-  if (entry.source === 'agent-tools')
-    return `await window.__agentTools.callTool(${name}, ${args});`;
-  const isOwn = entry.source === 'polyfill' ? '' : ' && tool.window === window';
-  return [
-    `const args = ${args};`,
-    'const tools = await document.modelContext.getTools();',
-    `const tool = tools.find((tool) => tool.name === ${name}${isOwn});`,
-    '// Older browsers and polyfills give the schema as JSON text, and take the arguments so.',
-    "const asText = typeof tool.inputSchema === 'string';",
-    'await document.modelContext.executeTool(tool, asText ? JSON.stringify(args) : args);',
-  ].join('\n');
+  const lines = SNIPPETS[entry.source](toJson(entry.tool));
+  return [`const args = ${toLiteral(argumentsOf(entry))};`, ...lines].join('\n');
 }
 
 function argumentsOf({ args, passwords = [] }: LogEntry): Json {

@@ -85,19 +85,39 @@ describe('copy as', () => {
     expect(asCommand(entry)).toContain('{"password":"<password>"}');
   });
 
+  const name = 'a"b';
   test.each([
-    ['an object', {}, (args) => args],
-    ['JSON text', '{}', JSON.parse],
-  ])('the JavaScript calls an API that takes %s', (_, inputSchema, read) => {
+    [
+      'imperative',
+      (execute, window) => ({
+        getTools: async () => [
+          { name, window: {} },
+          { name, window, execute },
+        ],
+        executeTool: (tool, args) => tool.execute(args),
+      }),
+    ],
+    [
+      'polyfill',
+      (execute) => ({
+        getTools: async () => [{ name, execute }],
+        executeTool: (tool, text) => tool.execute(JSON.parse(text)),
+      }),
+    ],
+    [
+      'agent-tools',
+      (execute) => ({ callTool: (called, args) => called === name && execute(args) }),
+    ],
+    ['agent-tools', (execute) => [{ name, execute }]],
+    ['agent-tools', (handler) => new Map([[name, { handler }]])],
+    ['agent-tools', (handler) => ({ [name]: { handler } })],
+  ])('the JavaScript calls a tool of the source %s (%#)', async (source, offer) => {
     const calls = [];
     const window = {};
-    const tools = [{}, window].map((owner) => ({ name: 'a"b', window: owner, inputSchema }));
-    const modelContext = {
-      getTools: async () => tools,
-      executeTool: async (tool, args) => calls.push([tools.indexOf(tool), read(args)]),
-    };
-    const code = asJavaScript(recordOf({ tool: 'a"b', args: HARD }));
+    window.__agentTools = offer((args) => calls.push(args), window);
+    const code = asJavaScript(recordOf({ source, tool: name, args: HARD }));
     const run = runInThisContext(`async (document, window) => { ${code} }`);
-    return expect(run({ modelContext }, window).then(() => calls)).resolves.toEqual([[1, HARD]]);
+    await run({ modelContext: window.__agentTools }, window);
+    expect(calls).toEqual([HARD]);
   });
 });
