@@ -27,6 +27,7 @@ const PARTS: Record<string, () => UserConfig> = {
     build: {
       target: 'node20',
       ssr: true,
+      minify: true,
       rolldownOptions: {
         input: globSync(['main.ts', '**/*-process.ts'], { cwd: at('src/cli'), absolute: true }),
         // All in one folder, so that src/cli/dist.ts finds the other parts from any chunk.

@@ -12,6 +12,7 @@ export const LIMITS = {
   callTimeoutMs: 60_000,
   validationMs: 1000,
   settleMs: 5000,
+  loadMs: 30_000,
   modelResultChars: 8000,
   agentSteps: 50,
   agentRepeats: 3,

@@ -1,6 +1,7 @@
 /** "1 tool", "5,000 tools". */
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+  // Not toLocaleString, whose first use costs a quarter of a short command's time.
+  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
 }
 
 export function duration(ms: number): string {

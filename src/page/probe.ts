@@ -13,10 +13,13 @@ import { modelContextSource } from './sources/model-context.ts';
 /** For what gives no event, such as `window.__agentTools`. Only while a host listens. */
 const LOOK_EVERY_MS = 400;
 
-/** Runs in the page's own world, before its scripts where it can. Once for each document. */
-export function startProbe(): void {
+/**
+ * Runs in the page's own world, before its scripts where it can.
+ * Gives the signal of its retirement, or nothing if the document has a probe already.
+ */
+export function startProbe(): AbortSignal | undefined {
   const retired = claim('probe');
-  if (!retired) return;
+  if (!retired) return undefined;
 
   const catalog = new Catalog();
   const send = (message: ProbeMessage): void => {
@@ -87,4 +90,5 @@ export function startProbe(): void {
   listen('recount', () => count(catalog.entries.size), retired);
   retired.addEventListener('abort', quiet);
   void look();
+  return retired;
 }

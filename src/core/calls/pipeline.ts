@@ -24,6 +24,8 @@ export interface CallRequest {
   /** From `parseJson`. These make the call invalid even when validation is skipped. */
   inexact?: Problem[];
   skipValidation?: boolean;
+  /** Keeps the time limit running while a form waits for its user. */
+  limitWaiting?: boolean;
   gate?: Gate;
   signal?: AbortSignal;
   /** Resolve only once what the call set off (a navigation, new tools) has settled. */
@@ -134,8 +136,10 @@ export class Pipeline {
           if (ended) return;
           request.onPhase?.(waiting ? 'waiting' : 'running', start);
           clearTimeout(timer);
-          if (waiting) return;
-          const message = `No answer within ${duration(timeoutMs)}. The tool may still have acted.`;
+          if (waiting && !request.limitWaiting) return;
+          const message = waiting
+            ? `The form was filled, and not submitted within ${duration(timeoutMs)}.`
+            : `No answer within ${duration(timeoutMs)}. The tool may still have acted.`;
           timer = setTimeout(resolve, timeoutMs, unanswered('timeout', message));
         };
         onWaiting(false);

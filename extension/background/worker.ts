@@ -1,0 +1,20 @@
+import type { CountMessage } from '../messages.ts';
+import { updateBadge } from './badge.ts';
+import { applyTrust, rememberTrust } from './trust.ts';
+
+void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
+void chrome.action.setBadgeBackgroundColor({ color: '#1558d6' });
+// The API keys are there, and by default content scripts could read them.
+void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
+
+chrome.runtime.onInstalled.addListener(applyTrust);
+chrome.runtime.onStartup.addListener(applyTrust);
+for (const event of [chrome.permissions.onAdded, chrome.permissions.onRemoved]) {
+  event.addListener(() => Promise.all([rememberTrust(), applyTrust()]));
+}
+
+chrome.runtime.onMessage.addListener(({ type, tools }: CountMessage, { tab, documentId }) => {
+  if (type !== 'count' || !Number.isSafeInteger(tools) || tools < 0) return;
+  if (tab?.id !== undefined && documentId) void updateBadge(tab.id, { [documentId]: tools });
+});
+chrome.tabs.onRemoved.addListener((tabId) => updateBadge(tabId));

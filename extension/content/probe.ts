@@ -1,0 +1,3 @@
+import { startProbe } from '../../src/page/probe.ts';
+
+startProbe();

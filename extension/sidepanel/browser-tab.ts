@@ -1,0 +1,131 @@
+import type { StoreApi } from 'zustand';
+import type { DocumentInfo } from '../../src/core/host/page-document.ts';
+import { ProbedPage } from '../../src/core/host/probed-page.ts';
+import { LIMITS } from '../../src/core/limits.ts';
+import { until } from '../../src/core/tools/until.ts';
+import type { Tab } from '../../src/ui/services.ts';
+import { documentsOf } from '../documents.ts';
+import { DocumentPort } from './document-port.ts';
+
+/** No event tells that a frame without a relay was removed. */
+const UNTRUSTED_FRAME_CHECK_MS = 1000;
+
+interface NavigationEvent {
+  frameId: number;
+  documentId?: string;
+}
+
+/** Keeps a host true to a tab: what the browser says of its frames, and a port to each trusted one. */
+export class BrowserTab implements Tab {
+  readonly id: number;
+  readonly host: ProbedPage = new ProbedPage();
+
+  readonly #trusted: StoreApi<readonly string[]>;
+  readonly #ports = new Map<string, DocumentPort>();
+  /** Documents that have just committed. Their relay speaks up by itself once it has started. */
+  readonly #starting = new Set<string>();
+  #reading?: Promise<void>;
+  #stale = false;
+  #forgotten = false;
+  #timer?: ReturnType<typeof setTimeout>;
+
+  constructor(id: number, trusted: StoreApi<readonly string[]>) {
+    this.id = id;
+    this.#trusted = trusted;
+    void this.refresh();
+  }
+
+  reload(): Promise<void> {
+    return chrome.tabs.reload(this.id);
+  }
+
+  async activate(): Promise<void> {
+    await chrome.tabs.update(this.id, { active: true });
+  }
+
+  async close(): Promise<void> {
+    if (!this.#forgotten) await chrome.tabs.remove(this.id);
+  }
+
+  /** For a tab just opened: waits for its first real document, and for that to settle. */
+  async loaded(): Promise<void> {
+    const hasDocument = (): boolean => /^(?!about:blank)./.test(this.host.frames()[0]?.url ?? '');
+    const limit = AbortSignal.timeout(LIMITS.loadMs);
+    await until(this.host, () => this.#forgotten || hasDocument(), limit);
+    await this.host.settled();
+  }
+
+  async committed({ frameId, documentId = '' }: NavigationEvent): Promise<void> {
+    if (!this.#ports.has(documentId)) this.#starting.add(documentId);
+    // A document back from the cache, or one that was prerendered, has started long ago.
+    setTimeout(() => this.#starting.has(documentId) && this.started(documentId), 100);
+    await this.refresh();
+    this.host.setNavigation(String(frameId), 'committed');
+  }
+
+  async failed({ frameId, error }: NavigationEvent & { error: string }): Promise<void> {
+    await this.refresh();
+    // Any other error shows an error page, which is a new document.
+    this.host.setNavigation(
+      String(frameId),
+      error === 'net::ERR_ABORTED' ? 'abandoned' : 'committed',
+    );
+  }
+
+  started(documentId: string): void {
+    this.#starting.delete(documentId);
+    const port = this.#ports.get(documentId);
+    if (port?.broken) this.#ports.delete(documentId);
+    if (!port || port.broken) void this.refresh();
+  }
+
+  /** Resolves once the host shows the frames as they were at some time after this call. */
+  refresh(): Promise<void> {
+    this.#stale = true;
+    return (this.#reading ??= (async () => {
+      while (this.#stale) {
+        this.#stale = false;
+        const documents = await documentsOf(this.id, this.#trusted.getState());
+        if (!this.#forgotten) this.#show(documents);
+      }
+      this.#reading = undefined;
+    })());
+  }
+
+  forget(): void {
+    this.#forgotten = true;
+    this.#show([]);
+  }
+
+  #show(documents: DocumentInfo[]): void {
+    const trusted = documents.filter(({ barrier }) => !barrier);
+    for (const [documentId, port] of this.#ports) {
+      if (trusted.some((each) => each.documentId === documentId)) continue;
+      port.close();
+      this.#ports.delete(documentId);
+    }
+    // A crashed tab has no frames, and neither has one that is yet to load.
+    const shown = documents.length > 0 || this.#forgotten ? documents : [this.#crashed()];
+    this.host.setDocuments(
+      shown.map((each) =>
+        this.#ports.get(each.documentId)?.broken ? { ...each, barrier: 'broken' } : each,
+      ),
+    );
+    for (const { documentId } of trusted) {
+      if (this.#ports.has(documentId) || this.#starting.has(documentId)) continue;
+      const onLost = (): void => void this.refresh();
+      this.#ports.set(documentId, new DocumentPort(this, documentId, onLost));
+    }
+
+    clearTimeout(this.#timer);
+    if (documents.some(({ barrier, parentId }) => barrier && parentId !== undefined)) {
+      this.#timer = setTimeout(() => this.refresh(), UNTRUSTED_FRAME_CHECK_MS);
+    }
+  }
+
+  #crashed(): DocumentInfo {
+    const top = this.host.documents[0];
+    const { url = 'about:blank', origin = '' } = top ?? {};
+    return { frameId: '0', documentId: '', url, origin, barrier: origin ? 'broken' : 'restricted' };
+  }
+}

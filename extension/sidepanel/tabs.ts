@@ -1,0 +1,59 @@
+import { createStore } from 'zustand';
+import type { Sites, Tab, Tabs } from '../../src/ui/services.ts';
+import type { CountMessage } from '../messages.ts';
+import { BrowserTab } from './browser-tab.ts';
+
+/** The tabs of the panel's own window. Each is followed from when it is first shown or opened. */
+export async function createTabs(sites: Sites): Promise<Tabs> {
+  const followed = new Map<number, BrowserTab>();
+  const follow = (id: number): BrowserTab => {
+    if (!followed.has(id)) followed.set(id, new BrowserTab(id, sites.trusted));
+    return followed.get(id)!;
+  };
+  const forget = (id: number): void => {
+    followed.get(id)?.forget();
+    followed.delete(id);
+  };
+
+  const { webNavigation, tabs, runtime } = chrome;
+  webNavigation.onBeforeNavigate.addListener(({ tabId, frameId }) =>
+    followed.get(tabId)?.host.setNavigation(String(frameId), 'started'),
+  );
+  webNavigation.onCommitted.addListener((event) => followed.get(event.tabId)?.committed(event));
+  webNavigation.onErrorOccurred.addListener((event) => followed.get(event.tabId)?.failed(event));
+  webNavigation.onDOMContentLoaded.addListener(({ tabId, documentId }) =>
+    followed.get(tabId)?.started(documentId),
+  );
+  for (const event of [
+    webNavigation.onHistoryStateUpdated,
+    webNavigation.onReferenceFragmentUpdated,
+  ]) {
+    event.addListener(({ tabId }) => followed.get(tabId)?.refresh());
+  }
+  webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) =>
+    followed.get(sourceTabId)?.host.addOpened(follow(tabId).host),
+  );
+  runtime.onMessage.addListener(({ type }: CountMessage, { tab, documentId }) => {
+    if (type === 'count' && documentId) followed.get(tab?.id ?? -1)?.started(documentId);
+  });
+  tabs.onRemoved.addListener(forget);
+  // The other window's panel takes it over.
+  tabs.onDetached.addListener(forget);
+  sites.trusted.subscribe(() => followed.forEach((tab) => tab.refresh()));
+
+  const [first] = await tabs.query({ active: true, currentWindow: true });
+  const active = createStore<Tab | undefined>(() => (first?.id ? follow(first.id) : undefined));
+  tabs.onActivated.addListener(({ tabId, windowId }) => {
+    if (windowId === first?.windowId) active.setState(follow(tabId), true);
+  });
+
+  return {
+    active,
+    async open(url, options) {
+      const { id } = await tabs.create({ url, windowId: first?.windowId, ...options });
+      const tab = follow(id!);
+      await tab.loaded();
+      return tab;
+    },
+  };
+}
