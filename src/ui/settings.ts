@@ -15,3 +15,13 @@ export const SETTINGS: StoredFormat<Settings> = {
   version: 1,
   initial: { callTimeoutMs: LIMITS.callTimeoutMs, effects: {}, splits: {} },
 };
+
+/** An update of the settings. `undefined` goes back to what the tool declares. */
+export function withEffect(
+  key: string,
+  effect: Effect | undefined,
+): (settings: Settings) => Partial<Settings> {
+  return ({ effects: { [key]: _earlier, ...others } }) => ({
+    effects: effect ? { ...others, [key]: effect } : others,
+  });
+}

@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+import ModelSettings from '../prompt/ModelSettings.tsx';
+import { TrustedSites } from '../sites/TrustedSites.tsx';
+import { CallTimeout } from './CallTimeout.tsx';
+import { EffectOverrides } from './EffectOverrides.tsx';
+import './SettingsView.css';
+
+const SECTIONS = [
+  ['Trusted sites', TrustedSites],
+  ['Model', ModelSettings],
+  ['Calls', CallTimeout],
+  ['Effects that you have set', EffectOverrides],
+] as const;
+
+export default function SettingsView(): ReactNode {
+  return (
+    <div className="scroll">
+      {SECTIONS.map(([title, Section]) => (
+        <section key={title} className="settings-section stack padded">
+          <h2>{title}</h2>
+          <Section />
+        </section>
+      ))}
+    </div>
+  );
+}

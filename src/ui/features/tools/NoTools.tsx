@@ -1,0 +1,73 @@
+import { Ban, Flag, LockOpen, Wrench } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Frame } from '../../../core/tools/host.ts';
+import { CopyButton } from '../../components/CopyButton.tsx';
+import { EmptyState } from '../../components/EmptyState.tsx';
+import { PageBarrier, Waiting } from '../sites/PageBarrier.tsx';
+
+const FLAG = 'chrome://flags/#enable-webmcp-testing';
+
+const SNIPPET = `document.modelContext.registerTool({
+  name: 'greet',
+  description: 'Greets a person by name.',
+  inputSchema: {
+    type: 'object',
+    properties: { name: { type: 'string' } },
+    required: ['name'],
+  },
+  execute: ({ name }) => \`Hello, \${name}!\`,
+});`;
+
+/** Why the list is empty. "No tools" is said only of a page that was read, and has none. */
+export function NoTools({ frames }: { frames: readonly Frame[] }): ReactNode {
+  const [top] = frames;
+  if (top?.status !== 'ready') return <PageBarrier top={top} />;
+  switch (top.api) {
+    case 'insecure':
+      return (
+        <EmptyState icon={LockOpen} title="This page is not secure">
+          WebMCP works in secure contexts only. Serve the page over HTTPS, or from localhost.
+        </EmptyState>
+      );
+    case 'off':
+      return (
+        <EmptyState
+          icon={Flag}
+          title="WebMCP is off in this browser"
+          action={<CopyButton labelled label="Copy the flag's address" text={() => FLAG} />}
+        >
+          Turn on <code>{FLAG}</code>, and restart Chrome.
+        </EmptyState>
+      );
+    case 'blocked':
+      return (
+        <EmptyState icon={Ban} title="This page may not offer tools">
+          The browser refuses WebMCP here. Check its <code>Permissions-Policy</code> header for{' '}
+          <code>tools</code>, and that it does not turn <code>Origin-Agent-Cluster</code> off.
+        </EmptyState>
+      );
+    default:
+      return frames.some(({ status }) => status === 'connecting') ? (
+        <Waiting />
+      ) : (
+        <Snippet loading={top.loading} />
+      );
+  }
+}
+
+function Snippet({ loading }: { loading?: boolean }): ReactNode {
+  const snippet = (
+    <>
+      <pre className="tool-snippet">{SNIPPET}</pre>
+      <CopyButton labelled label="Copy snippet" text={() => SNIPPET} />
+    </>
+  );
+  return (
+    <div className={loading ? 'view appears-late' : 'view'}>
+      <EmptyState icon={Wrench} title="No tools yet" action={snippet}>
+        {loading ? 'The page is still loading.' : 'The page has registered none.'} Paste this into
+        its console, and the tool shows here at once.
+      </EmptyState>
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import { useMemo, type ReactNode } from 'react';
+import type { Frame } from '../../../core/tools/host.ts';
+import type { Tool } from '../../../core/tools/tool.ts';
+import { EmptyState } from '../../components/EmptyState.tsx';
+import { ListBox } from '../../components/ListBox.tsx';
+import { Marked } from '../../components/Marked.tsx';
+import { usePanel } from '../../hooks.ts';
+import type { Tab } from '../../services.ts';
+import { ToolEffect } from './ToolEffect.tsx';
+
+export const ROW_HEIGHT = 26;
+
+/** More than fits a row. A description may be a megabyte long. */
+const SHOWN_CHARS = 200;
+
+type Row = Tool | Frame;
+
+const isFrame = (row: Row): row is Frame => 'tools' in row;
+
+function rowsOf(frames: readonly Frame[], filter: string): Row[] {
+  const query = filter.toLowerCase();
+  const matches = ({ name, title = '', description }: Tool): boolean =>
+    [name, title, description].some((text) => text.toLowerCase().includes(query));
+  const headed = frames.some(({ isTop, tools }) => !isTop && tools.length > 0);
+  return ([] as Row[]).concat(
+    ...frames.flatMap((frame) => {
+      const tools = query ? frame.tools.filter(matches) : frame.tools;
+      return headed && tools.length > 0 ? [[frame], tools] : [tools];
+    }),
+  );
+}
+
+interface ToolListProps {
+  tab: Tab;
+  frames: readonly Frame[];
+  filter: string;
+  selected: Tool | undefined;
+}
+
+export function ToolList({ frames, filter, selected }: ToolListProps): ReactNode {
+  const panel = usePanel();
+  const rows = useMemo(() => rowsOf(frames, filter), [frames, filter]);
+  if (rows.length === 0) {
+    return (
+      <EmptyState title="Nothing matches">No name, title or description has this text.</EmptyState>
+    );
+  }
+  return (
+    <ListBox
+      label="Tools"
+      items={rows}
+      rowHeight={ROW_HEIGHT}
+      keyOf={(row) => (isFrame(row) ? row.id : `${row.frameId} ${row.source} ${row.name}`)}
+      selectedIndex={selected ? rows.indexOf(selected) : -1}
+      isHeading={isFrame}
+      onSelect={(row) => panel.showTool(row as Tool)}
+      onOpen={() =>
+        document
+          .querySelector<HTMLElement>('.tool-pane [name^="/"], [data-agent-action="tool.run"]')
+          ?.focus()
+      }
+      attributesOf={(row) => ({
+        'data-agent-action': 'tool.select',
+        'data-tool': (row as Tool).name,
+        'data-origin': row.origin,
+        'aria-description': row.origin,
+      })}
+    >
+      {(row) =>
+        isFrame(row) ? (
+          <span className="truncate" title={row.url}>
+            {row.isTop ? 'Page' : 'Frame'} ·{' '}
+            {row.url.startsWith('about:') ? `${row.origin} (${row.url})` : row.url}
+          </span>
+        ) : (
+          <>
+            <span className="tool-row-name code truncate" title={row.name.slice(0, SHOWN_CHARS)}>
+              <Marked text={row.name.slice(0, SHOWN_CHARS)} query={filter} />
+            </span>
+            <span className="grow truncate quiet">
+              <Marked text={(row.title ?? row.description).slice(0, SHOWN_CHARS)} query={filter} />
+            </span>
+            <ToolEffect tool={row} />
+          </>
+        )
+      }
+    </ListBox>
+  );
+}

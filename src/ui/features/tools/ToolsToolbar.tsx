@@ -1,0 +1,49 @@
+import { Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { messageOf } from '../../../core/errors.ts';
+import { listTools } from '../../../core/tools/host.ts';
+import { toManifest } from '../../../core/tools/manifest.ts';
+import { count } from '../../../core/wording.ts';
+import { IconButton } from '../../components/Button.tsx';
+import { CopyButton } from '../../components/CopyButton.tsx';
+import { usePanel } from '../../hooks.ts';
+import { saveFile } from '../../save-file.ts';
+import type { Tab } from '../../services.ts';
+
+interface ToolsToolbarProps {
+  tab: Tab;
+  total: number;
+  filter: string;
+  onFilter: (filter: string) => void;
+}
+
+export function ToolsToolbar({ tab, total, filter, onFilter }: ToolsToolbarProps): ReactNode {
+  const panel = usePanel();
+  const asJson = async (): Promise<string> => {
+    const frames = tab.host.frames();
+    const actions = await panel.services.markup.actions(tab.id, frames);
+    return `${JSON.stringify(toManifest(listTools(frames), actions), undefined, 2)}\n`;
+  };
+  const save = (): Promise<void> =>
+    asJson().then(
+      (json) => saveFile('tools.json', [json]),
+      (error: unknown) => panel.alert.setState(`The tools were not saved: ${messageOf(error)}`),
+    );
+
+  return (
+    <div className="toolbar">
+      <input
+        className="grow"
+        type="search"
+        aria-label="Filter tools"
+        placeholder="Filter"
+        spellCheck={false}
+        value={filter}
+        onChange={({ target }) => onFilter(target.value)}
+      />
+      <span className="tool-count quiet">{count(total, 'tool')}</span>
+      <CopyButton label="Copy tools as JSON" text={asJson} />
+      <IconButton icon={Download} label="Save tools as JSON" onClick={save} />
+    </div>
+  );
+}
