@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { LIMITS } from '../core/limits.ts';
 
 /** The flags of every command that opens a `<target>`. */
 export interface TargetOptions {
@@ -9,6 +10,11 @@ export interface TargetOptions {
   sandbox: boolean;
   loadTimeout: number;
 }
+
+export const NO_SANDBOX = [
+  '--no-sandbox',
+  "turn Chrome's sandbox off, where it cannot start",
+] as const;
 
 export function addTargetOptions(command: Command): Command {
   return command
@@ -21,8 +27,13 @@ export function addTargetOptions(command: Command): Command {
       'also read the frames and pages of this origin (repeatable)',
       collect,
     )
-    .option('--load-timeout <ms>', 'how long the page may take to load', positiveInteger, 30_000)
-    .option('--no-sandbox', "turn Chrome's sandbox off, where it cannot start")
+    .option(
+      '--load-timeout <ms>',
+      'how long the page may take to load',
+      positiveInteger,
+      LIMITS.loadMs,
+    )
+    .option(...NO_SANDBOX)
     .optionsGroup('Options:');
 }
 

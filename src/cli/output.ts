@@ -33,3 +33,7 @@ export function printJson(json: string): void {
 export function report(text: string): void {
   process.stderr.write(`${text}\n`);
 }
+
+export function warn(text: string): void {
+  report(`${errorColors.yellow('warning:')} ${plainLine(text)}`);
+}

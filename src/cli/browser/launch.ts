@@ -1,0 +1,110 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { chromium, type BrowserContext } from 'playwright-core';
+import { InputError, messageOf } from '../../core/errors.ts';
+import { OLDEST_CHROME } from './find-chrome.ts';
+import { profileFolder } from './profile.ts';
+
+export interface LaunchOptions {
+  chrome: string;
+  headed?: boolean;
+  /** Without one, the profile is temporary. */
+  profile?: string;
+  sandbox: boolean;
+  /** A later flag outweighs an earlier one. */
+  flags?: string[];
+}
+
+/** In place of Playwright's own, which turn the sandbox off and change how pages behave. */
+const FLAGS = [
+  '--remote-debugging-pipe',
+  '--enable-features=WebMCP',
+  '--no-first-run',
+  '--no-default-browser-check',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+
+/** A profile that is thrown away has no secrets for which to ask the system's keychain. */
+const TEMPORARY_FLAGS = ['--use-mock-keychain', '--password-store=basic'];
+
+const HEADLESS_FLAGS = ['--headless', '--mute-audio', '--disable-gpu', '--window-size=1280,900'];
+
+export function hasDisplay(): boolean {
+  const { DISPLAY, WAYLAND_DISPLAY } = process.env;
+  return process.platform !== 'linux' || Boolean(DISPLAY || WAYLAND_DISPLAY);
+}
+
+export async function launchChrome(options: LaunchOptions): Promise<BrowserContext> {
+  const { chrome, headed, profile, flags = [] } = options;
+  if (headed && !hasDisplay()) throw new InputError('There is no display on which to show Chrome.');
+  const folder = profile ? profileFolder(profile) : mkdtempSync(join(tmpdir(), 'toolscope-'));
+  const removeFolder = (): void => {
+    process.off('exit', removeFolder);
+    if (!profile) rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+  };
+  // Chrome cannot start its sandbox as root.
+  const sandbox = options.sandbox && process.getuid?.() !== 0;
+
+  const launching = chromium.launchPersistentContext(folder, {
+    executablePath: chrome,
+    headless: !headed,
+    ignoreDefaultArgs: true,
+    args: [
+      ...FLAGS,
+      `--user-data-dir=${folder}`,
+      ...(profile ? [] : TEMPORARY_FLAGS),
+      ...(headed ? [] : HEADLESS_FLAGS),
+      ...(sandbox ? [] : ['--no-sandbox']),
+      ...flags,
+      'about:blank',
+    ],
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+    ...{
+      viewport: null,
+      colorScheme: null,
+      contrast: null,
+      forcedColors: null,
+      reducedMotion: null,
+    },
+  });
+  process.on('exit', removeFolder);
+  const context = await launching.catch((error: unknown) => {
+    removeFolder();
+    throw new InputError(explain(messageOf(error), options));
+  });
+
+  const close = context.close.bind(context);
+  context.close = () => close().finally(removeFolder);
+  const version = parseInt(context.browser()!.version());
+  if (version < OLDEST_CHROME) {
+    await context.close();
+    throw new InputError(
+      `${chrome} is version ${version}. Toolscope needs ${OLDEST_CHROME} or later.`,
+    );
+  }
+  if (headed) await leaveToUser(context);
+  return context;
+}
+
+/** Playwright would answer dialogs and swallow downloads. */
+async function leaveToUser(context: BrowserContext): Promise<void> {
+  context.on('dialog', () => {});
+  const session = await context.browser()!.newBrowserCDPSession();
+  await session.send('Browser.setDownloadBehavior', { behavior: 'default' });
+}
+
+function explain(log: string, { chrome, profile }: LaunchOptions): string {
+  if (/ProcessSingleton|SingletonLock|existing browser session|already in use/i.test(log)) {
+    return `The profile ${profile} is in use. Close its Chrome window, or name another with --profile.`;
+  }
+  if (/No usable sandbox|sandboxing failed|SUID sandbox/i.test(log)) {
+    return "Chrome's sandbox cannot start on this system. Use an installed Chrome, or pass --no-sandbox for pages that you trust.";
+  }
+  const cause = /\[err\] (.*(?:error|fatal|missing).*)/i.exec(log)?.[1] ?? log.split('\n')[0];
+  return `${chrome} did not start: ${cause}`;
+}

@@ -1,0 +1,29 @@
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve, sep } from 'node:path';
+import { InputError, messageOf } from '../../core/errors.ts';
+
+/** Where `toolscope open` keeps its own. */
+export function ownProfile(): string {
+  return join(homedir(), '.toolscope', 'profile');
+}
+
+const EVERYDAY =
+  /\/(?:\.config\/(?:google-chrome[^/]*|chromium)|Application Support\/(?:Google\/Chrome[^/]*|Chromium)|(?:Chrome[^/]*|Chromium)\/User Data)\//i;
+
+/** The folder that the user named for a profile, made if need be. */
+export function profileFolder(named: string): string {
+  const folder = existsSync(named) ? realpathSync(named) : resolve(named);
+  if (EVERYDAY.test(`${folder.replaceAll(sep, '/')}/`)) {
+    throw new InputError(
+      `${named} is your everyday browser profile, which Toolscope never uses. Name a new folder, ` +
+        'and log in there once with `toolscope open --profile`.',
+    );
+  }
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new InputError(`Cannot keep a profile in ${named}: ${messageOf(error)}`);
+  }
+  return folder;
+}

@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import { LIMITS } from '../../../core/limits.ts';
+import { addExamples, addTargetOptions, positiveInteger } from '../../options.ts';
+import type { CallOptions } from './run.ts';
+
+export function register(program: Command): void {
+  const command = program
+    .command('call')
+    .summary('call one tool')
+    .description('Call one tool, once. This is your own act, so it asks for no approval.')
+    .argument('<target>', 'a URL, an HTML file, or a module of kit tools')
+    .argument('<tool>', "the tool's name")
+    .argument(
+      '[json]',
+      'the arguments as JSON, @file to read them from a file, or - for stdin',
+      '{}',
+    )
+    .option('--json', 'print the call as JSON')
+    .option('--no-validate', "send arguments that fail the tool's schema")
+    .option(
+      '--timeout <ms>',
+      `how long the tool may take (default: ${LIMITS.callTimeoutMs})`,
+      positiveInteger,
+    )
+    .option('--origin <origin>', 'which frame to call in, where several have the tool')
+    .action(async (spec: string, name: string, json: string, options: CallOptions) =>
+      (await import('./run.ts')).run(spec, name, json, options),
+    );
+  addExamples(addTargetOptions(command), [
+    `toolscope call http://localhost:3000 addTodoItem '{"text": "milk"}'`,
+    'toolscope call page.html search @arguments.json --json',
+    `echo '{"text": 7}' | toolscope call page.html addTodoItem - --no-validate`,
+  ]);
+}

@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import { addExamples, NO_SANDBOX } from '../../options.ts';
+import type { OpenOptions } from './run.ts';
+
+export function register(program: Command): void {
+  const command = program
+    .command('open')
+    .summary('open Chrome with the side panel')
+    .description('Open Chrome in a profile of its own, with WebMCP on and the side panel open.')
+    .argument('[url]', 'a URL or an HTML file to trust and open (default: the playground)')
+    .option('--profile <dir>', 'where the profile is kept (default: ~/.toolscope/profile)')
+    .option('--install-browser', 'install Chromium if no Chrome is found')
+    .option(...NO_SANDBOX)
+    .action(async (spec: string | undefined, options: OpenOptions) =>
+      (await import('./run.ts')).run(spec, options),
+    );
+  addExamples(command, ['toolscope open', 'toolscope open http://localhost:3000']);
+}
