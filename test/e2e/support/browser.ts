@@ -1,0 +1,88 @@
+import { resolve } from 'node:path';
+import { LoadedExtension } from '../../../src/cli/browser/extension.ts';
+import { findChrome } from '../../../src/cli/browser/find-chrome.ts';
+import { launchChrome } from '../../../src/cli/browser/launch.ts';
+import { patternOf } from '../../../src/core/sites.ts';
+
+// Without this, Playwright takes no notice of a side panel.
+process.env.PW_CHROMIUM_ATTACH_TO_OTHER = '1';
+
+export const DIST = resolve(import.meta.dirname, '../../../dist');
+
+/** Real Chromium with the built extension, as shipped. */
+export async function startBrowser({ webMcp = true, profile, flags = [], path } = {}) {
+  const context = await launchChrome({
+    chrome: await findChrome(),
+    profile,
+    sandbox: false,
+    flags: [
+      ...LoadedExtension.FLAGS,
+      ...(webMcp ? [] : ['--enable-features=']),
+      '--password-store=basic',
+      '--use-mock-keychain',
+      // No test may reach beyond this machine, whatever address it is given.
+      '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+      ...flags,
+    ],
+  });
+  context.setDefaultTimeout(20_000);
+  const extension = await LoadedExtension.load(context, path ?? resolve(DIST, 'extension'));
+  const [spare] = context.pages();
+  /** Uncaught errors of the extension's own pages. */
+  const errors = [];
+  const isPanel = (page) => page.url().includes(extension.id) && page.url().endsWith('.html');
+  context.on('weberror', (failure) => {
+    if (failure.page() && isPanel(failure.page())) errors.push(failure.error());
+  });
+
+  return {
+    context,
+    extension,
+    errors,
+    /** Trusts origins without the panel. */
+    trust: (...origins) => extension.trust(spare, origins.map(patternOf)),
+    /** Lets a later click on Trust succeed, for match patterns. */
+    preapprove: (...patterns) => extension.preapprove(spare, patterns),
+    /** Evaluates an expression with the extension's `chrome`. */
+    evaluate: (expression) => extension.evaluate(spare, expression),
+
+    async openTab(url) {
+      const page = await context.newPage();
+      await page.goto(url);
+      return page;
+    },
+
+    /** Clicks the toolbar button, and gives the real side panel of that page's window. */
+    async openPanel(page) {
+      const opened = context.waitForEvent('page', async (candidate) => {
+        await candidate.waitForURL((url) => url.href !== 'about:blank', { waitUntil: 'commit' });
+        return isPanel(candidate);
+      });
+      await extension.clickToolbar(page);
+      return opened;
+    },
+
+    async closePanel(panel) {
+      const closed = panel.waitForEvent('close');
+      await panel.evaluate(() => window.close()).catch(() => {});
+      await closed;
+    },
+
+    /** Back to a new profile's state, far sooner than a new browser. */
+    async reset() {
+      for (const page of context.pages().filter(isPanel)) await this.closePanel(page);
+      for (const page of context.pages()) if (page !== spare) await page.close();
+      await this.evaluate(`(async () => {
+        const { origins } = await chrome.permissions.getAll();
+        if (origins.length > 0) await chrome.permissions.remove({ origins });
+        await chrome.storage.local.clear();
+        for (const { name } of await indexedDB.databases()) {
+          await new Promise((resolve) => (indexedDB.deleteDatabase(name).onsuccess = resolve));
+        }
+      })()`);
+      errors.length = 0;
+    },
+
+    close: () => context.close(),
+  };
+}

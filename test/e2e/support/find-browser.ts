@@ -1,0 +1,5 @@
+import { findOrInstallChrome } from '../../../src/cli/browser/install-chrome.ts';
+
+export default async function setup() {
+  process.env.CHROME_PATH = await findOrInstallChrome();
+}
