@@ -9,7 +9,7 @@ import { TOOL_RULES } from './tool-rules.ts';
 export type LimitedRun = (tools: LintedDescriptor[], grading: Grading) => Promise<Finding[][]>;
 
 /** Many, because setting a time limit costs more than linting a tool. */
-const BATCH_SIZE = 250;
+const BATCH_SIZE = 500;
 
 /** Each stall costs the whole time limit. After these, no more patterns are run. */
 const MOST_STALLS = 3;

@@ -18,6 +18,8 @@ const KINDS: [kind: string, pattern: RegExp][] = [
 const HINT =
   /PRIVATE KEY|sk-|k_live|k_test|whsec_|AIza|ya29|GOCSPX|A[KS]IA|gh[pousr]_|pat[_-]|xox|slack\.com|npm_|hf_|SG\.|eyJ|earer |:\/\//;
 
+const SHORTEST = '://a:1234@b'.length;
+
 const PLACEHOLDER =
   /example|your[_-]|placeholder|redacted|changeme|xxxx|\*{3}|…|^[<[{$]|^(?:pass(?:word)?|secret)$/i;
 
@@ -28,7 +30,7 @@ export function isPlaceholder(text: string): boolean {
 }
 
 export function findSecrets(text: string): { kind: string; secret: string }[] {
-  if (!HINT.test(text)) return [];
+  if (text.length < SHORTEST || !HINT.test(text)) return [];
   return Array.from(text.matchAll(ANY_KIND), (match) => ({
     kind: KINDS.find((_, index) => match[index + 1] !== undefined)![0],
     secret: match[0],
