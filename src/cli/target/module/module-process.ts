@@ -3,14 +3,8 @@ import { messageOf } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import type { Execution } from '../../../core/tools/host.ts';
 import { exportedRegistries, type ExportedRegistry } from './exported-registries.ts';
+import { loadFailure } from './load-failure.ts';
 import type { FromModule, ToModule } from './messages.ts';
-
-const SET_UP_ADVICE: Record<string, string> = {
-  ERR_MODULE_NOT_FOUND: 'Install what it imports.',
-  MODULE_NOT_FOUND: 'Install what it requires.',
-  ERR_UNKNOWN_FILE_EXTENSION:
-    'For TypeScript, use Node 22.18 or later, or name the built JavaScript.',
-};
 
 const running = new Map<number, AbortController>();
 let listed = new Map<string, { registry: ExportedRegistry; name: string }>();
@@ -75,14 +69,4 @@ process.on('message', async (message: ToModule) => {
 });
 process.on('disconnect', () => process.exit());
 
-load(process.argv[2]!).catch((error: unknown) => {
-  const { code = '', name } = Object(error) as NodeJS.ErrnoException;
-  const advice = SET_UP_ADVICE[code];
-  const cause =
-    name === undefined || name === 'Error' ? messageOf(error) : `${name}: ${messageOf(error)}`;
-  send({
-    type: 'unusable',
-    message: advice ? `${cause}\n${advice}` : cause,
-    isSetUp: advice !== undefined,
-  });
-});
+load(process.argv[2]!).catch((error: unknown) => send(loadFailure(error)));
