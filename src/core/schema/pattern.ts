@@ -17,3 +17,8 @@ export function compilePattern(source: string): RegExp | undefined {
 export function isPatternFormat(format: unknown): format is string {
   return typeof format === 'string' && format.startsWith('^');
 }
+
+/** Nothing matches what is no pattern. It may never finish. */
+export function matchesPattern(pattern: string, text: string): boolean {
+  return compilePattern(pattern)?.test(text) ?? false;
+}

@@ -1,5 +1,5 @@
 import type { Json, Problem } from '../../core/json/value.ts';
-import { compilePattern } from '../../core/schema/pattern.ts';
+import { matchesPattern } from '../../core/schema/pattern.ts';
 import { sampleOf } from '../../core/schema/sample.ts';
 import { validate } from '../../core/schema/validate.ts';
 import { serveJobs } from './deadline-worker.ts';
@@ -13,7 +13,7 @@ const jobs = {
     return validate(last.schema, value);
   },
   sample: sampleOf,
-  matches: (pattern: string, text: string): boolean => compilePattern(pattern)?.test(text) ?? false,
+  matches: matchesPattern,
 };
 
 export type SchemaJobs = typeof jobs;

@@ -1,11 +1,11 @@
 import { renderToStaticMarkup } from 'react-dom/server';
 import { createStore } from 'zustand';
-import { compilePattern } from '../../../src/core/schema/pattern.ts';
+import { matchesPattern } from '../../../src/core/schema/pattern.ts';
 import { Fields } from '../../../src/ui/features/form/fields/Fields.tsx';
 
 export const formOf = (root) => ({
   root,
-  test: (pattern, text) => compilePattern(pattern)?.test(text) ?? false,
+  test: matchesPattern,
 });
 
 /** The markup of a schema's form, holding an entry. */

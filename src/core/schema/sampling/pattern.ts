@@ -1,5 +1,5 @@
 import RandExp from 'randexp';
-import { compilePattern } from '../pattern.ts';
+import { matchesPattern } from '../pattern.ts';
 
 const ATTEMPTS = 60;
 const WIDEST_DRAW = 100;
@@ -48,9 +48,6 @@ export function* stringsLike(pattern: string, minLength = 0): Generator<string> 
 
 /** A string that matches, if one can be found. It runs the pattern, which may never finish. */
 export function stringMatching(pattern: string): string | undefined {
-  const expression = compilePattern(pattern);
-  for (const text of expression ? stringsLike(pattern) : []) {
-    if (expression?.test(text)) return text;
-  }
+  for (const text of stringsLike(pattern)) if (matchesPattern(pattern, text)) return text;
   return undefined;
 }
