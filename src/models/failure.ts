@@ -43,7 +43,7 @@ export function failureOf(
   if (status === 402 || ownValue(error, 'code') === 'insufficient_quota') {
     return failure('setup', 'The account is out of credit. Check its plan and billing.');
   }
-  if (status === 429 || status === 503) return busy(status, retryDelay(error, headers));
+  if (status === 429 || status === 503) return busy(status, retryDelay(error, headers, said));
   if (status >= 500) return failure('refused', `The server failed (${status}). Try again.`);
   const tool = refusedTool(said ?? '', subject.tools ?? []);
   return tool
@@ -58,11 +58,15 @@ function busy(status: number, waitMs: number | undefined): ModelError {
   return new ModelError('busy', `${cause}${wait}.`, waitMs);
 }
 
-/** From Gemini's `RetryInfo` ("20s"), or from `Retry-After` in seconds or as a date. */
-function retryDelay(error: Json | undefined, headers: Headers): number | undefined {
+/** From Gemini's `RetryInfo`, from `Retry-After`, or from the message: CORS may hide the header. */
+function retryDelay(error: Json | undefined, headers: Headers, said = ''): number | undefined {
   const details = ownValue(error, 'details');
   const delays = Array.isArray(details) ? details.map((each) => ownValue(each, 'retryDelay')) : [];
-  const text = delays.find((each) => typeof each === 'string') ?? headers.get('retry-after') ?? '';
+  const text =
+    delays.find((each) => typeof each === 'string') ??
+    headers.get('retry-after') ??
+    /try again in ([\d.]+s)/i.exec(said)?.[1] ??
+    '';
   const ms = /^[\d.]+s?$/.test(text) ? parseFloat(text) * 1000 : Date.parse(text) - Date.now();
   return Number.isNaN(ms) ? undefined : Math.max(0, Math.ceil(ms));
 }

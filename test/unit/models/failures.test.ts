@@ -139,6 +139,12 @@ test.each([
   expect((await run()).end).toEqual(failed('refused', /^The tool cart\.add was refused/));
 });
 
+test('a delay is read from the message where the header is hidden', async () => {
+  const json = { error: { message: 'Rate limit reached. Please try again in 600.5s.' } };
+  const { run } = await agentOn('openai', [], { status: 429, json });
+  expect((await run()).end).toEqual(failed('busy', /wait of 600.5 s/));
+});
+
 test('an account without credit is not retried', async () => {
   const json = { error: { message: 'No quota.', code: 'insufficient_quota' } };
   const { fake, run } = await agentOn('openai', [], { status: 429, json });

@@ -1,0 +1,57 @@
+import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { DEFAULT_SYSTEM_PROMPT } from '../../../core/agent/system-prompt.ts';
+import { Button } from '../../components/Button.tsx';
+import { usePanel } from '../../hooks.ts';
+import { Labelled } from './Labelled.tsx';
+import { PaneFrame } from './PaneFrame.tsx';
+import { promptSettings } from './prompt-settings.ts';
+import { ToolSwitches } from './ToolSwitches.tsx';
+
+const RESULT_CHARS = { min: 100, max: 1_000_000 };
+
+export function OptionsPane(): ReactNode {
+  const settings = promptSettings(usePanel());
+  const { system, resultChars } = useStore(settings);
+  const [isInvalid, setInvalid] = useState(false);
+
+  return (
+    <PaneFrame title="Tools and system prompt">
+      <ToolSwitches />
+      <Labelled label="System prompt" hint="Today’s date is added to it.">
+        {(props) => (
+          <textarea
+            {...props}
+            rows={9}
+            value={system ?? DEFAULT_SYSTEM_PROMPT}
+            onChange={({ target }) => settings.setState({ system: target.value })}
+          />
+        )}
+      </Labelled>
+      <div>
+        <Button disabled={system === null} onClick={() => settings.setState({ system: null })}>
+          Restore the default
+        </Button>
+      </div>
+      <Labelled
+        label="Characters of a result that the model gets"
+        hint={`From 100 to 1,000,000.${isInvalid ? ` It stays at ${resultChars}.` : ''}`}
+      >
+        {(props) => (
+          <input
+            {...props}
+            {...RESULT_CHARS}
+            type="number"
+            required
+            aria-invalid={isInvalid}
+            defaultValue={resultChars}
+            onBlur={({ target }) => {
+              setInvalid(!target.validity.valid);
+              if (target.validity.valid) settings.setState({ resultChars: target.valueAsNumber });
+            }}
+          />
+        )}
+      </Labelled>
+    </PaneFrame>
+  );
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import { Button } from '../../components/Button.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { useActiveTab } from '../../hooks.ts';
+import { useHome, useSession, useSessionState } from './session.ts';
+
+/** What holds for the conversation as a whole, and could surprise the user. */
+export function PromptNotices(): ReactNode {
+  const session = useSession();
+  const saveFailure = useSessionState((state) => state.saveFailure);
+  const hasConsent = useSessionState((state) => state.hasConsent);
+  return (
+    <>
+      <Elsewhere />
+      {saveFailure && (
+        <Notice tone="warning">This conversation is not being saved: {saveFailure}</Notice>
+      )}
+      {hasConsent && (
+        <Notice
+          action={
+            <Button data-agent-action="prompt.ask-again" onClick={() => session.withdrawConsent()}>
+              Ask again
+            </Button>
+          }
+        >
+          What you allowed runs without asking.
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function Elsewhere(): ReactNode {
+  const active = useActiveTab();
+  const home = useHome();
+  const origin = useSessionState(({ conversation }) => conversation.origin);
+  const isEmpty = useSessionState(({ conversation }) => conversation.entries.length === 0);
+  const isRunning = useSessionState(({ stop }) => stop !== undefined);
+  if (home === active || isEmpty) return null;
+
+  const goThere = home && (
+    <Button data-agent-action="prompt.go-to-tab" onClick={() => home.activate()}>
+      Go to tab
+    </Button>
+  );
+  return (
+    <Notice action={goThere}>
+      {isRunning && `This run stays with its own tab, on ${origin}.`}
+      {!isRunning &&
+        `This conversation ${home ? 'is with another tab,' : 'was'} on ${origin}. A prompt here starts a new one.`}
+    </Notice>
+  );
+}

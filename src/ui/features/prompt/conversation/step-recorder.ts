@@ -1,0 +1,38 @@
+import type { OfferedTool } from '../../../../core/agent/offer.ts';
+import type { Step } from '../../../../core/agent/step.ts';
+import { schemaHash } from '../../../../core/calls/schema-hash.ts';
+import type { StepEntry, ToolPrint } from './conversation.ts';
+import { patchBetween } from './text-patch.ts';
+
+/** Turns the steps of one run into entries. A step changes with each word, so it redoes little. */
+export function stepRecorder(): (step: Step) => StepEntry {
+  let last: { step: Step; entry: StepEntry } | undefined;
+  let earlierRequest = '';
+
+  return (step) => {
+    const { offered, exchange, ...rest } = step;
+    if (last && last.step.id !== step.id) {
+      earlierRequest = last.step.exchange?.request ?? earlierRequest;
+    }
+    const tools =
+      last?.step.offered === offered ? last.entry.tools : printsOf(offered, last?.entry.tools);
+    const patched =
+      last && last.step.exchange === exchange
+        ? last.entry.exchange
+        : exchange && { ...exchange, request: patchBetween(earlierRequest, exchange.request) };
+    last = { step, entry: { kind: 'step', ...rest, tools, exchange: patched } };
+    return last.entry;
+  };
+}
+
+/** An unchanged list stays the same object, which storage then holds once. */
+function printsOf(
+  offered: readonly OfferedTool[],
+  before: readonly ToolPrint[] = [],
+): readonly ToolPrint[] {
+  const prints = offered.map(({ name, tool }) => ({
+    name,
+    hash: schemaHash({ ...tool, inputSchema: [tool.description, tool.inputSchema ?? null] }),
+  }));
+  return JSON.stringify(prints) === JSON.stringify(before) ? before : prints;
+}

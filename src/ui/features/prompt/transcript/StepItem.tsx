@@ -1,0 +1,67 @@
+import { LoaderCircle } from 'lucide-react';
+import { lazy, memo, Suspense, useDeferredValue, type ReactNode } from 'react';
+import { count, duration } from '../../../../core/wording.ts';
+import { Notice } from '../../../components/Notice.tsx';
+import { toolChanges, type StepEntry, type ToolPrint } from '../conversation/conversation.ts';
+import { CallCard } from './CallCard.tsx';
+import { Fold } from './Fold.tsx';
+import { RetryNotice } from './RetryNotice.tsx';
+import { StepDetails } from './StepDetails.tsx';
+
+const Markdown = lazy(() => import('./Markdown.tsx'));
+
+interface StepItemProps {
+  step: StepEntry;
+  number: number;
+  /** What the step before it offered. */
+  toolsBefore?: readonly ToolPrint[];
+  isLive: boolean;
+}
+
+/** One model turn: a line that opens to its exchange, its words, and its calls. */
+export const StepItem = memo(function StepItem(props: StepItemProps): ReactNode {
+  const { step, number, toolsBefore = step.tools, isLive } = props;
+  const text = useDeferredValue(step.text);
+  const changes = toolChanges(toolsBefore, step.tools);
+  const marks = [
+    changes.added.length > 0 && `+${changes.added.length}`,
+    changes.removed.length > 0 && `−${changes.removed.length}`,
+    changes.changed.length > 0 && `~${changes.changed.length}`,
+  ].filter(Boolean);
+  const facts = [
+    `Step ${number}`,
+    count(step.tools.length, 'tool') + (marks.length > 0 ? ` (${marks.join(' ')})` : ''),
+    step.usage && count(step.usage.input + step.usage.output, 'token'),
+    step.durationMs !== undefined && duration(step.durationMs),
+  ].filter(Boolean);
+
+  return (
+    <div className="step" aria-busy={isLive && !step.reply && !step.retry}>
+      <Fold className="step-facts" summary={<span className="truncate">{facts.join(' · ')}</span>}>
+        {() => <StepDetails step={step} number={number} changes={changes} />}
+      </Fold>
+      {step.leftOut > 0 && (number === 1 || marks.length > 0) && (
+        <Notice tone="warning">
+          The provider takes {count(step.tools.length, 'tool')}, so {step.leftOut} were left out.
+          Switch off those that are not needed.
+        </Notice>
+      )}
+      {text && (
+        <div className="answer">
+          <Suspense fallback={<p>{text}</p>}>
+            <Markdown text={text} />
+          </Suspense>
+        </div>
+      )}
+      {isLive && step.retry && <RetryNotice key={step.retry.at} retry={step.retry} />}
+      {isLive && !step.reply && !step.retry && !text && (
+        <p className="row quiet">
+          <LoaderCircle className="call-spinner" /> Waiting for {step.model}…
+        </p>
+      )}
+      {step.calls.map((call, index) => (
+        <CallCard key={index} call={call} isLive={isLive} />
+      ))}
+    </div>
+  );
+});

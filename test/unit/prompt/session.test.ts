@@ -1,0 +1,187 @@
+import 'fake-indexeddb/auto';
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { openDB } from 'idb';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { createStore } from 'zustand';
+import { Archive } from '../../../src/ui/features/prompt/conversation/archive.ts';
+import { requestsOf } from '../../../src/ui/features/prompt/conversation/conversation.ts';
+import { exportConversation } from '../../../src/ui/features/prompt/conversation/export.ts';
+import {
+  applyPatch,
+  patchBetween,
+} from '../../../src/ui/features/prompt/conversation/text-patch.ts';
+import { currentModel, modelSettings } from '../../../src/ui/features/prompt/model-settings.ts';
+import { promptSettings } from '../../../src/ui/features/prompt/prompt-settings.ts';
+import { sessionOf } from '../../../src/ui/features/prompt/session.ts';
+import { Panel } from '../../../src/ui/panel.ts';
+import { fakeHost, pipelineOn } from '../../fakes/host.ts';
+import { call, script, startFakeModel } from '../../fakes/model/server.ts';
+
+const READ = { annotations: { readOnlyHint: true } };
+const sample = (name) =>
+  JSON.parse(readFileSync(new URL(`../../formats/${name}.json`, import.meta.url), 'utf8'));
+
+beforeEach(() => vi.stubGlobal('indexedDB', new IDBFactory()));
+
+function panelOn(tools, saved = {}) {
+  const active = createStore(() => ({ id: 1, host: fakeHost(tools) }));
+  const storage = { get: async (key) => saved[key], set: async () => {}, watch: () => () => {} };
+  const panel = new Panel({ tabs: { active }, storage });
+  // The panel's own pipeline validates in a worker, which Node lacks.
+  panel.pipelineFor = ({ host }) => pipelineOn(host);
+  return panel;
+}
+
+async function fakeOf(provider, ...replies) {
+  const fake = await startFakeModel(provider, script(...replies));
+  onTestFinished(() => fake.close());
+  return fake;
+}
+
+async function openSession({ provider, baseUrl, model, apiKey }, tools = []) {
+  const panel = panelOn(tools);
+  const choices = { [provider]: { baseUrl, model } };
+  modelSettings(panel).setState({ provider, choices, keys: { [baseUrl]: apiKey } });
+  const session = sessionOf(panel);
+  const state = () => session.store.getState();
+  await expect.poll(() => state().ready).toBe(true);
+  const send = (draft) => {
+    session.store.setState({ draft });
+    return session.send();
+  };
+  return { panel, session, state, send, active: panel.services.tabs.active };
+}
+
+/** All that storage holds, once it has these words. */
+async function storedWith(words) {
+  const read = async () => {
+    const database = await openDB('toolscope-conversations');
+    const stores = [...database.objectStoreNames].map((name) => database.getAll(name));
+    return JSON.stringify(await Promise.all(stores));
+  };
+  await expect.poll(read).toContain(words);
+  return read();
+}
+
+test.each(['gemini', 'openai'])('%s: a conversation outlives its panel', async (provider) => {
+  const fake = await fakeOf(provider, call('list'), 'First answer', 'Second answer');
+  const tools = [{ name: 'list', ...READ }];
+  await (await openSession(fake, tools)).send('One');
+  expect(await storedWith('"text":"First answer"')).not.toContain(fake.apiKey);
+
+  const { send, state } = await openSession(fake, tools);
+  await send('Two');
+  expect([fake.requests[2].prompts, fake.refusals]).toEqual([['One', 'Two'], []]);
+  const requests = [...requestsOf(state().conversation.entries)].map(([, text]) =>
+    JSON.parse(text),
+  );
+  expect(requests).toEqual(fake.requests.map(({ body }) => body));
+});
+
+test.each(['gemini', 'openai'])(
+  '%s: a password is neither stored nor exported',
+  async (provider) => {
+    const inputSchema = { properties: { code: { type: 'string', format: 'password' } } };
+    const tools = [
+      { name: 'logIn', inputSchema, ...READ, execute: ({ code }) => ({ said: `Hello ${code}` }) },
+      { name: 'recall', ...READ, execute: () => 'It was qzx-wvj-qzx-wvj' },
+    ];
+    const replies = [call('logIn', { code: 'qzx-wvj-qzx-wvj' }), call('recall')];
+    const fake = await fakeOf(provider, ...replies, 'Used qzx-wvj-qzx-wvj. All done', 'Again');
+    const first = await openSession(fake, tools);
+    await first.send('Log in with qzx-wvj-qzx-wvj');
+    expect(await storedWith('All done')).not.toMatch(/qzx|wvj/);
+    expect(exportConversation(first.state().conversation)).not.toMatch(/qzx|wvj/);
+
+    await (await openSession(fake, tools)).send('Go on');
+    expect([fake.requests.length, fake.refusals]).toEqual([4, []]);
+  },
+);
+
+test('a prompt in another tab starts a new conversation, without the old approvals', async () => {
+  const fake = await fakeOf('gemini', call('add'), 'Added', call('add'), 'Denied');
+  const { session, send, active } = await openSession(fake, [{ name: 'add' }]);
+  const answers = ['site', 'deny'];
+  session.approvals.subscribe((pending) => pending?.answer(answers.shift()));
+  await send('One');
+  active.setState({ id: 2, host: fakeHost([{ name: 'add' }]) }, true);
+  await send('Two');
+  expect([fake.requests[2].prompts, active.getState().host.calls]).toEqual([['Two'], []]);
+  await expect.poll(() => session.archive.list()).toHaveLength(2);
+});
+
+test('two windows that go on with one conversation both keep theirs', async () => {
+  const fake = await fakeOf('gemini', ({ prompt }) => `Re: ${prompt}`);
+  const left = await openSession(fake);
+  await left.send('Start');
+  await storedWith('"text":"Re: Start"');
+  const right = await openSession(fake);
+  await left.send('Left');
+  await right.send('Right');
+  expect(await storedWith('"text":"Re: Right"')).toContain('Re: Left');
+});
+
+test('a prompt that failed can be taken back, and a draft without a key stays', async () => {
+  const fake = await fakeOf('gemini', { finishReason: 'SAFETY' });
+  const { panel, session, send, state } = await openSession(fake);
+  await send('Risky');
+  session.takeBackPrompt();
+  expect(state()).toMatchObject({ draft: 'Risky', conversation: { entries: [] } });
+  modelSettings(panel).setState({ keys: {} });
+  await session.send();
+  expect(state()).toMatchObject({ draft: 'Risky', pane: 'model' });
+});
+
+test('when storage fails, the run goes on and the failure is told', async () => {
+  vi.stubGlobal('indexedDB', {
+    open() {
+      throw new Error('The disk is full');
+    },
+  });
+  const { send, state } = await openSession(await fakeOf('gemini', 'Hello'));
+  await send('Hi');
+  expect(state().conversation.entries[1].text).toBe('Hello');
+  await expect.poll(() => state().saveFailure).toBe('The disk is full');
+});
+
+test('the latest 50 conversations are kept', async () => {
+  const archive = new Archive();
+  const now = vi.spyOn(Date, 'now');
+  onTestFinished(() => now.mockRestore());
+  for (let n = 1; n <= 52; n++) {
+    now.mockReturnValue(n);
+    await archive.save({ ...sample('conversation-v1'), id: `${n}` });
+  }
+  const ids = (await archive.list()).map(({ id }) => id);
+  expect([ids.length, ids[0], ids.at(-1)]).toEqual([50, '52', '3']);
+  await expect(archive.read('2')).rejects.toThrow('deleted');
+});
+
+test('a stored conversation of version 1 still opens, exports and goes on', async () => {
+  await new Archive().save(sample('conversation-v1'));
+  const fake = await fakeOf('openai', 'Yes');
+  const { send, state } = await openSession(fake);
+  expect(JSON.parse(exportConversation(state().conversation))).toEqual(
+    sample('conversation-export-v1'),
+  );
+  await send('Sure?');
+  expect(fake.requests[0].prompts).toEqual(['What is on my list?', 'Sure?']);
+});
+
+test('stored settings of version 1 still open, and a key stays with its base URL', async () => {
+  const panel = panelOn([], { model: sample('model-v1'), prompt: sample('prompt-v1') });
+  await promptSettings(panel).loaded;
+  expect(promptSettings(panel).getState()).toMatchObject({ stepMode: true, resultChars: 4000 });
+  expect((await currentModel(panel)).name).toBe('gemini-pro-latest');
+  modelSettings(panel).setState({ choices: { gemini: { baseUrl: 'http://127.0.0.1:9' } } });
+  expect(await currentModel(panel)).toBeUndefined();
+});
+
+test('a patch gives back any text', () => {
+  const text = fc.stringMatching(/^[ab]{0,8}$/);
+  const property = fc.property(text, text, (before, after) => {
+    expect(applyPatch(before, patchBetween(before, after))).toBe(after);
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
