@@ -1,16 +1,42 @@
+import { mergeActions } from '../../src/core/lint/markup.ts';
+import type { Frame } from '../../src/core/tools/host.ts';
 import type { MarkupAccess } from '../../src/ui/features/audit/markup-access.ts';
+import readerScript from '../content/markup.ts?iife';
+
+type Reader = NonNullable<typeof toolscopeMarkup>;
+
+/** Calls the reader in one document, and injects it first if it is not there yet. */
+async function ask<Method extends keyof Reader>(
+  tabId: number,
+  { documentId }: Frame,
+  method: Method,
+  key = 0,
+): Promise<Awaited<ReturnType<Reader[Method]>>> {
+  const where = { target: { tabId, documentIds: [documentId] }, injectImmediately: true };
+  const call = async (): Promise<{ value: unknown } | null | undefined> => {
+    const [answer] = await chrome.scripting.executeScript({
+      ...where,
+      args: [method, key] as [keyof Reader, number],
+      func: async (name, element) =>
+        globalThis.toolscopeMarkup && { value: await globalThis.toolscopeMarkup[name](element) },
+    });
+    return answer?.result;
+  };
+  let answer = await call();
+  if (!answer) {
+    await chrome.scripting.executeScript({ ...where, files: [readerScript] });
+    answer = await call();
+  }
+  if (!answer) throw new Error('The page did not answer.');
+  return answer.value as Awaited<ReturnType<Reader[Method]>>;
+}
 
 export const markup: MarkupAccess = {
   async actions(tabId, frames) {
-    const documentIds = frames.filter((f) => f.status === 'ready').map((f) => f.documentId);
-    const results = await chrome.scripting.executeScript({
-      target: { tabId, documentIds },
-      func: () =>
-        Array.from(
-          document.querySelectorAll<HTMLElement>('[data-agent-action]'),
-          (element) => element.dataset.agentAction ?? '',
-        ),
-    });
-    return [...new Set(results.flatMap(({ result }) => result ?? []))].sort();
+    const ready = frames.filter(({ status }) => status === 'ready');
+    return mergeActions(await Promise.all(ready.map((frame) => ask(tabId, frame, 'actions'))));
   },
+  collect: (tabId, frame) => ask(tabId, frame, 'collect'),
+  changed: (tabId, frame) => ask(tabId, frame, 'changed'),
+  highlight: (tabId, frame, key) => ask(tabId, frame, 'highlight', key),
 };

@@ -6,7 +6,7 @@ import type { Frame } from '../core/tools/host.ts';
 import { duration } from '../core/wording.ts';
 import script from '../page/markup/index.ts?source';
 import { Failure } from './failure.ts';
-import { plainLine, report } from './output.ts';
+import { warn } from './output.ts';
 import type { Target } from './target/target.ts';
 
 const LIMIT_MS = 10_000;
@@ -44,7 +44,7 @@ export async function actionsOf(target: Target): Promise<string[]> {
 export async function markupOf(target: Target): Promise<Map<string, Markup>> {
   const read = await readFrames(target, 'collect', MARKUP);
   for (const [{ url }, markup] of read) {
-    if (markup.leftOut > 0) report(plainLine(describeLeftOut(markup, url)));
+    if (markup.leftOut > 0) warn(describeLeftOut(markup, url));
   }
   return new Map(read.map(([{ id }, markup]) => [id, markup]));
 }

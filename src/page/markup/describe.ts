@@ -26,16 +26,19 @@ function controlOf(element: Element): Element {
 
 export function describe(element: Element): Omit<MarkupElement, 'key' | 'selector'> {
   const control = controlOf(element) as HTMLInputElement;
+  const native = matches(control, CONTROLS) || control.isContentEditable === true;
+  const role = control.getAttribute('role')?.trim().toLowerCase().split(/\s+/)[0];
   return {
     tag: element.localName,
     action: element.getAttribute('data-agent-action') ?? undefined,
     formTool: formToolOf(element),
     submits: control.type === 'submit' || control.type === 'image',
     hasOnclick: element.hasAttribute('onclick'),
-    native: matches(control, CONTROLS) || control.isContentEditable,
-    role: control.getAttribute('role')?.trim().toLowerCase().split(/\s+/)[0],
+    native,
+    role,
     focusable: control.hasAttribute('tabindex') || control.ariaDisabled === 'true',
-    named: isNamed(control),
+    // Text does not name a `<div>`, but will name the button that it ought to be.
+    named: isNamed(control) || (!native && !role && control.textContent.trim() !== ''),
     described: isDescribed(element) || isDescribed(control),
   };
 }

@@ -1,0 +1,113 @@
+import { Download, GitCompareArrows, SlidersHorizontal, X, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { PRESETS, type Preset } from '../../../core/lint/rule.ts';
+import { count } from '../../../core/wording.ts';
+import { Button, IconButton } from '../../components/Button.tsx';
+import { OpenFileButton } from '../../components/OpenFileButton.tsx';
+import { usePanel } from '../../hooks.ts';
+import type { Tab } from '../../services.ts';
+import { openConfig, openContract, saveContract, setBaseline } from './audit-files.ts';
+import { auditSettingsOf, baselinesOf, siteOf, type Baseline } from './audit-settings.ts';
+import type { Report } from './report.ts';
+
+interface AuditToolbarProps {
+  tab: Tab;
+  report: Report | undefined;
+  /** Shows why an action failed. */
+  attempt: (action: Promise<void>) => void;
+}
+
+export function AuditToolbar({ tab, report, attempt }: AuditToolbarProps): ReactNode {
+  const panel = usePanel();
+  const settings = auditSettingsOf(panel);
+  const { preset, rules = {}, configName } = useStore(settings);
+  const baseline = useStore(baselinesOf(panel))[siteOf(tab.host.frames())];
+  return (
+    <>
+      <div className="toolbar wrap">
+        <select
+          aria-label="Preset"
+          value={preset}
+          onChange={({ target }) => settings.setState({ preset: target.value as Preset })}
+        >
+          {PRESETS.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+        <OpenFileButton
+          label="Open a config file"
+          accept=".json,.jsonc"
+          onFile={(file) => attempt(openConfig(panel, file))}
+        />
+        <span className="grow" />
+        <Button
+          icon={Download}
+          title="Save the contract: the page's tools and actions, as JSON"
+          data-agent-action="audit.save"
+          onClick={() => attempt(saveContract(panel, tab))}
+        >
+          Save
+        </Button>
+        <OpenFileButton
+          labelled
+          label="Compare"
+          accept=".json,.jsonc"
+          onFile={(file) => attempt(openContract(panel, tab, file))}
+        />
+      </div>
+      {configName && (
+        <InUse
+          icon={SlidersHorizontal}
+          name={configName}
+          dropLabel="Stop using this config"
+          onDrop={() => settings.setState({ rules: undefined, configName: undefined })}
+        >
+          sets {count(Object.keys(rules).length, 'rule')}
+        </InUse>
+      )}
+      {baseline && (
+        <InUse
+          icon={GitCompareArrows}
+          name={baseline.name}
+          dropLabel="Stop comparing"
+          onDrop={() => setBaseline(panel, tab, undefined)}
+        >
+          {rules['contract-drift'] === 'off'
+            ? 'contract-drift is off'
+            : describeDrift(report, baseline)}
+        </InUse>
+      )}
+    </>
+  );
+}
+
+function describeDrift(report: Report | undefined, baseline: Baseline): string {
+  if (report?.baseline !== baseline.contract) return 'comparing…';
+  const changes = report.findings.filter(({ rule }) => rule === 'contract-drift');
+  const breaking = changes.filter(({ severity }) => severity !== 'info').length;
+  return changes.length === 0
+    ? 'no drift'
+    : `${count(changes.length, 'change')}, ${breaking} breaking`;
+}
+
+interface InUseProps {
+  icon: LucideIcon;
+  name: string;
+  dropLabel: string;
+  onDrop: () => void;
+  children: ReactNode;
+}
+
+function InUse({ icon: Icon, name, dropLabel, onDrop, children }: InUseProps): ReactNode {
+  return (
+    <div className="row audit-file">
+      <Icon />
+      <span className="code truncate" title={name}>
+        {name}
+      </span>
+      <output className="quiet">{children}</output>
+      <IconButton icon={X} label={dropLabel} onClick={onDrop} />
+    </div>
+  );
+}

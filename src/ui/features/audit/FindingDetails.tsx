@@ -1,0 +1,59 @@
+import { Crosshair, Wrench } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { ruleOf } from '../../../core/lint/all-rules.ts';
+import { Badge } from '../../components/Badge.tsx';
+import { Button } from '../../components/Button.tsx';
+import type { AuditFinding } from './report.ts';
+
+interface FindingDetailsProps {
+  finding: AuditFinding;
+  showOrigin: boolean;
+  /** Its element could not be highlighted. */
+  isUnseen: boolean;
+  onHighlight: () => void;
+  onShowTool?: () => void;
+}
+
+export function FindingDetails(props: FindingDetailsProps): ReactNode {
+  const { finding, showOrigin, isUnseen, onHighlight, onShowTool } = props;
+  const { severity, message, tool, path, origin, element, subject } = finding;
+  const rule = ruleOf(finding);
+  const where = [tool, path, showOrigin && origin, subject?.registeredAt].filter(Boolean);
+  return (
+    <section className="scroll padded stack audit-details" aria-label="Finding" tabIndex={0}>
+      <h2 className="row">
+        <Badge tone={severity}>{severity}</Badge>
+        <span className="code">{rule.id}</span>
+      </h2>
+      <p>{message}</p>
+      {where.length > 0 && <pre className="quiet">{where.join('\n')}</pre>}
+      <Advice title="Why it matters" text={rule.why} />
+      <Advice title="How to mend it" text={rule.fix} />
+      <div className="row wrap">
+        {element && (
+          <Button icon={Crosshair} data-agent-action="audit.highlight" onClick={onHighlight}>
+            Highlight in the page
+          </Button>
+        )}
+        {onShowTool && (
+          <Button icon={Wrench} onClick={onShowTool}>
+            Show the tool
+          </Button>
+        )}
+      </div>
+      {isUnseen && <output className="quiet">The element is hidden now, or has gone.</output>}
+    </section>
+  );
+}
+
+/** A rule's own wording, whose only Markdown is code spans. */
+function Advice({ title, text }: { title: string; text: string }): ReactNode {
+  return (
+    <div>
+      <h3>{title}</h3>
+      <p>
+        {text.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
+      </p>
+    </div>
+  );
+}

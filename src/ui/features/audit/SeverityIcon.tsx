@@ -1,0 +1,27 @@
+import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Severity } from '../../../core/lint/rule.ts';
+import './SeverityIcon.css';
+
+const ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
+
+interface SeverityIconProps {
+  severity: Severity;
+  /** Without one, the text beside it must tell the severity. */
+  label?: string;
+}
+
+export function SeverityIcon({ severity, label }: SeverityIconProps): ReactNode {
+  const Icon = ICONS[severity];
+  return (
+    <span
+      className="severity-icon"
+      data-tone={severity}
+      role={label && 'img'}
+      aria-label={label}
+      title={label}
+    >
+      <Icon />
+    </span>
+  );
+}

@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react';
+import { SEVERITIES, type Severity } from '../../../core/lint/rule.ts';
+import { countOf, describeCount } from '../../../core/lint/summary.ts';
+import { count } from '../../../core/wording.ts';
+import { Button } from '../../components/Button.tsx';
+import type { Report } from './report.ts';
+import { SeverityIcon } from './SeverityIcon.tsx';
+
+interface TotalsProps {
+  report: Report;
+  hidden: readonly Severity[];
+  onHidden: (hidden: Severity[]) => void;
+}
+
+/** The count of each severity, which also shows or hides it, and what the tools cost a model. */
+export function Totals({ report, hidden, onHidden }: TotalsProps): ReactNode {
+  const toolCount = report.frames.reduce((sum, { tools }) => sum + tools.length, 0);
+  return (
+    <div className="toolbar wrap audit-totals">
+      {SEVERITIES.map((severity) => {
+        const isShown = !hidden.includes(severity);
+        const amount = countOf(report.findings, severity);
+        const label = describeCount(amount, severity);
+        return (
+          <Button
+            key={severity}
+            variant="quiet"
+            aria-pressed={isShown}
+            aria-label={label}
+            title={`${isShown ? 'Hide' : 'Show'} ${label}`}
+            onClick={() =>
+              onHidden(isShown ? [...hidden, severity] : hidden.filter((s) => s !== severity))
+            }
+          >
+            <SeverityIcon severity={severity} />
+            {amount.toLocaleString('en-US')}
+          </Button>
+        );
+      })}
+      <span
+        className="quiet audit-cost"
+        title={`Context cost: an estimate of what offering ${count(toolCount, 'tool')} adds to each model request`}
+      >
+        {report.partial ? 'Checking…' : `Context: ~${count(report.cost, 'token')}`}
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import { lintPage, type PageFinding } from '../../../core/lint/lint-page.ts';
+import { lintTool } from '../../../core/lint/lint-tool.ts';
+import type { LintedFrame, LintedPage } from '../../../core/lint/page.ts';
+import type { Finding, Grading } from '../../../core/lint/rule.ts';
+import type { LintedDescriptor } from '../../../core/lint/subject.ts';
+import { contextCost, type Tool } from '../../../core/tools/tool.ts';
+import type { ToolsFile } from '../../../core/tools/tools-file.ts';
+import { serveJobs } from '../../validation/deadline-worker.ts';
+
+/** A page, with only what the worker does not hold from the last one. Tools go by a number. */
+export interface PageDelta extends Omit<LintedPage, 'frames' | 'baseline'> {
+  frames: (Omit<LintedFrame, 'tools'> & { tools: number[] })[];
+  added: Map<number, Tool>;
+  baseline: ToolsFile | undefined | 'unchanged';
+}
+
+export interface PageResult {
+  findings: PageFinding[];
+  /** Estimated tokens of all the tools. */
+  cost: number;
+}
+
+let held = new Map<number, { tool: Tool; cost: number }>();
+let baseline: ToolsFile | undefined;
+
+const jobs = {
+  tools: (tools: LintedDescriptor[], grading: Grading): Finding[][] =>
+    tools.map((tool) => lintTool(tool, grading)),
+
+  page(delta: PageDelta, grading: Grading): PageResult {
+    for (const [key, tool] of delta.added) held.set(key, { tool, cost: contextCost(tool) });
+    held = new Map(delta.frames.flatMap(({ tools }) => tools.map((key) => [key, held.get(key)!])));
+    if (delta.baseline !== 'unchanged') baseline = delta.baseline;
+    const frames = delta.frames.map((frame) => ({
+      ...frame,
+      tools: frame.tools.map((key) => held.get(key)!.tool),
+    }));
+    return {
+      findings: lintPage({ frames, actions: delta.actions, baseline }, grading),
+      cost: [...held.values()].reduce((sum, { cost }) => sum + cost, 0),
+    };
+  },
+};
+
+export type LintJobs = typeof jobs;
+
+serveJobs(jobs);

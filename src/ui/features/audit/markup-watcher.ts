@@ -1,0 +1,70 @@
+import { messageOf } from '../../../core/errors.ts';
+import type { Markup } from '../../../core/lint/markup.ts';
+import type { Frame } from '../../../core/tools/host.ts';
+import type { Tab } from '../../services.ts';
+import type { MarkupAccess } from './markup-access.ts';
+import { pause } from './pause.ts';
+
+const SHORTEST_PAUSE_MS = 200;
+
+/** A reading of one document, or why there is none. Neither: the first is under way. */
+export interface Reading {
+  markup?: Markup;
+  failure?: string;
+}
+
+/** Keeps a reading of each trusted frame of a tab, and reads a frame again when it changes. */
+export class MarkupWatcher {
+  readonly #access: MarkupAccess;
+  readonly #tab: Tab;
+  readonly #onChange: () => void;
+  readonly #unsubscribe: () => void;
+  #readings = new Map<string, Reading>();
+
+  constructor(access: MarkupAccess, tab: Tab, onChange: () => void) {
+    this.#access = access;
+    this.#tab = tab;
+    this.#onChange = onChange;
+    this.#unsubscribe = tab.host.subscribe(() => this.#followFrames());
+    this.#followFrames();
+  }
+
+  readingOf({ documentId }: Frame): Reading {
+    return this.#readings.get(documentId) ?? {};
+  }
+
+  stop(): void {
+    this.#unsubscribe();
+    this.#readings.clear();
+  }
+
+  #followFrames(): void {
+    const earlier = this.#readings;
+    const ready = this.#tab.host.frames().filter(({ status }) => status === 'ready');
+    this.#readings = new Map(ready.map(({ documentId: id }) => [id, earlier.get(id) ?? {}]));
+    for (const frame of ready) if (!earlier.has(frame.documentId)) void this.#keepReading(frame);
+  }
+
+  async #keepReading(frame: Frame): Promise<void> {
+    const reading = this.readingOf(frame);
+    try {
+      while (this.readingOf(frame) === reading) {
+        const started = performance.now();
+        const markup = await this.#access.collect(this.#tab.id, frame);
+        const tookMs = performance.now() - started;
+        if (JSON.stringify(markup) !== JSON.stringify(reading.markup)) {
+          reading.markup = markup;
+          this.#onChange();
+        }
+        // Reading runs on the page's thread: one that never rests gives it a fifth of its time.
+        const rest = pause(Math.max(SHORTEST_PAUSE_MS, tookMs * 4));
+        await Promise.all([this.#access.changed(this.#tab.id, frame), rest]);
+      }
+    } catch (error) {
+      // A navigation ends the wait too, and the host will soon have dropped the frame.
+      await pause(SHORTEST_PAUSE_MS);
+      Object.assign(reading, { markup: undefined, failure: messageOf(error) });
+      this.#onChange();
+    }
+  }
+}

@@ -1,0 +1,24 @@
+import { byTool } from '../../../core/lint/summary.ts';
+import type { AuditFinding } from './report.ts';
+
+export interface Row {
+  /** Outlives a new report, so that the selection stays. */
+  key: string;
+  tool: string | undefined;
+  /** Absent from a tool's heading. */
+  finding?: AuditFinding;
+}
+
+export function rowsOf(findings: readonly AuditFinding[]): Row[] {
+  const rows: Row[] = [];
+  const seen = new Map<string, number>();
+  for (const [tool, group] of byTool(findings)) {
+    rows.push({ key: `heading ${tool ?? ' '}`, tool });
+    for (const finding of group) {
+      const place = `${finding.rule} ${tool} ${finding.element?.key ?? finding.path}`;
+      seen.set(place, (seen.get(place) ?? 0) + 1);
+      rows.push({ key: `${seen.get(place)} ${place}`, tool, finding });
+    }
+  }
+  return rows;
+}

@@ -1,0 +1,168 @@
+import { readFileSync } from 'node:fs';
+import { expect } from 'vitest';
+import { runCli } from './support/cli.ts';
+import { expectGoodLooks } from './support/looks.ts';
+import { action, openView, toolRow } from './support/panel.ts';
+import { toolsHtml } from './support/site.ts';
+import { test } from './support/test.ts';
+
+const SLIP = `name: 'cart.add', inputSchema: { type: 'object', requred: [] }`;
+
+async function expectRules(panel, rules) {
+  const rows = panel.locator('[data-rule]');
+  await expect
+    .poll(() => rows.evaluateAll((all) => all.map((row) => row.dataset.rule)))
+    .toEqual(rules);
+}
+
+async function openFile(panel, button, name, text) {
+  const chooser = panel.waitForEvent('filechooser');
+  await panel.getByRole('button', { name: button, exact: true }).click();
+  await (await chooser).setFiles({ name, mimeType: 'application/json', buffer: Buffer.from(text) });
+}
+
+const register = (page, fields) =>
+  page.evaluate(`document.modelContext.registerTool({ execute() {}, ${fields} })`);
+
+test('explains each finding, by keyboard, and follows the tools and the markup', async ({
+  inspect,
+}) => {
+  const { page, panel } = await inspect(
+    `${toolsHtml(SLIP)}<button data-agent-action="cart.add"></button>`,
+  );
+  const view = await openView(panel, 'Audit');
+  await expectRules(panel, ['schema-unknown-keyword', 'action-without-name']);
+  const details = view.getByRole('region', { name: 'Finding' });
+  expect(await details.innerText()).toMatch(
+    /Did you mean "required".*Why it matters.*How to mend it/s,
+  );
+  expect(await view.innerText()).toMatch(/Context: ~\d+ tokens/);
+  await expectGoodLooks(panel);
+
+  await view.getByRole('listbox').press('ArrowDown');
+  await register(page, `name: '<b>x', description: '<img src=x>'`).catch(() => {});
+  await expectRules(panel, [
+    'registration-refused',
+    'schema-unknown-keyword',
+    'action-without-name',
+  ]);
+  expect(await details.innerText()).toContain('has no accessible name');
+
+  await page.locator('button').evaluate((button) => (button.textContent = 'Add'));
+  await expectRules(panel, ['registration-refused', 'schema-unknown-keyword']);
+
+  await view.getByRole('button', { name: '2 errors' }).click();
+  await view.getByRole('button', { name: 'Show all findings' }).click();
+  await view.getByRole('listbox').press('End');
+  await view.getByRole('listbox').press('Enter');
+  await panel.getByRole('heading', { name: 'cart.add', exact: true }).waitFor();
+});
+
+test('rings an element in a shadow root, and says when one is hidden', async ({ inspect }) => {
+  const { page, panel } = await inspect(`${toolsHtml(`name: 'a'`)}<div style="height: 3000px"></div>
+    <div><template shadowrootmode="open"><b onclick="">Buy</b></template></div><i hidden onclick="">Sell</i>`);
+  const before = await page.content();
+  const view = await openView(panel, 'Audit');
+  await view.getByRole('option', { name: '<b onclick>' }).click();
+  const isRinged = (b) =>
+    getComputedStyle(b).outlineStyle === 'solid' && b.getBoundingClientRect().top < innerHeight;
+  await expect.poll(() => page.locator('b').evaluate(isRinged)).toBe(true);
+  expect(await page.content()).toBe(before);
+
+  await view.getByRole('option', { name: '<i onclick>' }).click();
+  await view.getByText('The element is hidden now').waitFor();
+});
+
+test('saves the contract that the CLI prints, and shows drift from it', async ({
+  inspect,
+  site,
+}) => {
+  const url = site.page(
+    `${toolsHtml(`name: 'a', scope: 'a:read'`)}<button data-agent-action="a">A</button>`,
+  );
+  const { page, panel } = await inspect(url);
+  const view = await openView(panel, 'Audit');
+  await view.getByRole('heading', { name: 'No findings' }).waitFor();
+  await expectGoodLooks(panel);
+
+  const download = panel.waitForEvent('download');
+  await action(panel, 'audit.save').click();
+  const saved = readFileSync(await (await download).path(), 'utf8');
+  expect(JSON.parse(saved)).toEqual(JSON.parse((await runCli(['tools', url, '--json'])).stdout));
+  await view.getByText('no drift').waitFor();
+
+  site.route(new URL(url).pathname, toolsHtml(`name: 'a', scope: 'a:write'`, `name: 'b'`));
+  await page.reload();
+  await view.getByText('3 changes, 2 breaking').waitFor();
+  await expectGoodLooks(panel);
+
+  await view.getByRole('button', { name: 'Stop comparing' }).click();
+  await expectRules(panel, []);
+  await openFile(panel, 'Compare', 'old.json', `\ufeff${saved}`);
+  await expectRules(panel, Array(3).fill('contract-drift'));
+  await openFile(panel, 'Compare', 'bad.json', '{\n  oops');
+  await view.getByText('bad.json: Invalid JSON at line 2').waitFor();
+  await view.getByText('3 changes, 2 breaking').waitFor();
+});
+
+test('remembers the preset and a config file', async ({ inspect, browser }) => {
+  const { page, panel } = await inspect(toolsHtml(`name: 'a.b', sideEffect: 'read'`));
+  const view = await openView(panel, 'Audit');
+  await view.getByLabel('Preset').selectOption('strict');
+  await expectRules(panel, ['schema-closed', 'scope-declared']);
+  await openFile(
+    panel,
+    'Open a config file',
+    'c.json',
+    '{"preset":"strict","rules":{"schema-closed":"off"}}',
+  );
+  await expectRules(panel, ['scope-declared']);
+
+  await browser.closePanel(panel);
+  const again = await browser.openPanel(page);
+  await openView(again, 'Audit');
+  await expectRules(again, ['scope-declared']);
+});
+
+test('never reads a frame that is not trusted, and says so', async ({ inspect, otherSite }) => {
+  const frame = otherSite.page('<b onclick="">Buy</b>');
+  const { panel } = await inspect(`${toolsHtml(`name: 'a'`)}<iframe src="${frame}"></iframe>`);
+  const view = await openView(panel, 'Audit');
+  await view.getByText(`${otherSite.origin} is not trusted`).waitFor();
+  await view.getByRole('heading', { name: 'No findings' }).waitFor();
+});
+
+test('keeps up with an endless pattern, and tools and markup that change every 10 ms', async ({
+  inspect,
+}) => {
+  const endless = `name: 'a', inputSchema: { type: 'object', properties: {
+    a: { description: 'A', pattern: '^(a+)+$', default: 'a'.repeat(60) + '!' } } }`;
+  const { page, panel } = await inspect(`${toolsHtml(endless)}<p></p><script>
+    let registration;
+    setInterval(() => {
+      registration?.abort();
+      registration = new AbortController();
+      const tool = { name: 'clock', description: 'Tells that the time is ' + Date.now(), execute() {} };
+      document.modelContext.registerTool(tool, registration).catch(() => {});
+      document.querySelector('p').textContent = Date.now();
+    }, 10);
+  </script>`);
+  await openView(panel, 'Audit');
+  await expectRules(panel, ['schema-value-invalid']);
+  await register(page, `description: 'Adds a product to the cart', ${SLIP}`);
+  await page.locator('p').evaluate((p) => p.setAttribute('onclick', ''));
+  await expectRules(panel, [
+    'schema-unknown-keyword',
+    'action-not-semantic',
+    'schema-value-invalid',
+  ]);
+});
+
+test("marks a tool's row with its worst finding", async ({ inspect }) => {
+  const { panel } = await inspect(
+    toolsHtml(`${SLIP}, description: 'Adds'`, `name: 'b', description: 'B'`, `name: 'c'`),
+  );
+  await toolRow(panel, 'cart.add').getByRole('img', { name: 'Audit error' }).waitFor();
+  await toolRow(panel, 'b').getByRole('img', { name: 'Audit warning' }).waitFor();
+  expect(await toolRow(panel, 'c').getByRole('img', { name: 'Audit' }).count()).toBe(0);
+});
