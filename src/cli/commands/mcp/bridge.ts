@@ -11,6 +11,7 @@ import { version } from '../../../../package.json';
 import { callUnderPolicy, type Policy } from '../../../core/agent/policy.ts';
 import type { Pipeline } from '../../../core/calls/pipeline.ts';
 import { nearest } from '../../../core/nearest.ts';
+import { caveatsOf } from '../../target/caveats.ts';
 import { toCallResult } from './call-result.ts';
 import { Catalog } from './catalog.ts';
 import { Questions } from './elicitation.ts';
@@ -121,10 +122,7 @@ export class Bridge {
   /** Why the tools have vanished, where a client could not know. */
   #pageNotes(): string[] {
     const top = this.#options.pipeline.host.frames()[0];
-    if (top?.status !== 'untrusted') return [];
-    return [
-      `The page is now on ${top.origin}, whose tools are not served without --trust ${top.origin}.`,
-    ];
+    return top && top.status !== 'ready' ? caveatsOf([top]) : [];
   }
 }
 

@@ -1,5 +1,5 @@
 import type { ListToolsResult, Tool as McpTool } from '@modelcontextprotocol/server';
-import { listTools, type ToolHost } from '../../../core/tools/host.ts';
+import { listTools, type Frame, type ToolHost } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { describeTool } from './describe-tool.ts';
 import { MESSAGE_BYTES } from './message-limit.ts';
@@ -11,6 +11,7 @@ const STEM_LENGTH = 120;
 export class Catalog {
   readonly #host: ToolHost;
   readonly #listeners = new Set<() => void>();
+  #frames?: readonly Frame[];
   #tools = new Map<string, Tool>();
   #described: McpTool[] = [];
 
@@ -61,6 +62,8 @@ export class Catalog {
   /** Reads the host again, and tells the listeners if a client would see a difference. */
   refresh(): void {
     const frames = this.#host.frames();
+    if (frames === this.#frames) return;
+    this.#frames = frames;
     const before = JSON.stringify(this.#described);
     this.#tools = nameTools(listTools(frames), this.#tools);
     this.#described = Array.from(this.#tools, ([name, tool]) =>

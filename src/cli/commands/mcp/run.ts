@@ -1,10 +1,11 @@
-import { until } from '../../../core/tools/until.ts';
+import { setImmediate } from 'node:timers/promises';
 import { listTools, type ToolHost } from '../../../core/tools/host.ts';
+import { until } from '../../../core/tools/until.ts';
 import { count } from '../../../core/wording.ts';
 import { policyFromFlags } from '../../approval.ts';
 import { Failure } from '../../failure.ts';
 import type { ApprovalOptions, TargetOptions } from '../../options.ts';
-import { plainLine, report } from '../../output.ts';
+import { plainLine, report, warn } from '../../output.ts';
 import { createPipeline } from '../../pipeline.ts';
 import { withTarget } from '../../target/with-target.ts';
 import { Bridge } from './bridge.ts';
@@ -19,7 +20,7 @@ export interface McpOptions extends TargetOptions, ApprovalOptions {
 export async function run(spec: string, options: McpOptions): Promise<void> {
   const flags = policyFromFlags(options);
   const log = (line: string): void => report(plainLine(line));
-  const logError = (error: Error): void => log(`warning: ${error.message}`);
+  const logError = (error: Error): void => warn(error.message);
 
   await withTarget(spec, options, ['page', 'module'], async ({ host }) => {
     const pipeline = createPipeline({ host, timeoutMs: () => options.timeout });
@@ -35,8 +36,10 @@ export async function run(spec: string, options: McpOptions): Promise<void> {
     const closed = until(host, () => hasClosed(host), new AbortController().signal);
     try {
       await Promise.race([service.ended, closed]);
-      if (hasClosed(host))
-        throw new Failure(`${spec} has closed, so there is nothing left to serve.`);
+      if (!hasClosed(host)) return;
+      // The calls that it cut short get their answers first.
+      await setImmediate();
+      throw new Failure(`${spec} has closed, so there is nothing left to serve.`);
     } finally {
       await service.close();
     }

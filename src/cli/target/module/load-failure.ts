@@ -13,7 +13,7 @@ const NOT_THE_AUTHORS = /node:|node_modules|dist[/\\](kit|cli)[/\\]|<anonymous>\
 
 /** Why importing a module failed, with what to do or where to look. */
 export function loadFailure(error: unknown): FromModule {
-  const { code = '', name = 'Error', stack = '' } = Object(error) as NodeJS.ErrnoException;
+  const { code = '', name = 'Error', stack = '' } = Object(error) as Partial<NodeJS.ErrnoException>;
   const advice = SET_UP_ADVICE.get(code);
   if (advice) return { type: 'unusable', message: `${messageOf(error)}\n${advice}`, isSetUp: true };
 
