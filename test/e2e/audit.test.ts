@@ -46,7 +46,7 @@ test('explains each finding, by keyboard, and follows the tools and the markup',
     'schema-unknown-keyword',
     'action-without-name',
   ]);
-  expect(await details.innerText()).toContain('has no accessible name');
+  expect(await details.innerText()).toContain('No accessible name');
 
   await page.locator('button').evaluate((button) => (button.textContent = 'Add'));
   await expectRules(panel, ['registration-refused', 'schema-unknown-keyword']);

@@ -3,7 +3,7 @@ import type { LintedPage } from './page.ts';
 import type { PageReport } from './rule.ts';
 import { quote } from './text/quote.ts';
 
-/** Makes a page check of a judge that says what is wrong with one element, if anything is. */
+/** `faultOf` says what is wrong with one element, if anything is. The element's tag follows it. */
 export function reportElements(
   { frames }: LintedPage,
   report: (report: PageReport) => void,
@@ -18,7 +18,7 @@ export function reportElements(
       report({
         tool: [element.action, element.formTool].find((name) => name && names.has(name)),
         path: element.selector,
-        message: `${labelOf(element)} ${fault}`,
+        message: `${fault}: ${labelOf(element)}`,
         origin,
         element: { frameId: id, key: element.key },
       });

@@ -84,8 +84,11 @@ testRule('idempotency-key', {
     'one required by allOf': irreversible({ allOf: [{ required: ['idempotencyKey'] }] }),
   },
   flags: {
-    'an optional key': [irreversible({ properties: { idempotencyKey: {} } }), 'does not require'],
-    'a key in one branch': [irreversible({ anyOf: [{ required: ['idempotencyKey'] }, {}] }), 'not'],
+    'an optional key': [irreversible({ properties: { idempotencyKey: {} } }), 'No required'],
+    'a key in one branch': [
+      irreversible({ anyOf: [{ required: ['idempotencyKey'] }, {}] }),
+      'No required',
+    ],
     consequentialHint: [{ annotations: { consequentialHint: true } }, 'irreversible'],
   },
 });
@@ -101,7 +104,7 @@ testRule('dry-run', {
     }),
   },
   flags: {
-    none: [irreversible({}), 'no boolean "dryRun"'],
-    'a string': [irreversible({ properties: { dryRun: { type: 'string' } } }), 'no boolean'],
+    none: [irreversible({}), 'No boolean "dryRun"'],
+    'a string': [irreversible({ properties: { dryRun: { type: 'string' } } }), 'No boolean'],
   },
 });

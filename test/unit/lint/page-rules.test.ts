@@ -58,10 +58,10 @@ testRule('action-not-semantic', {
     "a dialog's backdrop": pageWith({ ...DIV, tag: 'dialog', hasOnclick: true }),
   },
   flags: {
-    'an action': [pageWith({ ...DIV, action: 'pay' }), 'is not a control', '#a'],
+    'an action': [pageWith({ ...DIV, action: 'pay' }), 'Not a control', '#a'],
     onclick: [pageWith({ ...DIV, hasOnclick: true }), '<div onclick>'],
     'a role alone': [pageWith({ ...DIV, action: 'pay', role: 'button' }), 'cannot take the focus'],
-    'a tabindex alone': [pageWith({ ...DIV, action: 'pay', focusable: true }), 'not a control'],
+    'a tabindex alone': [pageWith({ ...DIV, action: 'pay', focusable: true }), 'Not a control'],
   },
 });
 
@@ -82,5 +82,5 @@ testRule('action-without-tool', {
     'a tool of that name': pageWith({ action: 'pay' }),
     'a page without tools': pageWith({ action: 'pay' }, []),
   },
-  flags: { 'a slip': [pageWith({ action: 'serach' }), 'Did you mean "search"?', '#a'] },
+  flags: { 'a slip': [pageWith({ action: 'serach' }), 'did you mean "search"?', '#a'] },
 });

@@ -28,6 +28,6 @@ function faultOf(element: MarkupElement): string | undefined {
   const { tag, action, hasOnclick, native, role = '', focusable } = element;
   const acts = action === undefined ? hasOnclick && !BACKDROPS.includes(tag) : tag !== 'form';
   if (!acts || native || MANAGED_ROLES.includes(role)) return undefined;
-  if (!FOCUSED_ROLES.includes(role)) return 'is not a control.';
-  return focusable ? undefined : `has the role "${role}", but cannot take the focus.`;
+  if (!FOCUSED_ROLES.includes(role)) return 'Not a control';
+  return focusable ? undefined : `A "${role}" that cannot take the focus`;
 }

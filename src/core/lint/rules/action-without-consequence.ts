@@ -20,7 +20,7 @@ export const actionWithoutConsequence: Rule = {
     );
     reportElements(page, report, ({ action, formTool, submits, described }) =>
       !described && (irreversible.has(action) || (submits && irreversible.has(formTool)))
-        ? 'is irreversible, and no aria-describedby text says so.'
+        ? 'No aria-describedby text warns that this is irreversible'
         : undefined,
     );
   },

@@ -11,7 +11,7 @@ export const actionWithoutName: Rule = {
   checkPage(page, report) {
     reportElements(page, report, ({ tag, action, formTool, named }) => {
       const needsName = tag !== 'form' && (action !== undefined || formTool !== undefined);
-      return needsName && !named ? 'has no accessible name.' : undefined;
+      return needsName && !named ? 'No accessible name' : undefined;
     });
   },
 };

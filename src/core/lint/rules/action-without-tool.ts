@@ -21,7 +21,7 @@ export const actionWithoutTool: Rule = {
     reportElements(page, report, ({ action }) => {
       if (action === undefined || names.has(action)) return undefined;
       const meant = ++found <= MOST_SUGGESTIONS && nearest(action, names);
-      return meant ? `names no tool. Did you mean ${quote(meant)}?` : 'names no tool.';
+      return meant ? `Names no tool (did you mean ${quote(meant)}?)` : 'Names no tool';
     });
   },
 };

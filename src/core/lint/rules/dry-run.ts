@@ -12,7 +12,7 @@ export const dryRun: Rule = {
   fix: 'Add a boolean `dryRun`. When it is true, return what would happen and change nothing.',
   checkTool({ tool, inputs: [root] }, report) {
     if (effectOf(tool) !== 'irreversible' || (root && guarantees(root, offersDryRun))) return;
-    report('/inputSchema', 'The tool is irreversible, but has no boolean "dryRun" parameter.');
+    report('/inputSchema', 'No boolean "dryRun", though the tool is irreversible.');
   },
 };
 

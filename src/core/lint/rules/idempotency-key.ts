@@ -12,7 +12,7 @@ export const idempotencyKey: Rule = {
   fix: 'Require a string `idempotencyKey`, and answer a repeated key with the first result.',
   checkTool({ tool, inputs: [root] }, report) {
     if (effectOf(tool) !== 'irreversible' || (root && guarantees(root, requiresKey))) return;
-    report('/inputSchema', 'The tool is irreversible, but does not require "idempotencyKey".');
+    report('/inputSchema', 'No required "idempotencyKey", though the tool is irreversible.');
   },
 };
 

@@ -43,6 +43,7 @@ export function AuditToolbar({ tab, report, attempt }: AuditToolbarProps): React
         <span className="grow" />
         <Button
           icon={Download}
+          aria-label="Save the contract"
           title="Save the contract: the page's tools and actions, as JSON"
           data-agent-action="audit.save"
           onClick={() => attempt(saveContract(panel, tab))}

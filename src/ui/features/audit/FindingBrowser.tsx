@@ -82,19 +82,19 @@ export function FindingBrowser({
 }
 
 function RowContent({ tool, finding }: Omit<Row, 'key'>): ReactNode {
-  if (!finding)
-    return tool === undefined ? (
-      'This page'
-    ) : (
-      <span className="code truncate audit-tool">{tool}</span>
-    );
+  if (!finding) {
+    const className = `truncate audit-heading ${tool === undefined ? '' : 'code'}`;
+    return <span className={className}>{tool ?? 'This page'}</span>;
+  }
   return (
     <>
       <SeverityIcon severity={finding.severity} />
       <span className="visually-hidden">
         {finding.severity} in {tool ?? 'the page'}:
       </span>
-      <span className="truncate grow">{finding.message}</span>
+      <span className="truncate grow" title={finding.message}>
+        {finding.message}
+      </span>
       <span className="quiet code audit-rule">{finding.rule}</span>
     </>
   );

@@ -18,7 +18,12 @@ export function FindingDetails(props: FindingDetailsProps): ReactNode {
   const { finding, showOrigin, isUnseen, onHighlight, onShowTool } = props;
   const { severity, message, tool, path, origin, element, subject } = finding;
   const rule = ruleOf(finding);
-  const where = [tool, path, showOrigin && origin, subject?.registeredAt].filter(Boolean);
+  const where = Object.entries({
+    Tool: tool,
+    [element ? 'Element' : 'Path']: path,
+    Origin: showOrigin && origin,
+    Registered: subject?.registeredAt,
+  }).filter(([, value]) => value);
   return (
     <section className="scroll padded stack audit-details" aria-label="Finding" tabIndex={0}>
       <h2 className="row">
@@ -26,7 +31,16 @@ export function FindingDetails(props: FindingDetailsProps): ReactNode {
         <span className="code">{rule.id}</span>
       </h2>
       <p>{message}</p>
-      {where.length > 0 && <pre className="quiet">{where.join('\n')}</pre>}
+      {where.length > 0 && (
+        <dl className="audit-where">
+          {where.map(([label, value]) => (
+            <div key={label}>
+              <dt className="quiet">{label}</dt>
+              <dd className="code">{value}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
       <Advice title="Why it matters" text={rule.why} />
       <Advice title="How to mend it" text={rule.fix} />
       <div className="row wrap">
