@@ -85,7 +85,7 @@ async function runHandler({ handler, signal }: Call, args: JsonObject): Promise<
     returned = await handler(args, { signal });
   } catch (error) {
     return {
-      envelope: fail(signal.aborted ? 'cancelled' : 'handler_failed', messageOf(error)),
+      envelope: fail(signal.aborted ? 'cancelled' : 'handler_failed', describeThrown(error)),
       error,
     };
   }
@@ -96,4 +96,10 @@ async function runHandler({ handler, signal }: Call, args: JsonObject): Promise<
     const message = `The tool ran, but its result is not JSON: ${messageOf(error)}`;
     return { envelope: fail('invalid_result', message), acted: true, error };
   }
+}
+
+/** Many client libraries throw plain objects, with or without a message. */
+function describeThrown(thrown: unknown): string {
+  const { message = thrown } = Object(thrown) as { message?: unknown };
+  return typeof message === 'string' ? message : 'The handler threw, and gave no message.';
 }

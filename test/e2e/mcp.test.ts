@@ -32,7 +32,7 @@ describe.each(ERAS)('a client of %s', (era) => {
       action: 'accept',
       content: { previewFirst: answer.mock.calls.length === 1 },
     }));
-    const { call, names, changes, errors } = await overStdio([`${playground}/concerts/`], {
+    const { call, names, changes, errors } = await overStdio([playground + '/concerts/'], {
       era,
       answer,
     });

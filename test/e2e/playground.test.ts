@@ -42,7 +42,7 @@ test('every page is accessible, and loads nothing remote', async ({ browser, pla
 });
 
 test('the cart previews, applies and replays a discount', async ({ browser, playground }) => {
-  const page = await browser.openTab(`${playground}/cart/`);
+  const page = await browser.openTab(playground + '/cart/');
   const apply = (more) =>
     page.evaluate(
       async (input) => {

@@ -31,12 +31,21 @@ describe('envelopes', () => {
     expect(await answerOf(async () => returned)).toEqual(envelope);
   });
 
-  test.each([new RangeError('No seat 99'), 'No seat 99'])(
+  test.each([new RangeError('No seat 99'), 'No seat 99', { message: 'No seat 99' }])(
     'a throw of %s is a failure',
     async (thrown) => {
       expect(await answerOf(() => Promise.reject(thrown))).toEqual(
         fail('handler_failed', 'No seat 99'),
       );
+    },
+  );
+
+  test.each([undefined, Object.create(null)])(
+    'a throw with no message is one too',
+    async (thrown) => {
+      expect(await answerOf(() => Promise.reject(thrown))).toMatchObject({
+        code: 'handler_failed',
+      });
     },
   );
 

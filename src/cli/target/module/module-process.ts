@@ -34,7 +34,8 @@ function list(registries: ExportedRegistry[]): void {
   listed = new Map();
   const tools = registries.flatMap((registry, index) =>
     registry.describeTools().map((description) => {
-      const id = `${index} ${description.name}`;
+      // A call that was approved must not reach a successor with another contract.
+      const id = [index, description.name, description.sideEffect, description.version].join(' ');
       listed.set(id, { registry, name: description.name });
       return { ...description, id };
     }),
