@@ -24,7 +24,7 @@ test('the file, the settings and the runs of version 1 still open', async () => 
   await Promise.all([workspace.file.loaded, history.loaded, settings.loaded]);
   const [latest] = latestResults(history.getState().runs, workspace.entries);
   expect(latest).toMatchObject({ isStale: false, run: { model: 'gemini-flash-latest' } });
-  expect(textReport([latest.result], 80)).toContain('list({})');
+  expect(textReport([latest.result], { width: 80 })).toContain('list({})');
   expect(settings.getState()).toMatchObject({ mode: 'model', runs: 3 });
 
   workspace.edit(workspace.source.set([0, 'expectedCall'], 'null'));

@@ -23,7 +23,9 @@ const RESULTS = [
 ];
 
 test('text shows each way of failing once, side by side', () => {
-  expect(textReport(RESULTS, 69).split('\n')).toEqual([
+  expect(textReport(RESULTS, { width: 69 }).split('\n')).toEqual([
+    '',
+    'pass  good (2/2 runs passed)',
     '',
     'FAIL  flaky (1/3 runs passed)',
     '    In 2 of 4 runs:',
@@ -49,7 +51,7 @@ test('text does not hide that an expected call went wrong in the page', () => {
     actual: { ...row.actual, outcome: 'threw', error: '\x1b[2Jno seat' },
     faults: [],
   };
-  expect(textReport([result('a', { ...passed, rows: [threw] })], 80)).toContain(
+  expect(textReport([result('a', { ...passed, rows: [threw] })], { width: 80 })).toContain(
     'size ended as threw: [2Jno seat',
   );
 });

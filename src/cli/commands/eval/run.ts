@@ -15,13 +15,13 @@ import { duration } from '../../../core/wording.ts';
 import { policyFromFlags, terminalPolicy } from '../../approval.ts';
 import { withDeadline } from '../../deadline.ts';
 import { modelFrom } from '../../model-options.ts';
-import { errorColors, plainLine, print, printJson, report } from '../../output.ts';
+import { print, printJson, warn } from '../../output.ts';
 import { createPipeline } from '../../pipeline.ts';
 import { readTextFile } from '../../read-file.ts';
 import type { Target } from '../../target/target.ts';
 import { withTarget } from '../../target/with-target.ts';
 import type { EvalFlags } from './command.ts';
-import { progressLine, textReport } from './text-report.ts';
+import { progressReporter, textReport } from './text-report.ts';
 
 const runJob: RunJob = async (name, ...args) =>
   withDeadline(EVAL_LIMITS.matchMs, () => Reflect.apply(JOBS[name], undefined, args) as never);
@@ -45,9 +45,7 @@ export async function run(spec: string, path: string, flags: EvalFlags): Promise
       runJob,
       signal: new AbortController().signal,
       fresh: freshStarts(target, flags),
-      onProgress(result, index, isDone) {
-        if (isDone) report(progressLine(result, index, cases.length));
-      },
+      onProgress: progressReporter(cases.length, flags.runs),
     });
   });
   printReport(results, flags.format, basename(fileName));
@@ -71,14 +69,14 @@ function freshStarts(target: Target, { smoke = false, timeout }: EvalFlags): Eva
 }
 
 function reportRetry({ retry }: Step): void {
-  if (!retry) return;
-  report(
-    errorColors.yellow(`${plainLine(retry.reason)} Trying again in ${duration(retry.waitMs)}.`),
-  );
+  if (retry) warn(`${retry.reason} Trying again in ${duration(retry.waitMs)}.`);
 }
 
 function printReport(results: CaseResult[], format: EvalFlags['format'], suite: string): void {
   if (format === 'json') printJson(jsonReport(results));
   else if (format === 'junit') print(junitReport(results, suite));
-  else print(textReport(results, process.stdout.columns || 100));
+  else
+    print(
+      textReport(results, { width: process.stdout.columns || 100, isBrief: process.stdout.isTTY }),
+    );
 }

@@ -7,33 +7,56 @@ import {
 } from '../../../core/evals/report.ts';
 import { distinctTrials } from '../../../core/evals/report.ts';
 import type { CaseResult, Row, Score, Trial } from '../../../core/evals/report.ts';
+import type { EvalOptions } from '../../../core/evals/run-evals.ts';
 import { count } from '../../../core/wording.ts';
-import { colors, errorColors, plainLine } from '../../output.ts';
+import { colors, errorColors, plainLine, report } from '../../output.ts';
 import { sideBySide } from './columns.ts';
 
 type Colors = typeof colors;
 
 const INDENT = '    ';
+const QUIET_MS = 3000;
 
-export function progressLine(result: CaseResult, index: number, total: number): string {
-  const position = `${index + 1}`.padStart(`${total}`.length);
-  return `${errorColors.dim(`[${position}/${total}]`)} ${headline(result, errorColors)}`;
+/** A line for each case as it ends, and between its runs where they are slow. */
+export function progressReporter(total: number, runs: number): EvalOptions['onProgress'] {
+  let lastLineAt = Date.now();
+  return (result, index, isDone) => {
+    const done = result.trials.length;
+    if (!isDone && (done === 0 || Date.now() - lastLineAt < QUIET_MS)) return;
+    lastLineAt = Date.now();
+    const position = `${index + 1}`.padStart(`${total}`.length);
+    const state = isDone
+      ? headline(result, errorColors)
+      : errorColors.dim(`${done} of ${runs} runs done`);
+    report(`${errorColors.dim(`[${position}/${total}]`)} ${state}`);
+  };
 }
 
-/** Each case that needs a look, and the totals. `width` is the terminal's. */
-export function textReport(results: readonly CaseResult[], width: number): string {
-  const blocks = results.flatMap((result) => {
-    const trials = distinctTrials(result).filter(({ trial }) => needsLook(trial));
-    const lines = trials.flatMap(({ trial, amount }) => [
-      ...(result.trials.length > 1
-        ? [colors.dim(`In ${amount} of ${count(result.trials.length, 'run')}:`)]
-        : []),
-      ...trialLines(trial, width - INDENT.length),
-    ]);
-    const block = [headline(result, colors), ...lines.map((line) => INDENT + line)];
-    return lines.length > 0 ? [block.join('\n')] : [];
+interface Layout {
+  width: number;
+  /** Leaves out the cases that simply passed, for a reader who has watched them do so. */
+  isBrief?: boolean;
+}
+
+export function textReport(results: readonly CaseResult[], { width, isBrief }: Layout): string {
+  const lines = results.flatMap((result) => {
+    const details = detailLines(result, width - INDENT.length).map((line) => INDENT + line);
+    if (details.length > 0) return ['', headline(result, colors), ...details, ''];
+    return isBrief ? [] : [headline(result, colors)];
   });
-  return ['', ...blocks.map((block) => `${block}\n`), colors.bold(summaryOf(results))].join('\n');
+  return ['', ...lines, '', colors.bold(summaryOf(results))]
+    .filter((line, index, all) => line !== '' || all[index - 1] !== '')
+    .join('\n');
+}
+
+function detailLines(result: CaseResult, width: number): string[] {
+  const runs = count(result.trials.length, 'run');
+  return distinctTrials(result)
+    .filter(({ trial }) => needsLook(trial))
+    .flatMap(({ trial, amount }) => [
+      ...(result.trials.length > 1 ? [colors.dim(`In ${amount} of ${runs}:`)] : []),
+      ...trialLines(trial, width),
+    ]);
 }
 
 function needsLook({ status, rows }: Trial): boolean {

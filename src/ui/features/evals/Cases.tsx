@@ -87,7 +87,7 @@ export function Cases(): ReactNode {
 function AddCaseButton({ variant }: { variant: 'primary' | 'quiet' }): ReactNode {
   const workspace = useWorkspace();
   const add = (): void => {
-    workspace.addCase({ name: '', ...NEW_CASE });
+    workspace.addCase(NEW_CASE);
     focusField([workspace.entries.length - 1, 'messages', 0, 'content']);
   };
   return (

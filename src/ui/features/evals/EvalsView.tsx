@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { use, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { IconButton } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
@@ -14,11 +14,11 @@ import { Runs } from './runs/Runs.tsx';
 export default function EvalsView(): ReactNode {
   const workspace = useWorkspace();
   const { approvals, progress } = useRunner();
-  use(workspace.file.loaded);
-  const { section, error } = useStore(workspace.place);
+  const { isLoaded, section, error } = useStore(workspace.place);
   const isRunning = useStore(progress, Boolean);
   const hasCases = useEntries().length > 0;
   const dismiss = (): void => workspace.place.setState({ error: undefined });
+  if (!isLoaded) return undefined;
   return (
     <div className="evals view">
       <FileBar />

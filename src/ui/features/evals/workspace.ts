@@ -26,6 +26,7 @@ export const WORKING_FILE: StoredFormat<WorkingFile> = {
 export type Pane = 'edit' | 'json' | 'result';
 
 interface Place {
+  isLoaded: boolean;
   section: 'cases' | 'runs';
   selected: number;
   pane: Pane;
@@ -43,6 +44,7 @@ const TOO_LARGE = 'is past the panel’s limit of 1 MB. The command line takes l
 export class Workspace {
   readonly file: Stored<WorkingFile>;
   readonly place: StoreApi<Place> = createStore<Place>(() => ({
+    isLoaded: false,
     section: 'cases',
     selected: 0,
     pane: 'edit',
@@ -53,6 +55,7 @@ export class Workspace {
 
   constructor(panel: Panel) {
     this.file = panel.stored(WORKING_FILE);
+    void this.file.loaded.then(() => this.place.setState({ isLoaded: true }));
   }
 
   get source(): Source {

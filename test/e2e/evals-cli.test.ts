@@ -1,0 +1,156 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { XMLParser } from 'fast-xml-parser';
+import { expect, onTestFinished } from 'vitest';
+import { call, script, startFakeModel } from '../fakes/model/server.ts';
+import { ask, expects } from '../unit/evals/support.ts';
+import { runCli, tempFolder } from './support/cli.ts';
+import { toolsHtml } from './support/site.ts';
+import { test } from './support/test.ts';
+
+const TOOLS = {
+  tools: [
+    {
+      name: 'size',
+      description: 'Sets the size',
+      inputSchema: { type: 'object', properties: { to: { type: 'string' } } },
+    },
+  ],
+};
+
+const caseOf = (name, ...expectedCall) => ({ name, messages: [ask(name)], expectedCall });
+
+function evaluate(target, cases, flags = [], env = {}) {
+  const cwd = tempFolder({
+    'evals.json': JSON.stringify(cases),
+    'tools.json': JSON.stringify(TOOLS),
+  });
+  return runCli(['eval', target, 'evals.json', ...flags], { cwd, env });
+}
+
+async function fakeModel(brain) {
+  const fake = await startFakeModel('gemini', brain);
+  onTestFinished(() => fake.close());
+  return fake;
+}
+
+test('the example of the docs passes on the playground', async ({ playground }) => {
+  const [, example] = /```json\n(.*?)```/s.exec(readFileSync('docs/evals.md', 'utf8'));
+  const { status, stdout, stderr } = await evaluate(playground, JSON.parse(example), [
+    '--smoke',
+    '--yes',
+  ]);
+  expect(stdout).toContain('2 cases: 1 passed, 0 failed, 1 skipped.');
+  expect(stderr).toContain('[1/2] pass  Adds an item');
+  expect(status).toBe(0);
+});
+
+test('each run gets a fresh page, and a case follows its navigations', async ({ site }) => {
+  site.route('/next', toolsHtml(`name: 'where', execute: () => location.pathname`));
+  const url = site.page(
+    toolsHtml(
+      `name: 'count', execute: () => (window.n = (window.n ?? 0) + 1)`,
+      `name: 'leave', execute: () => void setTimeout(() => location.assign('/next'))`,
+    ),
+  );
+  const calls = [
+    expects('count', {}, { result: 1 }),
+    expects('leave'),
+    expects('where', {}, { result: '/next' }),
+  ];
+  const { status, stdout } = await evaluate(
+    url,
+    [caseOf('Tour', ...calls)],
+    ['--smoke', '--yes', '--runs', '2', '--format', 'json'],
+  );
+  expect(JSON.parse(stdout)).toMatchObject({
+    passed: 1,
+    cases: [{ passRate: 1, runs: { length: 2 } }],
+  });
+  expect(status).toBe(0);
+});
+
+test('without the flags, a model’s write does not run', async ({ site }) => {
+  let writes = 0;
+  site.route('/write', (_request, response) => response.end(String(++writes)));
+  const url = site.page(
+    toolsHtml(`name: 'save', execute: () => fetch('/write').then(() => 'saved')`),
+  );
+  const fake = await fakeModel(({ results }) => (results.length > 0 ? 'Saved.' : call('save')));
+  const cases = [caseOf('Save', expects('save'))];
+
+  const denied = await evaluate(url, cases, fake.flags, fake.env);
+  expect(denied.stdout).toContain('ERROR Save (not approved)');
+  expect([denied.status, writes]).toEqual([1, 0]);
+  const approved = await evaluate(url, cases, [...fake.flags, '--yes'], fake.env);
+  expect([approved.status, writes]).toEqual([0, 1]);
+});
+
+test('a file of tools gives pass rates, with the calls side by side', async () => {
+  const [right, wrong] = ['Small', 'Large'].map((to) => call('size', { to }));
+  const fake = await fakeModel(script(right, 'Done.', wrong, 'Done.'));
+  const cases = [caseOf('Small', expects('size', { to: 'Small' }, { mockOutput: 'Set' }))];
+  const { status, stdout } = await evaluate(
+    'tools.json',
+    cases,
+    [...fake.flags, '--runs', '2'],
+    fake.env,
+  );
+  expect(stdout).toContain('FAIL  Small (1/2 runs passed)');
+  expect(stdout).toMatch(/size\(\{"to":"Small"\}\) +│ size\(\{"to":"Large"\}\)/);
+  expect(fake.requests[1].results[0].response.output).toBe('Set');
+  expect(status).toBe(1);
+});
+
+test('a provider’s failure is an error in JUnit, and no failure', async () => {
+  const fake = await fakeModel(script({ finishReason: 'MALFORMED_FUNCTION_CALL' }, 'Hello.'));
+  const { status, stdout } = await evaluate(
+    'tools.json',
+    [caseOf('One'), caseOf('Two')],
+    [...fake.flags, '--format', 'junit'],
+    fake.env,
+  );
+  const { testsuites } = new XMLParser({ ignoreAttributes: false }).parse(stdout);
+  expect(testsuites).toMatchObject({ '@_tests': '2', '@_failures': '0', '@_errors': '1' });
+  expect(status).toBe(1);
+});
+
+test('each case gets a new copy of a kit module', async () => {
+  const kit = JSON.stringify(new URL('../../dist/kit/index.js', import.meta.url).href);
+  const module = `import { defineTool, ok } from ${kit};
+    let calls = 0;
+    export const count = defineTool({
+      name: 'calls.count', description: 'Counts the calls that were made so far.',
+      scope: 'calls:read', sideEffect: 'read', handler: () => ok(++calls),
+      inputSchema: { type: 'object', properties: {}, additionalProperties: false },
+    });`;
+  const target = join(tempFolder({ 'tools.mjs': module }), 'tools.mjs');
+  const cases = [caseOf('First', expects('calls.count', {}, { result: { data: 1 } }))];
+  const { stdout } = await evaluate(target, cases, ['--smoke', '--runs', '2']);
+  expect(stdout).toContain('2 of 2 runs passed');
+});
+
+test('a pattern that never finishes costs its own case alone', async () => {
+  const endless = { mockOutput: `${'a'.repeat(60)}!`, result: { $pattern: '^(a+)+$' } };
+  const cases = [caseOf('Endless', expects('size', {}, endless)), caseOf('Fine', expects('size'))];
+  const { stdout } = await evaluate('tools.json', cases, ['--smoke']);
+  expect(stdout).toContain('a pattern may never finish');
+  expect(stdout).toContain('pass  Fine');
+});
+
+test.for([
+  [
+    [caseOf('Odd', expects('size', { to: { $in: [] } }))],
+    [],
+    'case 1, "Odd": expectedCall[0].arguments.to.$in is an unknown operator',
+  ],
+  [[caseOf('One')], [], 'No API key'],
+  [[caseOf('One')], ['--case', 'two'], 'No case has "two" in its name'],
+  [[caseOf('One')], ['--runs', '0'], 'from 1 to 100'],
+])('wrong usage %# exits with 2', async ([cases, flags, message]) => {
+  expect(await evaluate('tools.json', cases, flags)).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining(message),
+  });
+});

@@ -1,0 +1,145 @@
+import { expect, onTestFinished } from 'vitest';
+import { call, startFakeModel } from '../fakes/model/server.ts';
+import { ask, expects } from '../unit/evals/support.ts';
+import { button, caseRows, expectCases, openEvals } from './support/evals.ts';
+import { expectGoodLooks } from './support/looks.ts';
+import { action, openView, runTool } from './support/panel.ts';
+import { toolsHtml } from './support/site.ts';
+import { test } from './support/test.ts';
+
+const READ = 'annotations: { readOnlyHint: true }';
+
+const caseOf = (name, ...expectedCall) => ({ name, messages: [ask(name)], expectedCall });
+
+const tabsAt = (browser, page) =>
+  browser.context.pages().filter((each) => each.url() === page.url());
+
+test('a smoke run asks before a write, uses a fresh tab each time, and is kept', async ({
+  inspect,
+  browser,
+}) => {
+  const painted = 'await new Promise(requestAnimationFrame)';
+  const { page, panel } = await inspect(
+    toolsHtml(
+      `name: 'count', async execute() { ${painted}; return (window.n = (window.n ?? 0) + 1); }`,
+    ),
+  );
+  const counts = (result) => expects('count', {}, { result });
+  const view = await openEvals(panel, [
+    caseOf('Twice', counts(1), counts(2)),
+    caseOf('Goes on', counts(3)),
+    caseOf('Chat'),
+  ]);
+  await action(panel, 'evals.run').click();
+  await action(panel, 'call.allow-tool').waitFor();
+  await expectGoodLooks(panel);
+  await action(panel, 'call.allow-tool').click();
+  const verdicts = ['Twice: passed', 'Goes on: failed', 'Chat: skipped'];
+  await expectCases(panel, verdicts);
+  await caseRows(panel).nth(1).click();
+  await view.getByText('result: expected 3, got 1').waitFor();
+  await expectGoodLooks(panel);
+  await expect.poll(() => tabsAt(browser, page)).toEqual([page]);
+  expect(await page.evaluate(() => window.n)).toBeUndefined();
+
+  await browser.closePanel(panel);
+  const reopened = await browser.openPanel(page);
+  await openView(reopened, 'Evals');
+  await expectCases(reopened, verdicts);
+
+  // What was allowed for the first run does not cover the next.
+  await action(reopened, 'evals.run-case').click();
+  await action(reopened, 'call.deny').click();
+  await expectCases(reopened, verdicts.with(0, 'Twice: not approved'));
+});
+
+test('Stop ends a call that never answers, and closes its tab', async ({ inspect, browser }) => {
+  const { page, panel } = await inspect(
+    toolsHtml(
+      `name: 'fine', ${READ}`,
+      `name: 'hang', ${READ}, execute: () => new Promise(() => (document.title = 'Hanging'))`,
+    ),
+  );
+  await openEvals(panel, [
+    caseOf('One', expects('fine')),
+    caseOf('Two', expects('hang')),
+    caseOf('Three', expects('fine')),
+  ]);
+  await action(panel, 'evals.run').click();
+  await expect.poll(() => tabsAt(browser, page).at(-1).title()).toBe('Hanging');
+  await action(panel, 'evals.stop').click();
+  await action(panel, 'evals.run').waitFor();
+  await expectCases(panel, ['One: passed', 'Two', 'Three']);
+  await expect.poll(() => tabsAt(browser, page)).toEqual([page]);
+});
+
+test('two runs show that a new description did better', async ({ inspect, site }) => {
+  const pageWith = (description) =>
+    site.route('/', toolsHtml(`name: 'find', ${READ}, description: '${description}'`));
+  const fake = await startFakeModel('openai', ({ prompt, tools, results }) =>
+    results.length === 0 && tools[0].description.includes(prompt) ? call('find') : 'That is all.',
+  );
+  onTestFinished(() => fake.close());
+  const { panel } = await inspect(pageWith('Finds things'));
+  const view = await openEvals(panel, [caseOf('concerts', expects('find')), caseOf('hello')]);
+  await view.getByLabel('Run with').selectOption('model');
+  await view.getByLabel('Provider').selectOption('openai');
+  await view.getByLabel('Base URL').fill(fake.baseUrl);
+  await view.getByLabel('API key').fill(fake.apiKey);
+  await view.getByRole('textbox', { name: 'Model' }).fill(fake.model);
+  await expectGoodLooks(panel);
+  await action(panel, 'model.save').click();
+  await view.getByLabel('Runs of each case').selectOption('2');
+  expect(fake.hits).toEqual([]);
+
+  await action(panel, 'evals.run').click();
+  await expectCases(panel, ['concerts: 0/2 passed', 'hello: 2/2 passed']);
+  pageWith('Finds concerts');
+  await action(panel, 'evals.run').click();
+  await expectCases(panel, ['concerts: 2/2 passed', 'hello: 2/2 passed']);
+  await action(panel, 'evals.run').waitFor();
+
+  await button(view, 'Runs').click();
+  expect(await view.getByRole('region', { name: 'What changed' }).innerText()).toContain(
+    'Description of find\nFinds things Finds concerts',
+  );
+  await view.getByRole('region', { name: 'Better' }).getByText('concerts').click();
+  await view.getByText('This call was not made').waitFor();
+  await expectGoodLooks(panel);
+});
+
+test('a row of the log becomes a case that passes, without its password', async ({ inspect }) => {
+  const schema = `{ type: 'object', properties: { user: { type: 'string' }, password: { type: 'string' } }, required: ['user', 'password'] }`;
+  const { panel } = await inspect(
+    toolsHtml(`name: 'login', ${READ}, inputSchema: ${schema}, execute: (args) => args`),
+  );
+  await runTool(panel, 'login', { '/user': 'ada', '/password': 'hunter22' });
+  const log = await openView(panel, 'Log');
+  await log.getByRole('option', { name: /login/ }).click();
+  await log.getByRole('button', { name: /as eval/i }).click();
+
+  const view = panel.getByRole('tabpanel', { name: 'Evals' });
+  await button(view, 'JSON').click();
+  const text = await view.getByLabel('The case as JSON').inputValue();
+  expect(JSON.parse(text).expectedCall[0].arguments).toEqual({ user: 'ada' });
+  expect(text).not.toContain('hunter22');
+  await action(panel, 'evals.run').click();
+  await expectCases(panel, ['login: passed']);
+});
+
+test('a pattern that never finishes does not freeze the panel', async ({ inspect }) => {
+  const { panel } = await inspect(
+    toolsHtml(`name: 'say', ${READ}, execute: () => 'a'.repeat(60) + '!'`),
+  );
+  const says = ($pattern) => expects('say', {}, { result: { $pattern } });
+  await openEvals(panel, [caseOf('Endless', says('^(a+)+$')), caseOf('Fine', says('!$'))]);
+  await action(panel, 'evals.run').click();
+  await expectCases(panel, ['Endless: cannot be run', 'Fine: passed']);
+});
+
+test('an untrusted page is not run', async ({ browser, site }) => {
+  const panel = await browser.openPanel(await browser.openTab(site.page(toolsHtml(`name: 'a'`))));
+  const view = await openEvals(panel, [caseOf('One', expects('a'))]);
+  await action(panel, 'evals.run').click();
+  expect(await view.getByRole('alert').innerText()).toContain(`${site.origin} is not trusted`);
+});
