@@ -1,20 +1,14 @@
 import { InputError } from '../../core/errors.ts';
+import { FILE_ORIGIN } from '../../core/sites.ts';
 import type { Frame, ToolHost } from '../../core/tools/host.ts';
 import type { Tool } from '../../core/tools/tool.ts';
-import { readToolsFile, type ToolsFile } from '../../core/tools/tools-file.ts';
+import { readToolsFile } from '../../core/tools/tools-file.ts';
 import { readJsonFile } from '../read-file.ts';
 import type { Target } from './target.ts';
 
-/** The origin of a tool whose file names none. */
-export const FILE_ORIGIN = 'file://';
-
-export async function loadToolsFile(path: string): Promise<ToolsFile> {
-  return readToolsFile((await readJsonFile(path)).value, path === '-' ? 'stdin' : path);
-}
-
 /** A JSON file of tools, as a page of one frame whose tools cannot be called. */
 export async function open(spec: string): Promise<Target> {
-  const file = await loadToolsFile(spec);
+  const file = readToolsFile((await readJsonFile(spec)).value, spec === '-' ? 'stdin' : spec);
   const tools = file.tools
     .map((tool, index): Tool => ({
       id: String(index),

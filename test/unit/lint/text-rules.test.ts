@@ -70,6 +70,7 @@ testRule('secret-in-page', {
       description: 'https://a.example:8080/@b, ftp://user:password@c',
     },
     'a parameter that asks for a key': input({ properties: { apiKey: { default: '' } } }),
+    'advice on a key': { description: 'apiKey: the-key-from-the-settings-page' },
     'a page token': input({ properties: { pageToken: { default: 'page0001' } } }),
   },
   flags: {
@@ -79,6 +80,8 @@ testRule('secret-in-page', {
       'Google',
       '/inputSchema/properties/a/enum/0',
     ],
+    'a key in a query': [{ description: `GET /search?api_key=${RANDOM}` }, 'a credential'],
+    'a key as a name': [input({ properties: { [STRIPE]: {} } }), 'Stripe'],
     'an API key': [{ title: `sk-proj-${RANDOM}` }, 'an API key'],
     'an AWS key': [{ annotations: { note: `AKIA${'Q7LM2XV9RT4KP8WN'}` } }, 'AWS'],
     'a GitHub token': [{ description: `ghp_${RANDOM}12` }, 'GitHub'],

@@ -5,16 +5,6 @@ import { pathOf, type SchemaNode } from '../schema/walk.ts';
 import { quote } from '../text/quote.ts';
 import { findSecrets, isPlaceholder, mask, namesSecret } from '../text/secrets.ts';
 
-const FIELDS = [
-  'name',
-  'title',
-  'description',
-  'inputSchema',
-  'outputSchema',
-  'annotations',
-  'scope',
-] as const;
-
 export const secretInPage: Rule = {
   id: 'secret-in-page',
   recommended: 'error',
@@ -25,7 +15,12 @@ export const secretInPage: Rule = {
   why: 'Every visitor can read a descriptor, and every agent sends it to a model provider.',
   fix: 'Revoke the credential, and keep its successor on the server.',
   checkTool({ tool, schemas }, report) {
-    for (const field of FIELDS) scan(tool[field], [field], report);
+    const { name, title, description, inputSchema, outputSchema, annotations, scope } = tool;
+    scan(
+      { name, title, description, inputSchema, outputSchema, annotations, scope } as Json,
+      [],
+      report,
+    );
     for (const node of schemas) checkPresetValue(node, report);
   },
 };
@@ -38,6 +33,7 @@ function scan(value: Json | undefined, path: string[], report: ReportAt): void {
   } else if (typeof value === 'object' && value !== null) {
     for (const key of Object.keys(value)) {
       path.push(key);
+      scan(key, path, report);
       scan((value as Record<string, Json>)[key], path, report);
       path.pop();
     }

@@ -37,7 +37,7 @@ export function targetOf(node: SchemaNode): SchemaNode | null | undefined {
   return node.schema.$ref === undefined ? undefined : referencesIn(node.document).targets.get(node);
 }
 
-export function childrenAt({ children }: SchemaNode, keyword: string): SchemaNode[] {
+function childrenAt({ children }: SchemaNode, keyword: string): SchemaNode[] {
   return children.filter((child) => child.keyword === keyword);
 }
 

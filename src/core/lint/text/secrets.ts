@@ -11,12 +11,16 @@ const KINDS: [kind: string, pattern: RegExp][] = [
   ['an access token', /\b(?:npm|hf|shpat)_[A-Za-z\d]{32,}|\bSG\.[\w-]{22}\.[\w-]{43}/],
   ['a JSON Web Token', /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/],
   ['a bearer token', /(?<=\b[Bb]earer )(?=[\w.~+/-]{0,40}\d)[\w.~+/-]{20,}/],
+  [
+    'a credential',
+    /(?<=(?:[Aa]pi[ _-]?[Kk]ey|API[ _-]?(?:KEY|[Kk]ey)|(?:access|auth)_token|client_secret)"? ?[:=] ?["']?)(?!pk_)(?=[\w-]{0,40}\d)[\w-]{20,}/,
+  ],
   ['a password in a URL', /(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@]{4,128}(?=@\w)/],
 ];
 
 /** Each kind above has one of these. Most text has none, and is spared the long pattern. */
 const HINT =
-  /PRIVATE KEY|sk-|k_live|k_test|whsec_|AIza|ya29|GOCSPX|A[KS]IA|gh[pousr]_|pat[_-]|xox|slack\.com|npm_|hf_|SG\.|eyJ|earer |:\/\//;
+  /PRIVATE KEY|sk-|k_live|k_test|whsec_|AIza|ya29|GOCSPX|A[KS]IA|gh[pousr]_|pat[_-]|xox|slack\.com|npm_|hf_|SG\.|eyJ|earer |:\/\/|(?:ey|EY|token|secret)"? ?[:=]/;
 
 const SHORTEST = '://a:1234@b'.length;
 

@@ -87,6 +87,7 @@ function describeDrift(report: Report | undefined, baseline: Baseline): string {
   if (report?.baseline !== baseline.contract) return 'comparing…';
   const changes = report.findings.filter(({ rule }) => rule === 'contract-drift');
   const breaking = changes.filter(({ severity }) => severity !== 'info').length;
+  if (changes.length === 0 && report.partial) return 'comparing…';
   return changes.length === 0
     ? 'no drift'
     : `${count(changes.length, 'change')}, ${breaking} breaking`;

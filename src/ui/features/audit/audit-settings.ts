@@ -4,7 +4,7 @@ import type { Frame } from '../../../core/tools/host.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import { perPanel } from '../../panel.ts';
 
-export interface AuditSettings extends Grading {
+interface AuditSettings extends Grading {
   /** The file that `rules` came from. */
   configName?: string;
 }

@@ -1,7 +1,5 @@
 import { createStore, type StoreApi } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
-import { toLintedPage } from '../../../core/lint/page.ts';
-import type { Grading } from '../../../core/lint/rule.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { perPanel, type Panel } from '../../panel.ts';
@@ -9,7 +7,8 @@ import type { Tab } from '../../services.ts';
 import { auditSettingsOf, baselinesOf, siteOf } from './audit-settings.ts';
 import { MarkupWatcher } from './markup-watcher.ts';
 import { pause } from './pause.ts';
-import { gapsIn, marksOf, type AuditFinding, type Marks, type Report } from './report.ts';
+import { marksOf, type Marks, type Report } from './report.ts';
+import { takeSnapshot } from './snapshot.ts';
 import { WorkerLinter } from './worker-linter.ts';
 
 /** Between passes. Changes meanwhile are taken together, and none puts a pass off. */
@@ -25,7 +24,7 @@ interface AuditState {
  * Lints as much of the active tab as is on show: the tools whose rows are in view, or everything,
  * markup included, while the Audit tab is open.
  */
-export class Auditor {
+class Auditor {
   readonly state: StoreApi<AuditState> = createStore<AuditState>(() => ({}));
   readonly #panel: Panel;
   readonly #linter = new WorkerLinter();
@@ -91,37 +90,18 @@ export class Auditor {
     const frames = tab.host.frames();
     const grading = auditSettingsOf(this.#panel).getState();
     const baseline = baselinesOf(this.#panel).getState()[siteOf(frames)]?.contract;
-    const readings = frames.map((frame) => ({ frame, ...watcher?.readingOf(frame) }));
-    const unread = readings.filter(({ frame, markup }) => frame.status === 'ready' && !markup);
-    const read = readings.flatMap(({ frame, markup }) =>
-      markup ? [[frame.id, markup] as const] : [],
-    );
-    const page = toLintedPage(frames, new Map(read));
-    // What has not been read yet has not been removed.
-    const isLoading = frames.some(({ status }) => status === 'connecting');
-    if (unread.length > 0) page.actions = undefined;
-    if (!isLoading) page.baseline = baseline;
-    const pageGrading: Grading = isLoading
-      ? { ...grading, rules: { ...grading.rules, 'no-tools': 'off' } }
-      : grading;
-
+    const { page, rulesOff, partial, gaps } = takeSnapshot(frames, watcher, baseline);
     const tools = watcher ? listTools(frames) : [...this.#marked];
     const [own, whole] = await Promise.all([
       this.#linter.tools(tools, grading),
-      this.#linter.page(page, pageGrading),
+      this.#linter.page(page, { ...grading, rules: { ...grading.rules, ...rulesOff } }),
     ]);
-    const findings: AuditFinding[] = whole.findings.concat(
-      tools.flatMap((subject, index) =>
-        own[index]!.map((finding) => ({ ...finding, origin: subject.origin, subject })),
-      ),
-    );
+    const findings = [...whole.findings, ...own];
     const marked = { marks: marksOf(tab, findings), failure: undefined };
     if (!watcher) return marked;
-    const partial = isLoading || unread.some(({ failure }) => !failure);
-    const gaps = [...new Set(readings.flatMap((reading) => gapsIn(reading.frame, reading)))];
     return {
       ...marked,
-      report: { tab, frames, findings, cost: whole.cost, baseline: page.baseline, partial, gaps },
+      report: { tab, frames, findings, cost: whole.cost, baseline, partial, gaps },
     };
   }
 }

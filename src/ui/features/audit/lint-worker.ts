@@ -8,7 +8,7 @@ import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import { serveJobs } from '../../validation/deadline-worker.ts';
 
 /** A page, with only what the worker does not hold from the last one. Tools go by a number. */
-export interface PageDelta extends Omit<LintedPage, 'frames' | 'baseline'> {
+interface PageDelta extends Omit<LintedPage, 'frames' | 'baseline'> {
   frames: (Omit<LintedFrame, 'tools'> & { tools: number[] })[];
   added: Map<number, Tool>;
   baseline: ToolsFile | undefined | 'unchanged';

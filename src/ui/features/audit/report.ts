@@ -1,11 +1,9 @@
 import type { PageFinding } from '../../../core/lint/lint-page.ts';
-import { describeLeftOut } from '../../../core/lint/markup.ts';
 import { SEVERITIES, type Finding, type Severity } from '../../../core/lint/rule.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import type { Tab } from '../../services.ts';
-import type { Reading } from './markup-watcher.ts';
 
 export interface AuditFinding extends PageFinding {
   /** The one registration that it is about, for a finding about a descriptor. */
@@ -50,16 +48,4 @@ export function marksOf(tab: Tab, findings: AuditFinding[]): Marks {
     } else if (!element) marks.byName.set(tool, worseOf(marks.byName.get(tool), finding)!);
   }
   return marks;
-}
-
-export function gapsIn(frame: Frame, { markup, failure }: Reading): string[] {
-  const { url, status, late, notices } = frame;
-  return [
-    status === 'untrusted' && `A frame of ${frame.origin} is not trusted, so it went unchecked.`,
-    status === 'outdated' && `Reload ${url} to check it.`,
-    late && 'Reload the page to check scopes, effects and refused registrations too.',
-    failure && `The markup of ${url} could not be read: ${failure}`,
-    markup?.leftOut && describeLeftOut(markup, url),
-    ...notices,
-  ].filter((gap) => typeof gap === 'string');
 }

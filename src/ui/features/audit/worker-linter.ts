@@ -1,10 +1,11 @@
 import { LIMITS } from '../../../core/limits.ts';
 import { lintTools } from '../../../core/lint/lint-tools.ts';
 import type { LintedPage } from '../../../core/lint/page.ts';
-import type { Finding, Grading } from '../../../core/lint/rule.ts';
+import type { Grading } from '../../../core/lint/rule.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { DeadlineWorker } from '../../validation/deadline-worker.ts';
 import type { LintJobs, PageResult } from './lint-worker.ts';
+import type { AuditFinding } from './report.ts';
 
 const PAGE_LIMIT_MS = 30_000;
 
@@ -16,12 +17,11 @@ export class WorkerLinter {
   // Two workers, because a pattern that never finishes ends its worker and all that it holds.
   readonly #toolWorker = new DeadlineWorker<LintJobs>(startWorker, LIMITS.validationMs);
   readonly #pageWorker = new DeadlineWorker<LintJobs>(startWorker, PAGE_LIMIT_MS);
-  #known = { grading: '', findings: new WeakMap<Tool, Finding[]>() };
+  #known = { grading: '', findings: new WeakMap<Tool, AuditFinding[]>() };
   #held?: { keys: Map<Tool, number>; baseline: LintedPage['baseline'] };
   #lastKey = 0;
 
-  /** The findings of each tool. */
-  async tools(tools: readonly Tool[], grading: Grading): Promise<Finding[][]> {
+  async tools(tools: readonly Tool[], grading: Grading): Promise<AuditFinding[]> {
     if (this.#known.grading !== JSON.stringify(grading)) {
       this.#known = { grading: JSON.stringify(grading), findings: new WeakMap() };
     }
@@ -30,8 +30,14 @@ export class WorkerLinter {
     const results = await lintTools(fresh, grading, (...input) =>
       this.#toolWorker.run('tools', ...input),
     );
-    fresh.forEach((tool, index) => findings.set(tool, results[index]!));
-    return tools.map((tool) => findings.get(tool)!);
+    fresh.forEach((subject, index) => {
+      const { origin } = subject;
+      findings.set(
+        subject,
+        results[index]!.map((finding) => ({ ...finding, origin, subject })),
+      );
+    });
+    return tools.flatMap((tool) => findings.get(tool)!);
   }
 
   async page({ frames, actions, baseline }: LintedPage, grading: Grading): Promise<PageResult> {
