@@ -78,6 +78,11 @@ describe.each(ERAS)('a call from a client of %s', (era) => {
   });
 });
 
+test('the digits of a result arrive as they came', async () => {
+  const text = '{"content":[],"structuredContent":{"id":9007199254740993}}';
+  expect((await (await bridged([reads('t', () => text)])).call('t')).text).toBe(text);
+});
+
 test('a result that would break the connection is cut, and says so', async () => {
   const { call } = await bridged([reads('big', () => 'é'.repeat(6_000_000))]);
   const { content } = await call('big');

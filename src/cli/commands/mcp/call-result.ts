@@ -1,10 +1,12 @@
 import { isSpecType, type CallToolResult, type TextContent } from '@modelcontextprotocol/server';
 import type { CallEnd } from '../../../core/calls/record.ts';
+import { parseJson } from '../../../core/json/parse.ts';
 import { tryParseJson } from '../../../core/json/try-parse.ts';
 import { isJsonObject } from '../../../core/json/value.ts';
 import { count } from '../../../core/wording.ts';
 import { MESSAGE_BYTES } from './message-limit.ts';
 
+const RESULT_KEYS = ['content', 'structuredContent', 'isError'];
 /** Fits a message even if each character takes a six-byte escape. */
 const KEPT_CHARACTERS = 1_000_000;
 
@@ -22,17 +24,15 @@ export function toCallResult(end: CallEnd, notes: string[] = []): CallToolResult
   };
 }
 
-/** Many tools answer in MCP's own shape. Anything else, or more than that, travels as text. */
+/** Many tools answer in MCP's own shape. What that shape would change or lose travels as text. */
 function mcpShaped(text: string): CallToolResult | undefined {
   const value = tryParseJson(text);
-  if (!isJsonObject(value)) return undefined;
-  const { content, structuredContent, isError: _, ...more } = value;
-  const shaped = { content, ...(isJsonObject(structuredContent) && { structuredContent }) };
-  const isWhole =
-    Array.isArray(content) &&
-    Object.keys(more).length === 0 &&
-    (structuredContent === undefined || 'structuredContent' in shaped);
-  return isWhole && isSpecType.CallToolResult(shaped) ? (shaped as CallToolResult) : undefined;
+  if (!isJsonObject(value) || !Array.isArray(value.content)) return undefined;
+  const isShaped =
+    Object.keys(value).every((key) => RESULT_KEYS.includes(key)) &&
+    (value.structuredContent === undefined || isJsonObject(value.structuredContent)) &&
+    isSpecType.CallToolResult(value);
+  return isShaped && parseJson(text).inexact.length === 0 ? (value as CallToolResult) : undefined;
 }
 
 function cut(text: string): CallToolResult {
