@@ -5,7 +5,7 @@ import { boundOf, textOf, tupleLength, typesOf, type Shape } from '../shape.ts';
 import type { Plan } from './plan.ts';
 
 /** A field's type and rules in a few words: "integer, 1 to 8". */
-export function hintOf({ control, shape }: Plan): string {
+export function hintOf({ control, shape, selectors }: Plan): string {
   const words: Record<Plan['control'], () => (string | undefined)[]> = {
     string: () => stringHint(shape),
     number: () => numberHint(shape),
@@ -15,7 +15,11 @@ export function hintOf({ control, shape }: Plan): string {
     choice: () => [],
     json: () => ['JSON'],
   };
-  return words[control]().filter(Boolean).join(', ');
+  // A selector beside the hint may already name the type.
+  const picked = selectors.map(({ labels, picked }) => labels[picked]);
+  return words[control]()
+    .filter((word) => word && !picked.includes(word))
+    .join(', ');
 }
 
 function stringHint(shape: Shape): (string | undefined)[] {

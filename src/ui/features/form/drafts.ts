@@ -9,7 +9,7 @@ import type { Stored, StoredFormat } from '../../stored.ts';
 export const MOST_DRAFTS = 100;
 /** In characters of the stored JSON. A larger draft lasts only while the panel is open. */
 export const LARGEST_DRAFT = 200_000;
-const SAVE_DELAY_MS = 200;
+const SAVE_DELAY_MS = 250;
 
 interface Saved {
   /** The last edited first. */
@@ -59,7 +59,8 @@ class Drafts {
   edit(tool: DraftOwner, draft: Draft | undefined): void {
     this.of(tool).setState({ draft });
     this.#unsaved.set(toolKey(tool), tool);
-    this.#timer ??= setTimeout(this.save, SAVE_DELAY_MS);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(this.save, SAVE_DELAY_MS);
   }
 
   replace(tool: DraftOwner, draft: Draft | undefined): void {
@@ -77,11 +78,10 @@ class Drafts {
   /** Stores at once what would be stored in a moment. */
   readonly save = (): void => {
     clearTimeout(this.#timer);
-    this.#timer = undefined;
     for (const [key, tool] of this.#unsaved) {
-      const { draft } = this.of(tool).getState();
+      const { draft, tooLarge: wasTooLarge = false } = this.of(tool).getState();
       const tooLarge = !!draft && JSON.stringify(draft).length > LARGEST_DRAFT;
-      this.of(tool).setState({ tooLarge });
+      if (tooLarge !== wasTooLarge) this.of(tool).setState({ tooLarge });
       const own = draft && !tooLarge ? [{ tool: key, draft: withoutPasswords(tool, draft) }] : [];
       this.#saved.setState(({ drafts }) => ({
         drafts: [...own, ...drafts.filter((each) => each.tool !== key)].slice(0, MOST_DRAFTS),

@@ -1,20 +1,19 @@
-import { memo, useId, useState, type ComponentType, type ReactNode } from 'react';
+import { memo, useId, type ComponentType, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { shallow } from 'zustand/shallow';
 import { toPointer } from '../../../../core/json/pointer.ts';
 import { describeProblem, type Problem } from '../../../../core/json/value.ts';
-import { afterPicking, followingPlan } from '../../../../core/schema/form/edit.ts';
-import { isNull, type Entry } from '../../../../core/schema/form/entry.ts';
-import { canShow, planField, type Control } from '../../../../core/schema/form/plan.ts';
+import type { Control } from '../../../../core/schema/form/plan.ts';
 import { textOf } from '../../../../core/schema/shape.ts';
 import { ArrayControl } from './ArrayControl.tsx';
 import { ChecksControl, ChoiceControl } from './ChoiceControl.tsx';
 import { isUnchanged, useForm, type ControlProps, type FieldProps } from './context.ts';
 import { FieldHeader } from './FieldHeader.tsx';
-import { FoldedControl, startsFolded } from './FoldedControl.tsx';
+import { FoldedControl, useFolding } from './FoldedControl.tsx';
 import { JsonControl } from './JsonControl.tsx';
 import { ObjectControl } from './ObjectControl.tsx';
+import { Selectors } from './Selectors.tsx';
 import { TextControl } from './TextControl.tsx';
+import { useField } from './use-field.ts';
 
 const CONTROLS: Record<Control, ComponentType<ControlProps>> = {
   string: TextControl,
@@ -28,31 +27,15 @@ const CONTROLS: Record<Control, ComponentType<ControlProps>> = {
 
 /** One value of any kind: its name, its control, its description and what is wrong with it. */
 export const Field = memo(function Field(props: FieldProps): ReactNode {
-  const { path, schemas, entry, required } = props;
-  const { form, problems } = useForm();
+  const { path, entry, required } = props;
+  const { problems } = useForm();
   const id = useId();
-  const [picks, setPicks] = useState<number[]>([]);
-  const natural = planField(form, schemas, entry, picks);
-  const plan = canShow(natural, entry) ? natural : { ...natural, control: 'json' as const };
+  const { plan, change, pick } = useField(props);
   const hasFields = plan.control === 'object' || plan.control === 'array';
   const isGroup = hasFields || plan.control === 'checks';
-  const isFolded = (!entry || isNull(entry)) && startsFolded(plan, props);
+  const isFolded = useFolding(plan, props);
   const pointer = toPointer(path);
   const messages = useStore(problems, (all) => messagesAt(all, pointer, !hasFields));
-
-  const report = (next: Entry | undefined): void => props.onChange(props.slot as never, next);
-  const picked = plan.selectors.map((selector) => selector.picked);
-  const change = (next: Entry | undefined): void => {
-    // From the first edit on, the options stay put, whatever else the entry comes to fit.
-    if (!shallow(picks, picked)) setPicks(picked);
-    if (next?.kind !== 'object') return report(next);
-    report(followingPlan(form, plan, planField(form, schemas, next, picked), next));
-  };
-  const pick = (selector: number, option: number): void => {
-    const next = [...picked.slice(0, selector), option];
-    setPicks(next);
-    report(afterPicking(form, { schemas, required, plan, entry }, next));
-  };
 
   const Input = isFolded ? FoldedControl : CONTROLS[plan.control];
   const isRoot = path.length === 0;
@@ -70,32 +53,27 @@ export const Field = memo(function Field(props: FieldProps): ReactNode {
       {messages}
     </p>
   );
+  const hasHeader = !(isRoot && isGroup);
+  const selectors = (
+    <Selectors
+      plan={plan}
+      pointer={pointer}
+      nameId={hasHeader ? `${id}-name` : undefined}
+      onPick={pick}
+    />
+  );
   const group = isGroup && !isRoot ? { role: 'group', 'aria-labelledby': `${id}-name` } : {};
 
   return (
     <div className="field" data-control={plan.control} {...group}>
-      {!(isRoot && isGroup) && (
-        <FieldHeader {...props} id={id} plan={plan} isGroup={isGroup} onChange={change} />
+      {hasHeader && (
+        <FieldHeader {...props} id={id} plan={plan} isGroup={isGroup} onChange={change}>
+          {selectors}
+        </FieldHeader>
       )}
       {isGroup && about}
       {isGroup && problem}
-      {plan.selectors.map(({ labels, picked }, selector) => (
-        <select
-          key={selector}
-          className="field-selector"
-          aria-label="Kind of value"
-          aria-describedby={isRoot ? undefined : `${id}-name`}
-          data-options-of={pointer}
-          value={picked}
-          onChange={(event) => pick(selector, event.target.selectedIndex)}
-        >
-          {labels.map((label, option) => (
-            <option key={option} value={option}>
-              {label}
-            </option>
-          ))}
-        </select>
-      ))}
+      {!hasHeader && selectors}
       <Input
         path={path}
         entry={entry}

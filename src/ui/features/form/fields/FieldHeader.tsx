@@ -7,6 +7,7 @@ import type { Control, Plan } from '../../../../core/schema/form/plan.ts';
 import { textOf, valuesOf } from '../../../../core/schema/shape.ts';
 import { IconButton } from '../../../components/Button.tsx';
 import type { FieldProps } from './context.ts';
+import { thenFocus } from './rows.tsx';
 
 interface FieldHeaderProps extends Pick<
   FieldProps,
@@ -15,6 +16,8 @@ interface FieldHeaderProps extends Pick<
   id: string;
   plan: Plan;
   isGroup: boolean;
+  /** Stands after the name. */
+  children: ReactNode;
   onChange: (entry: Entry | undefined) => void;
 }
 
@@ -63,6 +66,7 @@ export function FieldHeader(props: FieldHeaderProps): ReactNode {
       >
         {nameOf(path)}
       </Name>
+      {props.children}
       <span className="quiet truncate field-hint" title={hint}>
         {hint}
       </span>
@@ -73,7 +77,12 @@ export function FieldHeader(props: FieldHeaderProps): ReactNode {
           icon={Eraser}
           label="Leave out"
           aria-describedby={`${id}-name`}
-          onClick={() => onChange(undefined)}
+          onClick={({ currentTarget: { parentElement } }) =>
+            thenFocus(
+              () => onChange(undefined),
+              () => parentElement?.querySelector('.field-chip'),
+            )
+          }
         />
       )}
       {actions}

@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react';
-import type { MouseEvent, ReactNode } from 'react';
-import { entryOf } from '../../../../core/schema/form/entry.ts';
+import { useState, type MouseEvent, type ReactNode } from 'react';
+import { entryOf, isNull } from '../../../../core/schema/form/entry.ts';
 import { initialEntry, recurs } from '../../../../core/schema/form/initial.ts';
 import type { Plan } from '../../../../core/schema/form/plan.ts';
 import { propertyNamesOf, tupleLength } from '../../../../core/schema/shape.ts';
@@ -11,11 +11,20 @@ import { firstInputOf, thenFocus } from './rows.tsx';
 const DEEPEST_UNASKED = 8;
 
 /** An unused object or tuple shows its fields, unless they recur or would be too many. */
-export function startsFolded(plan: Plan, { path, outer, room }: FieldProps): boolean {
+function startsFolded(plan: Plan, { path, outer, room }: FieldProps): boolean {
   if (plan.control !== 'object' && plan.control !== 'array') return false;
   const size =
     plan.control === 'object' ? propertyNamesOf(plan.shape).length : tupleLength(plan.shape);
   return size > 0 && (size > room || path.length > DEEPEST_UNASKED || recurs(plan, outer));
+}
+
+/** Once open, a field stays open: emptying its last input must not take that input away. */
+export function useFolding(plan: Plan, props: FieldProps): boolean {
+  const [wasUsed, setWasUsed] = useState(false);
+  const isUsed = !!props.entry && !isNull(props.entry);
+  const folds = startsFolded(plan, props);
+  if (folds && isUsed && !wasUsed) setWasUsed(true);
+  return folds && !isUsed && !wasUsed;
 }
 
 export function FoldedControl({ plan, attributes, onChange }: ControlProps): ReactNode {

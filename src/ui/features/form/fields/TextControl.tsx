@@ -53,7 +53,7 @@ export function TextControl({ path, plan, entry, attributes, onChange }: Control
   const shared = {
     ...attributes,
     value: text,
-    placeholder: placeholderOf(plan, entry),
+    placeholder: text === '' ? placeholderOf(plan, entry) : undefined,
     spellCheck: false,
     onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) =>
       type(event.target.value),

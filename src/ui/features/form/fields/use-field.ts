@@ -1,0 +1,49 @@
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { shallow } from 'zustand/shallow';
+import { afterPicking, followingPlan } from '../../../../core/schema/form/edit.ts';
+import type { Entry } from '../../../../core/schema/form/entry.ts';
+import { canShow, planField, type Plan } from '../../../../core/schema/form/plan.ts';
+import { useForm, type FieldProps } from './context.ts';
+
+interface FieldState {
+  plan: Plan;
+  change: (entry: Entry | undefined) => void;
+  pick: (selector: number, option: number) => void;
+}
+
+/** A field's plan, and the two ways in which the user changes it. */
+export function useField({ schemas, entry, required, slot, onChange }: FieldProps): FieldState {
+  const { form } = useForm();
+  const [picks, setPicks] = useState<number[]>([]);
+  const natural = planField(form, schemas, entry, picks);
+  const plan: Plan = canShow(natural, entry) ? natural : { ...natural, control: 'json' };
+  const picked = plan.selectors.map((selector) => selector.picked);
+  const report = (next: Entry | undefined): void => onChange(slot as never, next);
+
+  // A condition that hangs on a pattern is settled a moment after the edit, by the worker.
+  const afterEdit = useRef<Plan>(undefined);
+  const catchUp = useEffectEvent(() => {
+    if (!entry || afterEdit.current?.shape.root !== form.root) return;
+    const next = followingPlan(form, afterEdit.current, plan, entry);
+    afterEdit.current = plan;
+    if (next !== entry) report(next);
+  });
+  useEffect(() => catchUp(), [form.test]);
+
+  return {
+    plan,
+    change(next) {
+      // From the first edit on, the options stay put, whatever else the entry comes to fit.
+      if (!shallow(picks, picked)) setPicks(picked);
+      if (next?.kind !== 'object') return report(next);
+      afterEdit.current = planField(form, schemas, next, picked);
+      report(followingPlan(form, plan, afterEdit.current, next));
+    },
+    pick(selector, option) {
+      const next = [...picked.slice(0, selector), option];
+      afterEdit.current = undefined;
+      setPicks(next);
+      report(afterPicking(form, { schemas, required, plan, entry }, next));
+    },
+  };
+}
