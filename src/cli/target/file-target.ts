@@ -34,3 +34,5 @@ export async function open(spec: string): Promise<Target> {
     close: async () => {},
   };
 }
+
+export { FILE_ORIGIN };
