@@ -116,7 +116,8 @@ test('a row of the log becomes a case that passes, without its password', async 
   await runTool(panel, 'login', { '/user': 'ada', '/password': 'hunter22' });
   const log = await openView(panel, 'Log');
   await log.getByRole('option', { name: /login/ }).click();
-  await log.getByRole('button', { name: /as eval/i }).click();
+  await panel.keyboard.press('Space');
+  await action(panel, 'log.save-as-eval').click();
 
   const view = panel.getByRole('tabpanel', { name: 'Evals' });
   await button(view, 'JSON').click();

@@ -65,6 +65,11 @@ export function toRegExp(pattern: string): RegExp {
   return new RegExp(pattern.slice(prefix.length), flags);
 }
 
+/** A pattern that finds this very text. */
+export function patternFor(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
 function patternFault(pattern: Exact): string | undefined {
   if (typeof pattern !== 'string') return 'must be a string';
   try {

@@ -2,7 +2,10 @@ import { parseTree, type Node } from 'jsonc-parser';
 import { isInteger, stringify } from 'lossless-json';
 import { inexactNumber, parseJson } from '../json/parse.ts';
 import { tryParseJson } from '../json/try-parse.ts';
-import type { Json } from '../json/value.ts';
+import { nestsDeeperThan, type Json } from '../json/value.ts';
+
+/** A deeper value could overflow the stack on its way to a worker or a report. */
+const DEEPEST = 500;
 
 /** JSON in which an integer too big for a number keeps its digits, as ids in results must. */
 export type Exact = null | boolean | number | bigint | string | Exact[] | ExactObject;
@@ -23,7 +26,8 @@ export function parseExact(text: string): Exact {
 
 /** For text that may or may not be JSON, such as a result: it stays a string where it is not. */
 export function parseIfJson(text: string): Exact {
-  return tryParseJson(text) === undefined ? text : parseExact(text);
+  const value = tryParseJson(text);
+  return value === undefined || nestsDeeperThan(value, DEEPEST) ? text : parseExact(text);
 }
 
 export function exactText(value: Exact | object, indent?: number): string {

@@ -2,12 +2,12 @@ import { runAgent, type AgentOptions } from '../agent/loop.ts';
 import type { Message } from '../agent/model.ts';
 import type { RunEnd } from '../agent/run-end.ts';
 import { callsOf, type EvalCase } from './case.ts';
-import { shorten } from './field.ts';
 import { toHistory } from './history.ts';
 import { EVAL_LIMITS } from './limits.ts';
-import { toMadeCall, toRow, type Attempt } from './made-call.ts';
-import { failure, judged, type Row, type Verdict } from './report.ts';
+import { resultOf, toMadeCall, type Attempt } from './made-call.ts';
+import { failure, judged, type Verdict } from './report.ts';
 import { awaitTool, type Stage } from './stage.ts';
+import { Transcript } from './transcript.ts';
 
 export type ModelOptions = Pick<
   AgentOptions,
@@ -47,7 +47,13 @@ export async function modelTest(
     if (end.fault === 'setup') throw new SetupFault(end.message);
     return failure('provider', end.message);
   }
-  const verdict = judged(await compare(evalCase, attempts, stage));
+  const transcript = new Transcript(evalCase, attempts);
+  const judgement = await stage.runJob('judge', evalCase.expected, attempts.map(toMadeCall));
+  const verdict = judged(
+    judgement.map(({ expected, position = -1, faults }) =>
+      transcript.row(expected, attempts[position], faults),
+    ),
+  );
   const denial = attempts.find(({ record }) => record.outcome === 'denied')?.record;
   if (expectedCalls.some(({ functionName }) => functionName === denial?.tool)) {
     return failure('denied', denial!.error!.message, verdict.rows);
@@ -57,7 +63,7 @@ export async function modelTest(
   }
   const wasCutShort = end.kind === 'step-limit' || end.kind === 'repeating';
   const message = wasCutShort ? end.message : undefined;
-  return { ...verdict, message, answer: shorten(answer, EVAL_LIMITS.reportChars) || undefined };
+  return { ...verdict, message, answer: transcript.text(answer) || undefined };
 }
 
 async function perform(
@@ -66,44 +72,38 @@ async function perform(
   stage: Stage,
   options: ModelOptions,
 ): Promise<Performance> {
-  // What a model does after a denial says nothing about the case, and would cost tokens.
-  const denied = new AbortController();
-  const pipeline: Stage['pipeline'] = {
-    ...stage.pipeline,
-    async call(request) {
-      const record = await stage.pipeline.call(request);
-      if (record.outcome === 'denied') denied.abort();
-      return record;
-    },
-  };
-  const signal = AbortSignal.any([stage.signal, denied.signal]);
+  const agent = { ...options, ...endingAtDenial(stage), caller: 'eval' as const };
   const attempts: Attempt[] = [];
   let maxSteps = options.maxSteps ?? expectedCalls + EVAL_LIMITS.spareSteps;
   for (;;) {
-    const run = await runAgent({
-      ...options,
-      pipeline,
-      policy: stage.policy,
-      history,
-      caller: 'eval',
-      signal,
-      maxSteps,
-    });
+    const run = await runAgent({ ...agent, history, maxSteps });
     for (const { asked, tool, record } of run.steps.flatMap(({ calls }) => calls)) {
-      attempts.push({ tool, args: asked.args, record: record! });
+      const result = resultOf(record!, stage.isMocked);
+      attempts.push({ tool, args: asked.args, record: record!, result });
     }
     // The loop pauses at a repeated call, but a case may expect one.
-    if (run.end.kind !== 'repeating' || attempts.length > expectedCalls)
-      return { ...run, attempts };
+    const goesOn = run.end.kind === 'repeating' && attempts.length <= expectedCalls;
+    if (!goesOn) return { ...run, attempts };
     history = run.history;
     maxSteps -= run.steps.length;
   }
 }
 
-async function compare({ expected }: EvalCase, attempts: Attempt[], stage: Stage): Promise<Row[]> {
-  const made = attempts.map((attempt) => toMadeCall(attempt, stage.isMocked));
-  const judgement = await stage.runJob('judge', expected, made);
-  return judgement.map(({ expected: call, position: at, faults }) =>
-    toRow(call, at === undefined ? undefined : [attempts[at]!, made[at]!], faults),
-  );
+/** What a model does after a denial says nothing about the case, and would cost tokens. */
+function endingAtDenial({
+  pipeline,
+  policy,
+  signal,
+}: Stage): Pick<Stage, 'pipeline' | 'policy' | 'signal'> {
+  const denied = new AbortController();
+  const call: typeof pipeline.call = async (request) => {
+    const record = await pipeline.call(request);
+    if (record.outcome === 'denied') denied.abort();
+    return record;
+  };
+  return {
+    pipeline: { ...pipeline, call },
+    policy,
+    signal: AbortSignal.any([signal, denied.signal]),
+  };
 }

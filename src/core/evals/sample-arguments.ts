@@ -4,7 +4,7 @@ import { sampleOf } from '../schema/sample.ts';
 import { stringMatching } from '../schema/sampling/pattern.ts';
 import { listOf } from '../schema/shape.ts';
 import { subschemas } from '../schema/walk.ts';
-import { isConstraint, isNumeric, toRegExp } from './constraint.ts';
+import { isConstraint, isNumeric, patternFor, toRegExp } from './constraint.ts';
 import { exactText, isExactObject, toJson, type Exact, type ExactObject } from './exact.ts';
 import { fieldName } from './field.ts';
 import { matches } from './match-value.ts';
@@ -48,7 +48,7 @@ function constraintSchema(constraint: ExactObject, root: JsonObject): JsonObject
   }
   const part = typeof $contains === 'string' ? $contains : '';
   if ($contains !== undefined) {
-    allOf.push({ type: 'string', pattern: part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') });
+    allOf.push({ type: 'string', pattern: patternFor(part) });
   }
   if (typeof $pattern !== 'string') return part ? { allOf, examples: [part] } : { allOf };
 

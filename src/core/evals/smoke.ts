@@ -1,6 +1,5 @@
 import { callUnderPolicy } from '../agent/policy.ts';
 import { pageObstacle } from '../agent/run-end.ts';
-import type { CallRecord } from '../calls/record.ts';
 import { parseJson } from '../json/parse.ts';
 import { nearest } from '../nearest.ts';
 import { argumentsSchema, type Tool } from '../tools/tool.ts';
@@ -8,10 +7,10 @@ import { duration } from '../wording.ts';
 import { callsOf, type EvalCase, type ExpectedCall } from './case.ts';
 import { exactText, isExactObject, type Exact } from './exact.ts';
 import { EVAL_LIMITS } from './limits.ts';
-import { toMadeCall, toRow } from './made-call.ts';
-import type { MadeCall } from './match-table.ts';
-import { failure, judged, type Row, type Verdict } from './report.ts';
+import { resultOf, toMadeCall, type Attempt } from './made-call.ts';
+import { failure, judged, type Verdict } from './report.ts';
 import { awaitTool, toolNames, type Stage } from './stage.ts';
+import { Transcript } from './transcript.ts';
 
 /** A `result` with one of these keys is about a failure, so the case may well expect one. */
 const FAILURE_KEYS = ['error', 'isError', 'success', 'status', 'code'];
@@ -22,22 +21,28 @@ export function requiredCalls({ expected }: EvalCase): ExpectedCall[] {
 
 /** Makes the required calls in the order of the file, with no model, up to the first that fails. */
 export async function smokeTest(evalCase: EvalCase, stage: Stage): Promise<Verdict> {
-  const rows: Row[] = [];
+  const steps: { call: ExpectedCall; attempt?: Attempt; faults: string[] }[] = [];
   for (const call of requiredCalls(evalCase)) {
     const tool = await awaitTool(stage, ({ name }) => name === call.functionName);
-    const obstacle = !tool && pageObstacle(stage.pipeline.host.frames());
-    if (obstacle) return failure('page', obstacle.message, rows);
-    const row = tool
-      ? await make(call, tool, stage)
-      : toRow(call, undefined, [absence(call, stage)]);
-    rows.push(row);
-    if (row.actual?.outcome === 'denied') return failure('denied', row.actual.error!, rows);
-    if (row.faults.length > 0) break;
+    const attempt = tool && (await make(call, tool, stage));
+    const faults = attempt ? await faultsOf(call, attempt, stage) : [absence(call, stage)];
+    steps.push({ call, attempt, faults });
+    if (faults.length > 0 || attempt?.record.outcome === 'denied') break;
   }
-  return judged(rows);
+
+  const transcript = new Transcript(
+    evalCase,
+    steps.flatMap(({ attempt }) => attempt ?? []),
+  );
+  const rows = steps.map(({ call, attempt, faults }) => transcript.row(call, attempt, faults));
+  const last = rows.at(-1)!;
+  if (last.actual?.outcome === 'denied') return failure('denied', last.actual.error!, rows);
+  const wasUnreachable = !last.actual || last.actual.outcome === 'gone';
+  const obstacle = wasUnreachable && pageObstacle(stage.pipeline.host.frames());
+  return obstacle ? failure('page', obstacle.message, rows) : judged(rows);
 }
 
-async function make(call: ExpectedCall, tool: Tool, stage: Stage): Promise<Row> {
+async function make(call: ExpectedCall, tool: Tool, stage: Stage): Promise<Attempt> {
   const sample = await stage.runJob('sampleArguments', call.arguments, argumentsSchema(tool));
   const { value: args, inexact } = parseJson(exactText(sample));
   const record = await callUnderPolicy(stage.pipeline, stage.policy, {
@@ -48,26 +53,25 @@ async function make(call: ExpectedCall, tool: Tool, stage: Stage): Promise<Row> 
     signal: stage.signal,
     settle: true,
   });
-  const attempt = { tool, args, record };
-  const made = toMadeCall(attempt, stage.isMocked);
-  return toRow(call, [attempt, made], await faultsOf(call, record, made, stage));
+  return { tool, args, record, result: resultOf(record, stage.isMocked) };
 }
 
-async function faultsOf(
-  call: ExpectedCall,
-  { outcome, error }: CallRecord,
-  made: MadeCall,
-  { runJob, isMocked }: Stage,
-): Promise<string[]> {
+async function faultsOf(call: ExpectedCall, attempt: Attempt, stage: Stage): Promise<string[]> {
+  const {
+    result,
+    record: { outcome, error },
+  } = attempt;
   if (outcome === 'denied') return [];
   const ending = `The call ended as ${outcome}: ${error?.message}`;
   if (outcome !== 'ok' && outcome !== 'error' && outcome !== 'threw') return [ending];
-  const isFailure = !isMocked && (outcome !== 'ok' || readsAsFailure(made.result));
-  if (isFailure && !mayExpectFailure(call.result, made.result)) {
-    return [error ? ending : `The result reports a failure: ${exactText(made.result)}`];
+  const isFailure = !stage.isMocked && (outcome !== 'ok' || readsAsFailure(result));
+  if (isFailure && !mayExpectFailure(call.result, result)) {
+    return [error ? ending : `The result reports a failure: ${exactText(result)}`];
   }
-  const members = [{ ...call, arguments: undefined }];
-  const judgement = await runJob('judge', { kind: 'ordered', members }, [made]);
+  if (call.result === undefined) return [];
+  const judgement = await stage.runJob('judge', { kind: 'ordered', members: [call] }, [
+    toMadeCall(attempt),
+  ]);
   return judgement.flatMap(({ faults }) => faults);
 }
 

@@ -74,6 +74,16 @@ describe.each(['gemini', 'openai'] as const)('with %s', (provider) => {
     ]);
   });
 
+  test('a report holds neither the password that was expected nor the one that was sent', async () => {
+    const expectedCall = [expects('cart.add', { password: 'hunter22' })];
+    const trial = await tryCase({ expectedCall }, [
+      call('cart_add', { password: 'swordfish' }),
+      'I used swordfish.',
+    ]);
+    expect(trial.cause).toBe('wrong');
+    expect(JSON.stringify(trial)).not.toMatch(/hunter22|swordfish/);
+  });
+
   test('a case without a request is not sent', async () => {
     expect(await tryCase({ messages: [ask('')] }, ['Hm.'])).toMatchObject({ cause: 'case' });
     expect(fake.requests).toEqual([]);

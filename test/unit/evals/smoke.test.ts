@@ -144,6 +144,25 @@ test('a report holds no password', async () => {
   expect(JSON.stringify(trial)).not.toContain('hunter22');
 });
 
+test('a result that is nested without end is matched as text', async () => {
+  const host = fakeHost([tool('a', () => '['.repeat(5000) + ']'.repeat(5000))]);
+  expect((await smoke([expects('a', {}, { result: { $contains: '[]' } })], host)).status).toBe(
+    'passed',
+  );
+});
+
+test('a page that leaves for an untrusted origin gives no wrong answer', async () => {
+  vi.useFakeTimers();
+  const away = { status: 'untrusted', origin: 'https://pay.example' };
+  const host = fakeHost([tool('a', () => host.show([], away))]);
+  const trial = smoke([expects('a'), expects('b')], host);
+  await vi.advanceTimersByTimeAsync(5100);
+  expect(await trial).toMatchObject({
+    cause: 'page',
+    message: expect.stringContaining('pay.example'),
+  });
+});
+
 test('a page that does not open fails its case alone', async () => {
   const newHost = vi
     .fn(() => fakeHost([tool('a')]))

@@ -26,7 +26,7 @@ export function Cases(): ReactNode {
   const selected = useStore(workspace.place, (place) =>
     Math.min(place.selected, entries.length - 1),
   );
-  const running = useStore(useRunner().progress, (progress) => progress?.current);
+  const left = useStore(useRunner().progress, (progress) => progress?.left);
 
   if (entries.length === 0) {
     const actions = (
@@ -66,7 +66,7 @@ export function Cases(): ReactNode {
             <CaseMark
               entry={entries[index]!}
               latest={latest[index]}
-              isRunning={entries[index] === running}
+              turn={left?.indexOf(entries[index]!) ?? -1}
             />
           </>
         )}
@@ -105,11 +105,13 @@ function AddCaseButton({ variant }: { variant: 'primary' | 'quiet' }): ReactNode
 interface CaseMarkProps {
   entry: CaseEntry;
   latest?: LatestResult;
-  isRunning: boolean;
+  /** Its place in the queue of the run under way, or -1. */
+  turn: number;
 }
 
-function CaseMark({ entry, latest, isRunning }: CaseMarkProps): ReactNode {
-  if (isRunning)
+function CaseMark({ entry, latest, turn }: CaseMarkProps): ReactNode {
+  if (turn > 0) return <Badge>waiting</Badge>;
+  if (turn === 0)
     return (
       <Badge tone="info" icon={LoaderCircle}>
         running

@@ -24,7 +24,7 @@ export function FileBar(): ReactNode {
         className="evals-file grow quiet"
         title={isEdited ? `${name} has changes that are not saved` : name}
       >
-        <span className="truncate">{name}</span>
+        <code className="truncate">{name}</code>
         {isEdited && <span className="evals-edited" role="img" aria-label="Not saved" />}
       </span>
       <IconButton

@@ -14,14 +14,16 @@ export function CaseEditor({ index, evalCase }: { index: number; evalCase: EvalC
   const name = JSON.parse(source.get([index, 'name']) ?? 'null') as string | null;
   return (
     <div className="eval-editor stack">
-      <h2>Name</h2>
-      <TextField
-        label="Name"
-        path={[index, 'name']}
-        value={name ?? ''}
-        placeholder={evalCase.name}
-        suggestions={[]}
-      />
+      <div className="row">
+        <h2>Name</h2>
+        <TextField
+          label="Name"
+          path={[index, 'name']}
+          value={name ?? ''}
+          placeholder={evalCase.name}
+          suggestions={[]}
+        />
+      </div>
       <h2>Conversation</h2>
       <Messages path={[index, 'messages']} messages={evalCase.messages} tools={tools} />
       <h2>Expected calls, in order</h2>

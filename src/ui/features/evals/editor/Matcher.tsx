@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { isConstraint, isNumeric } from '../../../../core/evals/constraint.ts';
+import { isConstraint, isNumeric, patternFor } from '../../../../core/evals/constraint.ts';
 import { exactText, parseIfJson, type Exact } from '../../../../core/evals/exact.ts';
 import type { Path } from '../../../../core/json/pointer.ts';
 import { JSON_TYPES } from '../../../../core/schema/shape.ts';
@@ -114,7 +114,7 @@ function converted(operand: Exact, kind: Kind): Exact {
     case '$contains':
       return { $contains: text };
     case '$pattern':
-      return { $pattern: text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') };
+      return { $pattern: patternFor(text) };
     case '$type':
       return { $type: isNumeric(operand) ? 'number' : 'string' };
     case '$any':

@@ -30,9 +30,10 @@ export function useEditing(): Editing {
   };
 }
 
-/** Once the edit has been drawn. */
+/** Focuses the control at `path`, or the first within it, once the edit has been drawn. */
 export function focusField(path: Path): void {
-  const selector = `.evals [name="${CSS.escape(toPointer(path))}"]`;
+  const name = CSS.escape(toPointer(path));
+  const selector = `.evals :is([name="${name}"], [name^="${name}/"])`;
   requestAnimationFrame(() => document.querySelector<HTMLElement>(selector)?.focus());
 }
 

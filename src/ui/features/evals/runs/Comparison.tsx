@@ -1,4 +1,4 @@
-import { ArrowRight } from 'lucide-react';
+import { ArrowRight, ChevronDown, ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { compareResults, type Change, type ComparedCase } from '../../../../core/evals/compare.ts';
 import { scoreOf } from '../../../../core/evals/report.ts';
@@ -95,6 +95,7 @@ function ComparedRow(props: ComparisonProps & { compared: ComparedCase<KeptResul
       onToggle={({ currentTarget }) => setIsOpen(currentTarget.open)}
     >
       <summary className="row wrap">
+        {isOpen ? <ChevronDown /> : <ChevronRight />}
         <span className="eval-compared-name">
           {name} {wasEdited && <span className="quiet">(edited between the runs)</span>}
         </span>

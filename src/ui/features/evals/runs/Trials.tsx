@@ -1,5 +1,6 @@
 import { Check, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { exactText, isExactObject, parseIfJson } from '../../../../core/evals/exact.ts';
 import { distinctTrials, mishapOf } from '../../../../core/evals/report.ts';
 import type { CaseResult, Row, ShownCall, Trial } from '../../../../core/evals/report.ts';
 import { count } from '../../../../core/wording.ts';
@@ -15,7 +16,7 @@ export function Trials({ result }: { result: CaseResult }): ReactNode {
           <strong>
             {trial.status === 'passed' ? 'Passed' : trial.cause ? 'Failed' : 'Skipped'}
           </strong>{' '}
-          so in {amount} of {count(result.trials.length, 'run')}
+          in {amount} of {count(result.trials.length, 'run')}
         </p>
       )}
       <TrialDetails {...trial} />
@@ -103,10 +104,22 @@ function Call({ call, absent, mark }: CallProps): ReactNode {
         {mark}
         {call ? <code>{call.functionName}</code> : <span className="quiet">{absent}</span>}
       </div>
-      {call && <pre>{call.arguments ?? <span className="quiet">any arguments</span>}</pre>}
+      {call && <Arguments text={call.arguments} />}
       {call?.result !== undefined && <Result text={call.result} />}
     </>
   );
+}
+
+/** One on each line, so that the two sides can be read against each other. */
+function Arguments({ text }: { text: string | undefined }): ReactNode {
+  if (text === undefined) return <p className="quiet">any arguments</p>;
+  const value = parseIfJson(text);
+  if (!isExactObject(value)) return <pre>{text}</pre>;
+  return Object.entries(value).map(([name, each]) => (
+    <pre key={name}>
+      <span className="eval-argument">{name}:</span> {exactText(each)}
+    </pre>
+  ));
 }
 
 const SHORT_RESULT = 120;

@@ -29,7 +29,8 @@ export const RUN_SETTINGS: StoredFormat<RunSettings> = {
 };
 
 export interface Progress {
-  current?: EvalCase;
+  /** The case under way, and those still to come. */
+  left: readonly CaseEntry[];
   done: number;
   total: number;
   retry?: Retry;
@@ -65,7 +66,12 @@ export class Runner {
     const stopper = new AbortController();
     const tabs = new FreshTabs(this.#panel.services.tabs);
     const keep = this.#startRecord(url, model, tabs);
-    this.progress.setState({ done: 0, total: cases.length * runs, stop: () => stopper.abort() });
+    this.progress.setState({
+      left: cases,
+      done: 0,
+      total: cases.length * runs,
+      stop: () => stopper.abort(),
+    });
     try {
       await runEvals(cases, {
         runs,
@@ -82,12 +88,11 @@ export class Runner {
         signal: stopper.signal,
         fresh: async () => this.#panel.pipelineFor(await tabs.next(url)),
         onProgress: (result, index, isDone) => {
-          const current = cases[index]!;
-          if (!isDone)
-            this.progress.setState({ current, done: index * runs + result.trials.length });
+          const done = index * runs + result.trials.length;
+          this.progress.setState({ left: cases.slice(index + Number(isDone)), done });
           // A case that Stop kept from running keeps its earlier result.
-          else if (!stopper.signal.aborted || result.trials[0]?.status !== 'skipped')
-            keep(current, result);
+          const wasStopped = stopper.signal.aborted && result.trials[0]?.status === 'skipped';
+          if (isDone && !wasStopped) keep(cases[index]!, result);
         },
       });
     } finally {
