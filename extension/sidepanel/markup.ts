@@ -1,4 +1,4 @@
-import { mergeActions } from '../../src/core/lint/markup.ts';
+import { mergeActions, withinReadLimit } from '../../src/core/lint/markup.ts';
 import type { Frame } from '../../src/core/tools/host.ts';
 import type { MarkupAccess } from '../../src/ui/features/audit/markup-access.ts';
 import readerScript from '../content/markup.ts?iife';
@@ -34,7 +34,8 @@ async function ask<Method extends keyof Reader>(
 export const markup: MarkupAccess = {
   async actions(tabId, frames) {
     const ready = frames.filter(({ status }) => status === 'ready');
-    return mergeActions(await Promise.all(ready.map((frame) => ask(tabId, frame, 'actions'))));
+    const lists = Promise.all(ready.map((frame) => ask(tabId, frame, 'actions')));
+    return mergeActions(await withinReadLimit(lists));
   },
   collect: (tabId, frame) => ask(tabId, frame, 'collect'),
   changed: (tabId, frame) => ask(tabId, frame, 'changed'),

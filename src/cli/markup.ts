@@ -1,15 +1,16 @@
-import { setTimeout as after } from 'node:timers/promises';
 import * as v from 'valibot';
 import { messageOf } from '../core/errors.ts';
-import { describeLeftOut, mergeActions, type Markup } from '../core/lint/markup.ts';
+import {
+  describeLeftOut,
+  mergeActions,
+  withinReadLimit,
+  type Markup,
+} from '../core/lint/markup.ts';
 import type { Frame } from '../core/tools/host.ts';
-import { duration } from '../core/wording.ts';
 import script from '../page/markup/index.ts?source';
 import { Failure } from './failure.ts';
 import { warn } from './output.ts';
 import type { Target } from './target/target.ts';
-
-const LIMIT_MS = 10_000;
 
 // The script runs among the page's own, which may have replaced anything that it uses.
 const ACTIONS = v.array(v.string());
@@ -58,19 +59,14 @@ async function readFrames<T>(
     const handle = target.browserFrame!(frame);
     if (!handle) return [];
     try {
-      const value = await Promise.race([handle.evaluate(`${script}.${reader}()`), giveUp()]);
+      const value = await withinReadLimit(handle.evaluate(`${script}.${reader}()`));
       return [[frame, v.parse(schema, value)]];
     } catch (error) {
       if (!frame.isTop && handle.isDetached()) return [];
       const [cause] = messageOf(error).replace('frame.evaluate: ', '').split('\n');
-      throw new Failure(`Cannot read the markup of ${frame.url}: ${cause}`);
+      throw new Failure(`Cannot read the markup of ${frame.url}. ${cause}`);
     }
   };
   const ready = target.host.frames().filter(({ status }) => status === 'ready');
   return (await Promise.all(ready.map(read))).flat();
-}
-
-async function giveUp(): Promise<never> {
-  await after(LIMIT_MS, undefined, { ref: false });
-  throw new Error(`the page did not answer in ${duration(LIMIT_MS)}. It may be stuck in a loop.`);
 }

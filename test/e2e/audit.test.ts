@@ -124,6 +124,25 @@ test('remembers the preset and a config file', async ({ inspect, browser }) => {
   await expectRules(again, ['scope-declared']);
 });
 
+test('follows a navigation, the way back, and frames that come and go', async ({
+  inspect,
+  site,
+}) => {
+  const { page, panel } = await inspect(`${toolsHtml(`name: 'a'`)}<b onclick="">Buy</b>`);
+  await openView(panel, 'Audit');
+  await expectRules(panel, ['action-not-semantic']);
+  await page.goto(site.page('<title>No tools</title>'));
+  await expectRules(panel, ['no-tools']);
+  await page.goBack({ waitUntil: 'commit' });
+  await expectRules(panel, ['action-not-semantic']);
+
+  const html = `<iframe src="${site.page(toolsHtml(`name: 'a'`))}"></iframe>`;
+  await page.evaluate((frame) => (document.body.innerHTML = frame), html);
+  await expectRules(panel, ['name-duplicate']);
+  await page.evaluate(() => document.body.replaceChildren());
+  await panel.getByRole('heading', { name: 'No findings' }).waitFor();
+});
+
 test('never reads a frame that is not trusted, and says so', async ({ inspect, otherSite }) => {
   const frame = otherSite.page('<b onclick="">Buy</b>');
   const { panel } = await inspect(`${toolsHtml(`name: 'a'`)}<iframe src="${frame}"></iframe>`);

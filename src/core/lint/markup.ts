@@ -1,7 +1,9 @@
-import { count } from '../wording.ts';
+import { count, duration } from '../wording.ts';
 
 /** Of one frame. Each needs its accessible name computed, on the page's own thread. */
 export const MOST_ELEMENTS = 5000;
+
+const READ_LIMIT_MS = 10_000;
 
 /** An element that agents are meant to use, or that only a mouse can. Plain data from the page. */
 export interface MarkupElement {
@@ -40,4 +42,13 @@ export function mergeActions(lists: string[][]): string[] {
 
 export function describeLeftOut({ leftOut }: Markup, url: string): string {
   return `${count(leftOut, 'element')} of ${url} went unchecked: the limit is ${count(MOST_ELEMENTS, 'element')} in a frame.`;
+}
+
+/** A page that is stuck in a loop would never answer. */
+export function withinReadLimit<T>(reading: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const cause = `The page did not answer in ${duration(READ_LIMIT_MS)}. It may be stuck in a loop.`;
+    const timer = setTimeout(() => reject(new Error(cause)), READ_LIMIT_MS);
+    reading.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }
