@@ -2,11 +2,11 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import { InputError } from '../../../core/errors.ts';
 import type { Json } from '../../../core/json/value.ts';
+import { FILE_ORIGIN } from '../../../core/sites.ts';
 import type { Execution, Frame, HostCallOptions, ToolHost } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { distPath } from '../../dist.ts';
 import { Failure } from '../../failure.ts';
-import { FILE_ORIGIN } from '../file-target.ts';
 import type { FromModule, ToModule } from './messages.ts';
 
 const STDERR = 2;
