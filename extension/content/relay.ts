@@ -21,15 +21,16 @@ function startRelay(): void {
   };
   const releaseAll = (): void => ports.forEach(release);
 
-  chrome.runtime.onConnect.addListener((port) => {
-    if (signal.aborted) return;
+  const onConnect = (port: chrome.runtime.Port): void => {
     ports.add(port);
     port.onMessage.addListener((chunk: string) => ports.has(port) && emit('to-probe', chunk));
     port.onDisconnect.addListener(() => {
+      // Unless it is read, Chrome reports the reason as an error.
       void chrome.runtime.lastError;
       release(port);
     });
-  });
+  };
+  chrome.runtime.onConnect.addListener(onConnect);
   const forward = (chunk: unknown): void => {
     if (typeof chunk !== 'string' || chunk.length > CHUNK_SIZE) return;
     for (const port of ports) {
@@ -73,7 +74,10 @@ function startRelay(): void {
   chrome.runtime.onMessage.addListener((message: RevokedMessage) => {
     if (message.type === 'revoked') revoked.abort();
   });
-  signal.addEventListener('abort', releaseAll);
+  signal.addEventListener('abort', () => {
+    releaseAll();
+    chrome.runtime?.onConnect?.removeListener(onConnect);
+  });
   announce(0);
   emit('recount');
 }

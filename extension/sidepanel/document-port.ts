@@ -36,6 +36,7 @@ export class DocumentPort {
       receive(chunk);
     });
     port.onDisconnect.addListener(() => {
+      // Unless it is read, Chrome reports the reason as an error.
       void chrome.runtime.lastError;
       host.disconnect(documentId);
       if (heard) this.#onLost();

@@ -64,13 +64,11 @@ export async function launchChrome(options: LaunchOptions): Promise<BrowserConte
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false,
-    ...{
-      viewport: null,
-      colorScheme: null,
-      contrast: null,
-      forcedColors: null,
-      reducedMotion: null,
-    },
+    viewport: null,
+    colorScheme: null,
+    contrast: null,
+    forcedColors: null,
+    reducedMotion: null,
   });
   process.on('exit', removeFolder);
   const context = await launching.catch((error: unknown) => {

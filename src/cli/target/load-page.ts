@@ -1,16 +1,15 @@
-import { errors, type Page, type Request } from 'playwright-core';
+import { errors, type Page, type Response } from 'playwright-core';
 import { messageOf } from '../../core/errors.ts';
 import { listTools, type Frame, type ToolHost } from '../../core/tools/host.ts';
 import { until } from '../../core/tools/until.ts';
 import { duration } from '../../core/wording.ts';
 import type { FollowedPage } from '../browser/followed-page.ts';
+import { watchRequests } from '../browser/watch-requests.ts';
 import { Failure } from '../failure.ts';
 import type { TargetOptions } from '../options.ts';
 
 /** How long a page that has loaded without a tool is given to register its first. */
 const FIRST_TOOL_MS = 3000;
-/** A request that takes longer is taken for a stream or a long poll. */
-const REQUEST_MS = 2000;
 
 /** Loads a page, and waits for its tools. */
 export async function loadPage(
@@ -53,25 +52,32 @@ export async function loadPage(
 const hasTools = (host: ToolHost): boolean => host.frames().some(({ tools }) => tools.length > 0);
 
 async function navigate(page: Page, url: string, timeout: number, within: string): Promise<void> {
-  const response = await page
-    .goto(url, { waitUntil: 'domcontentloaded', timeout })
-    .catch((error: unknown) => {
-      if (error instanceof errors.TimeoutError) {
-        throw new Failure(
-          `${url} did not load ${within}. The server may be slow, or the page stuck in a loop.`,
-        );
-      }
-      const message = messageOf(error);
-      const cause =
-        /net::ERR_\w+/.exec(message)?.[0] ?? message.split('\n')[0]?.replace('page.goto: ', '');
-      const advice = cause === 'net::ERR_CONNECTION_REFUSED' ? ' Is its server running?' : '';
-      throw new Failure(`Cannot reach ${url}: ${cause}.${advice}`);
-    });
-  if (response && response.status() >= 400) {
+  // An error status with no body makes `goto` fail without telling it.
+  let status = 0;
+  const onResponse = (response: Response): void => {
+    const request = response.request();
+    if (request.isNavigationRequest() && request.frame() === page.mainFrame())
+      status = response.status();
+  };
+  page.on('response', onResponse);
+  const error = await page.goto(url, { waitUntil: 'domcontentloaded', timeout }).then(
+    () => undefined,
+    (reason: unknown) => reason,
+  );
+  page.off('response', onResponse);
+
+  if (status >= 400) throw new Failure(`${url} answered with HTTP ${status}.`);
+  if (error instanceof errors.TimeoutError) {
     throw new Failure(
-      `${url} answered with HTTP ${`${response.status()} ${response.statusText()}`.trim()}.`,
+      `${url} did not load ${within}. The server may be slow, or the page stuck in a loop.`,
     );
   }
+  if (error === undefined) return;
+  const message = messageOf(error);
+  const cause =
+    /net::ERR_\w+/.exec(message)?.[0] ?? message.split('\n')[0]?.replace('page.goto: ', '');
+  const advice = cause === 'net::ERR_CONNECTION_REFUSED' ? ' Is its server running?' : '';
+  throw new Failure(`Cannot reach ${url}: ${cause}.${advice}`);
 }
 
 function checkReadable(top: Frame | undefined, url: string): void {
@@ -81,28 +87,4 @@ function checkReadable(top: Frame | undefined, url: string): void {
   throw new Failure(
     `${url} led to ${top.origin}, which is not trusted. Add --trust ${top.origin}, or log in first: see --profile.`,
   );
-}
-
-/** Pages register tools from scripts and data that they fetch. The function tells if it had to wait. */
-function watchRequests(page: Page): () => Promise<boolean> {
-  const open = new Set<Request>();
-  const listeners = new Set<() => void>();
-  const onStart = (request: Request): void => {
-    if (['script', 'fetch', 'xhr'].includes(request.resourceType())) open.add(request);
-  };
-  const onEnd = (request: Request): void => {
-    open.delete(request);
-    for (const listener of listeners) listener();
-  };
-  page.on('request', onStart).on('requestfinished', onEnd).on('requestfailed', onEnd);
-  const subscribe = (listener: () => void): (() => void) => {
-    listeners.add(listener);
-    return () => listeners.delete(listener);
-  };
-  return async () => {
-    const waited = open.size > 0;
-    await until({ subscribe }, () => open.size === 0, AbortSignal.timeout(REQUEST_MS));
-    page.off('request', onStart).off('requestfinished', onEnd).off('requestfailed', onEnd);
-    return waited;
-  };
 }

@@ -9,9 +9,9 @@ export class ContextTools {
   readonly context: ModelContext;
   readonly source: 'imperative' | 'polyfill';
   readonly catalog: Catalog;
-  /** Tools that this context has because it wraps another, or is wrapped by one. */
-  isElsewhere: (name: string) => boolean = () => false;
 
+  /** Every context of the document, in the order found. A polyfill may wrap an earlier one. */
+  readonly #all: readonly ContextTools[];
   readonly #entries = new Map<string, Entry>();
   /** `toolchange` events still to come for changes that are already known. */
   #explained = 0;
@@ -20,7 +20,13 @@ export class ContextTools {
   #stale = true;
   #reading?: Promise<void>;
 
-  constructor(catalog: Catalog, context: ModelContext, source: 'imperative' | 'polyfill') {
+  constructor(
+    catalog: Catalog,
+    context: ModelContext,
+    source: 'imperative' | 'polyfill',
+    all: readonly ContextTools[],
+  ) {
+    this.#all = all;
     this.catalog = catalog;
     this.context = context;
     this.source = source;
@@ -39,6 +45,9 @@ export class ContextTools {
     const earlier = this.#entries.get(entry.name);
     if (earlier === entry) return;
     if (earlier) this.catalog.remove(earlier);
+    for (const other of this.#all) {
+      if (other.get(entry.name) instanceof ListedTool) other.drop(other.get(entry.name));
+    }
     this.#entries.set(entry.name, entry);
     this.catalog.add(entry);
   }
@@ -70,6 +79,15 @@ export class ContextTools {
     return this.#reading;
   }
 
+  /** Of two that list one tool, that which saw it registered knows most; else the earlier one. */
+  #isElsewhere(name: string): boolean {
+    const position = this.#all.indexOf(this);
+    return this.#all.some((other, index) => {
+      const entry = other.get(name);
+      return entry !== undefined && (index < position || !(entry instanceof ListedTool));
+    });
+  }
+
   async #readOnce(): Promise<void> {
     this.#stale = false;
     const before = new Map(this.#entries);
@@ -94,7 +112,7 @@ export class ContextTools {
     for (const fields of tools) {
       const name = fields.name as string;
       const known = this.#entries.get(name);
-      if (this.isElsewhere(name)) continue;
+      if (!known && this.#isElsewhere(name)) continue;
       listed.add(name);
       // What was registered or removed while the list was on its way is newer than the list.
       if (known ? !(known instanceof ListedTool) : this.#dropped.has(name)) continue;

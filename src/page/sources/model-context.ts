@@ -16,16 +16,7 @@ export function modelContextSource(catalog: Catalog): Source {
     if (!isObject(context) || adopted.some((tools) => tools.context === context)) return;
     const methods = ['registerTool', 'provideContext', 'getTools'];
     if (!methods.some((method) => typeof context[method] === 'function')) return;
-    const tools = new ContextTools(catalog, context as ModelContext, source);
-    // A polyfill may wrap an earlier context, so that both list a tool. The one that saw it
-    // registered knows most; of two that only list it, the earlier is nearer to it.
-    const earlier = [...adopted];
-    tools.isElsewhere = (name) =>
-      !(tools.get(name) && !(tools.get(name) instanceof ListedTool)) &&
-      adopted.some((other) => {
-        const entry = other === tools ? undefined : other.get(name);
-        return entry !== undefined && (earlier.includes(other) || !(entry instanceof ListedTool));
-      });
+    const tools = new ContextTools(catalog, context as ModelContext, source, adopted);
     adopted.push(tools);
     watchRegistration(tools);
   };

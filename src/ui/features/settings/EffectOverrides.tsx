@@ -13,7 +13,7 @@ export function EffectOverrides(): ReactNode {
     return (
       <p className="quiet">
         None. A tool's effect decides whether a model must ask before it calls: set it under the
-        tool's Details.
+        tool's Schema.
       </p>
     );
   }

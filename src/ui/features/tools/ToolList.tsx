@@ -4,9 +4,12 @@ import type { Tool } from '../../../core/tools/tool.ts';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import { ListBox } from '../../components/ListBox.tsx';
 import { Marked } from '../../components/Marked.tsx';
+import { onDemand } from '../../components/on-demand.tsx';
 import { usePanel } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
 import { ToolEffect } from './ToolEffect.tsx';
+
+const FindingMark = onDemand(() => import('../audit/FindingMark.tsx'));
 
 export const ROW_HEIGHT = 26;
 
@@ -37,7 +40,7 @@ interface ToolListProps {
   selected: Tool | undefined;
 }
 
-export function ToolList({ frames, filter, selected }: ToolListProps): ReactNode {
+export function ToolList({ tab, frames, filter, selected }: ToolListProps): ReactNode {
   const panel = usePanel();
   const rows = useMemo(() => rowsOf(frames, filter), [frames, filter]);
   if (rows.length === 0) {
@@ -80,6 +83,7 @@ export function ToolList({ frames, filter, selected }: ToolListProps): ReactNode
             <span className="grow truncate quiet">
               <Marked text={(row.title ?? row.description).slice(0, SHOWN_CHARS)} query={filter} />
             </span>
+            <FindingMark tab={tab} tool={row} />
             <ToolEffect tool={row} />
           </>
         )

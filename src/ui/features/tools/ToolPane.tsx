@@ -8,7 +8,7 @@ import { ToolDetails } from './ToolDetails.tsx';
 import { ToolEffect } from './ToolEffect.tsx';
 import './ToolPane.css';
 
-/** Past this, the whole description is under Details, in the descriptor. */
+/** Past this, the whole description is in the tool's JSON. */
 const SHOWN_CHARS = 2000;
 
 interface ToolPaneProps {
@@ -33,7 +33,7 @@ export default function ToolPane({ tab, tool, present }: ToolPaneProps): ReactNo
         </p>
         <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
           <summary className="quiet">
-            Details and schema · {tool.source} · {new URL(tool.origin).host || 'local file'} · ≈
+            Schema · {tool.source} · {new URL(tool.origin).host || 'local file'} · ≈
             {count(contextCost(tool), 'token')}
           </summary>
           {open && <ToolDetails tool={tool} />}
