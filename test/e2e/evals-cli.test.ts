@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { XMLParser } from 'fast-xml-parser';
-import { expect, onTestFinished } from 'vitest';
-import { call, script, startFakeModel } from '../fakes/model/server.ts';
-import { ask, expects } from '../unit/evals/support.ts';
+import { expect } from 'vitest';
+import { call, script } from '../fakes/model/server.ts';
+import { caseOf, expects } from '../unit/evals/support.ts';
 import { runCli, tempFolder } from './support/cli.ts';
+import { fakeModel } from './support/model.ts';
 import { toolsHtml } from './support/site.ts';
 import { test } from './support/test.ts';
 
@@ -18,20 +19,12 @@ const TOOLS = {
   ],
 };
 
-const caseOf = (name, ...expectedCall) => ({ name, messages: [ask(name)], expectedCall });
-
 function evaluate(target, cases, flags = [], env = {}) {
   const cwd = tempFolder({
     'evals.json': JSON.stringify(cases),
     'tools.json': JSON.stringify(TOOLS),
   });
   return runCli(['eval', target, 'evals.json', ...flags], { cwd, env });
-}
-
-async function fakeModel(brain) {
-  const fake = await startFakeModel('gemini', brain);
-  onTestFinished(() => fake.close());
-  return fake;
 }
 
 test('the example of the docs passes on the playground', async ({ playground }) => {
@@ -76,7 +69,9 @@ test('without the flags, a model’s write does not run', async ({ site }) => {
   const url = site.page(
     toolsHtml(`name: 'save', execute: () => fetch('/write').then(() => 'saved')`),
   );
-  const fake = await fakeModel(({ results }) => (results.length > 0 ? 'Saved.' : call('save')));
+  const fake = await fakeModel('gemini', ({ results }) =>
+    results.length > 0 ? 'Saved.' : call('save'),
+  );
   const cases = [caseOf('Save', expects('save'))];
 
   const denied = await evaluate(url, cases, fake.flags, fake.env);
@@ -88,7 +83,7 @@ test('without the flags, a model’s write does not run', async ({ site }) => {
 
 test('a file of tools gives pass rates, with the calls side by side', async () => {
   const [right, wrong] = ['Small', 'Large'].map((to) => call('size', { to }));
-  const fake = await fakeModel(script(right, 'Done.', wrong, 'Done.'));
+  const fake = await fakeModel('gemini', script(right, 'Done.', wrong, 'Done.'));
   const cases = [caseOf('Small', expects('size', { to: 'Small' }, { mockOutput: 'Set' }))];
   const { status, stdout } = await evaluate(
     'tools.json',
@@ -103,7 +98,10 @@ test('a file of tools gives pass rates, with the calls side by side', async () =
 });
 
 test('a provider’s failure is an error in JUnit, and no failure', async () => {
-  const fake = await fakeModel(script({ finishReason: 'MALFORMED_FUNCTION_CALL' }, 'Hello.'));
+  const fake = await fakeModel(
+    'gemini',
+    script({ finishReason: 'MALFORMED_FUNCTION_CALL' }, 'Hello.'),
+  );
   const { status, stdout } = await evaluate(
     'tools.json',
     [caseOf('One'), caseOf('Two')],

@@ -1,15 +1,15 @@
-import { expect, onTestFinished } from 'vitest';
-import { call, startFakeModel } from '../fakes/model/server.ts';
-import { ask, expects } from '../unit/evals/support.ts';
-import { button, caseRows, expectCases, openEvals } from './support/evals.ts';
+import { expect } from 'vitest';
+import { shopper } from '../fakes/model/brains.ts';
+import { call } from '../fakes/model/server.ts';
+import { caseOf, expects } from '../unit/evals/support.ts';
+import { button, caseRows, expectCases, openEvals, savedText } from './support/evals.ts';
 import { expectGoodLooks } from './support/looks.ts';
+import { expectSaid, fakeModel, sendPrompt, setUpModel } from './support/model.ts';
 import { action, openView, runTool } from './support/panel.ts';
 import { toolsHtml } from './support/site.ts';
 import { test } from './support/test.ts';
 
 const READ = 'annotations: { readOnlyHint: true }';
-
-const caseOf = (name, ...expectedCall) => ({ name, messages: [ask(name)], expectedCall });
 
 const tabsAt = (browser, page) =>
   browser.context.pages().filter((each) => each.url() === page.url());
@@ -76,10 +76,9 @@ test('Stop ends a call that never answers, and closes its tab', async ({ inspect
 test('two runs show that a new description did better', async ({ inspect, site }) => {
   const pageWith = (description) =>
     site.route('/', toolsHtml(`name: 'find', ${READ}, description: '${description}'`));
-  const fake = await startFakeModel('openai', ({ prompt, tools, results }) =>
+  const fake = await fakeModel('openai', ({ prompt, tools, results }) =>
     results.length === 0 && tools[0].description.includes(prompt) ? call('find') : 'That is all.',
   );
-  onTestFinished(() => fake.close());
   const { panel } = await inspect(pageWith('Finds things'));
   const view = await openEvals(panel, [caseOf('concerts', expects('find')), caseOf('hello')]);
   await view.getByLabel('Run with').selectOption('model');
@@ -106,6 +105,26 @@ test('two runs show that a new description did better', async ({ inspect, site }
   await view.getByRole('region', { name: 'Better' }).getByText('concerts').click();
   await view.getByText('This call was not made').waitFor();
   await expectGoodLooks(panel);
+});
+
+test('a conversation across pages becomes a case, which starts where it did and asks again', async ({
+  inspect,
+  playground,
+}) => {
+  const { panel } = await inspect(`${playground as string}/concerts/`);
+  await setUpModel(panel, await fakeModel('gemini', shopper));
+  await sendPrompt(panel, 'Two VIP tickets to the summer festival');
+  await action(panel, 'call.approve').click();
+  await expectSaid(panel, '2 VIP tickets');
+  await action(panel, 'prompt.save-as-eval').click();
+
+  await panel.getByText(/Each case starts at .*concerts\/$/).waitFor();
+  const [{ expectedCall }] = JSON.parse(await savedText(panel));
+  expect(expectedCall.at(-1).arguments).toEqual({ ticketType: 'vip', quantity: 2 });
+  await panel.getByLabel('Run with').selectOption('model');
+  await action(panel, 'evals.run').click();
+  await action(panel, 'call.approve').click();
+  await expectCases(panel, ['Two VIP tickets to the summer festival: passed']);
 });
 
 test('a row of the log becomes a case that passes, without its password', async ({ inspect }) => {

@@ -26,7 +26,7 @@ const NAME_LENGTH = 60;
 
 /** A case that expects these calls. Its request is for the author to write. */
 export function caseFromCalls(calls: readonly PastCall[]): ExactObject {
-  const ended = calls.filter(hasEnded).sort((a, b) => a.record.startedAt - b.record.startedAt);
+  const ended = calls.filter(hasEnded);
   const secrets = secretsOf(ended);
   return {
     name: shorten([...new Set(ended.map(({ record }) => record.tool))].join(', '), NAME_LENGTH),

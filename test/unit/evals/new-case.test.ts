@@ -16,11 +16,8 @@ const turn = (prompt, calls, answer = '') => ({
   ],
 });
 
-test('log rows become expected calls, in the order in which they were made', () => {
-  const rows = [
-    past('b', {}, { startedAt: 2, result: '{"id":9007199254740993}' }),
-    past('a', { n: 1 }, { startedAt: 1 }),
-  ];
+test('log rows become expected calls, with their results as mocks', () => {
+  const rows = [past('a', { n: 1 }), past('b', {}, { result: '{"id":9007199254740993}' })];
   expect(caseFromCalls(rows)).toMatchObject({
     name: 'a, b',
     expectedCall: [

@@ -33,8 +33,11 @@ test('the file, the settings and the runs of version 1 still open', async () => 
 
 test('“Save as eval” adds to the stored file, even before the tab was ever opened', async () => {
   const panel = storedPanel();
-  await saveCallsAsEval(panel, [recordOf({ tool: 'remove' })]);
-  expect(workspaceOf(panel).entries.map(({ name }) => name)).toEqual(['Adds', 'remove']);
+  await saveCallsAsEval(panel, [
+    recordOf({ tool: 'remove', startedAt: 2 }),
+    recordOf({ tool: 'list', startedAt: 1 }),
+  ]);
+  expect(workspaceOf(panel).entries.map(({ name }) => name)).toEqual(['Adds', 'list, remove']);
   expect(panel.place.getState().view).toBe('evals');
 });
 
@@ -50,7 +53,7 @@ test('Undo takes back the typing in one field at once', async () => {
 
 test('a file is opened with its malformed cases, unless it is too large or no array', async () => {
   const read = (text) => readWorkingFile(new File([text], 'e.json'));
-  expect(await read('\ufeff[1]')).toEqual({ name: 'e.json', text: '[1]', isEdited: false });
+  expect(await read('\ufeff[1]')).toMatchObject({ name: 'e.json', text: '[1]', isEdited: false });
   await expect(read('{}')).rejects.toThrow('e.json must be an array');
   await expect(read('[]'.padEnd(EVAL_LIMITS.panelFileSize + 1))).rejects.toThrow('limit of 1 MB');
 });

@@ -11,6 +11,8 @@ export const expects = (functionName, args?, rest = {}) => ({
   ...rest,
 });
 
+export const caseOf = (name, ...expectedCall) => ({ name, messages: [ask(name)], expectedCall });
+
 export function casesOf(...cases) {
   const whole = cases.map((fields) => ({ messages: [ask('Do it')], ...fields }));
   return readCases(JSON.stringify(whole), 'evals.json');

@@ -34,10 +34,7 @@ export function unlessInvalid(action: () => unknown): () => void {
   };
 }
 
-/** Starts a run, and turns to the results as they come. */
 export function useRunCases(): (entries: readonly CaseEntry[]) => void {
   const [workspace, runner] = [useWorkspace(), useRunner()];
-  const showResults = (): void => workspace.place.setState({ pane: 'result' });
-  return (entries) =>
-    unlessInvalid(() => workspace.attempt(() => runner.run(entries, showResults)))();
+  return (entries) => unlessInvalid(() => workspace.attempt(() => runner.run(entries)))();
 }

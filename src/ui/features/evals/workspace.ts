@@ -15,12 +15,14 @@ export interface WorkingFile {
   text: string;
   /** It has changes that are in no file on disk. */
   isEdited: boolean;
+  /** Where its cases begin, which the format has no field for. Empty: the page in front. */
+  startUrl: string;
 }
 
 export const WORKING_FILE: StoredFormat<WorkingFile> = {
   key: 'evals',
   version: 1,
-  initial: { name: 'evals.json', text: '[]\n', isEdited: false },
+  initial: { name: 'evals.json', text: '[]\n', isEdited: false, startUrl: '' },
 };
 
 export type Pane = 'edit' | 'json' | 'result';
@@ -96,9 +98,10 @@ export class Workspace {
     const last = undoable.at(-1);
     if (!last) return;
     this.#lastField = undefined;
+    const { name, startUrl } = this.file.getState();
     // The file on disk may be of any later state.
-    const isSameFile = last.file.name === this.file.getState().name;
-    this.file.setState({ ...last.file, isEdited: last.file.isEdited || isSameFile });
+    const kept = last.file.name === name ? { isEdited: true, startUrl } : {};
+    this.file.setState({ ...last.file, ...kept });
     this.place.setState({ undoable: undoable.slice(0, -1), selected: last.selected });
   }
 
@@ -142,7 +145,7 @@ export async function readWorkingFile(file: File): Promise<WorkingFile> {
   if (file.size > EVAL_LIMITS.panelFileSize) throw new InputError(`${file.name} ${TOO_LARGE}`);
   const text = decodeFile(new Uint8Array(await file.arrayBuffer()), file.name);
   readEntries(text, file.name);
-  return { name: file.name, text, isEdited: false };
+  return { name: file.name, text, isEdited: false, startUrl: '' };
 }
 
 export const workspaceOf = perPanel((panel) => new Workspace(panel));

@@ -50,8 +50,12 @@ export function Field(props: FieldProps): ReactNode {
   };
   return (
     <div className="eval-field">
-      {suggestions ? <input {...control} list={id} /> : <textarea {...control} rows={1} />}
-      {suggestions && (
+      {suggestions ? (
+        <input {...control} list={suggestions[0] && id} />
+      ) : (
+        <textarea {...control} rows={1} />
+      )}
+      {suggestions?.[0] && (
         <datalist id={id}>
           {suggestions.map((suggestion) => (
             <option key={suggestion}>{suggestion}</option>

@@ -18,7 +18,8 @@ export function RunBar(): ReactNode {
   const { settings, progress: progressStore } = useRunner();
   const workspace = useWorkspace();
   const runCases = useRunCases();
-  const { mode, runs, startUrl } = useStore(settings);
+  const { mode, runs } = useStore(settings);
+  const { startUrl } = useStore(workspace.file);
   const progress = useStore(progressStore);
   const model = useModel();
   const [showsOptions, setShowsOptions] = useState(false);
@@ -102,8 +103,9 @@ function RunProgress({ done, total }: Progress): ReactNode {
 }
 
 function RunOptions({ onModelSaved }: { onModelSaved: () => void }): ReactNode {
-  const { settings } = useRunner();
-  const { mode, startUrl } = useStore(settings);
+  const { file } = useWorkspace();
+  const { startUrl } = useStore(file);
+  const { mode } = useStore(useRunner().settings);
   const [top] = useFrames(useActiveTab());
   return (
     <section className="evals-options stack padded" aria-label="Run options">
@@ -118,7 +120,7 @@ function RunOptions({ onModelSaved }: { onModelSaved: () => void }): ReactNode {
             spellCheck={false}
             placeholder={top?.url}
             value={startUrl}
-            onChange={({ target }) => settings.setState({ startUrl: target.value })}
+            onChange={({ target }) => file.setState({ startUrl: target.value })}
           />
         )}
       </Labelled>

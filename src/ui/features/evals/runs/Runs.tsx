@@ -39,6 +39,7 @@ export function Runs(): ReactNode {
         <label htmlFor="eval-run">Show</label>
         <select
           id="eval-run"
+          className="truncate"
           value={run.id}
           onChange={({ target }) => setChosen({ ...chosen, run: target.value })}
         >
@@ -48,6 +49,7 @@ export function Runs(): ReactNode {
         <label htmlFor="eval-baseline">Against</label>
         <select
           id="eval-baseline"
+          className="truncate"
           value={baseline?.id ?? NONE}
           onChange={({ target }) => setChosen({ ...chosen, baseline: target.value })}
         >

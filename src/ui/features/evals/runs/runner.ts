@@ -11,6 +11,7 @@ import { perPanel, type Panel } from '../../../panel.ts';
 import type { Stored, StoredFormat } from '../../../stored.ts';
 import { createApprovals, type Approvals } from '../../prompt/approvals.ts';
 import { currentModel } from '../../prompt/model-settings.ts';
+import { workspaceOf } from '../workspace.ts';
 import { FreshTabs } from './fresh-tabs.ts';
 import { definitionOf, RUN_HISTORY, withRun, type EvalRun } from './history.ts';
 import { runJob } from './run-job.ts';
@@ -18,14 +19,12 @@ import { runJob } from './run-job.ts';
 export interface RunSettings {
   mode: 'smoke' | 'model';
   runs: number;
-  /** Empty: the address of the tab in front. */
-  startUrl: string;
 }
 
-export const RUN_SETTINGS: StoredFormat<RunSettings> = {
+const RUN_SETTINGS: StoredFormat<RunSettings> = {
   key: 'eval-settings',
   version: 1,
-  initial: { mode: 'smoke', runs: 1, startUrl: '' },
+  initial: { mode: 'smoke', runs: 1 },
 };
 
 export interface Progress {
@@ -54,14 +53,14 @@ export class Runner {
   }
 
   /** Throws an InputError if it cannot start. */
-  async run(entries: readonly CaseEntry[], onStart: () => void): Promise<void> {
+  async run(entries: readonly CaseEntry[]): Promise<void> {
     await Promise.all([this.settings.loaded, this.history.loaded]);
     const { mode, runs } = this.settings.getState();
     const model = mode === 'model' ? await this.#model() : undefined;
     const cases = entries.map(wellFormed);
     const url = this.#startUrl();
     if (this.progress.getState()) return;
-    onStart();
+    workspaceOf(this.#panel).place.setState({ pane: 'result' });
 
     const stopper = new AbortController();
     const tabs = new FreshTabs(this.#panel.services.tabs);
@@ -125,7 +124,7 @@ export class Runner {
   }
 
   #startUrl(): string {
-    const typed = this.settings.getState().startUrl.trim();
+    const typed = workspaceOf(this.#panel).file.getState().startUrl.trim();
     const top = this.#panel.services.tabs.active.getState()?.host.frames()[0];
     if (!typed && top?.status === 'untrusted') {
       throw new InputError(`${top.origin} is not trusted. Trust it in the Tools tab first.`);
