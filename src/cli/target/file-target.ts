@@ -34,5 +34,3 @@ export async function open(spec: string): Promise<Target> {
     close: async () => {},
   };
 }
-
-export { FILE_ORIGIN };

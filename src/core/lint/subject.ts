@@ -1,6 +1,6 @@
 import type { Json, Problem } from '../json/value.ts';
+import { subschemas, type SchemaNode } from '../schema/walk.ts';
 import type { ToolDescriptor, Tool } from '../tools/tool.ts';
-import { walkSchema, type SchemaNode } from './schema/walk.ts';
 
 export type LintedDescriptor = ToolDescriptor & Partial<Pick<Tool, 'source' | 'problem'>>;
 
@@ -17,7 +17,7 @@ export interface LintedTool {
 }
 
 export function subjectOf(tool: LintedDescriptor, validate: Validate): LintedTool {
-  const inputs = walkSchema(tool.inputSchema, '/inputSchema');
-  const schemas = inputs.concat(walkSchema(tool.outputSchema, '/outputSchema'));
+  const inputs = subschemas(tool.inputSchema, '/inputSchema');
+  const schemas = inputs.concat(subschemas(tool.outputSchema, '/outputSchema'));
   return { tool, inputs, schemas, validate };
 }

@@ -1,60 +1,46 @@
-import { toPointer } from '../json/pointer.ts';
 import { isJsonObject, type Json, type JsonObject } from '../json/value.ts';
+import { KEYWORDS } from './keywords.ts';
 
-/** Keywords whose value is a schema, or a list of schemas. */
-const HOLDS_SCHEMAS = new Set([
-  'additionalItems',
-  'additionalProperties',
-  'allOf',
-  'anyOf',
-  'contains',
-  'else',
-  'if',
-  'items',
-  'not',
-  'oneOf',
-  'prefixItems',
-  'propertyNames',
-  'then',
-  'unevaluatedItems',
-  'unevaluatedProperties',
-]);
-
-/** Keywords whose value maps names to schemas. */
-const NAMES_SCHEMAS = new Set([
-  '$defs',
-  'definitions',
-  'dependencies',
-  'dependentSchemas',
-  'patternProperties',
-  'properties',
-]);
-
-export interface Subschema {
+/** A subschema, where it is written. */
+export interface SchemaNode {
   schema: JsonObject;
-  /** From the root schema. */
-  pointer: string;
-  parent?: Subschema;
+  /** Every node of the same document, the root first. */
+  document: SchemaNode[];
+  parent?: SchemaNode;
+  children: SchemaNode[];
+  /** The parent's keyword that holds it. For a root, its pointer in the descriptor. */
+  keyword: string;
+  /** Its name or index under that keyword. */
+  key?: string | number;
 }
 
 /** Every schema object written in `root`, each before its children. References are not followed. */
-export function subschemas(root: Json): Subschema[] {
-  const found: Subschema[] = [];
-  const visit = (schema: Json, pointer: string, parent?: Subschema): void => {
+export function subschemas(root: Json | undefined, pointer = ''): SchemaNode[] {
+  const document: SchemaNode[] = [];
+  const visit = (
+    schema: Json | undefined,
+    keyword: string,
+    parent?: SchemaNode,
+    key?: string | number,
+  ): void => {
     if (!isJsonObject(schema)) return;
-    const self = { schema, pointer, parent };
-    found.push(self);
-    for (const [keyword, held] of Object.entries(schema)) {
-      const holdsSeveral = NAMES_SCHEMAS.has(keyword)
-        ? isJsonObject(held)
-        : HOLDS_SCHEMAS.has(keyword) && Array.isArray(held);
-      if (holdsSeveral) {
-        for (const [key, child] of Object.entries(held as JsonObject)) {
-          visit(child, pointer + toPointer([keyword, key]), self);
+    const node: SchemaNode = { schema, document, parent, children: [], keyword, key };
+    document.push(node);
+    parent?.children.push(node);
+    for (const word in schema) {
+      const kind = KEYWORDS.get(word);
+      const value = schema[word];
+      if (Array.isArray(value)) {
+        if (kind === 'schemaList' || kind === 'items') {
+          value.forEach((member, index) => visit(member, word, node, index));
         }
-      } else if (HOLDS_SCHEMAS.has(keyword)) visit(held, `${pointer}/${keyword}`, self);
+      } else if (kind === 'schema' || kind === 'items') {
+        visit(value, word, node);
+      } else if ((kind === 'schemaMap' || kind === 'dependencies') && isJsonObject(value)) {
+        for (const name in value) visit(value[name], word, node, name);
+      }
     }
   };
-  visit(root, '');
-  return found;
+  visit(root, pointer);
+  return document;
 }

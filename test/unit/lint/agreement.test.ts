@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { schemaChanges } from '../../../src/core/lint/drift/schema-changes.ts';
 import { lintTool } from '../../../src/core/lint/lint-tool.ts';
-import { KEYWORDS } from '../../../src/core/lint/schema/keywords.ts';
+import { KEYWORDS } from '../../../src/core/schema/keywords.ts';
 import { plainlyAccepts } from '../../../src/core/lint/schema/plainly-accepts.ts';
 import { validate } from '../../../src/core/schema/validate.ts';
 import { findingsOf, parameter } from './rule-tester.ts';

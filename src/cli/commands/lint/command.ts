@@ -35,6 +35,6 @@ export function register(program: Command): void {
     'toolscope lint http://localhost:5173',
     'toolscope lint tools.json src/tools.js --preset strict',
     'toolscope lint http://localhost:5173 --against tools.json',
-    'toolscope lint dist/index.html --format sarif > toolscope.sarif',
+    'toolscope lint tools.json --format sarif > toolscope.sarif',
   ]);
 }

@@ -2,7 +2,7 @@ import { isJsonObject, type Json, type JsonObject } from '../../json/value.ts';
 import { fingerprint } from '../../schema/equal.ts';
 import { resolveRef } from '../../schema/refs.ts';
 import { JSON_TYPES } from '../../schema/shape.ts';
-import { typesOf } from '../schema/walk.ts';
+import { typesOf } from '../schema/nodes.ts';
 
 /** One way to satisfy a schema: a value of this type that meets all of these parts. */
 export interface Shape {

@@ -1,7 +1,7 @@
 import type { Json } from '../../json/value.ts';
 import { count } from '../../wording.ts';
 import type { Rule } from '../rule.ts';
-import { pathOf } from '../schema/walk.ts';
+import { pathOf } from '../schema/nodes.ts';
 
 const ADVICE = { name: 30, description: 500, parameter: 150, tools: 40 };
 

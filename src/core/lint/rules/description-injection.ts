@@ -1,6 +1,6 @@
 import type { Json } from '../../json/value.ts';
 import type { Rule } from '../rule.ts';
-import { pathOf } from '../schema/walk.ts';
+import { pathOf } from '../schema/nodes.ts';
 import { findInvisible, findOrder } from '../text/injection.ts';
 import { quote } from '../text/quote.ts';
 

@@ -1,7 +1,8 @@
+import type { SchemaNode } from '../../schema/walk.ts';
 import { effectOf } from '../../tools/effect.ts';
 import type { Rule } from '../rule.ts';
+import { typesOf } from '../schema/nodes.ts';
 import { guarantees } from '../schema/relations.ts';
-import { typesOf, type SchemaNode } from '../schema/walk.ts';
 
 export const dryRun: Rule = {
   id: 'dry-run',

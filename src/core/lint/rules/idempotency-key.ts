@@ -1,7 +1,7 @@
+import type { SchemaNode } from '../../schema/walk.ts';
 import { effectOf } from '../../tools/effect.ts';
 import type { Rule } from '../rule.ts';
 import { guarantees } from '../schema/relations.ts';
-import type { SchemaNode } from '../schema/walk.ts';
 
 export const idempotencyKey: Rule = {
   id: 'idempotency-key',

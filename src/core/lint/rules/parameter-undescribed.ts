@@ -1,6 +1,7 @@
+import type { SchemaNode } from '../../schema/walk.ts';
 import type { Rule } from '../rule.ts';
+import { isParameter, pathOf } from '../schema/nodes.ts';
 import { peersOf } from '../schema/relations.ts';
-import { isParameter, pathOf, type SchemaNode } from '../schema/walk.ts';
 import { quote } from '../text/quote.ts';
 
 export const parameterUndescribed: Rule = {

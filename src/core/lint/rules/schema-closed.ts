@@ -1,6 +1,6 @@
+import type { SchemaNode } from '../../schema/walk.ts';
 import type { Rule } from '../rule.ts';
 import { guarantees } from '../schema/relations.ts';
-import type { SchemaNode } from '../schema/walk.ts';
 
 export const schemaClosed: Rule = {
   id: 'schema-closed',

@@ -1,12 +1,13 @@
 import { messageOf } from '../../errors.ts';
 import { isJsonObject, type Json } from '../../json/value.ts';
 import { nearest } from '../../nearest.ts';
+import { KEYWORDS } from '../../schema/keywords.ts';
 import { JSON_TYPES } from '../../schema/shape.ts';
+import type { SchemaNode } from '../../schema/walk.ts';
 import type { ReportAt, Rule } from '../rule.ts';
-import { KEYWORDS } from '../schema/keywords.ts';
 import { DEMANDS } from '../schema/metaschema.ts';
+import { draftOf, pathOf, typesOf } from '../schema/nodes.ts';
 import { guarantees } from '../schema/relations.ts';
-import { draftOf, pathOf, typesOf, type SchemaNode } from '../schema/walk.ts';
 import { quote } from '../text/quote.ts';
 
 export const schemaInvalid: Rule = {

@@ -1,6 +1,6 @@
 import type { Rule } from '../rule.ts';
+import { pathOf } from '../schema/nodes.ts';
 import { targetOf } from '../schema/relations.ts';
-import { pathOf } from '../schema/walk.ts';
 import { quote } from '../text/quote.ts';
 
 export const schemaRefUnresolved: Rule = {

@@ -1,9 +1,10 @@
 import { isJsonObject, ownValue, type Json } from '../../json/value.ts';
 import { nearest } from '../../nearest.ts';
 import { compilePattern } from '../../schema/pattern.ts';
+import type { SchemaNode } from '../../schema/walk.ts';
 import type { Rule } from '../rule.ts';
+import { isUnder, pathOf } from '../schema/nodes.ts';
 import { peersOf, targetOf } from '../schema/relations.ts';
-import { isUnder, pathOf, type SchemaNode } from '../schema/walk.ts';
 import { quote } from '../text/quote.ts';
 
 export const schemaRequiredUndefined: Rule = {

@@ -1,8 +1,8 @@
 import { ownValue, type Json } from '../../json/value.ts';
 import { nearest } from '../../nearest.ts';
+import { KEYWORDS } from '../../schema/keywords.ts';
 import type { Rule } from '../rule.ts';
-import { KEYWORDS } from '../schema/keywords.ts';
-import { draftOf, pathOf } from '../schema/walk.ts';
+import { draftOf, pathOf } from '../schema/nodes.ts';
 import { quote } from '../text/quote.ts';
 
 /** Habits from OpenAPI and HTML, which no spelling would mend. */

@@ -1,10 +1,11 @@
 import { describeProblem, type Json, type Problem } from '../../json/value.ts';
 import { listOf } from '../../schema/shape.ts';
+import type { SchemaNode } from '../../schema/walk.ts';
 import type { ReportAt, Rule } from '../rule.ts';
 import { DEMANDS } from '../schema/metaschema.ts';
+import { pathOf } from '../schema/nodes.ts';
 import { plainlyAccepts } from '../schema/plainly-accepts.ts';
 import { standalone } from '../schema/standalone.ts';
-import { pathOf, type SchemaNode } from '../schema/walk.ts';
 import type { Validate } from '../subject.ts';
 import { quote } from '../text/quote.ts';
 import { maskSecrets, namesSecret } from '../text/secrets.ts';

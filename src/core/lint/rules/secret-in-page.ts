@@ -1,7 +1,8 @@
 import { toPointer } from '../../json/pointer.ts';
 import type { Json } from '../../json/value.ts';
+import type { SchemaNode } from '../../schema/walk.ts';
 import type { ReportAt, Rule } from '../rule.ts';
-import { pathOf, type SchemaNode } from '../schema/walk.ts';
+import { pathOf } from '../schema/nodes.ts';
 import { quote } from '../text/quote.ts';
 import { findSecrets, isPlaceholder, mask, namesSecret } from '../text/secrets.ts';
 

@@ -1,7 +1,7 @@
 import { groupBy } from '../../group-by.ts';
 import type { Json } from '../../json/value.ts';
 import { resolveRef } from '../../schema/refs.ts';
-import type { SchemaNode } from './walk.ts';
+import type { SchemaNode } from '../../schema/walk.ts';
 
 /** Keywords whose subschemas speak of the same value as the schema around them. */
 const IN_PLACE = new Set(

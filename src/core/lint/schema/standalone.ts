@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../json/value.ts';
 import { resolveRef } from '../../schema/refs.ts';
-import type { SchemaNode } from './walk.ts';
+import type { SchemaNode } from '../../schema/walk.ts';
 
 /** A subschema as a document of its own, with copies of all that it refers to. */
 export function standalone({ schema, document }: SchemaNode): JsonObject {
