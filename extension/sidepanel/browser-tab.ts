@@ -48,11 +48,11 @@ export class BrowserTab implements Tab {
   }
 
   /** For a tab just opened: waits for its first real document, and for that to settle. */
-  async loaded(): Promise<void> {
+  async loaded(stop = new AbortController().signal): Promise<void> {
     const hasDocument = (): boolean => /^(?!about:blank)./.test(this.host.frames()[0]?.url ?? '');
-    const limit = AbortSignal.timeout(LIMITS.loadMs);
+    const limit = AbortSignal.any([stop, AbortSignal.timeout(LIMITS.loadMs)]);
     await until(this.host, () => this.#forgotten || hasDocument(), limit);
-    await this.host.settled();
+    await this.host.settled(stop);
   }
 
   async committed({ frameId, documentId = '' }: NavigationEvent): Promise<void> {

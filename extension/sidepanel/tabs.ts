@@ -49,10 +49,10 @@ export async function createTabs(sites: Sites): Promise<Tabs> {
 
   return {
     active,
-    async open(url, options) {
+    async open(url, { signal, ...options }) {
       const { id } = await tabs.create({ url, windowId: first?.windowId, ...options });
       const tab = follow(id!);
-      await tab.loaded();
+      await tab.loaded(signal);
       return tab;
     },
   };

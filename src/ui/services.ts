@@ -22,8 +22,8 @@ export interface Tab {
 export interface Tabs {
   /** The tab that the panel's window shows. */
   active: StoreApi<Tab | undefined>;
-  /** Resolves once the page has loaded, or failed to. */
-  open(url: string, options: { active: boolean }): Promise<Tab>;
+  /** Resolves once the page has loaded or failed to, or the signal has aborted. */
+  open(url: string, options: { active: boolean; signal?: AbortSignal }): Promise<Tab>;
 }
 
 /** The allowlist, as match patterns such as `https://example.com:443/*`. */

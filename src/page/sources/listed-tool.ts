@@ -2,7 +2,8 @@ import type { WireTool } from '../../core/protocol/messages.ts';
 import type { Entry, PageCall } from '../catalog.ts';
 import { snapshotOf, type Snapshot } from '../descriptor.ts';
 import { executeThrough, type ModelContext, type ToolFields } from './context-api.ts';
-import { callForm, describeForm } from './forms.ts';
+import { callForm } from './form-calls.ts';
+import { describeForm } from './forms.ts';
 import { endWith } from './handler.ts';
 
 export interface Listing {

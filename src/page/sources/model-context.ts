@@ -3,7 +3,7 @@ import type { Catalog, Source } from '../catalog.ts';
 import { isObject } from '../intercept.ts';
 import type { ModelContext } from './context-api.ts';
 import { ContextTools } from './context-tools.ts';
-import { observeForms } from './forms.ts';
+import { observeForms } from './form-calls.ts';
 import { ListedTool } from './listed-tool.ts';
 import { watchInstall } from './watch-install.ts';
 import { watchRegistration } from './watch-registration.ts';

@@ -5,7 +5,8 @@ import { DESCRIPTOR_KEYS, snapshotOf, type Snapshot } from '../descriptor.ts';
 import { leavingNow, onLeaving } from '../lifecycle.ts';
 import { errorLine, placeOf, returned, threw } from '../outcomes.ts';
 import { executeThrough, type ModelContext, type ToolFields } from './context-api.ts';
-import { callForm, describeForm, findForm } from './forms.ts';
+import { callForm } from './form-calls.ts';
+import { describeForm, findForm } from './forms.ts';
 import { callDirectly, endWith, executionOf, inputText, observeCall, watchRun } from './handler.ts';
 import type { Handler, RealEnd } from './handler.ts';
 

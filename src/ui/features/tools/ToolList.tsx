@@ -9,7 +9,12 @@ import { usePanel } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
 import { ToolEffect } from './ToolEffect.tsx';
 
-const FindingMark = onDemand(() => import('../audit/FindingMark.tsx'));
+// The linter loads only once the list has been painted.
+const FindingMark = onDemand(() =>
+  new Promise((idle) => requestIdleCallback(idle, { timeout: 1000 })).then(
+    () => import('../audit/FindingMark.tsx'),
+  ),
+);
 
 export const ROW_HEIGHT = 26;
 
