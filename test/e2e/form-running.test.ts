@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { button, field, jsonView, openForm } from './support/form.ts';
 import { expectGoodLooks } from './support/looks.ts';
-import { action, expectOutcome, resultOf, runTool, selectTool } from './support/panel.ts';
+import { action, expectOutcome, openView, resultOf, runTool, selectTool } from './support/panel.ts';
 import { toolsHtml } from './support/site.ts';
 import { test } from './support/test.ts';
 
@@ -126,6 +126,22 @@ test('overlapping calls never swap results, and each can be cancelled', async ({
   await expectOutcome(panel, 'cancelled');
 });
 
+test('a logged call opens in the form, with a fresh key', async ({ inspect }) => {
+  const { panel, sent } = await openForm(inspect, {
+    properties: { a: text, idempotencyKey: text },
+  });
+  await field(panel, '/a').fill('logged');
+  const first = await sent();
+  await field(panel, '/a').fill('later');
+
+  const log = await openView(panel, 'Log');
+  await log.getByRole('listbox').getByRole('option').first().click();
+  await log.getByRole('button', { name: 'Edit and replay' }).click();
+  const second = await sent();
+  expect(second).toEqual({ a: 'logged', idempotencyKey: expect.any(String) });
+  expect(second.idempotencyKey).not.toBe(first.idempotencyKey);
+});
+
 test('a sample and a reset can be undone', async ({ inspect }) => {
   const { panel } = await openForm(inspect, {
     properties: { code: { ...text, pattern: '^[A-Z]{3}$' } },
@@ -148,7 +164,7 @@ test('each hard schema of the playground takes its sample, and looks right', asy
   inspect,
   playground,
 }) => {
-  const { page, panel } = await inspect(`${playground}/hard-schemas/`);
+  const { page, panel } = await inspect(new URL('/hard-schemas/', playground).href);
   const names = await page.locator('#tools code').allInnerTexts();
   expect(names).toContain('recursive');
   for (const name of names) {

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { action, expectOutcome, selectTool } from './panel.ts';
+import { action, expectOutcome, resultOf, selectTool } from './panel.ts';
 import { toolsHtml } from './site.ts';
 
 export const field = (panel, pointer) => panel.locator(`[name=${JSON.stringify(pointer)}]`);
@@ -32,7 +32,9 @@ export async function openForm(inspect, schema, fields = '') {
   async function sent(send = () => action(panel, 'tool.run').click()) {
     const { length } = await inputs();
     await send();
-    await panel.getByText(`call ${length + 1}`).waitFor();
+    await resultOf(panel)
+      .getByText(`call ${length + 1}`)
+      .waitFor();
     return (await inputs())[length];
   }
 

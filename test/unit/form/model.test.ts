@@ -105,6 +105,12 @@ describe('controls', () => {
     expect(hintOf(planOf(schema))).toBe(hint);
   });
 
+  test('a value finds its option among thousands', () => {
+    const anyOf = [...[...Array(3000).keys()].map((n) => ({ const: `c${n}` })), text];
+    const picked = (value) => planOf({ anyOf }, entryOf(value)).selectors[0].picked;
+    expect(['c2999', 'other'].map(picked)).toEqual([2999, 3000]);
+  });
+
   test('a recursive schema unfolds only as far as its value goes', () => {
     const schema = { properties: { name: text, next: { $ref: '#' } } };
     expect(namesIn(render(schema, entryOf({})))).toEqual(['/name']);

@@ -162,8 +162,11 @@ function likeliest(
   if (!entry || isNull(entry)) return 0;
   const keys = new Set(membersOf(entry).map(({ key }) => key));
   const scores = options.map(({ own, shape }) => {
+    const listed = choicesOf(own);
+    if (listed)
+      return listed.some((choice) => value !== undefined && isEqual(choice.value, value)) ? 4 : 0;
     const fits = value !== undefined && matcher.fits(own, value);
-    const isOfItsKind = choicesOf(own) ? fits : controlOf(shape).control === controlFor(entry);
+    const isOfItsKind = controlOf(shape).control === controlFor(entry);
     const known = propertyNamesOf(shape).filter((name) => keys.has(name)).length;
     return Number(isOfItsKind) * 2 + Number(fits) + known / (keys.size + 1);
   });

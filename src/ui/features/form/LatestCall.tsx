@@ -1,17 +1,14 @@
 import { memo, useEffect, useRef, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/shallow';
-import { formatJson } from '../../../core/calls/public-record.ts';
-import { MASK, splitPasswords, withPasswords } from '../../../core/calls/passwords.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { count } from '../../../core/wording.ts';
 import { Button } from '../../components/Button.tsx';
-import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import type { Tab } from '../../services.ts';
-import { JsonTree } from '../result/JsonTree.tsx';
 import { ResultRegion } from '../result/ResultRegion.tsx';
-import { callsIn, slotOf, type Question } from './calls.ts';
+import { callsIn, slotOf } from './calls.ts';
+import { Confirmation } from './Confirmation.tsx';
 
 /** The result of the tool's latest call in this tab, and whatever its calls need from the user. */
 export const LatestCall = memo(function LatestCall({
@@ -65,24 +62,3 @@ export const LatestCall = memo(function LatestCall({
     </div>
   );
 });
-
-function Confirmation({ tool, call, answer }: Question & { tool: Tool }): ReactNode {
-  const { args, passwords } = splitPasswords(tool, call.args);
-  const masked = withPasswords(
-    args,
-    passwords.map(({ pointer }) => ({ pointer, value: MASK })),
-  );
-  return (
-    <ConfirmDialog
-      title={`Run ${tool.name}?`}
-      confirmLabel="Yes, run it"
-      onConfirm={() => answer(true)}
-      onCancel={() => answer(false)}
-    >
-      <p>
-        This cannot be undone. <strong>{tool.origin}</strong> will get:
-      </p>
-      <JsonTree text={formatJson(masked)} label="Arguments" />
-    </ConfirmDialog>
-  );
-}

@@ -109,8 +109,11 @@ function ArgumentsForm({ tab, tool, present }: ToolRunnerProps): ReactNode {
 
 function revealFirstProblem(form: HTMLFormElement | null): void {
   const field = form?.querySelector('.field-problem:not(:empty)')?.parentElement;
-  field?.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus({ preventScroll: true });
-  field?.scrollIntoView({ block: 'nearest' });
+  field
+    ?.querySelector<HTMLElement>('[aria-invalid="true"], [data-adds-to]')
+    ?.focus({ preventScroll: true });
+  // Where no field in view has the problem, the result lists it.
+  (field ?? form?.nextElementSibling)?.scrollIntoView({ block: 'nearest' });
 }
 
 /** Works from the tool list too, for as long as this view is the one shown. */

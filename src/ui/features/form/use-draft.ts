@@ -1,4 +1,4 @@
-import { useEffect, useMemo } from 'react';
+import { useEffect, useLayoutEffect, useMemo } from 'react';
 import { useStore } from 'zustand';
 import type { Json } from '../../../core/json/value.ts';
 import { newDraft, type Draft } from '../../../core/schema/form/draft.ts';
@@ -28,7 +28,7 @@ export function useDraft(tool: Tool): OpenDraft & { draft: Draft } {
   // oxlint-disable-next-line react-hooks/exhaustive-deps -- a reset makes a fresh key
   const blank = useMemo(() => blankDraft(tool), [tool, generation]);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (offered) drafts.replace(tool, newDraft(tool, offered));
   }, [drafts, tool, offered]);
 

@@ -9,16 +9,8 @@ import { isUnchanged, useForm, useStable, type ControlProps, type FieldProps } f
 import { firstInputOf, thenFocus, usePage } from './rows.tsx';
 
 /** The places of a tuple, then rows that can be added, moved and removed. */
-export function ArrayControl({
-  path,
-  plan,
-  entry,
-  required,
-  outer,
-  room,
-  attributes,
-  onChange,
-}: ControlProps): ReactNode {
+export function ArrayControl(props: ControlProps): ReactNode {
+  const { path, plan, entry, required, outer, room, attributes, onChange } = props;
   const { form, Field } = useForm();
   const items = itemsOf(entry);
   const places = tupleLength(plan.shape);

@@ -7,13 +7,8 @@ import { entryOf, isNull } from '../../../../core/schema/form/entry.ts';
 import { read } from '../../../../core/schema/form/read.ts';
 import type { ControlProps } from './context.ts';
 
-export function ChoiceControl({
-  plan,
-  entry,
-  required,
-  attributes,
-  onChange,
-}: ControlProps): ReactNode {
+export function ChoiceControl(props: ControlProps): ReactNode {
+  const { plan, entry, required, attributes, onChange } = props;
   const { choices } = plan;
   const spell = spellerFor(choices);
   const { value } = read(entry);
@@ -39,13 +34,8 @@ export function ChoiceControl({
 }
 
 /** A set of choices. The items are sent in the order in which they were ticked. */
-export function ChecksControl({
-  plan,
-  entry,
-  required,
-  attributes,
-  onChange,
-}: ControlProps): ReactNode {
+export function ChecksControl(props: ControlProps): ReactNode {
+  const { plan, entry, required, attributes, onChange } = props;
   const spell = spellerFor(plan.choices);
   const { value: held } = read(entry);
   const ticked = Array.isArray(held) ? held : [];

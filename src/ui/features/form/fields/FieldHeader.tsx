@@ -35,7 +35,11 @@ export function FieldHeader(props: FieldHeaderProps): ReactNode {
   const title = textOf(plan.shape, 'title');
   const Name = isGroup ? 'span' : 'label';
   const deprecated = valuesOf(plan.shape, 'deprecated').includes(true) && 'deprecated';
-  const hint = [isRestated(title, key) ? '' : title, deprecated, hintOf(plan)]
+  const hint = [
+    isRestated(title, key) || plan.selectors.length + plan.tags.length > 0 ? '' : title,
+    deprecated,
+    hintOf(plan),
+  ]
     .filter(Boolean)
     .join(', ');
 

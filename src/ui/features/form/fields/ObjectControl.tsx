@@ -17,16 +17,8 @@ import { firstInputOf, thenFocus, usePage } from './rows.tsx';
 const SCALARS: unknown[] = ['string', 'number', 'integer', 'boolean'];
 
 /** The fields that the schema names, then rows whose names the user types. */
-export function ObjectControl({
-  path,
-  plan,
-  entry,
-  required,
-  outer,
-  room,
-  attributes,
-  onChange,
-}: ControlProps): ReactNode {
+export function ObjectControl(props: ControlProps): ReactNode {
+  const { path, plan, entry, required, outer, room, attributes, onChange } = props;
   const { form, Field } = useForm();
   const properties = propertiesOf(form, plan);
   const names = new Set(properties.map(({ name }) => name));

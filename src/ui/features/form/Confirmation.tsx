@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import { visibleJson } from '../../../core/agent/visible-json.ts';
+import { MASK, splitPasswords, withPasswords } from '../../../core/calls/passwords.ts';
+import type { Tool } from '../../../core/tools/tool.ts';
+import { count } from '../../../core/wording.ts';
+import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
+import type { Question } from './calls.ts';
+
+const SHOWN_CHARS = 600;
+
+/** Asks before an irreversible call, and shows what it would send. */
+export function Confirmation({ tool, call, answer }: Question & { tool: Tool }): ReactNode {
+  const { args, passwords } = splitPasswords(tool, call.args);
+  const masks = passwords.map(({ pointer }) => ({ pointer, value: MASK }));
+  const text = visibleJson(withPasswords(args, masks));
+  const rest = text.length - SHOWN_CHARS;
+  return (
+    <ConfirmDialog
+      title={`Run ${tool.name}?`}
+      confirmLabel="Yes, run it"
+      onConfirm={() => answer(true)}
+      onCancel={() => answer(false)}
+    >
+      <p>
+        This cannot be undone. <strong>{tool.origin}</strong> will get:
+      </p>
+      <pre className="confirmed-arguments">{text.slice(0, SHOWN_CHARS)}</pre>
+      {rest > 0 && <p className="quiet">And {count(rest, 'more character')}, as in the form.</p>}
+    </ConfirmDialog>
+  );
+}
