@@ -28,8 +28,6 @@ export interface Member extends Item {
   parked?: boolean;
 }
 
-export const NULL: Entry = { kind: 'value', value: null };
-
 export function entryOf(value: Json, depth = 0): Entry {
   if (typeof value === 'number') return { kind: 'number', text: JSON.stringify(value) };
   if (!Array.isArray(value) && !isJsonObject(value)) return { kind: 'value', value };
