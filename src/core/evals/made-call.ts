@@ -18,12 +18,14 @@ export function toMadeCall({ record, args, result }: Attempt): MadeCall {
 }
 
 /** What a case's `result` is matched with, in the shape that webmcp-evals gives it. */
-export function resultOf({ result, error }: CallRecord, isMocked: boolean): Exact {
+export function resultOf({ result, error, source }: CallRecord, isMocked: boolean): Exact {
   if (result === undefined || result === 'undefined') {
     return error ? { error: error.message } : 'Success';
   }
   const value = parseIfJson(result);
   if (isMocked || !isExactObject(value)) return value;
+  // A form that navigates gives the JSON-LD of its next page, which evals files expect as a list.
+  if (source === 'declarative' && Object.hasOwn(value, '@context')) return [value];
   const [first] = Array.isArray(value.content) ? value.content : [];
   const text = (isExactObject(first) && first.text) || undefined;
   if (!value.isError) return text ?? value;

@@ -63,6 +63,19 @@ test.each([
   expect(faults.join()).toBe(fault);
 });
 
+test('the JSON-LD that a form leads to is matched as a list', async () => {
+  const ld = { '@context': 'https://schema.org', text: 'Booked' };
+  const host = fakeHost([
+    tool('form', () => ld, { source: 'declarative' }),
+    tool('script', () => ld),
+  ]);
+  const expectedCall = [
+    expects('form', {}, { result: [ld] }),
+    expects('script', {}, { result: ld }),
+  ];
+  expect((await smoke(expectedCall, host)).status).toBe('passed');
+});
+
 test('stops at the first call that fails', async () => {
   const host = fakeHost([tool('a', boom), tool('b')]);
   expect(await smoke([expects('a'), expects('b')], host)).toMatchObject({ cause: 'wrong' });
