@@ -79,7 +79,7 @@ test('a replay asks first and keeps its key, and an edit gets a fresh one', asyn
   inspect,
   playground,
 }) => {
-  const { page, panel } = await inspect(`${playground}/cart/`);
+  const { page, panel } = await inspect(playground + '/cart/');
   await runTool(panel, 'cart.applyDiscount', { '/code': 'SAVE10' });
   await action(panel, 'dialog.confirm').click();
   await expectOutcome(panel, 'ok');

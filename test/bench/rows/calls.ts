@@ -1,0 +1,50 @@
+import { FLOOR } from '../contenders.ts';
+import { showPage } from '../pages.ts';
+import { fasterThanPeer } from '../targets.ts';
+import { repeat, timeInPage, until } from '../timing.ts';
+
+/** A tool whose answers are numbered from 1, so that each can be told from the last. */
+export const countingTool = (items = '[]', description = "'Counts'") => `(() => {
+  const items = ${items};
+  let calls = 0;
+  return register(0, { description: ${description}, execute: () => ({ call: 'call ' + ++calls + '.', items }) });
+})()`;
+
+/** Statements for the panel: presses Run, and waits for the answer whose number `call` gives. */
+export const runAndWait = (contender, call) => `
+  document.querySelector('${contender.runButton}').click();
+  await ${until(contender.shows(`'call ' + ${call} + '.'`))}`;
+
+const calling = (times, items) => async (stage) => {
+  const { contender, page, panel } = stage;
+  await showPage(stage, countingTool(items), 1);
+  if (contender === FLOOR) {
+    await page.evaluate(
+      'document.modelContext.getTools().then(([tool]) => void (window.tool = tool))',
+    );
+    return repeat(times, () =>
+      timeInPage(page, 'await document.modelContext.executeTool(tool, {})'),
+    );
+  }
+  await contender.selectFirst(panel);
+  return repeat(times, (index) => timeInPage(panel, runAndWait(contender, index + 1)));
+};
+
+/** 50,000 items of 100 characters, counting the comma. */
+const FIVE_MEGABYTES = `Array.from({ length: 50000 }, (_, index) => ({
+  id: 100000 + index,
+  name: 'Product number ' + (100000 + index),
+  price: 19.99,
+  inStock: true,
+  tags: ['kitchen', 'new'],
+}))`;
+
+export const CALL_ROWS = [
+  {
+    id: 'result-5mb',
+    work: 'run → 5 MB result painted',
+    targets: [fasterThanPeer(10)],
+    measure: calling(2, FIVE_MEGABYTES),
+  },
+  { id: 'run', work: 'run → result painted', targets: [fasterThanPeer(1)], measure: calling(8) },
+];
