@@ -10,11 +10,10 @@ import type { Tab } from '../../services.ts';
 import { ToolEffect } from './ToolEffect.tsx';
 
 // The linter loads only once the list has been painted.
-const FindingMark = onDemand(() =>
-  new Promise((idle) => requestIdleCallback(idle, { timeout: 1000 })).then(
-    () => import('../audit/FindingMark.tsx'),
-  ),
-);
+const FindingMark = onDemand(async () => {
+  await new Promise((idle) => requestIdleCallback(idle, { timeout: 1000 }));
+  return import('../audit/FindingMark.tsx');
+});
 
 export const ROW_HEIGHT = 26;
 
