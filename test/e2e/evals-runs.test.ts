@@ -11,6 +11,11 @@ import { test } from './support/test.ts';
 
 const READ = 'annotations: { readOnlyHint: true }';
 
+const HANGING = toolsHtml(
+  `name: 'fine', ${READ}`,
+  `name: 'hang', ${READ}, execute: () => new Promise(() => (document.title = 'Hanging'))`,
+);
+
 const tabsAt = (browser, page) =>
   browser.context.pages().filter((each) => each.url() === page.url());
 
@@ -54,12 +59,7 @@ test('a smoke run asks before a write, uses a fresh tab each time, and is kept',
 });
 
 test('Stop ends a call that never answers, and closes its tab', async ({ inspect, browser }) => {
-  const { page, panel } = await inspect(
-    toolsHtml(
-      `name: 'fine', ${READ}`,
-      `name: 'hang', ${READ}, execute: () => new Promise(() => (document.title = 'Hanging'))`,
-    ),
-  );
+  const { page, panel } = await inspect(HANGING);
   await openEvals(panel, [
     caseOf('One', expects('fine')),
     caseOf('Two', expects('hang')),
@@ -71,6 +71,33 @@ test('Stop ends a call that never answers, and closes its tab', async ({ inspect
   await action(panel, 'evals.run').waitFor();
   await expectCases(panel, ['One: passed', 'Two', 'Three']);
   await expect.poll(() => tabsAt(browser, page)).toEqual([page]);
+});
+
+test('Stop does not wait for a page that never loads', async ({ inspect, browser, site }) => {
+  const { panel } = await inspect(toolsHtml(`name: 'a'`));
+  const view = await openEvals(panel, [caseOf('One', expects('a'))]);
+  let requests = 0;
+  await button(view, 'Run options').click();
+  await view.getByLabel('Start page').fill(site.route('/never', () => requests++));
+  const tabCount = () => browser.evaluate('chrome.tabs.query({}).then((tabs) => tabs.length)');
+  const before = await tabCount();
+  await action(panel, 'evals.run').click();
+  await expect.poll(() => requests).toBe(1);
+  await action(panel, 'evals.stop').click();
+  await action(panel, 'evals.run').waitFor();
+  expect(await tabCount()).toBe(before);
+});
+
+test('closing a case’s tab fails that case alone, and as no wrong answer', async ({
+  inspect,
+  browser,
+}) => {
+  const { page, panel } = await inspect(HANGING);
+  await openEvals(panel, [caseOf('One', expects('hang')), caseOf('Two', expects('fine'))]);
+  await action(panel, 'evals.run').click();
+  await expect.poll(() => tabsAt(browser, page).at(-1).title()).toBe('Hanging');
+  await tabsAt(browser, page).at(-1).close();
+  await expectCases(panel, ['One: page failed', 'Two: passed']);
 });
 
 test('two runs show that a new description did better', async ({ inspect, site }) => {
@@ -111,7 +138,7 @@ test('a conversation across pages becomes a case, which starts where it did and 
   inspect,
   playground,
 }) => {
-  const { panel } = await inspect(`${playground as string}/concerts/`);
+  const { panel } = await inspect(`${playground}/concerts/`);
   await setUpModel(panel, await fakeModel('gemini', shopper));
   await sendPrompt(panel, 'Two VIP tickets to the summer festival');
   await action(panel, 'call.approve').click();

@@ -4,7 +4,7 @@ import type { ExpectedCall, ExpectedGroup } from './case.ts';
 import { MatchTable, type MadeCall } from './match-table.ts';
 import { explain } from './match-value.ts';
 
-export interface JudgedCall extends Aligned {
+interface JudgedCall extends Aligned {
   /** Empty where the made call is as expected. */
   faults: string[];
 }

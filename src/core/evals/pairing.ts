@@ -1,5 +1,5 @@
 /** The expected calls that each actual call matches, by their numbers. */
-export type Candidates = (actual: number) => readonly number[];
+type Candidates = (actual: number) => readonly number[];
 
 /** A largest one-to-one pairing of actual calls with expected ones, grown by augmenting paths. */
 export class Pairing {

@@ -5,7 +5,7 @@ import type { Source } from '../../../../core/evals/source.ts';
 import { toPointer, type Path } from '../../../../core/json/pointer.ts';
 import { useWorkspace } from '../hooks.ts';
 
-export interface Editing {
+interface Editing {
   source: Source;
   /** For a keystroke in the field at `path`. Throws rather than leave the case malformed. */
   type: (path: Path, next: Source) => void;

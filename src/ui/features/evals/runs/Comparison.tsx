@@ -79,7 +79,7 @@ function ComparedRow(props: ComparisonProps & { compared: ComparedCase<KeptResul
     compared: { name, before, after },
   } = props;
   const [isOpen, setIsOpen] = useState(false);
-  const wasEdited = before && after && before.definition !== after.definition;
+  const wasEdited = before && after && before.fingerprint !== after.fingerprint;
   const markOf = (result?: KeptResult): ReactNode =>
     result ? <ScoreMark score={scoreOf(result)} /> : <span className="quiet">not run</span>;
   const details = (of?: EvalRun, result?: KeptResult): ReactNode =>

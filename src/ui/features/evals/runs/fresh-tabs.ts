@@ -23,11 +23,11 @@ export class FreshTabs {
     this.#home = tabs.active.getState();
   }
 
-  async next(url: string): Promise<Tab> {
+  async next(url: string, signal?: AbortSignal): Promise<Tab> {
     const shown = this.#tabs.active.getState();
     const active = shown === this.#home || shown === this.#current?.tab;
     // Opened before the last one closes, or the browser would show some other tab between them.
-    const tab = await this.#tabs.open(url, { active });
+    const tab = await this.#tabs.open(url, { active, signal });
     await this.#closeCurrent();
     this.#current = { tab, stopWatching: tab.host.subscribe(() => this.#noteTools(tab)) };
     this.#noteTools(tab);

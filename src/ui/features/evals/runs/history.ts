@@ -1,3 +1,4 @@
+import { shortHash } from '../../../../core/calls/schema-hash.ts';
 import { exactText } from '../../../../core/evals/exact.ts';
 import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
 import type { CaseEntry } from '../../../../core/evals/read-file.ts';
@@ -5,8 +6,8 @@ import type { CaseResult } from '../../../../core/evals/report.ts';
 import type { StoredFormat } from '../../../stored.ts';
 
 export interface KeptResult extends CaseResult {
-  /** The case as it was run, to tell whether it has been edited since. */
-  definition: string;
+  /** Of the case as it was run, to tell whether it has been edited since. */
+  fingerprint: string;
 }
 
 export interface SeenTool {
@@ -35,8 +36,8 @@ export const RUN_HISTORY: StoredFormat<{ runs: EvalRun[] }> = {
   initial: { runs: [] },
 };
 
-export function definitionOf(entry: CaseEntry): string {
-  return exactText(entry);
+export function fingerprintOf(entry: CaseEntry): string {
+  return shortHash(exactText(entry));
 }
 
 /** Puts a run first, in place of its earlier state. The oldest go until the rest are in bounds. */
@@ -78,10 +79,10 @@ export function latestResults(
   const oldestFirst = runs
     .toReversed()
     .flatMap((run) => run.results.map((result) => ({ run, result })));
-  const byDefinition = new Map(oldestFirst.map((each) => [each.result.definition, each]));
+  const byFingerprint = new Map(oldestFirst.map((each) => [each.result.fingerprint, each]));
   const byName = new Map(oldestFirst.map((each) => [each.result.name, each]));
   return entries.map((entry) => {
-    const current = byDefinition.get(definitionOf(entry));
+    const current = byFingerprint.get(fingerprintOf(entry));
     const found = current ?? byName.get(entry.name);
     return found && { ...found, isStale: !current };
   });

@@ -13,7 +13,7 @@ import { createApprovals, type Approvals } from '../../prompt/approvals.ts';
 import { currentModel } from '../../prompt/model-settings.ts';
 import { workspaceOf } from '../workspace.ts';
 import { FreshTabs } from './fresh-tabs.ts';
-import { definitionOf, RUN_HISTORY, withRun, type EvalRun } from './history.ts';
+import { fingerprintOf, RUN_HISTORY, withRun, type EvalRun } from './history.ts';
 import { runJob } from './run-job.ts';
 
 export interface RunSettings {
@@ -85,7 +85,7 @@ export class Runner {
         isMocked: false,
         runJob,
         signal: stopper.signal,
-        fresh: async () => this.#panel.pipelineFor(await tabs.next(url)),
+        fresh: async () => this.#panel.pipelineFor(await tabs.next(url, stopper.signal)),
         onProgress: (result, index, isDone) => {
           const done = index * runs + result.trials.length;
           this.progress.setState({ left: cases.slice(index + Number(isDone)), done });
@@ -100,7 +100,11 @@ export class Runner {
   }
 
   /** Each case is stored as it ends, so that closing the panel loses only the one under way. */
-  #startRecord(url: string, model: Model | undefined, tabs: FreshTabs) {
+  #startRecord(
+    url: string,
+    model: Model | undefined,
+    tabs: FreshTabs,
+  ): (evalCase: EvalCase, result: CaseResult) => void {
     const number = (this.history.getState().runs[0]?.number ?? 0) + 1;
     const start = {
       id: crypto.randomUUID(),
@@ -110,8 +114,8 @@ export class Runner {
       model: model?.name,
     };
     const results: EvalRun['results'] = [];
-    return (evalCase: EvalCase, result: CaseResult): void => {
-      results.push({ ...result, definition: definitionOf(evalCase) });
+    return (evalCase, result) => {
+      results.push({ ...result, fingerprint: fingerprintOf(evalCase) });
       const run = { ...start, results: [...results], tools: [...tabs.tools.values()] };
       this.history.setState(({ runs }) => ({ runs: withRun(runs, run) }));
     };
