@@ -10,6 +10,11 @@ export function isPasswordName(name: string): boolean {
   return PASSWORD_NAME.test(words.trim().toLowerCase());
 }
 
+/** A PIN is a single value. */
+export function isMapPin(name: string, value: Json): boolean {
+  return typeof value === 'object' && /pins?$/i.test(name.slice(-4));
+}
+
 export function isPasswordSchema(schema: Json | undefined): boolean {
   return ownValue(schema, 'format') === 'password' || ownValue(schema, 'writeOnly') === true;
 }

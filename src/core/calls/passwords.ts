@@ -2,6 +2,7 @@ import { fromPointer, toPointer } from '../json/pointer.ts';
 import { isJsonObject, type Json, type JsonObject } from '../json/value.ts';
 import type { Tool } from '../tools/tool.ts';
 import {
+  isMapPin,
   isPasswordName,
   isPasswordSchema,
   memberSchemas,
@@ -13,39 +14,58 @@ export const MASK = '••••••';
 
 /** Deeper values are left out unseen, since nothing could store them either. */
 const MAX_DEPTH = 1000;
+/** A shorter password, such as `123`, turns up by chance in other values. */
+const TELLING_LENGTH = 6;
+/** Characters to search through. Past that, a text is masked whole. */
+const MAX_SEARCH = 4e9;
 
 export interface Password {
   pointer: string;
   value: string | number;
 }
 
+interface Split {
+  args: Json;
+  passwords: Password[];
+}
+
 type PasswordHints = Pick<Tool, 'inputSchema' | 'form'>;
+
+export function isTelling({ value }: Password): boolean {
+  return String(value).length >= TELLING_LENGTH;
+}
 
 /**
  * Parts arguments from their passwords, at any depth: a form's password controls,
- * `format: "password"`, `writeOnly`, and password-like names. An array keeps `null` in their place.
+ * `format: "password"`, `writeOnly`, password-like names, and any field that repeats one of those.
+ * An array keeps `null` in their place.
  */
-export function splitPasswords(
-  tool: PasswordHints,
-  args: Json,
-): { args: Json; passwords: Password[] } {
+export function splitPasswords(tool: PasswordHints, args: Json): Split {
+  const split = stripFields(tool, args, new Set());
+  const telling = split.passwords.filter(isTelling).map(({ value }) => value);
+  return telling.length > 0 ? stripFields(tool, args, new Set(telling)) : split;
+}
+
+function stripFields(tool: PasswordHints, args: Json, known: ReadonlySet<Json>): Split {
   const passwords: Password[] = [];
   const path: (string | number)[] = [];
-  const isNamed = (key: string): boolean =>
-    isPasswordName(key) || (path.length === 1 && !!tool.form?.passwords.includes(key));
+  const isNamed = (key: string, value: Json): boolean =>
+    (isPasswordName(key) && !isMapPin(key, value)) ||
+    (path.length === 1 && !!tool.form?.passwords.includes(key));
 
   function strip(value: Json, schemas: JsonObject[], secret: boolean): Json | undefined {
     if (value === null || value === '' || typeof value === 'boolean') return value;
     if (typeof value !== 'object') {
-      if (secret) passwords.push({ pointer: toPointer(path), value });
-      return secret ? undefined : value;
+      if (!secret && !known.has(value)) return value;
+      passwords.push({ pointer: toPointer(path), value });
+      return undefined;
     }
     if (path.length >= MAX_DEPTH) return undefined;
     const member = (key: string | number, child: Json): Json | undefined => {
       path.push(key);
       const given = schemas.flatMap((schema) => memberSchemas(schema, key));
       const own = possibleSchemas(tool.inputSchema, given);
-      const marked = own.some(isPasswordSchema) || (typeof key === 'string' && isNamed(key));
+      const marked = own.some(isPasswordSchema) || (typeof key === 'string' && isNamed(key, child));
       const kept = strip(child, own, secret || marked);
       path.pop();
       return kept;
@@ -80,6 +100,7 @@ export function withPasswords(args: Json, passwords: readonly Password[]): Json 
 /** Masks passwords wherever a text echoes them: as typed, inside JSON, or inside a URL. */
 export function maskPasswords(text: string, passwords: readonly Password[]): string {
   const spellings = new Set(passwords.flatMap(({ value }) => spellingsOf(String(value))));
+  if (spellings.size * text.length > MAX_SEARCH) return MASK;
   return [...spellings]
     .sort((one, other) => other.length - one.length)
     .reduce(
@@ -135,5 +156,7 @@ function spellingsOf(password: string): string[] {
 
 /** A password such as `a` must not blot out every `a`. */
 function isPartOfWord(text: string, at: number, length: number): boolean {
-  return length < 6 && /[\p{L}\d]/u.test(text.charAt(at - 1) + text.charAt(at + length));
+  return (
+    length < TELLING_LENGTH && /[\p{L}\d]/u.test(text.charAt(at - 1) + text.charAt(at + length))
+  );
 }

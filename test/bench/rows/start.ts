@@ -2,21 +2,33 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { showPage } from '../pages.ts';
 import { fasterThanPeer, halfOfPeer } from '../targets.ts';
-import { paintedOnce, repeat, rest } from '../timing.ts';
+import { NEXT_PAINT, repeat, rest, until } from '../timing.ts';
 
-/** Closes the panel and opens it again. Gives the time from the click until it shows 10 tools. */
+const LISTED = 'The list is there';
+
+/**
+ * Closes the panel and opens it again. Gives the time from the click until it shows 10 tools, and
+ * the files that it had loaded by then.
+ */
 async function reopen(stage) {
   const { browser, contender, page } = stage;
   await browser.closePanel(stage.panel);
   const watcher = await browser.context.addInitScript(
-    `window.painted = ${paintedOnce(contender.lists(10))}`,
+    `window.painted = ${until(contender.lists(10))}.then(() => (console.log('${LISTED}'), ${NEXT_PAINT}))`,
   );
   await rest();
+  const files = [];
+  const note = (request) => files.push(new URL(request.url()).pathname);
+  browser.context.on('requestfinished', note);
+  const listed = browser.context
+    .waitForEvent('console', (message) => message.text() === LISTED)
+    .then(() => browser.context.off('requestfinished', note));
+
   const start = performance.timeOrigin + performance.now();
   stage.panel = await browser.openPanel(page);
-  const painted = await stage.panel.evaluate('window.painted');
+  const [painted] = await Promise.all([stage.panel.evaluate('window.painted'), listed]);
   await watcher.dispose();
-  return painted - start;
+  return { ms: painted - start, files };
 }
 
 export const START_ROWS = [
@@ -26,7 +38,7 @@ export const START_ROWS = [
     targets: [fasterThanPeer(1)],
     async measure(stage) {
       await showPage(stage, 'registerMany(10)', 10);
-      return repeat(3, () => reopen(stage));
+      return repeat(3, async () => (await reopen(stage)).ms);
     },
   },
   {
@@ -38,12 +50,8 @@ export const START_ROWS = [
     targets: [halfOfPeer],
     async measure(stage) {
       await showPage(stage, 'registerMany(10)', 10);
-      const paths = new Set();
-      const note = (request) => paths.add(new URL(request.url()).pathname);
-      stage.browser.context.on('request', note);
-      await reopen(stage);
-      stage.browser.context.off('request', note);
-      const scripts = [...paths].filter((path) => path.endsWith('.js'));
+      const { files } = await reopen(stage);
+      const scripts = [...new Set(files)].filter((path) => path.endsWith('.js'));
       const sizes = scripts.map((path) => statSync(join(stage.contender.path, path)).size);
       return [sizes.reduce((sum, size) => sum + size) / 1000];
     },

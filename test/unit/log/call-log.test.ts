@@ -1,5 +1,6 @@
 import 'fake-indexeddb/auto';
 import { IDBFactory } from 'fake-indexeddb';
+import { deleteDB } from 'idb';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { LIMITS } from '../../../src/core/limits.ts';
 import { pack } from '../../../src/core/log/entry.ts';
@@ -70,6 +71,14 @@ test('two windows share one log and its limit', async () => {
   await one.clear();
   await expect.poll(() => other.state.getState()).toEqual({ rows: [], dropped: 0 });
   expect(toolsIn(await openLog())).toEqual([]);
+});
+
+test('the log starts anew when its database is deleted under it', async () => {
+  const log = await openLog();
+  await log.add(callsTo('before'));
+  await deleteDB('toolscope-log');
+  await log.add(callsTo('after'));
+  expect(toolsIn(log)).toEqual(['after']);
 });
 
 test('while writes fail, calls stay readable, and are saved once they work again', async () => {

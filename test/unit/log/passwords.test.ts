@@ -48,6 +48,9 @@ describe('splitPasswords', () => {
       { next: { next: { a: 'x' } } },
       ['/next/next/a'],
     ],
+    ['a repeat', {}, { password: 'hunter2', check: 'hunter2' }, ['/password', '/check']],
+    ['no repeat by chance', {}, { cvv: 123, amount: 123 }, ['/cvv']],
+    ['nothing in pins on a map', {}, { pins: [{ lat: 1, lng: 2 }] }, []],
     ['nothing in a switch or a blank', {}, { showPassword: true, password: '' }, []],
   ])('finds %s', (_, inputSchema, args, pointers) => {
     expect(pointersOf({ inputSchema }, args)).toEqual(pointers);

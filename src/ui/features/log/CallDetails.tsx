@@ -7,6 +7,7 @@ import { CopyButton } from '../../components/CopyButton.tsx';
 import { EffectBadge } from '../../components/EffectBadge.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { usePanel } from '../../hooks.ts';
+import { clipped } from '../result/CallError.tsx';
 import { CallResult } from '../result/CallResult.tsx';
 import { JsonTree } from '../result/JsonTree.tsx';
 import { logOf } from './record-call.ts';
@@ -42,6 +43,7 @@ export const CallDetails = memo(function CallDetails({ id, onReplayed }: CallDet
       </Replay>
       <div className="scroll">
         <div className="stack padded">
+          <h2 className="code log-title">{clipped(entry.tool)}</h2>
           <CallResult record={entry} />
           <Arguments entry={entry} />
           <Facts entry={entry} />
@@ -55,12 +57,12 @@ function Arguments({ entry: { args, passwords } }: { entry: LogEntry }): ReactNo
   const text = useMemo(() => JSON.stringify(args), [args]);
   return (
     <>
-      <h2>Arguments</h2>
+      <h3>Arguments</h3>
       <JsonTree text={text} label="Arguments" />
       {passwords && (
         <p className="quiet">
           Passwords are not stored:{' '}
-          <code>{passwords.map(({ pointer }) => pointer).join(', ')}</code>
+          <code>{clipped(passwords.map(({ pointer }) => pointer).join(', '))}</code>
         </p>
       )}
     </>
@@ -69,11 +71,10 @@ function Arguments({ entry: { args, passwords } }: { entry: LogEntry }): ReactNo
 
 function Facts({ entry }: { entry: LogEntry }): ReactNode {
   const facts: Record<string, ReactNode> = {
-    Tool: <code>{entry.tool}</code>,
     Time: new Date(entry.startedAt).toLocaleString(),
     Caller: CALLER_NAMES[entry.caller],
     Origin: entry.origin,
-    Page: entry.url,
+    Page: clipped(entry.url),
     Source: entry.source,
     Effect: <EffectBadge effect={entry.effect} />,
     Scope: entry.scope && <code>{entry.scope}</code>,

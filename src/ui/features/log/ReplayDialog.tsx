@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { visibleJson } from '../../../core/agent/visible-json.ts';
 import type { Password } from '../../../core/calls/passwords.ts';
 import type { LogEntry } from '../../../core/log/entry.ts';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
@@ -57,7 +58,7 @@ export function ReplayDialog(props: ReplayDialogProps): ReactNode {
           <p>
             <strong>This cannot be undone.</strong> {entry.origin} gets these arguments again:
           </p>
-          <JsonTree text={JSON.stringify(entry.args)} label="Arguments to replay" />
+          <JsonTree text={visibleJson(entry.args)} label="Arguments to replay" />
         </>
       )}
     </ConfirmDialog>

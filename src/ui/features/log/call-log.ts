@@ -32,7 +32,7 @@ export class CallLog {
     this.#database = new LogDatabase(limits);
     this.#otherWindows = otherWindows;
     otherWindows.onmessage = ({ data }: MessageEvent<StoredChange>) =>
-      this.#inTurn(() => this.#follow(data));
+      this.#inTurn(async () => data.revision > this.#revision && this.#follow(data));
   }
 
   /** Never rejects: a failure goes to the state, and the next call tries again. */
@@ -97,8 +97,8 @@ export class CallLog {
 
   /** Another window's news can come after a later change of this one. Then all is read again. */
   async #follow(change: StoredChange): Promise<void> {
-    if (!this.state.getState().rows || change.revision <= this.#revision) return;
-    if (change.revision > this.#revision + 1) return this.#readRows();
+    if (!this.state.getState().rows) return;
+    if (change.revision !== this.#revision + 1) return this.#readRows();
     this.#revision = change.revision;
     this.#show(change, change.dropped);
   }

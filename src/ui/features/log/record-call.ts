@@ -1,5 +1,5 @@
 import { createStore, type StoreApi } from 'zustand';
-import type { Password } from '../../../core/calls/passwords.ts';
+import { isTelling, type Password } from '../../../core/calls/passwords.ts';
 import type { CallRecord } from '../../../core/calls/record.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { toEntry } from '../../../core/log/entry.ts';
@@ -8,8 +8,6 @@ import { perPanel, type Panel } from '../../panel.ts';
 import { CallLog } from './call-log.ts';
 
 const REMEMBERED_PASSWORDS = 20;
-/** A shorter one, such as `123`, would be found by chance in other calls. */
-const TELLING_LENGTH = 6;
 
 export const logOf: (panel: Panel) => CallLog = perPanel((panel) => {
   const log = new CallLog(LIMITS, new BroadcastChannel('toolscope-log'));
@@ -35,8 +33,7 @@ export async function recordCall(panel: Panel, record: CallRecord, tool: Tool): 
   await afterPaint();
   const recent = recentPasswordsOf(panel);
   const { entry, passwords } = toEntry(record, tool, recent);
-  const telling = passwords.filter(({ value }) => String(value).length >= TELLING_LENGTH);
-  recent.unshift(...telling.slice(0, REMEMBERED_PASSWORDS));
+  recent.unshift(...passwords.filter(isTelling).slice(0, REMEMBERED_PASSWORDS));
   recent.splice(REMEMBERED_PASSWORDS);
   await logOf(panel).add([entry]);
 }
