@@ -8,7 +8,6 @@ const read = (text: unknown): unknown => (typeof text === 'string' ? JSON.parse(
 export const storage: KeyValueStorage = {
   get: async (key) => read((await local.get(key))[key]),
   set: (key, value) => local.set({ [key]: JSON.stringify(value) }),
-  remove: (key) => local.remove(key),
   watch(key, listener) {
     const onChanged = (changes: Record<string, chrome.storage.StorageChange>): void => {
       if (changes[key]) listener(read(changes[key].newValue));

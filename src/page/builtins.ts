@@ -1,15 +1,40 @@
 // Taken before the page's scripts run, which may replace them with fakes or wrappers.
-export const { parse, stringify } = JSON;
 export const { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
+export const { parse } = JSON;
 export const setTimer = window.setTimeout.bind(window);
 export const clearTimer = window.clearTimeout.bind(window);
 export const microtask = window.queueMicrotask.bind(window);
 export const now = performance.now.bind(performance);
 const onFrame = window.requestAnimationFrame.bind(window);
+const { stringify: toJson } = JSON;
+
+/** A page that was there first may have used a global's name, as in `var navigation = …`. */
+function unlessShadowed<Name extends keyof Window>(name: Name): Window[Name] | undefined {
+  return getOwnPropertyDescriptor(window, name)?.get ? window[name] : undefined;
+}
+
+export const navigationApi: Navigation | undefined = unlessShadowed('navigation');
+export const ownOrigin: string = unlessShadowed('origin') ?? location.origin;
+
+function keepArrays(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  return Array.isArray(this[key]) ? this[key] : value;
+}
+
+/** Old libraries give arrays a `toJSON` that turns them into strings. */
+export function stringify(value: unknown): string {
+  return toJson(value, 'toJSON' in [] ? keepArrays : undefined);
+}
+
+const waiting: (() => void)[] = [];
+const { port1, port2 } = new MessageChannel();
+port1.onmessage = () => waiting.shift()?.();
 
 /** Runs in a later task. Unlike a timer, it is not held back in a background tab. */
 export function nextTask(): Promise<void> {
-  return scheduler.postTask(() => {});
+  return new Promise((resolve) => {
+    waiting.push(resolve);
+    port2.postMessage(0);
+  });
 }
 
 /** After the next paint, or soon where the page is not being painted. */

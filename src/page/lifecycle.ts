@@ -1,5 +1,5 @@
 import { LIMITS } from '../core/limits.ts';
-import { setTimer } from './builtins.ts';
+import { navigationApi, setTimer } from './builtins.ts';
 
 export function parsed(): Promise<unknown> {
   return document.readyState === 'loading'
@@ -26,7 +26,7 @@ export function onLeaving(listener: (event: NavigateEvent) => void, signal: Abor
   const onNavigate = (event: NavigateEvent): void => {
     if (!event.destination.sameDocument && event.downloadRequest === null) listener(event);
   };
-  navigation.addEventListener('navigate', onNavigate, { signal });
+  navigationApi?.addEventListener('navigate', onNavigate, { signal });
 }
 
 let leaving: Promise<void> | undefined;
@@ -41,7 +41,7 @@ export function watchLeaving(signal: AbortSignal): void {
       };
       event.signal.addEventListener('abort', stay);
       // A router took it over.
-      navigation.addEventListener('navigatesuccess', stay, { once: true });
+      navigationApi?.addEventListener('navigatesuccess', stay, { once: true });
       // By then the host knows, and an empty response would end it with no event.
       setTimer(stay, 500);
     });

@@ -1,6 +1,6 @@
 import type { HostMessage, ProbeMessage } from '../core/protocol/messages.ts';
 import { fromChunks, toChunks } from '../core/protocol/wire.ts';
-import { clearTimer, setTimer } from './builtins.ts';
+import { clearTimer, setTimer, stringify } from './builtins.ts';
 import { Catalog, type Source } from './catalog.ts';
 import { claim, emit, listen } from './channel.ts';
 import { watchFollowUp } from './follow-up.ts';
@@ -23,7 +23,7 @@ export function startProbe(): AbortSignal | undefined {
 
   const catalog = new Catalog();
   const send = (message: ProbeMessage): void => {
-    for (const chunk of toChunks(message)) emit('from-probe', chunk);
+    for (const chunk of toChunks(message, stringify)) emit('from-probe', chunk);
   };
   const count = (tools: number): void => emit('count', tools);
   const late = isLate();

@@ -6,7 +6,6 @@ import type { PageHost } from '../core/tools/page-host.ts';
 export interface KeyValueStorage {
   get(key: string): Promise<unknown>;
   set(key: string, value: unknown): Promise<void>;
-  remove(key: string): Promise<void>;
   watch(key: string, listener: (value: unknown) => void): () => void;
 }
 

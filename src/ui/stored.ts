@@ -31,33 +31,34 @@ export function createStored<T extends object>(
   const writer = crypto.randomUUID();
   let lastAdopted = initial;
 
-  const read = (value: unknown): Partial<T> => {
+  const adopt = (value: unknown, changes: Partial<T> = {}): void => {
     const saved = value as Saved | undefined;
-    if (!saved) return {};
-    return saved.version < version && migrate
-      ? migrate(saved.state, saved.version)
-      : (saved.state as T);
-  };
-  const adopt = (state: T): void => {
-    lastAdopted = state;
-    store.setState(state, true);
+    if (saved && saved.version > version)
+      throw new Error('A later release of Toolscope wrote them.');
+    const state =
+      saved && saved.version < version && migrate
+        ? migrate(saved.state, saved.version)
+        : saved?.state;
+    lastAdopted = { ...initial, ...(state as T | undefined), ...changes };
+    store.setState(lastAdopted, true);
   };
 
-  const loaded = storage.get(key).then((value) => {
-    const early = Object.entries(store.getState()).filter(
+  const reading = storage.get(key).then((value) => {
+    const changedMeanwhile = Object.entries(store.getState()).filter(
       ([field, held]) => held !== initial[field as keyof T],
     );
-    adopt({ ...initial, ...read(value), ...Object.fromEntries(early) });
-  }, onFailure);
+    adopt(value, Object.fromEntries(changedMeanwhile) as Partial<T>);
+  });
 
   storage.watch(key, (value) => {
-    if ((value as Saved | undefined)?.writer !== writer) adopt({ ...initial, ...read(value) });
+    if ((value as Saved | undefined)?.writer !== writer) adopt(value);
   });
   store.subscribe((state) => {
     if (state === lastAdopted) return;
-    void loaded
+    // What could not be read is not overwritten.
+    reading
       .then(() => storage.set(key, { version, writer, state: store.getState() } satisfies Saved))
       .catch(onFailure);
   });
-  return Object.assign(store, { loaded });
+  return Object.assign(store, { loaded: reading.catch(onFailure) });
 }

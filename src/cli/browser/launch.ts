@@ -1,10 +1,7 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { chromium, type BrowserContext } from 'playwright-core';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { OLDEST_CHROME } from './find-chrome.ts';
-import { profileFolder } from './profile.ts';
+import { profileFolder, removeProfile, removeProfilesLast, temporaryProfile } from './profile.ts';
 
 export interface LaunchOptions {
   chrome: string;
@@ -40,11 +37,7 @@ export function hasDisplay(): boolean {
 export async function launchChrome(options: LaunchOptions): Promise<BrowserContext> {
   const { chrome, headed, profile, flags = [] } = options;
   if (headed && !hasDisplay()) throw new InputError('There is no display on which to show Chrome.');
-  const folder = profile ? profileFolder(profile) : mkdtempSync(join(tmpdir(), 'toolscope-'));
-  const removeFolder = (): void => {
-    process.off('exit', removeFolder);
-    if (!profile) rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
-  };
+  const folder = profile ? profileFolder(profile) : temporaryProfile();
   // Chrome cannot start its sandbox as root.
   const sandbox = options.sandbox && process.getuid?.() !== 0;
 
@@ -70,14 +63,13 @@ export async function launchChrome(options: LaunchOptions): Promise<BrowserConte
     forcedColors: null,
     reducedMotion: null,
   });
-  process.on('exit', removeFolder);
   const context = await launching.catch((error: unknown) => {
-    removeFolder();
     throw new InputError(explain(messageOf(error), options));
   });
-
+  removeProfilesLast();
   const close = context.close.bind(context);
-  context.close = () => close().finally(removeFolder);
+  context.close = () => close().finally(() => removeProfile(folder));
+
   const version = parseInt(context.browser()!.version());
   if (version < OLDEST_CHROME) {
     await context.close();

@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import { InputError, messageOf } from '../../core/errors.ts';
 
@@ -26,4 +26,26 @@ export function profileFolder(named: string): string {
     throw new InputError(`Cannot keep a profile in ${named}: ${messageOf(error)}`);
   }
   return folder;
+}
+
+const temporary = new Set<string>();
+
+/** A folder that is removed when the process ends, at the latest. */
+export function temporaryProfile(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'toolscope-'));
+  temporary.add(folder);
+  removeProfilesLast();
+  return folder;
+}
+
+/** Leaves a profile that the user named alone. */
+export function removeProfile(folder: string): void {
+  if (temporary.has(folder)) rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+}
+
+const removeAll = (): void => temporary.forEach(removeProfile);
+
+/** Playwright kills a browser as the process ends. Until then, it would write to its profile again. */
+export function removeProfilesLast(): void {
+  process.off('exit', removeAll).on('exit', removeAll);
 }

@@ -12,8 +12,8 @@ import { schemaHash } from './schema-hash.ts';
 /** Rejects, with the reason, when it cannot tell: a broken schema, or the time limit. */
 export type Validator = (schema: Json, value: Json) => Promise<Problem[]>;
 
-/** `true` lets the call run; a string denies it, and says why. */
-export type Gate = (call: CallStart, signal: AbortSignal) => Promise<true | string>;
+/** `true` lets the call run; a string denies it, and says why; an end ends it so, unsent. */
+export type Gate = (call: CallStart, signal: AbortSignal) => Promise<true | string | CallEnd>;
 
 export type CallPhase = 'checking' | 'asking' | 'running' | 'waiting';
 
@@ -107,7 +107,8 @@ export class Pipeline {
     if (!request.gate || signal.aborted) return undefined;
     request.onPhase?.('asking', start);
     const verdict = await request.gate(start, signal).catch(messageOf);
-    return verdict === true ? undefined : unanswered('denied', verdict);
+    if (verdict === true) return undefined;
+    return typeof verdict === 'string' ? unanswered('denied', verdict) : verdict;
   }
 
   async #check({ tool, args, inexact, skipValidation }: CallRequest): Promise<Problem[]> {

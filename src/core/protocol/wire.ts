@@ -11,11 +11,14 @@ const MESSAGE_SIZE = 6 * (LIMITS.resultSize + LIMITS.descriptorSize);
 
 const [MORE, LAST] = ['+', '='];
 
-// Taken early: in a page, scripts may replace them.
-const { parse, stringify } = JSON;
+// Taken early: in a page, scripts may replace it.
+const { parse } = JSON;
 
 /** A message as the pieces of text in which it travels. */
-export function toChunks(message: object): string[] {
+export function toChunks(
+  message: object,
+  stringify: (value: unknown) => string = JSON.stringify,
+): string[] {
   const text = stringify(message);
   const chunks: string[] = [];
   for (let start = 0; start < text.length; start += CHUNK_SIZE - 1) {

@@ -1,5 +1,5 @@
 import type { WireTool } from '../../core/protocol/messages.ts';
-import { apply, parse, stringify } from '../builtins.ts';
+import { apply, ownOrigin, parse, stringify } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { DESCRIPTOR_KEYS, snapshotOf, type Snapshot } from '../descriptor.ts';
 import { leavingNow, onLeaving } from '../lifecycle.ts';
@@ -100,7 +100,7 @@ export class Registration implements Entry {
     this.#expected.add(expected);
     onLeaving(endByHandler, watch.signal);
 
-    const handle = { name: this.name, description: '', window, origin };
+    const handle = { name: this.name, description: '', window, origin: ownOrigin };
     void executeThrough(context, handle, call)
       .then(
         (text) => {

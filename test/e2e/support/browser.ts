@@ -27,7 +27,7 @@ export async function startBrowser({ webMcp = true, profile, flags = [], path } 
   });
   context.setDefaultTimeout(20_000);
   const extension = await LoadedExtension.load(context, path ?? resolve(DIST, 'extension'));
-  const [spare] = context.pages();
+  let [spare] = context.pages();
   /** Uncaught errors of the extension's own pages. */
   const errors = [];
   const isPanel = (page) => page.url().includes(extension.id) && page.url().endsWith('.html');
@@ -58,6 +58,7 @@ export async function startBrowser({ webMcp = true, profile, flags = [], path } 
         await candidate.waitForURL((url) => url.href !== 'about:blank', { waitUntil: 'commit' });
         return isPanel(candidate);
       });
+      await page.bringToFront();
       await extension.clickToolbar(page);
       return opened;
     },
@@ -66,6 +67,15 @@ export async function startBrowser({ webMcp = true, profile, flags = [], path } 
       const closed = panel.waitForEvent('close');
       await panel.evaluate(() => window.close()).catch(() => {});
       await closed;
+    },
+
+    /** As an update does. Chrome closes the extension's pages. */
+    async reloadExtension() {
+      const restarted = context.waitForEvent('serviceworker');
+      const earlier = spare;
+      spare = await context.newPage();
+      await extension.evaluate(earlier, 'void setTimeout(() => chrome.runtime.reload())');
+      await restarted;
     },
 
     /** Back to a new profile's state, far sooner than a new browser. */

@@ -14,7 +14,7 @@ export async function openView(panel, name) {
 
 export async function selectTool(panel, name) {
   await toolRow(panel, name).click();
-  await panel.getByRole('heading', { name, exact: true }).waitFor();
+  await panel.getByRole('heading', { name, exact: true, level: 2 }).waitFor();
 }
 
 /** Waits until the rows in view are these. */
