@@ -5,16 +5,14 @@ import { visibleJson } from '../core/agent/visible-json.ts';
 import type { CallRecord } from '../core/calls/record.ts';
 import { InputError } from '../core/errors.ts';
 import type { ApprovalOptions } from './options.ts';
-import { errorColors, plainLine, report } from './output.ts';
+import { errorColors, plainLine, report, warn } from './output.ts';
 
 /** The flags approve what they cover. `otherwise` judges the rest, which is denied without it. */
 export function policyFromFlags(options: ApprovalOptions, otherwise?: Policy): Policy {
   const { yes, allowIrreversible } = options;
   if (allowIrreversible && !yes) throw new InputError('--allow-irreversible needs --yes as well.');
   const onUndeclared = (names: string[]): void =>
-    report(
-      `${errorColors.yellow('warning:')} --yes also approves these tools, which declare no effect: ${plainLine(names.join(', '))}`,
-    );
+    warn(`--yes also approves these tools, which declare no effect: ${names.join(', ')}`);
   return flagsPolicy({ yes, allowIrreversible, onUndeclared, otherwise });
 }
 

@@ -17,8 +17,5 @@ export const unusable = {
   withheld: (reason: string): ModelError =>
     new ModelError('unusable', `The provider withheld the reply (${reason}). Reword the request.`),
   blocked: (reason: string): ModelError =>
-    new ModelError(
-      'unusable',
-      `The provider blocked the request (${reason}). Reword it, or start a new conversation.`,
-    ),
+    new ModelError('unusable', `The provider blocked the request (${reason}). Reword it.`),
 };

@@ -48,7 +48,7 @@ export function failureOf(
   const tool = refusedTool(said ?? '', subject.tools ?? []);
   return tool
     ? failure('refused', `The tool ${tool} was refused. Mend its schema, or switch it off.`)
-    : failure('refused', `The request was refused (${status}). Try a new conversation.`);
+    : failure('refused', `The request was refused (${status}).`);
 }
 
 function busy(status: number, waitMs: number | undefined): ModelError {

@@ -67,21 +67,23 @@ test('a run ends at an untrusted origin, and names the flag', async ({ site, oth
 });
 
 test.for([
-  [['Hi'], 'Set GEMINI_API_KEY'],
-  [[' '], 'The prompt is empty'],
-  [['Hi', '--allow-irreversible'], 'needs --yes'],
-  [['Hi', '--base-url', 'localhost:1'], 'must start with http'],
-  [['Hi', '--provider', 'other'], 'gemini, openai'],
-])('%j is wrong usage', async ([args, message], { site }) => {
-  const { status, stderr } = await runCli([
-    'prompt',
-    site.origin,
-    '--base-url',
-    site.origin,
-    ...args,
-  ]);
-  expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
-});
+  { message: 'Set GEMINI_API_KEY' },
+  { text: ' ', message: 'The prompt is empty' },
+  { flags: ['--allow-irreversible'], message: 'needs --yes' },
+  { flags: ['--base-url', 'localhost:1'], message: 'must start with http' },
+  { flags: ['--provider', 'other'], message: 'gemini, openai' },
+  { env: { GEMINI_API_KEY: 'not-the-key' }, message: 'key was not accepted' },
+])(
+  'wrong usage or set-up: $message',
+  async ({ text = 'Hi', flags = [], env, message }, { site }) => {
+    const fake = await fakeModel('gemini');
+    const url = site.page(toolsHtml(`name: 'add'`));
+    const { status, stderr } = await runCli(['prompt', url, text, ...fake.flags].concat(flags), {
+      env,
+    });
+    expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+  },
+);
 
 test('on a terminal, the user previews a purchase and approves it', async ({
   playground,

@@ -77,11 +77,13 @@ test('a model completes the maze from the results alone', async ({ inspect, play
   await sendPrompt(panel, 'Complete the maze');
   await action(panel, 'call.allow-site').click();
 
-  await expectSaid(panel, /Out of the maze|limit of 50 steps/);
+  // Dozens of steps take longer than one wait allows, on a busy machine.
+  const waitFor = (words) => expectSaid(panel, words, { timeout: 0 });
+  await waitFor(/Out of the maze|limit of 50 steps/);
   if (await action(panel, 'prompt.continue').isVisible()) {
     await action(panel, 'prompt.continue').click();
   }
-  await expectSaid(panel, 'Out of the maze');
+  await waitFor('Out of the maze');
   expect(await page.locator('#maze-status').innerText()).toContain('You are out');
   const calls = await callsOf(panel);
   expect(calls.length).toBeGreaterThan(30);

@@ -28,7 +28,8 @@ export async function sendPrompt(panel, text) {
 export const conversationOf = (panel) => panel.getByRole('log', { name: 'Conversation' });
 
 /** Waits until the conversation shows these words. */
-export const expectSaid = (panel, words) => conversationOf(panel).getByText(words).last().waitFor();
+export const expectSaid = (panel, words, options) =>
+  conversationOf(panel).getByText(words).last().waitFor(options);
 
 /** The call cards, as "tool outcome". */
 export const callsOf = (panel) =>

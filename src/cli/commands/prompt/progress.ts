@@ -2,7 +2,7 @@ import { MAX_RETRIES } from '../../../core/agent/retry.ts';
 import type { AgentCall, Step } from '../../../core/agent/step.ts';
 import { redactRecord } from '../../../core/calls/passwords.ts';
 import { count, duration } from '../../../core/wording.ts';
-import { errorColors, plainLine, report } from '../../output.ts';
+import { errorColors, plainLine, report, warn } from '../../output.ts';
 
 const SHOWN_CHARS = 200;
 
@@ -26,10 +26,6 @@ export function progressReporter(): (step: Step) => void {
     }
     last = step;
   };
-}
-
-function warn(text: string): void {
-  report(`${errorColors.yellow('warning:')} ${plainLine(text)}`);
 }
 
 function reportCall({ tool, phase, record }: AgentCall): void {

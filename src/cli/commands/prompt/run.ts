@@ -7,7 +7,7 @@ import { hasTerminal, policyFromFlags, readAnswer, terminalPolicy } from '../../
 import { Failure } from '../../failure.ts';
 import { modelFrom, type ModelOptions } from '../../model-options.ts';
 import type { ApprovalOptions, TargetOptions } from '../../options.ts';
-import { errorColors, plain, plainLine, print, printJson, report } from '../../output.ts';
+import { plain, plainLine, print, printJson, warn } from '../../output.ts';
 import { createPipeline } from '../../pipeline.ts';
 import { withTarget } from '../../target/with-target.ts';
 import { progressReporter } from './progress.ts';
@@ -24,7 +24,7 @@ export async function runPrompt(spec: string, text: string, options: PromptOptio
 
   const { answer, calls, end } = await withTarget(spec, options, ['page', 'module'], ({ host }) => {
     if (listTools(host.frames()).length === 0) {
-      report(`${errorColors.yellow('warning:')} The page has no tools, so the model cannot act.`);
+      warn('The page has no tools, so the model cannot act.');
     }
     return runWithContinues({
       model,
@@ -43,7 +43,10 @@ export async function runPrompt(spec: string, text: string, options: PromptOptio
   } else if (answer) {
     print(plain(answer).trimEnd());
   }
-  if (end.kind !== 'answered') throw new Failure(plainLine(end.message + adviceFor(end)));
+  if (end.kind === 'answered') return;
+  const message = plainLine(end.message + adviceFor(end));
+  const isSetUp = end.kind === 'failed' && end.fault === 'setup';
+  throw isSetUp ? new InputError(message) : new Failure(message);
 }
 
 /** On a terminal, the user can let a paused run go on. */

@@ -18,24 +18,27 @@ export function ApprovalCard({ approvals }: { approvals: Approvals }): ReactNode
   return pending && <Card key={pending.question.call.id} {...pending} />;
 }
 
-/** The card takes the focus, unless the user is typing. No button does: Enter must not approve. */
-function takeFocus(card: HTMLElement | null): void {
-  const held = document.activeElement;
-  const isTyping = held?.matches('input, textarea') && (held as HTMLInputElement).value !== '';
-  if (!isTyping) card?.focus();
+/** The card borrows the focus, unless the user is typing. No button does: Enter must not approve. */
+function borrowFocus(card: HTMLElement): () => void {
+  const held = document.activeElement as HTMLInputElement | null;
+  if (!(held?.matches('input, textarea') && held.value !== '')) card.focus();
+  return () => {
+    if (card.contains(document.activeElement)) held?.focus();
+  };
 }
 
 function Card({ question, preview, runPreview, answer }: PendingApproval): ReactNode {
   const { tool, call, undeclared } = question;
   const isIrreversible = call.effect === 'irreversible';
-  const leadsWithPreview = isIrreversible && runPreview !== undefined && !isShown(preview);
+  const dryRun = preview === 'running' ? undefined : preview;
+  const leadsWithPreview = isIrreversible && runPreview !== undefined && !dryRun;
   // The second half of a double click may land on the next call's card.
   const on = (given: Answer) => (event: MouseEvent) => event.detail <= 1 && answer(given);
   const approveVariant = isIrreversible ? 'danger' : 'primary';
 
   return (
     <section
-      ref={takeFocus}
+      ref={borrowFocus}
       className="approval"
       aria-label={`Approve ${tool.name}?`}
       data-tone={TONES[call.effect]}
@@ -57,9 +60,9 @@ function Card({ question, preview, runPreview, answer }: PendingApproval): React
       <section className="approval-body stack" aria-label="What will run" tabIndex={0}>
         <pre className="approval-arguments">{visibleJson(call.args)}</pre>
         {preview && (
-          <section ref={reveal} key={String(isShown(preview))} aria-label="Dry run">
+          <section ref={reveal} key={dryRun?.id} aria-label="Dry run">
             <h3>Dry run</h3>
-            {isShown(preview) ? <CallResult record={preview} /> : <CallProgress />}
+            {dryRun ? <CallResult record={dryRun} /> : <CallProgress />}
           </section>
         )}
       </section>
@@ -102,7 +105,6 @@ function Card({ question, preview, runPreview, answer }: PendingApproval): React
   );
 }
 
-const isShown = (preview: PendingApproval['preview']) => typeof preview === 'object';
 const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
 
 interface BlanketsProps {
@@ -113,8 +115,8 @@ interface BlanketsProps {
 function Blankets({ question: { covers }, on }: BlanketsProps): ReactNode {
   return (
     <div className="approval-blankets stack">
+      <p className="quiet">Or approve, and allow for this conversation:</p>
       <div className="row wrap">
-        <span className="quiet">Or allow from now on:</span>
         <Button data-agent-action="call.allow-tool" onClick={on('tool')}>
           This tool
         </Button>
@@ -124,7 +126,7 @@ function Blankets({ question: { covers }, on }: BlanketsProps): ReactNode {
       </div>
       {covers.length > 0 && (
         <section className="approval-covers quiet" aria-label="Undeclared tools" tabIndex={0}>
-          “All writes” covers these tools too, which declare no effect:{' '}
+          “All writes” includes these tools, which declare no effect:{' '}
           <code>{covers.join(', ')}</code>
         </section>
       )}

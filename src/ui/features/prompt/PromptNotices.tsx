@@ -23,7 +23,7 @@ export function PromptNotices(): ReactNode {
             </Button>
           }
         >
-          What you allowed runs without asking.
+          Some calls run unasked.
         </Notice>
       )}
     </>

@@ -32,7 +32,7 @@ export function ToolSwitches(): ReactNode {
       <legend>Tools offered</legend>
       <div className="row">
         <span className="quiet grow">
-          {offered.length} of {tools.length}, about {count(tokens, 'token')} a request
+          {offered.length} of {tools.length}, about {count(tokens, 'token')}
         </span>
         <Button variant="quiet" onClick={() => set(matching, true)}>
           All

@@ -1,6 +1,6 @@
 import type { OfferedTool } from '../../../../core/agent/offer.ts';
 import type { Step } from '../../../../core/agent/step.ts';
-import { schemaHash } from '../../../../core/calls/schema-hash.ts';
+import { shortHash } from '../../../../core/calls/schema-hash.ts';
 import type { StepEntry, ToolPrint } from './conversation.ts';
 import { patchBetween } from './text-patch.ts';
 
@@ -32,7 +32,7 @@ function printsOf(
 ): readonly ToolPrint[] {
   const prints = offered.map(({ name, tool }) => ({
     name,
-    hash: schemaHash({ ...tool, inputSchema: [tool.description, tool.inputSchema ?? null] }),
+    hash: shortHash(JSON.stringify([tool.description, tool.inputSchema])),
   }));
   return JSON.stringify(prints) === JSON.stringify(before) ? before : prints;
 }

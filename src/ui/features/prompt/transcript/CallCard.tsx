@@ -39,7 +39,10 @@ export const CallCard = memo(function CallCard({ call, isLive }: CallCardProps):
     <div className="call-card" data-tool={name} data-outcome={record?.outcome}>
       <Fold summary={summary}>{() => <CallDetails call={call} />}</Fold>
       {record?.error && record.outcome !== 'denied' && record.outcome !== 'cancelled' && (
-        <p className="call-card-note quiet">{record.error.message.slice(0, GLIMPSE_CHARS)}</p>
+        <p className="call-card-note quiet">
+          {record.error.message.slice(0, GLIMPSE_CHARS)}
+          {record.outcome === 'threw' && ' (The model is not told this.)'}
+        </p>
       )}
       {isLive && !record && phase === 'waiting' && (
         <div className="call-card-note">

@@ -22,6 +22,9 @@ export function EndNote({ end, isCurrent }: EndNoteProps): ReactNode {
     <div className="run-end" data-end={end.kind}>
       <Notice tone={tone}>
         <p>{end.message}</p>
+        {end.kind === 'failed' && end.fault === 'refused' && (
+          <p>If it keeps failing, start a new conversation or pick another model.</p>
+        )}
         <Choices end={end} />
       </Notice>
     </div>

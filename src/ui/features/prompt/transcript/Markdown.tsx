@@ -1,11 +1,8 @@
 import { memo, type ReactNode } from 'react';
-import ReactMarkdown, { type Components } from 'react-markdown';
+import renderMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
+import { isQuickToParse } from './markdown-limits.ts';
 import './Markdown.css';
-
-/** Markdown parsers take quadratic time on some texts, and overflow the stack on deep ones. */
-const MAX_CHARS = 20_000;
-const TOO_DEEP = /^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){20}|[*_]{100}/m;
 
 const Heading = ({ children }: { children?: ReactNode }): ReactNode => (
   <p>
@@ -30,10 +27,12 @@ const COMPONENTS: Components = {
 
 /** A model's words. HTML in them stays text, and nothing in them is loaded. */
 export default memo(function Markdown({ text }: { text: string }): ReactNode {
-  if (text.length > MAX_CHARS || TOO_DEEP.test(text)) return <p className="as-typed">{text}</p>;
-  return (
-    <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
-      {text}
-    </ReactMarkdown>
-  );
+  const asTyped = <p className="as-typed">{text}</p>;
+  if (!isQuickToParse(text)) return asTyped;
+  try {
+    // Called, not mounted, so that a text which overflows the parser's stack cannot take the tab down.
+    return renderMarkdown({ children: text, remarkPlugins: [remarkGfm], components: COMPONENTS });
+  } catch {
+    return asTyped;
+  }
 });

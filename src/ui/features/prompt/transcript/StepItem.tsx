@@ -1,14 +1,15 @@
 import { LoaderCircle } from 'lucide-react';
-import { lazy, memo, Suspense, useDeferredValue, type ReactNode } from 'react';
+import { memo, useDeferredValue, type ReactNode } from 'react';
 import { count, duration } from '../../../../core/wording.ts';
 import { Notice } from '../../../components/Notice.tsx';
+import { onDemand } from '../../../components/on-demand.tsx';
 import { toolChanges, type StepEntry, type ToolPrint } from '../conversation/conversation.ts';
 import { CallCard } from './CallCard.tsx';
 import { Fold } from './Fold.tsx';
 import { RetryNotice } from './RetryNotice.tsx';
 import { StepDetails } from './StepDetails.tsx';
 
-const Markdown = lazy(() => import('./Markdown.tsx'));
+const Markdown = onDemand(() => import('./Markdown.tsx'));
 
 interface StepItemProps {
   step: StepEntry;
@@ -48,9 +49,7 @@ export const StepItem = memo(function StepItem(props: StepItemProps): ReactNode 
       )}
       {text && (
         <div className="answer">
-          <Suspense fallback={<p>{text}</p>}>
-            <Markdown text={text} />
-          </Suspense>
+          <Markdown text={text} />
         </div>
       )}
       {isLive && step.retry && <RetryNotice key={step.retry.at} retry={step.retry} />}
