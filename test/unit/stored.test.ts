@@ -18,7 +18,9 @@ test('settings of version 1 still open', async () => {
 
 test('a change made before the saved state has loaded loses none of it', async () => {
   const disk = sample();
-  createStored(fakeStorage(disk), SETTINGS, (error) => expect.fail(error)).setState({ callTimeoutMs: 1000 });
+  createStored(fakeStorage(disk), SETTINGS, (error) => expect.fail(error)).setState({
+    callTimeoutMs: 1000,
+  });
   await expect
     .poll(() => disk.settings.state)
     .toEqual({ ...sample().settings.state, callTimeoutMs: 1000 });

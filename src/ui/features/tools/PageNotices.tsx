@@ -16,8 +16,7 @@ export function PageNotices({ frames }: { frames: readonly Frame[] }): ReactNode
   const notices = [
     ready.some(({ late }) => late) && (
       <Notice key="late" action={<ReloadButton />}>
-        Toolscope came after this page had loaded. Reload it to see real errors, refused
-        registrations and declared effects.
+        Reload the page to see real errors and declared effects too.
       </Notice>
     ),
     hasTools && ready[0]?.api === 'off' && (

@@ -40,7 +40,7 @@ function TabTools({ tab, filter, onFilter }: TabToolsProps): ReactNode {
   const sizes = frames.map(({ tools }) => tools.length).filter(Boolean);
   const total = sizes.reduce((sum, size) => sum + size, 0);
   // The list only ever grows, so that the form under it stays put while tools come and go.
-  const [mostRows, setMostRows] = useState(3);
+  const [mostRows, setMostRows] = useState(0);
   const rows = total + (sizes.length > 1 || frames[0]?.tools.length === 0 ? sizes.length : 0);
   if (rows > mostRows) setMostRows(rows);
 
