@@ -63,6 +63,19 @@ test('each run gets a fresh page, and a case follows its navigations', async ({ 
   expect(status).toBe(0);
 });
 
+test('what one case stores is gone in the next, unless a profile keeps it', async ({ site }) => {
+  const html = toolsHtml(`name: 'visit', execute() {
+    const seen = [localStorage.seen ?? null, document.cookie];
+    localStorage.seen = document.cookie = 'seen=1';
+    return seen;
+  }`);
+  const cases = [caseOf('First visit', expects('visit', {}, { result: [null, ''] }))];
+  const flags = ['--smoke', '--yes', '--runs', '2'];
+  expect((await evaluate(site.page(html), cases, flags)).stdout).toContain('2 of 2 runs passed');
+  const kept = await evaluate(site.page(html), cases, [...flags, '--profile', tempFolder()]);
+  expect(kept.stdout).toContain('1 of 2 runs passed');
+});
+
 test('without the flags, a model’s write does not run', async ({ site }) => {
   let writes = 0;
   site.route('/write', (_request, response) => response.end(String(++writes)));

@@ -1,3 +1,4 @@
+import type { Page } from 'playwright-core';
 import { originOf, parseOrigin } from '../../core/sites.ts';
 import { closeChrome, closeOnSignal } from '../browser/close.ts';
 import { findChrome } from '../browser/find-chrome.ts';
@@ -37,8 +38,11 @@ export async function open(spec: string, options: TargetOptions): Promise<Target
       },
       async fresh() {
         const earlier = context.pages();
-        tab = follow(await context.newPage());
+        const next = await context.newPage();
+        tab = follow(next);
         await Promise.all(earlier.map((page) => page.close()));
+        // With either flag, the user may have logged in.
+        if (!options.profile && !options.headed) await clearSiteData(next, origins);
         await loadPage(tab, url, options);
         return tab.host;
       },
@@ -49,4 +53,13 @@ export async function open(spec: string, options: TargetOptions): Promise<Target
     await closeChrome(context);
     throw error;
   }
+}
+
+async function clearSiteData(page: Page, origins: string[]): Promise<void> {
+  await page.context().clearCookies();
+  const session = await page.context().newCDPSession(page);
+  for (const origin of origins) {
+    await session.send('Storage.clearDataForOrigin', { origin, storageTypes: 'all' });
+  }
+  await session.detach();
 }

@@ -11,11 +11,11 @@ import { readWorkingFile, workspaceOf } from '../../../src/ui/features/evals/wor
 import { Panel } from '../../../src/ui/panel.ts';
 import { fakeHost } from '../../fakes/host.ts';
 import { recordOf } from '../../fakes/records.ts';
+import { fakeStorage } from '../../fakes/storage.ts';
 
 function storedPanel() {
   const disk = JSON.parse(readFileSync('test/formats/evals-v1.json', 'utf8'));
-  const storage = { get: async (key) => disk[key], set: async () => {}, watch: () => () => {} };
-  return new Panel({ storage, tabs: { active: createStore(() => undefined) } });
+  return new Panel({ storage: fakeStorage(disk), tabs: { active: createStore(() => undefined) } });
 }
 
 test('the file, the settings and the runs of version 1 still open', async () => {
