@@ -6,14 +6,14 @@ import { defineConfig, type UserConfig } from 'vite';
 import manifest from './manifest.config.ts';
 import packageJson from './package.json' with { type: 'json' };
 import { scriptSource } from './scripts/script-source-plugin.ts';
-import { withoutWebResources } from './scripts/without-web-resources-plugin.ts';
+import { trimCrx } from './scripts/trim-crx-plugin.ts';
 
 const at = (path: string): string => resolve(import.meta.dirname, path);
 
 /** One part of `dist` for each mode. scripts/build.mjs builds them all. */
 const PARTS: Record<string, () => UserConfig> = {
   extension: () => ({
-    plugins: [react(), crx({ manifest }), withoutWebResources()],
+    plugins: [react(), crx({ manifest }), trimCrx()],
     build: { target: 'chrome150', modulePreload: { polyfill: false } },
     worker: { format: 'es' },
     server: { host: '127.0.0.1', cors: { origin: /^chrome-extension:\/\// } },

@@ -14,7 +14,9 @@ function unlessShadowed<Name extends keyof Window>(name: Name): Window[Name] | u
 }
 
 export const navigationApi: Navigation | undefined = unlessShadowed('navigation');
-export const ownOrigin: string = unlessShadowed('origin') ?? location.origin;
+/** As `executeTool` wants it: inherited in an `about:` frame, and `file://` rather than `null`. */
+export const ownOrigin: string =
+  (location.protocol === 'about:' && unlessShadowed('origin')) || location.origin;
 
 function keepArrays(this: Record<string, unknown>, key: string, value: unknown): unknown {
   return Array.isArray(this[key]) ? this[key] : value;

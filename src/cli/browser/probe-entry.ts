@@ -1,3 +1,4 @@
+import { ownOrigin } from '../../page/builtins.ts';
 import { listen } from '../../page/channel.ts';
 import { startProbe } from '../../page/probe.ts';
 
@@ -13,8 +14,7 @@ export interface ProbeSetup {
 export function start({ binding, secret, origins }: ProbeSetup): void {
   const send = Reflect.get(window, binding) as (secret: string, chunk: unknown) => Promise<void>;
   Reflect.deleteProperty(window, binding);
-  const here = location.protocol === 'about:' ? origin : location.origin;
-  if (!origins.includes(here)) return;
+  if (!origins.includes(ownOrigin)) return;
 
   const tell = (chunk: unknown): void => void send(secret, chunk).catch(() => {});
   const retired = startProbe();
