@@ -83,6 +83,10 @@ test('a step opens to its exchange, and a call to its real error and the form', 
   await expectGoodLooks(panel);
   await action(panel, 'call.edit').click();
   await expect.poll(() => panel.locator('[name="/seat"]').inputValue()).toBe('99');
+
+  await openView(panel, 'Prompt');
+  await action(panel, 'prompt.save-as-eval').click();
+  await panel.getByRole('tabpanel', { name: 'Evals' }).getByText('Book seat 99').first().waitFor();
 });
 
 test('an answer is Markdown that runs nothing and loads nothing', async ({ inspect, site }) => {

@@ -1,10 +1,12 @@
+import { unanswered } from '../calls/classify.ts';
 import { asDryRun, hasDryRun, withFreshKey } from '../calls/conventions.ts';
-import type { CallRequest, Pipeline } from '../calls/pipeline.ts';
+import type { CallRequest, Gate, Pipeline } from '../calls/pipeline.ts';
 import type { CallRecord, CallStart } from '../calls/record.ts';
 import { ownValue } from '../json/value.ts';
 import { declaredEffect } from '../tools/effect.ts';
-import { listTools } from '../tools/host.ts';
+import { listTools, type ToolHost } from '../tools/host.ts';
 import { toolKey, type Tool } from '../tools/tool.ts';
+import { until } from '../tools/until.ts';
 
 /** A pipeline, or a wrapper around one. */
 export type AgentPipeline = Pick<Pipeline, 'host' | 'effectOf' | 'call'>;
@@ -58,9 +60,29 @@ export function callUnderPolicy(
       const preview = (): Promise<CallRecord> =>
         pipeline.call({ tool, args: asDryRun(args), caller, signal });
       const proposal = { tool, call, undeclared: isUndeclared(tool), undeclaredOnSite };
-      return policy(canPreview ? { ...proposal, preview } : proposal, signal);
+      const whole = canPreview ? { ...proposal, preview } : proposal;
+      return unlessGone(pipeline.host, tool, signal, (asking) => policy(whole, asking));
     },
   });
+}
+
+const GONE = unanswered('gone', 'The tool went away before its approval, so it was not called.');
+
+/** Withdraws a question once its tool has gone, since no answer could make it run. */
+async function unlessGone(
+  host: ToolHost,
+  tool: Tool,
+  signal: AbortSignal,
+  judge: (signal: AbortSignal) => ReturnType<Policy>,
+): ReturnType<Gate> {
+  const over = new AbortController();
+  const asking = AbortSignal.any([signal, over.signal]);
+  const isGone = (): boolean => !listTools(host.frames()).some(({ id }) => id === tool.id);
+  try {
+    return await Promise.race([judge(asking), until(host, isGone, over.signal).then(() => GONE)]);
+  } finally {
+    over.abort();
+  }
 }
 
 export interface ApprovalFlags {

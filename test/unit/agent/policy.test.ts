@@ -106,9 +106,13 @@ describe('asking the user', () => {
     expect(new Set([first.idempotencyKey, second.idempotencyKey, idempotencyKey]).size).toBe(3);
   });
 
-  test('a tool that is replaced while the user decides does not run', async () => {
-    const { host, call } = userWho([() => host.show(TOOLS) ?? 'once']);
-    expect([await call('add'), host.calls]).toEqual(['gone', []]);
+  test('a question is withdrawn when its tool is replaced', async () => {
+    let asking;
+    const { host, call } = pageUnder((_, signal) => new Promise(() => (asking = signal)));
+    const outcome = call('add');
+    await expect.poll(() => asking).toBeDefined();
+    host.show(TOOLS);
+    expect([await outcome, asking.aborted, host.calls]).toEqual(['gone', true, []]);
   });
 });
 

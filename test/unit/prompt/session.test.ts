@@ -17,6 +17,7 @@ import { sessionOf } from '../../../src/ui/features/prompt/session.ts';
 import { Panel } from '../../../src/ui/panel.ts';
 import { fakeHost, pipelineOn } from '../../fakes/host.ts';
 import { call, script, startFakeModel } from '../../fakes/model/server.ts';
+import { fakeStorage } from '../../fakes/storage.ts';
 
 const READ = { annotations: { readOnlyHint: true } };
 const sample = (name) =>
@@ -26,8 +27,7 @@ beforeEach(() => vi.stubGlobal('indexedDB', new IDBFactory()));
 
 function panelOn(tools, saved = {}) {
   const active = createStore(() => ({ id: 1, host: fakeHost(tools) }));
-  const storage = { get: async (key) => saved[key], set: async () => {}, watch: () => () => {} };
-  const panel = new Panel({ tabs: { active }, storage });
+  const panel = new Panel({ tabs: { active }, storage: fakeStorage(saved) });
   // The panel's own pipeline validates in a worker, which Node lacks.
   panel.pipelineFor = ({ host }) => pipelineOn(host);
   return panel;

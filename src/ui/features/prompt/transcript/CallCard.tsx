@@ -82,7 +82,7 @@ function CallDetails({ call: { asked, tool, record, response } }: { call: CallEn
   return (
     <>
       <div className="row">
-        <h3 className="grow">Arguments</h3>
+        <h2 className="grow">Arguments</h2>
         {tool && (
           <Button variant="quiet" icon={PencilLine} data-agent-action="call.edit" onClick={edit}>
             Open in form
