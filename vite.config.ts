@@ -16,7 +16,15 @@ const PARTS: Record<string, () => UserConfig> = {
     plugins: [react(), crx({ manifest }), trimCrx()],
     build: { target: 'chrome150', modulePreload: { polyfill: false } },
     worker: { format: 'es' },
-    server: { host: '127.0.0.1', cors: { origin: /^chrome-extension:\/\// } },
+    // Found later, a worker's dependencies would reload the panel in the middle of a call.
+    optimizeDeps: { entries: ['extension/**/*.html', 'src/ui/**/*-worker.ts'] },
+    // Not Vite's usual port, which the site under inspection is likely to have.
+    server: {
+      port: 7358,
+      strictPort: true,
+      hmr: { port: 7358 },
+      cors: { origin: /^chrome-extension:\/\// },
+    },
   }),
   cli: () => ({
     plugins: [scriptSource()],
