@@ -71,7 +71,10 @@ test('what one case stores is gone in the next, unless a profile keeps it', asyn
   }`);
   const cases = [caseOf('First visit', expects('visit', {}, { result: [null, ''] }))];
   const flags = ['--smoke', '--yes', '--runs', '2'];
-  expect((await evaluate(site.page(html), cases, flags)).stdout).toContain('2 of 2 runs passed');
+  const file = join(tempFolder({ 'page.html': html }), 'page.html');
+  for (const target of [site.page(html), file]) {
+    expect((await evaluate(target, cases, flags)).stdout).toContain('2 of 2 runs passed');
+  }
   const kept = await evaluate(site.page(html), cases, [...flags, '--profile', tempFolder()]);
   expect(kept.stdout).toContain('1 of 2 runs passed');
 });
