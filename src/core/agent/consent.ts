@@ -26,7 +26,7 @@ export class Consent {
   policy(ask: Ask, askAlways: () => boolean = () => false): Policy {
     return async (proposal, signal) => {
       if (!askAlways() && this.#allows(proposal)) return true;
-      const question = this.#question(proposal);
+      const question = this.#question(proposal, askAlways());
       const answer = await ask(question, signal);
       if (answer === 'deny') return 'The user denied this call.';
       if (proposal.call.effect === 'write') this.#remember(question, answer);
@@ -49,12 +49,12 @@ export class Consent {
     return this.#tools.has(toolKey(tool)) || (!undeclared && this.#sites.has(tool.origin));
   }
 
-  #question(proposal: Proposal): Question {
+  #question(proposal: Proposal, askAlways: boolean): Question {
     const key = toolKey(proposal.tool);
     return {
       ...proposal,
       covers: proposal.undeclaredOnSite(),
-      previewsAllowed: this.#previews.has(key),
+      previewsAllowed: !askAlways && this.#previews.has(key),
       allowPreviews: (allowed) => void this.#previews[allowed ? 'add' : 'delete'](key),
     };
   }

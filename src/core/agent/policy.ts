@@ -85,7 +85,7 @@ async function unlessGone(
   }
 }
 
-export interface ApprovalFlags {
+interface ApprovalFlags {
   yes?: boolean;
   allowIrreversible?: boolean;
 }

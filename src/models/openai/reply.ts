@@ -1,10 +1,13 @@
 import { ModelError, type ModelCall, type ModelReply } from '../../core/agent/model.ts';
 import { messageOf } from '../../core/errors.ts';
 import { parseJson } from '../../core/json/parse.ts';
-import type { Json, JsonObject } from '../../core/json/value.ts';
+import { nestsDeeperThan, type Json, type JsonObject } from '../../core/json/value.ts';
 import { unusable } from '../endings.ts';
 import { CUT_OFF } from '../transport.ts';
 import { OPENAI } from './request.ts';
+
+/** Far deeper arguments could not be written out again, which would end the conversation. */
+const MAX_DEPTH = 100;
 
 interface CallFragment {
   index?: number;
@@ -82,6 +85,7 @@ function joinFragments(fragments: CallFragment[]): WholeCall[] {
 function parseCall({ id, name, argumentsText }: WholeCall): ModelCall {
   try {
     const { value, inexact } = parseJson(argumentsText.trim() || '{}');
+    if (nestsDeeperThan(value, MAX_DEPTH)) throw new Error(`Nested over ${MAX_DEPTH} levels deep`);
     return { id, name, args: value, ...(inexact.length > 0 && { problems: inexact }) };
   } catch (error) {
     return {

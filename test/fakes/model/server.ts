@@ -5,7 +5,7 @@ import { geminiApi } from './gemini.ts';
 import { openaiApi } from './openai.ts';
 import { Refusal } from './rules.ts';
 
-export const FAKE_KEY = 'fake-key-0123456789';
+const FAKE_KEY = 'fake-key-0123456789';
 
 const APIS = { gemini: geminiApi, openai: openaiApi };
 

@@ -151,9 +151,15 @@ test('openai: a local server gets no authorization header', async () => {
 });
 
 test('openai: broken JSON in the arguments goes back as an error to mend', async () => {
-  const replies = [call('echo', "{'a': 1"), call('echo', '[1]'), call('echo', ''), 'Done'];
+  const replies = [
+    call('echo', "{'a': 1"),
+    call('echo', '[1]'),
+    call('echo', `{"a":${'['.repeat(20_000)}${']'.repeat(20_000)}}`),
+    call('echo', ''),
+    'Done',
+  ];
   const { fake, run } = await agentOn('openai', [echo], ...replies);
-  expect(outcomes(await run())).toEqual(['invalid', 'invalid', 'ok']);
+  expect(outcomes(await run())).toEqual(['invalid', 'invalid', 'invalid', 'ok']);
   expect(fake.requests[1].results[0].response.error).toContain('Invalid JSON at line 1');
 });
 

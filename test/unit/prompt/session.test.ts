@@ -111,6 +111,34 @@ test('a prompt in another tab starts a new conversation, without the old approva
   await expect.poll(() => session.archive.list()).toHaveLength(2);
 });
 
+test('a preview starts by itself only once allowed, and never in step mode', async () => {
+  const pay = {
+    name: 'pay',
+    sideEffect: 'irreversible',
+    inputSchema: { properties: { dryRun: {} } },
+  };
+  const fake = await fakeOf(
+    'gemini',
+    { calls: [1, 2, 3].map((n) => ({ name: 'pay', args: { n } })) },
+    'Done',
+  );
+  const { panel, session, send, active } = await openSession(fake, [pay]);
+  const pending = () => session.approvals.getState();
+  const askedAbout = (n) => expect.poll(() => pending()?.question.call.args.n).toBe(n);
+  const run = send('Pay');
+
+  await askedAbout(1);
+  pending().question.allowPreviews(true);
+  pending().answer('deny');
+  await expect.poll(() => pending()?.preview?.outcome).toBe('ok');
+  promptSettings(panel).setState({ stepMode: true });
+  pending().answer('deny');
+  await askedAbout(3);
+  pending().answer('deny');
+  await run;
+  expect(active.getState().host.calls).toEqual([{ tool: 'pay', args: { n: 2, dryRun: true } }]);
+});
+
 test('two windows that go on with one conversation both keep theirs', async () => {
   const fake = await fakeOf('gemini', ({ prompt }) => `Re: ${prompt}`);
   const left = await openSession(fake);

@@ -19,7 +19,7 @@ export interface ModelSettings {
   keys: Record<string, string>;
 }
 
-export const MODEL_SETTINGS: StoredFormat<ModelSettings> = {
+const MODEL_SETTINGS: StoredFormat<ModelSettings> = {
   key: 'model',
   version: 1,
   initial: { provider: 'gemini', choices: {}, keys: {} },

@@ -2,7 +2,7 @@ import { LIMITS } from '../../../core/limits.ts';
 import { perPanel } from '../../panel.ts';
 import type { StoredFormat } from '../../stored.ts';
 
-export interface PromptSettings {
+interface PromptSettings {
   /** `null` follows the default, which a later release may improve. */
   system: string | null;
   resultChars: number;
@@ -10,7 +10,7 @@ export interface PromptSettings {
   stepMode: boolean;
 }
 
-export const PROMPT_SETTINGS: StoredFormat<PromptSettings> = {
+const PROMPT_SETTINGS: StoredFormat<PromptSettings> = {
   key: 'prompt',
   version: 1,
   initial: { system: null, resultChars: LIMITS.modelResultChars, stepMode: false },

@@ -23,7 +23,7 @@ import { promptSettings } from './prompt-settings.ts';
 
 export type Pane = 'conversation' | 'model' | 'options' | 'history';
 
-export interface SessionState {
+interface SessionState {
   /** False until the settings and the last conversation have been read. */
   ready: boolean;
   conversation: Conversation;

@@ -17,7 +17,7 @@ export interface Conversation {
 
 export type Entry = PromptEntry | StepEntry | EndEntry;
 
-export interface PromptEntry {
+interface PromptEntry {
   kind: 'prompt';
   id: string;
   text: string;
@@ -43,7 +43,7 @@ export interface CallEntry extends Omit<AgentCall, 'tool'> {
 }
 
 /** How a run ended, unless with an answer. */
-export interface EndEntry {
+interface EndEntry {
   kind: 'end';
   id: string;
   end: RunEnd;
