@@ -42,12 +42,13 @@ export class LoadedExtension {
     return page.evaluate<T>(expression);
   }
 
-  /** Answers Chrome's permission prompt in advance, since no program can click it. */
+  /** Answers Chrome's permission prompt in advance, since no program can click it. Pins the button. */
   async preapprove(page: Page, patterns: readonly string[]): Promise<void> {
     await page.goto('chrome://extensions');
     await page.evaluate(`(async () => {
       const api = chrome.developerPrivate;
       await api.updateProfileConfiguration({ inDeveloperMode: true });
+      await api.updateExtensionConfiguration({ extensionId: '${this.id}', pinnedToToolbar: true });
       for (const pattern of ${JSON.stringify(patterns)}) await api.addHostPermission('${this.id}', pattern);
     })()`);
   }

@@ -1,7 +1,10 @@
+import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { contextCost, type Tool } from '../../../core/tools/tool.ts';
 import { count } from '../../../core/wording.ts';
+import { IconButton } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
+import { usePanel } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
 import ToolRunner from '../form/ToolRunner.tsx';
 import { ToolDetails } from './ToolDetails.tsx';
@@ -19,7 +22,15 @@ interface ToolPaneProps {
 
 export default function ToolPane({ tab, tool, present }: ToolPaneProps): ReactNode {
   const [open, setOpen] = useState(false);
+  const { place } = usePanel();
   const { description } = tool;
+  const close = (
+    <IconButton
+      icon={X}
+      label="Close this tool"
+      onClick={() => place.setState({ tool: undefined })}
+    />
+  );
   return (
     <div className="tool-pane scroll">
       <header className="tool-header">
@@ -41,7 +52,9 @@ export default function ToolPane({ tab, tool, present }: ToolPaneProps): ReactNo
       </header>
       {tool.problem && <Notice tone="warning">{tool.problem}</Notice>}
       {!present && (
-        <Notice>This tool is no longer on the page. Its draft is kept for when it returns.</Notice>
+        <Notice action={close}>
+          This tool is no longer on the page. Its draft is kept for when it returns.
+        </Notice>
       )}
       <ToolRunner tab={tab} tool={tool} present={present} />
     </div>

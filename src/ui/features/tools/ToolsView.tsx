@@ -44,6 +44,8 @@ function TabTools({ tab, filter, onFilter }: TabToolsProps): ReactNode {
   const rows = total + (sizes.length > 1 || frames[0]?.tools.length === 0 ? sizes.length : 0);
   if (rows > mostRows) setMostRows(rows);
 
+  const reloading = frames[0]?.status === 'connecting' || frames[0]?.loading;
+
   const list =
     total > 0 ? (
       <ToolList tab={tab} frames={frames} filter={filter.trim()} selected={selected?.tool} />
@@ -68,7 +70,7 @@ function TabTools({ tab, filter, onFilter }: TabToolsProps): ReactNode {
         <Split
           name="tools"
           initial={0.35}
-          upperNeeds={total > 0 ? mostRows * ROW_HEIGHT : EMPTY_LIST_HEIGHT}
+          upperNeeds={total > 0 || reloading ? mostRows * ROW_HEIGHT : EMPTY_LIST_HEIGHT}
           upper={list}
           lower={pane}
         />
