@@ -1,6 +1,13 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError, messageOf } from '../core/errors.ts';
+import { addCallCommand } from './commands/call/command.ts';
+import { addEvalCommand } from './commands/eval/command.ts';
+import { addLintCommand } from './commands/lint/command.ts';
+import { addMcpCommand } from './commands/mcp/command.ts';
+import { addOpenCommand } from './commands/open/command.ts';
+import { addPromptCommand } from './commands/prompt/command.ts';
+import { addToolsCommand } from './commands/tools/command.ts';
 import { errorColors, plain, report } from './output.ts';
 
 const program = new Command('toolscope')
@@ -9,11 +16,13 @@ const program = new Command('toolscope')
   .showHelpAfterError('Add --help for usage and examples.')
   .exitOverride();
 
-const commands = import.meta.glob<{ register: (program: Command) => void }>(
-  './commands/*/command.ts',
-  { eager: true },
-);
-for (const { register } of Object.values(commands)) register(program);
+addOpenCommand(program);
+addToolsCommand(program);
+addCallCommand(program);
+addLintCommand(program);
+addPromptCommand(program);
+addEvalCommand(program);
+addMcpCommand(program);
 
 // A reader such as `head` may leave early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

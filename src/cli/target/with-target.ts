@@ -8,10 +8,16 @@ const NOUNS: Record<TargetKind, string> = {
   file: 'a JSON file of tools',
 };
 
-// Each opener loads on demand, so that reading a file never pays for a browser library.
-const openers = import.meta.glob<{
-  open: (spec: string, options: TargetOptions) => Promise<Target>;
-}>(['./*-target.ts', '!./with-target.ts']);
+interface Opener {
+  open(spec: string, options: TargetOptions): Promise<Target>;
+}
+
+// Each loads on demand, so that reading a file never pays for a browser library.
+const OPENERS: Record<TargetKind, () => Promise<Opener>> = {
+  page: () => import('./page-target.ts'),
+  module: () => import('./module-target.ts'),
+  file: () => import('./file-target.ts'),
+};
 
 export function kindOf(spec: string): TargetKind {
   if (/^[a-z][a-z\d+.-]*:\/\//i.test(spec)) return 'page';
@@ -31,7 +37,7 @@ export async function withTarget<T>(
     const nouns = accepted.map((each) => NOUNS[each]).join(', or ');
     throw new InputError(`${spec} is ${NOUNS[kind]}. This command takes ${nouns}.`);
   }
-  const target = await (await openers[`./${kind}-target.ts`]!()).open(spec, options);
+  const target = await (await OPENERS[kind]()).open(spec, options);
   try {
     return await work(target);
   } finally {

@@ -9,17 +9,28 @@ export interface ViewEntry {
   View: ComponentType;
 }
 
-const found = import.meta.glob<{ default: ComponentType }>([
-  '../features/*/*View.tsx',
-  '!**/{tools,result}/*',
-]);
-
 /** Only the first is loaded with the panel. */
 export const VIEWS: ViewEntry[] = [
   { name: 'tools', label: 'Tools', View: ToolsView },
-  ...(['Prompt', 'Log', 'Audit', 'Evals', 'Settings'] as const).flatMap((label) => {
-    const name = label.toLowerCase() as ViewName;
-    const load = found[`../features/${name}/${label}View.tsx`];
-    return load ? [{ name, label, View: onDemand(load) }] : [];
-  }),
+  {
+    name: 'prompt',
+    label: 'Prompt',
+    View: onDemand(() => import('../features/prompt/PromptView.tsx')),
+  },
+  { name: 'log', label: 'Log', View: onDemand(() => import('../features/log/LogView.tsx')) },
+  {
+    name: 'audit',
+    label: 'Audit',
+    View: onDemand(() => import('../features/audit/AuditView.tsx')),
+  },
+  {
+    name: 'evals',
+    label: 'Evals',
+    View: onDemand(() => import('../features/evals/EvalsView.tsx')),
+  },
+  {
+    name: 'settings',
+    label: 'Settings',
+    View: onDemand(() => import('../features/settings/SettingsView.tsx')),
+  },
 ];

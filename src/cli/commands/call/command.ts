@@ -3,7 +3,7 @@ import { LIMITS } from '../../../core/limits.ts';
 import { addExamples, addTargetOptions, positiveInteger } from '../../options.ts';
 import type { CallOptions } from './run.ts';
 
-export function register(program: Command): void {
+export function addCallCommand(program: Command): void {
   const command = program
     .command('call')
     .summary('call one tool')

@@ -13,7 +13,7 @@ export interface EvalFlags extends TargetOptions, ModelOptions, ApprovalOptions 
   timeout?: number;
 }
 
-export function register(program: Command): void {
+export function addEvalCommand(program: Command): void {
   const command = program
     .command('eval')
     .description('check that a model makes the calls that an evals file expects')

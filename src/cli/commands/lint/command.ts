@@ -9,7 +9,7 @@ export interface LintOptions extends TargetOptions {
   format: 'text' | 'json' | 'sarif';
 }
 
-export function register(program: Command): void {
+export function addLintCommand(program: Command): void {
   const command = program
     .command('lint')
     .summary('check the tools and the markup; exit with 1 on an error')

@@ -8,7 +8,7 @@ import {
 } from '../../options.ts';
 import type { McpOptions } from './run.ts';
 
-export function register(program: Command): void {
+export function addMcpCommand(program: Command): void {
   const command = program
     .command('mcp')
     .description('serve the tools of a page or a module to an MCP client')

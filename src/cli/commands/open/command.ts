@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { addExamples, NO_SANDBOX } from '../../options.ts';
 import type { OpenOptions } from './run.ts';
 
-export function register(program: Command): void {
+export function addOpenCommand(program: Command): void {
   const command = program
     .command('open')
     .summary('open Chrome with the side panel')

@@ -9,7 +9,7 @@ import {
 } from '../../options.ts';
 import type { PromptOptions } from './run.ts';
 
-export function register(program: Command): void {
+export function addPromptCommand(program: Command): void {
   const command = program
     .command('prompt')
     .description("let a model do a job with a page's tools")

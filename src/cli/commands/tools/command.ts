@@ -5,7 +5,7 @@ interface ToolsOptions extends TargetOptions {
   json?: boolean;
 }
 
-export function register(program: Command): void {
+export function addToolsCommand(program: Command): void {
   const command = program
     .command('tools')
     .summary("list a page's tools")
