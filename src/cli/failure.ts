@@ -1,4 +1,16 @@
+import type { Finding } from '../core/lint/rule.ts';
+
 /** The page or a provider failed, and the message says how. The CLI exits with 1. */
 export class Failure extends Error {
   override name = 'Failure';
+}
+
+/** A module could not be loaded, because the kit refused one of its tools for these findings. */
+export class RefusedTool extends Failure {
+  readonly findings: Finding[];
+
+  constructor(message: string, findings: Finding[]) {
+    super(message);
+    this.findings = findings;
+  }
 }

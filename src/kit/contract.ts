@@ -21,10 +21,13 @@ export function toContract(described: ToolDescription, rules: RegistryOptions['r
   if (typeof description !== 'string' || description === '') {
     throw new ContractError(name, ['It has no description.']);
   }
-  const faults = lintTool(contract, { preset: 'strict', rules })
-    .filter(({ severity }) => severity === 'error')
-    .map(({ rule, path, message }) => `${rule}${path ? ` at ${path}` : ''}: ${message}`);
-  if (faults.length > 0) throw new ContractError(name, faults);
+  const errors = lintTool(contract, { preset: 'strict', rules }).filter(
+    ({ severity }) => severity === 'error',
+  );
+  const faults = errors.map(
+    ({ rule, path, message }) => `${rule}${path ? ` at ${path}` : ''}: ${message}`,
+  );
+  if (errors.length > 0) throw new ContractError(name, faults, errors);
   return { ...contract, version: contract.version ?? schemaHash(contract) };
 }
 

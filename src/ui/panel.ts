@@ -23,6 +23,8 @@ export class Panel {
   readonly place: StoreApi<Place> = createStore<Place>(() => ({ view: 'tools' }));
   /** A failure that belongs to no one view, shown above them all until it is dismissed. */
   readonly alert: StoreApi<string | undefined> = createStore<string | undefined>(() => undefined);
+  /** The views in which a call waits for the user's yes. */
+  readonly asking: StoreApi<Partial<Record<ViewName, boolean>>> = createStore(() => ({}));
   readonly settings: Stored<Settings>;
   readonly #pipelines = new WeakMap<Tab, Pipeline>();
 

@@ -142,6 +142,20 @@ test('a logged call opens in the form, with a fresh key', async ({ inspect }) =>
   expect(second.idempotencyKey).not.toBe(first.idempotencyKey);
 });
 
+test('Undo brings back the draft that a logged call replaced', async ({ inspect }) => {
+  const { panel, sent } = await openForm(inspect, { properties: { a: text } });
+  await field(panel, '/a').fill('logged');
+  await sent();
+  await field(panel, '/a').fill('later');
+
+  const log = await openView(panel, 'Log');
+  await log.getByRole('listbox').getByRole('option').first().click();
+  await log.getByRole('button', { name: 'Edit and replay' }).click();
+  await expect.poll(() => field(panel, '/a').inputValue()).toBe('logged');
+  await button(panel, 'Undo').click();
+  expect(await field(panel, '/a').inputValue()).toBe('later');
+});
+
 test('a sample and a reset can be undone', async ({ inspect }) => {
   const { panel } = await openForm(inspect, {
     properties: { code: { ...text, pattern: '^[A-Z]{3}$' } },

@@ -63,7 +63,6 @@ describe('a module as a target', () => {
   });
 
   test.each([
-    [`export default tool('plain');`, 1, /name-namespaced[^]*at .*tools\.mjs:\d+/],
     [`document.title;`, 1, /document is not defined\nat .*tools\.mjs:\d+/],
     [`export default ;`, 1, /SyntaxError/],
     [`process.exit(3);`, 1, /ended with status 3/],
@@ -75,6 +74,16 @@ describe('a module as a target', () => {
       stdout: '',
       stderr: expect.stringMatching(message),
     });
+  });
+
+  test('with a tool that the kit refuses is reported as findings, and where', async () => {
+    const source = `export default tool('plain');`;
+    const { status, stdout, stderr } = await onModule(source, ['lint', '--format', 'json']);
+    expect(status).toBe(1);
+    expect(JSON.parse(stdout).findings).toMatchObject([
+      { rule: 'name-namespaced', severity: 'error', tool: 'plain' },
+    ]);
+    expect(stderr).toMatch(/at .*tools\.mjs:\d+/);
   });
 
   test('that dies in a call leaves it gone', async () => {

@@ -57,6 +57,17 @@ test('Stop ends a streaming answer, a question and a running call', async ({ pro
   expect(await page.evaluate('window.added')).toBeUndefined();
 });
 
+test('a question is marked on its tab while another view is shown', async ({ prompted }) => {
+  const { panel } = await prompted([ADD], call('add'), 'Added');
+  const marked = panel.getByRole('tab').and(panel.getByTitle('waits for your approval'));
+  await openView(panel, 'Log');
+  expect(await marked.textContent()).toBe('Prompt');
+  await marked.click();
+  await action(panel, 'call.approve').click();
+  await expectSaid(panel, 'Added');
+  expect(await marked.count()).toBe(0);
+});
+
 test('a run stays with its tab, and goes on behind another view', async ({
   prompted,
   browser,

@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { AUDIT_SETTINGS } from '../../src/ui/features/audit/audit-settings.ts';
 import { SETTINGS } from '../../src/ui/settings.ts';
 import { createStored } from '../../src/ui/stored.ts';
 import { fakeStorage } from '../fakes/storage.ts';
 
-const sample = () => JSON.parse(readFileSync('test/formats/settings-v1.json', 'utf8'));
+const sample = (key = 'settings') =>
+  JSON.parse(readFileSync(`test/formats/${key}-v1.json`, 'utf8'));
 
 async function open(storage, format = SETTINGS, failures = []) {
   const store = createStored(storage, format, (error) => failures.push(error));
@@ -12,8 +14,9 @@ async function open(storage, format = SETTINGS, failures = []) {
   return store;
 }
 
-test('settings of version 1 still open', async () => {
-  expect((await open(fakeStorage(sample()))).getState()).toEqual(sample().settings.state);
+test.for([SETTINGS, AUDIT_SETTINGS])('$key of version 1 still opens', async (format) => {
+  const { key } = format;
+  expect((await open(fakeStorage(sample(key)), format)).getState()).toEqual(sample(key)[key].state);
 });
 
 test('a change made before the saved state has loaded loses none of it', async () => {

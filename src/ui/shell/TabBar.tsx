@@ -17,7 +17,8 @@ function moveFocus({ key, currentTarget }: KeyboardEvent<HTMLElement>, index: nu
 }
 
 export function TabBar(): ReactNode {
-  const { place } = usePanel();
+  const { place, asking } = usePanel();
+  const asks = useStore(asking);
   const current = useStore(place, ({ view }) => view);
   const inSettings = current === 'settings';
   return (
@@ -29,6 +30,8 @@ export function TabBar(): ReactNode {
             type="button"
             role="tab"
             aria-selected={name === current}
+            data-asking={asks[name] || undefined}
+            title={asks[name] ? 'A call waits for your approval' : undefined}
             tabIndex={name === current || (inSettings && index === 0) ? 0 : -1}
             onClick={() => place.setState({ view: name })}
             onKeyDown={(event) => moveFocus(event, index)}

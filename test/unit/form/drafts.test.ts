@@ -6,16 +6,12 @@ import { withoutPasswords } from '../../../src/core/schema/form/secrets.ts';
 import { draftsOf, LARGEST_DRAFT, MOST_DRAFTS } from '../../../src/ui/features/form/drafts.ts';
 import { createStored } from '../../../src/ui/stored.ts';
 import { toolOf } from '../../fakes/host.ts';
+import { fakeStorage } from '../../fakes/storage.ts';
 
 /** A panel's drafts, over a storage that outlives the panel. */
 async function openPanel(disk) {
-  const storage = {
-    get: async (key) => structuredClone(disk[key]),
-    set: async (key, value) => void (disk[key] = JSON.parse(JSON.stringify(value))),
-    watch: () => () => {},
-  };
   const drafts = draftsOf({
-    stored: (format) => createStored(storage, format, (error) => expect.fail(error)),
+    stored: (format) => createStored(fakeStorage(disk), format, (error) => expect.fail(error)),
   });
   await expect.poll(() => drafts.isLoaded.getState(), { interval: 1 }).toBe(true);
   return drafts;

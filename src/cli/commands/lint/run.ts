@@ -4,6 +4,7 @@ import type { Json } from '../../../core/json/value.ts';
 import { CONFIG_FILE, readConfig } from '../../../core/lint/config.ts';
 import type { Grading } from '../../../core/lint/rule.ts';
 import { readToolsFile } from '../../../core/tools/tools-file.ts';
+import { RefusedTool } from '../../failure.ts';
 import { errorColors, plain, print, printJson, report } from '../../output.ts';
 import { readJsonFile } from '../../read-file.ts';
 import { withTarget } from '../../target/with-target.ts';
@@ -27,6 +28,9 @@ export async function run(specs: string[], options: LintOptions): Promise<void> 
       results.push(result);
       if (result.findings.some(({ severity }) => severity === 'error')) status ||= 1;
     } catch (error) {
+      if (error instanceof RefusedTool) {
+        results.push({ spec, kind: 'module', toolCount: 1, findings: error.findings });
+      }
       // One target that cannot be opened does not cost the others their report.
       failures.push(messageOf(error));
       report(`${errorColors.red('error:')} ${plain(messageOf(error))}`);

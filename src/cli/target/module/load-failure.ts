@@ -1,4 +1,5 @@
 import { messageOf } from '../../../core/errors.ts';
+import type { ContractError } from '../../../kit/contract-error.ts';
 import type { FromModule } from './messages.ts';
 
 const SET_UP_ADVICE = new Map([
@@ -26,5 +27,7 @@ export function loadFailure(error: unknown): FromModule {
     type: 'unusable',
     message: `${name}: ${messageOf(error)}\n${hint}`.trim(),
     isSetUp: false,
+    // By name, since the module has its own copy of the kit.
+    findings: name === 'ContractError' ? (error as ContractError).findings : undefined,
   };
 }

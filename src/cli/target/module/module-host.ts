@@ -6,7 +6,7 @@ import { FILE_ORIGIN } from '../../../core/sites.ts';
 import type { Execution, Frame, HostCallOptions, ToolHost } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { distPath } from '../../dist.ts';
-import { Failure } from '../../failure.ts';
+import { Failure, RefusedTool } from '../../failure.ts';
 import type { FromModule, ToModule } from './messages.ts';
 
 const STDERR = 2;
@@ -100,7 +100,8 @@ export class ModuleHost implements ToolHost {
       this.#calls.delete(message.callId);
     } else if (message.type === 'unusable') {
       const text = `Cannot load ${path}. ${message.message}`;
-      this.#break(message.isSetUp ? new InputError(text) : new Failure(text));
+      if (message.findings?.length) this.#break(new RefusedTool(text, message.findings));
+      else this.#break(message.isSetUp ? new InputError(text) : new Failure(text));
     }
   }
 

@@ -1,5 +1,6 @@
 import { RotateCcw, Undo2, WandSparkles } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
 import { isJsonObject } from '../../../core/json/value.ts';
 import { asForm, asJson, newDraft, type Draft } from '../../../core/schema/form/draft.ts';
@@ -12,19 +13,16 @@ import { sampleInWorker } from '../../validation/validator.ts';
 import { draftsOf } from './drafts.ts';
 import { blankDraft } from './use-draft.ts';
 
-/** What acts on a draft as a whole: the switch of view, a sample, a reset, and undoing those two. */
+/** What acts on a draft as a whole: the switch of view, a sample, a reset, and Undo. */
 export function DraftToolbar({ tool, draft }: { tool: Tool; draft: Draft }): ReactNode {
   const drafts = draftsOf(usePanel());
-  // Each holds only while the draft is the one that it is about.
-  const [undo, setUndo] = useState<{ from?: Draft; to: Draft }>();
+  const overwritten = useStore(drafts.of(tool), (open) => open.overwritten);
+  // Holds only while the draft is the one that it is about.
   const [refusal, setRefusal] = useState<{ draft: Draft; message: string }>();
   const isJson = draft.json !== undefined;
 
-  const overwrite = (next: Draft | undefined): void => {
-    const from = isJson ? asJson(next ?? blankDraft(tool)) : next;
-    setUndo({ from, to: draft });
-    drafts.replace(tool, from);
-  };
+  const overwrite = (next: Draft | undefined): void =>
+    drafts.overwrite(tool, draft, isJson ? asJson(next ?? blankDraft(tool)) : next);
   const showForm = (): void => {
     const next = asForm(draft);
     if (next) drafts.edit(tool, next);
@@ -43,7 +41,6 @@ export function DraftToolbar({ tool, draft }: { tool: Tool; draft: Draft }): Rea
     }
   };
 
-  const canUndo = undo !== undefined && undo.from === drafts.of(tool).getState().draft;
   return (
     <>
       <div className="row draft-toolbar">
@@ -70,8 +67,8 @@ export function DraftToolbar({ tool, draft }: { tool: Tool; draft: Draft }): Rea
         <IconButton
           icon={Undo2}
           label="Undo"
-          aria-disabled={!canUndo}
-          onClick={() => canUndo && drafts.replace(tool, undo.to)}
+          aria-disabled={!overwritten}
+          onClick={() => overwritten && drafts.replace(tool, overwritten)}
         />
         <IconButton
           icon={RotateCcw}

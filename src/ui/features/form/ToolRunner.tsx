@@ -26,7 +26,7 @@ interface ToolRunnerProps {
   present: boolean;
 }
 
-export default function ToolRunner(props: ToolRunnerProps): ReactNode {
+export function ToolRunner(props: ToolRunnerProps): ReactNode {
   const isLoaded = useStore(draftsOf(usePanel()).isLoaded);
   return (
     isLoaded && (

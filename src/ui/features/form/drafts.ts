@@ -25,6 +25,8 @@ export interface OpenDraft {
   generation: number;
   /** Arguments from another view. The form takes them over, as only it knows the tool's passwords. */
   offered?: Entry;
+  /** What `overwrite` put aside, until the next edit. */
+  overwritten?: Draft;
   tooLarge?: boolean;
 }
 
@@ -57,7 +59,7 @@ class Drafts {
   }
 
   edit(tool: DraftOwner, draft: Draft | undefined): void {
-    this.of(tool).setState({ draft });
+    this.of(tool).setState({ draft, overwritten: undefined });
     this.#unsaved.set(toolKey(tool), tool);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(this.save, SAVE_DELAY_MS);
@@ -69,6 +71,12 @@ class Drafts {
       offered: undefined,
     }));
     this.edit(tool, draft);
+  }
+
+  /** Replaces what the user sees, in a way that can be undone. */
+  overwrite(tool: DraftOwner, overwritten: Draft, draft: Draft | undefined): void {
+    this.replace(tool, draft);
+    this.of(tool).setState({ overwritten });
   }
 
   offer(tool: DraftOwner, offered: Entry): void {

@@ -27,10 +27,11 @@ export function useDraft(tool: Tool): OpenDraft & { draft: Draft } {
   const { generation, offered } = open;
   // oxlint-disable-next-line react-hooks/exhaustive-deps -- a reset makes a fresh key
   const blank = useMemo(() => blankDraft(tool), [tool, generation]);
+  const draft = open.draft ?? blank;
 
   useLayoutEffect(() => {
-    if (offered) drafts.replace(tool, newDraft(tool, offered));
-  }, [drafts, tool, offered]);
+    if (offered) drafts.overwrite(tool, draft, newDraft(tool, offered));
+  }, [drafts, tool, draft, offered]);
 
   useEffect(() => {
     addEventListener('pagehide', drafts.save);
@@ -40,5 +41,5 @@ export function useDraft(tool: Tool): OpenDraft & { draft: Draft } {
     };
   }, [drafts]);
 
-  return { ...open, draft: open.draft ?? blank };
+  return { ...open, draft };
 }

@@ -1,6 +1,7 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { Answer, Ask, Question } from '../../../core/agent/consent.ts';
 import type { CallRecord } from '../../../core/calls/record.ts';
+import type { Panel, ViewName } from '../../panel.ts';
 
 export interface PendingApproval {
   question: Question;
@@ -15,8 +16,9 @@ export interface Approvals extends StoreApi<PendingApproval | undefined> {
   ask: Ask;
 }
 
-export function createApprovals(): Approvals {
+export function createApprovals(panel: Panel, view: ViewName): Approvals {
   const store = createStore<PendingApproval | undefined>(() => undefined);
+  store.subscribe((pending) => panel.asking.setState({ [view]: pending !== undefined }));
 
   const ask: Ask = (question, signal) =>
     new Promise((resolve) => {

@@ -52,7 +52,7 @@ export class Session {
     switchedOff: new Set(),
     pane: 'conversation',
   }));
-  readonly approvals: Approvals = createApprovals();
+  readonly approvals: Approvals;
   readonly archive: Archive = new Archive();
   readonly #panel: Panel;
   readonly #consent = new Consent();
@@ -60,6 +60,7 @@ export class Session {
 
   constructor(panel: Panel) {
     this.#panel = panel;
+    this.approvals = createApprovals(panel, 'prompt');
     const reads = [modelSettings(panel).loaded, promptSettings(panel).loaded, this.#restore()];
     void Promise.allSettled(reads).then(() => this.store.setState({ ready: true }));
   }

@@ -15,7 +15,7 @@ import { Badge, type Tone } from '../../components/Badge.tsx';
 import './OutcomeBadge.css';
 
 export const OUTCOME_LOOKS: Record<Outcome, { icon: LucideIcon; tone: Tone; meaning: string }> = {
-  ok: { icon: CircleCheck, tone: 'ok', meaning: 'The tool returned a value' },
+  ok: { icon: CircleCheck, tone: 'ok', meaning: 'The tool finished without a failure' },
   error: { icon: CircleX, tone: 'error', meaning: 'The tool returned a failure' },
   threw: { icon: Bug, tone: 'error', meaning: 'The tool threw an error' },
   invalid: { icon: TriangleAlert, tone: 'warning', meaning: 'Bad arguments: nothing was called' },

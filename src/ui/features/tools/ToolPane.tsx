@@ -6,7 +6,7 @@ import { IconButton } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { usePanel } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
-import ToolRunner from '../form/ToolRunner.tsx';
+import { ToolRunner } from '../form/ToolRunner.tsx';
 import { ToolDetails } from './ToolDetails.tsx';
 import { ToolEffect } from './ToolEffect.tsx';
 import './ToolPane.css';

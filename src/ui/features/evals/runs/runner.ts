@@ -43,11 +43,12 @@ export class Runner {
   readonly progress: StoreApi<Progress | undefined> = createStore<Progress | undefined>(
     () => undefined,
   );
-  readonly approvals: Approvals = createApprovals();
+  readonly approvals: Approvals;
   readonly #panel: Panel;
 
   constructor(panel: Panel) {
     this.#panel = panel;
+    this.approvals = createApprovals(panel, 'evals');
     this.settings = panel.stored(RUN_SETTINGS);
     this.history = panel.stored(RUN_HISTORY);
   }
