@@ -1,5 +1,4 @@
 import { createStore, type StoreApi } from 'zustand';
-import { Pipeline } from '../core/calls/pipeline.ts';
 import { messageOf } from '../core/errors.ts';
 import { effectOf, type Effect } from '../core/tools/effect.ts';
 import { toolKey, type Tool } from '../core/tools/tool.ts';
@@ -26,15 +25,13 @@ export class Panel {
   /** The views in which a call waits for the user's yes. */
   readonly asking: StoreApi<Partial<Record<ViewName, boolean>>> = createStore(() => ({}));
   readonly settings: Stored<Settings>;
-  readonly #pipelines = new WeakMap<Tab, Pipeline>();
+  readonly #watched = new WeakSet<Tab>();
 
   constructor(services: Services) {
     this.services = services;
     this.settings = this.stored(SETTINGS);
-    // A tab's pipeline logs other agents' calls, so it must exist before the user's first.
-    const watch = (tab: Tab | undefined): unknown => tab && this.pipelineFor(tab);
-    watch(services.tabs.active.getState());
-    services.tabs.active.subscribe(watch);
+    this.#logOtherAgents(services.tabs.active.getState());
+    services.tabs.active.subscribe((tab) => this.#logOtherAgents(tab));
   }
 
   stored<T extends object>(format: StoredFormat<T>): Stored<T> {
@@ -47,25 +44,16 @@ export class Panel {
   readonly effectOf = (tool: Tool): Effect =>
     this.settings.getState().effects[toolKey(tool)] ?? effectOf(tool);
 
-  pipelineFor(tab: Tab): Pipeline {
-    const known = this.#pipelines.get(tab);
-    if (known) return known;
-    const pipeline = new Pipeline({
-      host: tab.host,
-      validate: async (schema, value) =>
-        (await import('./validation/validator.ts')).validateInWorker(schema, value),
-      timeoutMs: () => this.settings.getState().callTimeoutMs,
-      effectOf: this.effectOf,
-      onRecord: async (record, tool) =>
-        (await import('./features/log/record-call.ts')).recordCall(this, record, tool),
-    });
-    tab.host.onObservedCall((call) => pipeline.observe(call));
-    this.#pipelines.set(tab, pipeline);
-    return pipeline;
-  }
-
   showTool({ origin, name, frameId, source }: ToolChoice): void {
     this.place.setState({ view: 'tools', tool: { origin, name, frameId, source } });
+  }
+
+  #logOtherAgents(tab: Tab | undefined): void {
+    if (!tab || this.#watched.has(tab)) return;
+    this.#watched.add(tab);
+    tab.host.onObservedCall(async (call) =>
+      (await import('./pipeline.ts')).pipelineFor(this, tab).observe(call),
+    );
   }
 }
 

@@ -54,6 +54,19 @@ test('a message of any length arrives whole, even where a chunk ends inside a ch
   }
 });
 
+test('a result arrives as it was, whatever it holds', () => {
+  const texts = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('', '\n', '{}\n"\ud83d'));
+  fc.assert(
+    fc.property(fc.option(texts, { nil: undefined }), texts, (text, note) => {
+      const message = { type: 'ended', execution: { kind: 'returned', text, note } };
+      const received = [];
+      toChunks(message).forEach(fromChunks((whole) => received.push(whole)));
+      expect(received).toEqual([message]);
+    }),
+    { seed: 7 },
+  );
+});
+
 test('any run of changes gives the sorted list of what is left', () => {
   const step = fc.record({
     add: fc.array(fc.stringMatching(/^[a-z]{1,3}$/)),

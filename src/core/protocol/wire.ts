@@ -14,12 +14,30 @@ const [MORE, LAST] = ['+', '='];
 // Taken early: in a page, scripts may replace it.
 const { parse } = JSON;
 
+type Stringify = (value: unknown) => string;
+
+interface Message {
+  execution?: { kind: string; text?: string };
+}
+
+/** A line of JSON. A result follows it as it is, because escaping megabytes takes long. */
+function encode(message: Message, stringify: Stringify): string {
+  const result = message.execution?.text;
+  if (result === undefined) return stringify(message);
+  const execution = { ...message.execution, text: undefined };
+  return `${stringify({ ...message, execution })}\n${result}`;
+}
+
+function decode(text: string): unknown {
+  const end = text.indexOf('\n');
+  if (end < 0) return parse(text);
+  const message = parse(text.slice(0, end)) as Message;
+  return { ...message, execution: { ...message.execution, text: text.slice(end + 1) } };
+}
+
 /** A message as the pieces of text in which it travels. */
-export function toChunks(
-  message: object,
-  stringify: (value: unknown) => string = JSON.stringify,
-): string[] {
-  const text = stringify(message);
+export function toChunks(message: object, stringify: Stringify = JSON.stringify): string[] {
+  const text = encode(message, stringify);
   const chunks: string[] = [];
   for (let start = 0; start < text.length; start += CHUNK_SIZE - 1) {
     const end = start + CHUNK_SIZE - 1;
@@ -37,7 +55,7 @@ export function fromChunks(onMessage: (message: unknown) => void): (chunk: unkno
     if (chunk[0] === MORE) return;
     let message: unknown;
     try {
-      message = parse(text);
+      message = decode(text);
     } catch {
       return;
     } finally {

@@ -1,13 +1,16 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { callFromForm, callsIn } from '../../../src/ui/features/form/calls.ts';
 import { fakeHost, pipelineOn } from '../../fakes/host.ts';
+
+// The panel's own pipeline validates in a worker, which Node lacks.
+vi.mock('../../../src/ui/pipeline.ts', () => ({ pipelineFor: (_, { host }) => pipelineOn(host) }));
 
 function setUp() {
   const answers = new Map();
   const host = fakeHost([
     { name: 'slow', execute: ({ n }) => new Promise((resolve) => answers.set(n, resolve)) },
   ]);
-  const [tab, panel] = [{ host }, { pipelineFor: () => pipelineOn(host) }];
+  const [tab, panel] = [{ host }, {}];
   const [tool] = host.frames()[0].tools;
   const call = (n, confirm = false) => callFromForm(panel, tab, { tool, args: { n }, confirm });
   return { host, answers, call, calls: () => callsIn(tab).getState() };

@@ -19,6 +19,9 @@ import { fakeHost, pipelineOn } from '../../fakes/host.ts';
 import { call, script, startFakeModel } from '../../fakes/model/server.ts';
 import { fakeStorage } from '../../fakes/storage.ts';
 
+// The panel's own pipeline validates in a worker, which Node lacks.
+vi.mock('../../../src/ui/pipeline.ts', () => ({ pipelineFor: (_, { host }) => pipelineOn(host) }));
+
 const READ = { annotations: { readOnlyHint: true } };
 const sample = (name) =>
   JSON.parse(readFileSync(new URL(`../../formats/${name}.json`, import.meta.url), 'utf8'));
@@ -27,10 +30,7 @@ beforeEach(() => vi.stubGlobal('indexedDB', new IDBFactory()));
 
 function panelOn(tools, saved = {}) {
   const active = createStore(() => ({ id: 1, host: fakeHost(tools) }));
-  const panel = new Panel({ tabs: { active }, storage: fakeStorage(saved) });
-  // The panel's own pipeline validates in a worker, which Node lacks.
-  panel.pipelineFor = ({ host }) => pipelineOn(host);
-  return panel;
+  return new Panel({ tabs: { active }, storage: fakeStorage(saved) });
 }
 
 async function fakeOf(provider, ...replies) {

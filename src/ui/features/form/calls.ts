@@ -3,6 +3,7 @@ import type { CallPhase, CallRequest, Gate } from '../../../core/calls/pipeline.
 import type { CallRecord, CallStart } from '../../../core/calls/record.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import type { Panel } from '../../panel.ts';
+import { pipelineFor } from '../../pipeline.ts';
 import type { Tab } from '../../services.ts';
 
 /** Results can be large, and the log has them all. */
@@ -70,7 +71,7 @@ export async function callFromForm(
     stop,
   };
   calls.setState((all) => [...all, call], true);
-  const record = await panel.pipelineFor(tab).call({
+  const record = await pipelineFor(panel, tab).call({
     ...request,
     caller: 'user',
     gate: confirm ? ask : undefined,

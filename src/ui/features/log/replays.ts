@@ -2,6 +2,7 @@ import { createStore, type StoreApi } from 'zustand';
 import type { CallPhase, CallRequest } from '../../../core/calls/pipeline.ts';
 import type { CallRecord } from '../../../core/calls/record.ts';
 import { perPanel, type Panel } from '../../panel.ts';
+import { pipelineFor } from '../../pipeline.ts';
 import type { Tab } from '../../services.ts';
 
 interface RunningReplay {
@@ -25,7 +26,7 @@ export async function replay(
 ): Promise<CallRecord> {
   const replays = replaysOf(panel);
   const stop = new AbortController();
-  const record = await panel.pipelineFor(tab).call({
+  const record = await pipelineFor(panel, tab).call({
     ...request,
     signal: stop.signal,
     onPhase(phase, { startedAt }) {

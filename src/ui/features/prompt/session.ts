@@ -6,6 +6,7 @@ import { messageOf } from '../../../core/errors.ts';
 import { toolKey } from '../../../core/tools/tool.ts';
 import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
 import { perPanel, type Panel } from '../../panel.ts';
+import { pipelineFor } from '../../pipeline.ts';
 import type { Tab } from '../../services.ts';
 import { createApprovals, type Approvals } from './approvals.ts';
 import { Archive } from './conversation/archive.ts';
@@ -136,7 +137,7 @@ export class Session {
     try {
       const { end } = await runAgent({
         model,
-        pipeline: this.#panel.pipelineFor(tab),
+        pipeline: pipelineFor(this.#panel, tab),
         policy: this.#consent.policy(this.approvals.ask, () => settings.getState().stepMode),
         history: historyOf(this.store.getState().conversation.entries),
         system: settings.getState().system ?? undefined,

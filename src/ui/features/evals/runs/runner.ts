@@ -8,6 +8,7 @@ import type { CaseEntry } from '../../../../core/evals/read-file.ts';
 import type { CaseResult } from '../../../../core/evals/report.ts';
 import { runEvals } from '../../../../core/evals/run-evals.ts';
 import { perPanel, type Panel } from '../../../panel.ts';
+import { pipelineFor } from '../../../pipeline.ts';
 import type { Stored, StoredFormat } from '../../../stored.ts';
 import { createApprovals, type Approvals } from '../../prompt/approvals.ts';
 import { currentModel } from '../../prompt/model-settings.ts';
@@ -86,7 +87,7 @@ export class Runner {
         isMocked: false,
         runJob,
         signal: stopper.signal,
-        fresh: async () => this.#panel.pipelineFor(await tabs.next(url, stopper.signal)),
+        fresh: async () => pipelineFor(this.#panel, await tabs.next(url, stopper.signal)),
         onProgress: (result, index, isDone) => {
           const done = index * runs + result.trials.length;
           this.progress.setState({ left: cases.slice(index + Number(isDone)), done });
