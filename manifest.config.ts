@@ -3,6 +3,9 @@ import packageJson from './package.json' with { type: 'json' };
 
 const icons = Object.fromEntries([16, 32, 48, 128].map((size) => [size, `icons/${size}.png`]));
 
+/** Large results cross a port much faster this way. It stands apart since the types lack the key. */
+const MESSAGING = { message_serialization: 'structured_clone' };
+
 // docs/privacy.md says why each permission is needed.
 export default defineManifest({
   manifest_version: 3,
@@ -16,6 +19,7 @@ export default defineManifest({
   background: { service_worker: 'extension/background/worker.ts', type: 'module' },
   permissions: ['scripting', 'sidePanel', 'storage', 'unlimitedStorage', 'webNavigation'],
   optional_host_permissions: ['http://*/*', 'https://*/*', 'file:///*'],
+  ...MESSAGING,
   content_security_policy: {
     // Whatever a page or a model writes, the panel loads nothing remote.
     extension_pages:

@@ -1,6 +1,8 @@
 // Taken before the page's scripts run, which may replace them with fakes or wrappers.
 export const { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
 export const { parse } = JSON;
+// oxlint-disable-next-line typescript/unbound-method -- it is given its `this` by `apply`
+export const { bind } = Function.prototype;
 export const setTimer = window.setTimeout.bind(window);
 export const clearTimer = window.clearTimeout.bind(window);
 export const microtask = window.queueMicrotask.bind(window);

@@ -1,4 +1,10 @@
-import { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf } from './builtins.ts';
+import {
+  apply,
+  bind,
+  defineProperty,
+  getOwnPropertyDescriptor,
+  getPrototypeOf,
+} from './builtins.ts';
 
 type Method = (...args: unknown[]) => unknown;
 
@@ -16,7 +22,7 @@ export function intercept(object: object, name: string, interceptor: Interceptor
   if (!owner || typeof original !== 'function') return () => {};
 
   const proxy = new Proxy(original as Method, {
-    apply: (method, self, args) => interceptor(args, (...next) => apply(method, self, next), self),
+    apply: (method, self, args) => interceptor(args, apply(bind, method, [self]), self),
   });
   defineProperty(owner, name, { value: proxy });
   return () => {

@@ -38,7 +38,7 @@ export function errorLine(thrown: unknown): string {
 }
 
 /** The probe's own frames: an extension's file, or the nameless script that the CLI injects. */
-const PROBE_FRAME = /^\s+at (?:.*\()?(?:chrome-extension:|toolscope:)/;
+const PROBE_FRAME = /^\s+at (?:[^(]*\()?(?:chrome-extension:|toolscope:)/;
 
 function withoutProbe(stack: string): string {
   return stack
@@ -49,8 +49,8 @@ function withoutProbe(stack: string): string {
 
 /** `url:line:column` of the page's code at the top of a stack. */
 export function placeOf({ stack }: Error): string | undefined {
-  const frames = typeof stack === 'string' ? withoutProbe(clip(stack)).split('\n') : [];
-  for (const frame of frames) {
+  for (const frame of typeof stack === 'string' ? clip(stack).split('\n') : []) {
+    if (PROBE_FRAME.test(frame)) continue;
     const place = frame.slice(Math.max(frame.lastIndexOf('('), frame.lastIndexOf(' ')) + 1);
     if (/:\d+:\d+\)?$/.test(place)) return place.replace(/\)$/, '');
   }

@@ -1,7 +1,7 @@
 import { LIMITS } from '../core/limits.ts';
 import type { ProbeMessage, WireTool } from '../core/protocol/messages.ts';
 import { CHUNK_SIZE, PROTOCOL } from '../core/protocol/wire.ts';
-import { nextTask } from './builtins.ts';
+import { microtask, nextTask } from './builtins.ts';
 import type { Catalog } from './catalog.ts';
 import { clip } from './outcomes.ts';
 
@@ -9,6 +9,19 @@ export interface Outlet {
   send(message: ProbeMessage): void;
   /** The number of tools, for the badge: all that leaves the page while no host listens. */
   count(tools: number): void;
+}
+
+/** Gives a function that has `work` scheduled, unless it is already. */
+function coalesce(schedule: (work: () => void) => void, work: () => void): () => void {
+  let scheduled = false;
+  return () => {
+    if (scheduled) return;
+    scheduled = true;
+    schedule(() => {
+      scheduled = false;
+      work();
+    });
+  };
 }
 
 /**
@@ -24,8 +37,15 @@ export class Reporter {
   #removed: string[] = [];
   #listening = false;
   #dirty = false;
-  #scheduled = false;
   #unacknowledged = false;
+  readonly #reportSoon = coalesce(microtask, () => this.#report());
+  readonly #reportLater = coalesce(
+    (work) => void nextTask().then(work),
+    () => {
+      this.#report();
+      this.#outlet.count(this.#catalog.entries.size);
+    },
+  );
 
   constructor(catalog: Catalog, outlet: Outlet, late: boolean) {
     this.#catalog = catalog;
@@ -86,7 +106,7 @@ export class Reporter {
     const added: WireTool[] = [];
     let size = 0;
     for (const id of this.#unsent) {
-      if (this.#sent.size >= LIMITS.toolsPerTab || size > 4 * CHUNK_SIZE) break;
+      if (this.#sent.size >= LIMITS.toolsPerTab || size > CHUNK_SIZE) break;
       const tool = { id, ...this.#catalog.entries.get(id)!.describe() };
       this.#unsent.delete(id);
       this.#sent.add(id);
@@ -103,12 +123,13 @@ export class Reporter {
       else if (this.#sent.delete(id)) this.#removed.push(id);
       else this.#unsent.delete(id);
     }
-    if (this.#scheduled) return;
-    this.#scheduled = true;
-    void nextTask().then(() => {
-      this.#scheduled = false;
-      if (!this.#unacknowledged) this.flush();
-      this.#outlet.count(this.#catalog.entries.size);
-    });
+    // The next task comes only after the browser has confirmed each registration. A removal can
+    // wait for it, in case the tool returns.
+    if (this.#unsent.size > 0) this.#reportSoon();
+    this.#reportLater();
+  }
+
+  #report(): void {
+    if (!this.#unacknowledged) this.flush();
   }
 }

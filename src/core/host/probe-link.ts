@@ -6,6 +6,7 @@ import type { HostMessage, ProbeMessage, Question, ToolsMessage } from '../proto
 import { fromChunks, PROTOCOL, toChunks } from '../protocol/wire.ts';
 import type { Execution, HostCallOptions, ObservedCall } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
+import { mergeByName } from './merge-by-name.ts';
 import { readTool, type ToolPlace } from './read-tool.ts';
 
 export interface LinkOptions extends Omit<ToolPlace, 'id'> {
@@ -20,9 +21,6 @@ export interface LinkCallOptions extends HostCallOptions {
 }
 
 type Reply = Extract<ProbeMessage, { id: string }> | { type: 'closed' };
-
-const collator = new Intl.Collator('en');
-const byName = (a: Tool, b: Tool): number => collator.compare(a.name, b.name);
 
 /** The host's end of the talk with one document's probe. Nothing here can touch another frame. */
 export class ProbeLink {
@@ -136,8 +134,8 @@ export class ProbeLink {
       fresh.push(tool);
     }
     if (this.#startingOver || added.length + removed.length > 0) {
-      const current = [...this.tools, ...fresh].filter((tool) => this.#byId.get(tool.id) === tool);
-      this.tools = current.sort(byName);
+      const isCurrent = (tool: Tool): boolean => this.#byId.get(tool.id) === tool;
+      this.tools = mergeByName(this.tools.filter(isCurrent), fresh.filter(isCurrent));
     }
     this.#startingOver = false;
     this.state = state;

@@ -3,8 +3,8 @@ import { LIMITS } from '../limits.ts';
 /** Raise it with any change to messages.ts: a page keeps its old probe until it reloads. */
 export const PROTOCOL = 1;
 
-/** Well under the 64 MiB that a port carries, even if every character needs an escape. */
-export const CHUNK_SIZE = 4 * 1024 * 1024;
+/** A port carries 64 MiB at most. Far smaller pieces let the processes on the way work at once. */
+export const CHUNK_SIZE = 1024 * 1024;
 
 /** JSON takes up to six characters to write one. */
 const MESSAGE_SIZE = 6 * (LIMITS.resultSize + LIMITS.descriptorSize);

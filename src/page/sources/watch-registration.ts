@@ -108,7 +108,9 @@ function register(
   let result: unknown;
   try {
     const given = registration ? [registration.standIn, ...args.slice(1)] : args;
-    result = during(registration ? [registration] : [], () => proceed(...given));
+    // The browser passes nothing on, and each frame of ours slows the stack trace that it takes.
+    if (tools.source === 'imperative') result = proceed(...given);
+    else result = during(registration ? [registration] : [], () => proceed(...given));
   } catch (error) {
     refuse(error);
   }
