@@ -18,8 +18,23 @@ const NO_FRAMES: readonly Frame[] = [];
 
 export function useFrames(tab: Tab | undefined): readonly Frame[] {
   const subscribe = useCallback(
-    (listener: () => void) => tab?.host.subscribe(listener) ?? (() => {}),
+    (listener: () => void) => tab?.host.subscribe(oncePerFrame(listener)) ?? (() => {}),
     [tab],
   );
   return useSyncExternalStore(subscribe, () => tab?.host.frames() ?? NO_FRAMES);
+}
+
+/** Passes the first change on at once, and those that follow it together, before the next paint. */
+function oncePerFrame(listener: () => void): () => void {
+  let awaitsPaint = false;
+  return () => {
+    if (awaitsPaint && !document.hidden) return;
+    listener();
+    if (awaitsPaint) return;
+    awaitsPaint = true;
+    requestAnimationFrame(() => {
+      awaitsPaint = false;
+      listener();
+    });
+  };
 }

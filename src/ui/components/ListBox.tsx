@@ -29,7 +29,7 @@ export function ListBox<T>(props: ListBoxProps<T>): ReactNode {
     count: items.length,
     getScrollElement: () => list.current,
     estimateSize: () => rowHeight,
-    initialRect: { width: 0, height: innerHeight },
+    initialRect: { width: 0, height: rowHeight },
     overscan: 6,
   });
   const rows = virtualizer.getVirtualItems();

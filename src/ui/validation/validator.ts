@@ -1,5 +1,5 @@
 import type { Validator } from '../../core/calls/pipeline.ts';
-import type { Json } from '../../core/json/value.ts';
+import type { Json, Problem } from '../../core/json/value.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { duration } from '../../core/wording.ts';
 import { DeadlineError, DeadlineWorker } from './deadline-worker.ts';
@@ -18,8 +18,17 @@ function explain(error: unknown): never {
   );
 }
 
-export const validateInWorker: Validator = (schema, value) =>
-  worker.run('validate', JSON.stringify(schema), value).catch(explain);
+/** The form has mostly just checked what Run is about to send. */
+let last: { input: string; problems: Problem[] } | undefined;
+
+export const validateInWorker: Validator = async (schema, value) => {
+  const schemaText = JSON.stringify(schema);
+  const input = `${schemaText}\n${JSON.stringify(value)}`;
+  if (last?.input === input) return last.problems;
+  const problems = await worker.run('validate', schemaText, value).catch(explain);
+  last = { input, problems };
+  return problems;
+};
 
 export function sampleInWorker(schema: Json): Promise<Json> {
   return worker.run('sample', schema).catch(explain);

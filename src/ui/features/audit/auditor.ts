@@ -2,6 +2,7 @@ import { createStore, type StoreApi } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
+import { afterPaint } from '../../after-paint.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
 import { auditSettingsOf, baselinesOf, siteOf } from './audit-settings.ts';
@@ -76,7 +77,7 @@ class Auditor {
     this.#running = true;
     await auditSettingsOf(this.#panel).loaded;
     // The rows of one paint ask together, and that paint comes first.
-    await pause(0);
+    await afterPaint();
     while (this.#stale && (this.#markup || this.#marked.size > 0)) {
       this.#stale = false;
       this.state.setState(await this.#pass().catch((error) => ({ failure: messageOf(error) })));

@@ -4,6 +4,7 @@ import type { CallRecord } from '../../../core/calls/record.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { toEntry } from '../../../core/log/entry.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
+import { afterPaint } from '../../after-paint.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import { CallLog } from './call-log.ts';
 
@@ -36,15 +37,4 @@ export async function recordCall(panel: Panel, record: CallRecord, tool: Tool): 
   recent.unshift(...passwords.filter(isTelling).slice(0, REMEMBERED_PASSWORDS));
   recent.splice(REMEMBERED_PASSWORDS);
   await logOf(panel).add([entry]);
-}
-
-/** Saving a large result takes time, and showing it comes first. A hidden panel never paints. */
-function afterPaint(): Promise<void> {
-  return new Promise((resolve) => {
-    const frame = requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(() => {
-      cancelAnimationFrame(frame);
-      resolve();
-    }, 100);
-  });
 }

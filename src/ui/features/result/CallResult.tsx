@@ -1,4 +1,4 @@
-import { useMemo, type ReactNode } from 'react';
+import { memo, useMemo, type ReactNode } from 'react';
 import type { CallRecord } from '../../../core/calls/record.ts';
 import { Outline } from '../../../core/result/outline.ts';
 import { contentOf, envelopeOf } from '../../../core/result/shapes.ts';
@@ -11,7 +11,7 @@ import { OutcomeBadge } from './OutcomeBadge.tsx';
 import './CallResult.css';
 
 /** How a call ended: what really happened and, where that differs, what an agent gets. */
-export function CallResult({ record }: { record: CallRecord }): ReactNode {
+export const CallResult = memo(function CallResult({ record }: { record: CallRecord }): ReactNode {
   const { outcome, result, agentError, note } = record;
   const { outline, envelope, content } = useMemo(() => {
     const outline = Outline.of(result ?? '');
@@ -52,4 +52,4 @@ export function CallResult({ record }: { record: CallRecord }): ReactNode {
       {content ? <McpContentView content={content}>{json}</McpContentView> : json}
     </div>
   );
-}
+});

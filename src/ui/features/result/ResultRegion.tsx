@@ -14,6 +14,8 @@ interface ProgressProps {
   onCancel?: () => void;
 }
 
+const LINGER_MS = 40;
+
 const PHASES: Record<CallPhase, string> = {
   checking: 'Checking the arguments…',
   asking: 'Waiting for your approval…',
@@ -24,16 +26,28 @@ const PHASES: Record<CallPhase, string> = {
 /** A tool's latest call: under way while it has a `phase`, ended once it has a `record`. */
 export function ResultRegion(props: ProgressProps & { record?: CallRecord }): ReactNode {
   const { record, phase } = props;
+  const shown = useLingering(record);
   return (
     <section className="result-region" aria-label="Result" data-outcome={record?.outcome}>
-      {record && <CallResult record={record} />}
-      {!record && phase && <CallProgress {...props} />}
-      {!record && !phase && <p className="quiet">Run the tool to see its result here.</p>}
+      {shown && <CallResult record={shown} />}
+      {!shown && phase && <CallProgress {...props} />}
+      {!shown && !phase && <p className="quiet">Run the tool to see its result here.</p>}
       <span className="visually-hidden" aria-live="polite">
-        {record && OUTCOME_LOOKS[record.outcome].meaning}
+        {shown && <span key={shown.id}>{OUTCOME_LOOKS[shown.outcome].meaning}</span>}
       </span>
     </section>
   );
+}
+
+/** Most calls end within a frame or two. Making room for their progress would only be a flicker. */
+function useLingering(record: CallRecord | undefined): CallRecord | undefined {
+  const [last, setLast] = useState(record);
+  if (record && record !== last) setLast(record);
+  useEffect(() => {
+    const timer = record ? undefined : setTimeout(() => setLast(undefined), LINGER_MS);
+    return () => clearTimeout(timer);
+  }, [record]);
+  return record ?? last;
 }
 
 export function CallProgress({ phase = 'running', startedAt, onCancel }: ProgressProps): ReactNode {

@@ -1,4 +1,4 @@
-import { useMemo, type ReactNode } from 'react';
+import { memo, useMemo, type ReactNode } from 'react';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { EmptyState } from '../../components/EmptyState.tsx';
@@ -80,18 +80,26 @@ export function ToolList({ tab, frames, filter, selected }: ToolListProps): Reac
             {row.url.startsWith('about:') ? `${row.origin} (${row.url})` : row.url}
           </span>
         ) : (
-          <>
-            <span className="tool-row-name code truncate" title={row.name.slice(0, SHOWN_CHARS)}>
-              <Marked text={row.name.slice(0, SHOWN_CHARS)} query={filter} />
-            </span>
-            <span className="grow truncate quiet">
-              <Marked text={(row.title ?? row.description).slice(0, SHOWN_CHARS)} query={filter} />
-            </span>
-            <FindingMark tab={tab} tool={row} />
-            <ToolEffect tool={row} />
-          </>
+          <ToolRow tab={tab} tool={row} filter={filter} />
         )
       }
     </ListBox>
   );
 }
+
+const ToolRow = memo(function ToolRow(props: { tab: Tab; tool: Tool; filter: string }): ReactNode {
+  const { tab, tool, filter } = props;
+  const name = tool.name.slice(0, SHOWN_CHARS);
+  return (
+    <>
+      <span className="tool-row-name code truncate" title={name}>
+        <Marked text={name} query={filter} />
+      </span>
+      <span className="grow truncate quiet">
+        <Marked text={(tool.title ?? tool.description).slice(0, SHOWN_CHARS)} query={filter} />
+      </span>
+      <FindingMark tab={tab} tool={tool} />
+      <ToolEffect tool={tool} />
+    </>
+  );
+});

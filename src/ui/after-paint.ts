@@ -1,0 +1,10 @@
+/** For work that can wait until the user has seen a change. A hidden panel never paints. */
+export function afterPaint(): Promise<void> {
+  return new Promise((resolve) => {
+    const frame = requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(() => {
+      cancelAnimationFrame(frame);
+      resolve();
+    }, 100);
+  });
+}
