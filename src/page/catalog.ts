@@ -54,15 +54,12 @@ export class Catalog {
     const id = String(++this.#registrations);
     this.#ids.set(entry, id);
     this.entries.set(id, entry);
-    this.refusals.delete(entry.name);
     this.onChange(id);
   }
 
   remove(entry: Entry): void {
     const id = this.#ids.get(entry);
     if (id === undefined || !this.entries.delete(id)) return;
-    // "The earlier handler still runs" has stopped being true.
-    if (this.refusals.get(entry.name)?.duplicate) this.refusals.delete(entry.name);
     this.onChange(id);
   }
 

@@ -107,8 +107,8 @@ test('the page and other agents see what they would without the probe', async ({
   otherSite,
 }) => {
   const html = `<script>
-    const seen = [];
-    addEventListener('unhandledrejection', ({ reason }) => seen.push(['unhandled', reason.name]));
+    const [seen, unhandled] = [[], []];
+    addEventListener('unhandledrejection', ({ reason }) => unhandled.push(reason.name));
     addEventListener('message', () => seen.push('message'));
     const api = document.modelContext;
     class Counter {
@@ -127,7 +127,7 @@ test('the page and other agents see what they would without the probe', async ({
         seen.push({ ...tool, window: 0, origin: 0 }, await api.executeTool(tool, { a: 1 }).catch(String));
       }
       seen.push(api.registerTool.name, api.registerTool.length, 'modelContext' in navigator, Object.keys(window).length);
-      return seen;
+      return { seen, unhandled };
     }
   </script>`;
   await browser.trust(site.origin);
@@ -135,6 +135,6 @@ test('the page and other agents see what they would without the probe', async ({
   const probed = await browser.openTab(site.page(html));
   await (await browser.openPanel(probed)).getByText('No tools yet').waitFor();
   const expected = await plain.evaluate('look()');
-  expect(expected).toContainEqual(['unhandled', 'InvalidStateError']);
+  expect(expected.unhandled).toEqual(['InvalidStateError']);
   expect(await probed.evaluate('look()')).toEqual(expected);
 });

@@ -49,6 +49,7 @@ export class ContextTools {
       if (other.get(entry.name) instanceof ListedTool) other.drop(other.get(entry.name));
     }
     this.#entries.set(entry.name, entry);
+    this.catalog.refusals.delete(entry.name);
     this.catalog.add(entry);
   }
 
@@ -56,6 +57,9 @@ export class ContextTools {
     if (!entry || this.#entries.get(entry.name) !== entry) return;
     this.#entries.delete(entry.name);
     if (this.#reading) this.#dropped.add(entry.name);
+    // "The earlier handler still runs" has stopped being true.
+    const { refusals } = this.catalog;
+    if (refusals.get(entry.name)?.duplicate) refusals.delete(entry.name);
     this.catalog.remove(entry);
   }
 
