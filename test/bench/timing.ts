@@ -27,7 +27,7 @@ export const until = (condition) => `new Promise((resolve, reject) => {
   check();
 })`;
 
-export const paintedOnce = (condition) => `${until(condition)}.then(() => ${NEXT_PAINT})`;
+const paintedOnce = (condition) => `${until(condition)}.then(() => ${NEXT_PAINT})`;
 
 /** Lets the last step's after-effects end. The odd part spreads samples over a frame's phases. */
 export const rest = () => pause(250 + Math.random() * 17);

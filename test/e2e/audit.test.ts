@@ -36,7 +36,7 @@ test('explains each finding, by keyboard, and follows the tools and the markup',
   expect(await details.innerText()).toMatch(
     /Did you mean "required".*Why it matters.*How to mend it/s,
   );
-  expect(await view.innerText()).toMatch(/Context: ~\d+ tokens/);
+  expect(await view.innerText()).toMatch(/Context: ≈\d+ tokens/);
   await expectGoodLooks(panel);
 
   await view.getByRole('listbox').press('ArrowDown');

@@ -19,7 +19,7 @@ const OPENERS: Record<TargetKind, () => Promise<Opener>> = {
   file: () => import('./file-target.ts'),
 };
 
-export function kindOf(spec: string): TargetKind {
+function kindOf(spec: string): TargetKind {
   if (/^[a-z][a-z\d+.-]*:\/\//i.test(spec)) return 'page';
   if (spec === '-' || /\.jsonc?$/i.test(spec)) return 'file';
   return /\.[cm]?[jt]s$/i.test(spec) ? 'module' : 'page';

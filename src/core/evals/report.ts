@@ -135,5 +135,5 @@ export function distinctTrials({ trials }: CaseResult): { trial: Trial; amount: 
 export function mishapOf({ expected, actual, faults }: Row): string | undefined {
   const isAccountedFor = faults.length > 0 || expected?.result !== undefined;
   if (!actual || actual.outcome === 'ok' || isAccountedFor) return undefined;
-  return `${actual.functionName} ended as ${actual.outcome}: ${actual.error}`;
+  return `${actual.functionName} failed (${actual.outcome}): ${actual.error}`;
 }

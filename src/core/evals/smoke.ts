@@ -62,7 +62,7 @@ async function faultsOf(call: ExpectedCall, attempt: Attempt, stage: Stage): Pro
     record: { outcome, error },
   } = attempt;
   if (outcome === 'denied') return [];
-  const ending = `The call ended as ${outcome}: ${error?.message}`;
+  const ending = `The call failed (${outcome}): ${error?.message}`;
   if (outcome !== 'ok' && outcome !== 'error' && outcome !== 'threw') return [ending];
   const isFailure = !stage.isMocked && (outcome !== 'ok' || readsAsFailure(result));
   if (isFailure && !mayExpectFailure(call.result, result)) {

@@ -52,7 +52,7 @@ test('text does not hide that an expected call went wrong in the page', () => {
     faults: [],
   };
   expect(textReport([result('a', { ...passed, rows: [threw] })], { width: 80 })).toContain(
-    'size ended as threw: [2Jno seat',
+    'size failed (threw): [2Jno seat',
   );
 });
 

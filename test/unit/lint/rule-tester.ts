@@ -12,7 +12,7 @@ export function input(schema) {
   return { inputSchema: { type: 'object', ...schema } };
 }
 
-export function frameOf({ id = '0', tools = [], refusals = [], elements }) {
+function frameOf({ id = '0', tools = [], refusals = [], elements }) {
   const listed = tools.map((tool) => toolOf({ frameId: id, ...tool }));
   return { id, origin: 'https://shop.example', tools: listed, refusals, elements };
 }

@@ -41,7 +41,7 @@ export function Totals({ report, hidden, onHidden }: TotalsProps): ReactNode {
         className="quiet audit-cost"
         title={`Context cost: an estimate of what offering ${count(toolCount, 'tool')} adds to each model request`}
       >
-        {report.partial ? 'Checking…' : `Context: ~${count(report.cost, 'token')}`}
+        {report.partial ? 'Checking…' : `Context: ≈${count(report.cost, 'token')}`}
       </span>
     </div>
   );

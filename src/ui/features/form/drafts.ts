@@ -16,7 +16,7 @@ interface Saved {
   drafts: { tool: string; draft: Draft }[];
 }
 
-export const DRAFTS: StoredFormat<Saved> = { key: 'drafts', version: 1, initial: { drafts: [] } };
+const DRAFTS: StoredFormat<Saved> = { key: 'drafts', version: 1, initial: { drafts: [] } };
 
 export interface OpenDraft {
   /** Absent until the user changes something, so that an untouched form follows its schema. */
