@@ -37,7 +37,7 @@ export function classify(execution: Execution): CallEnd {
 
 function returnedFailure(text: string): ThrownError | undefined {
   // Most results are no failure, and a large one is dear to parse.
-  if (!text.includes('"isError"') && !text.includes('"error"')) return undefined;
+  if (!/"(?:isE|e)rror"/.test(text)) return undefined;
   const value = tryParseJson(text);
   if (!isJsonObject(value) || (value.isError !== true && value.status !== 'error'))
     return undefined;

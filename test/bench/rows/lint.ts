@@ -37,6 +37,8 @@ function timeNode(args) {
   const start = performance.now();
   const { status, stderr } = spawnSync(process.execPath, args, {
     stdio: ['ignore', 'ignore', 'pipe'],
+    // Reading certificates can triple Node's start, which would flatter the ratio.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
   });
   if (status !== 0) throw new Error(`node ${args.join(' ')} failed: ${stderr.toString()}`);
   return performance.now() - start;
