@@ -28,7 +28,7 @@ export function describeThrown(thrown: unknown): ThrownError {
   return {
     name: typeof name === 'string' ? clip(name) : 'Error',
     message: clip(message),
-    stack: typeof stack === 'string' ? clip(withoutProbe(stack)) : undefined,
+    stack: typeof stack === 'string' ? clip(linesWithoutProbe(stack).join('\n')) : undefined,
   };
 }
 
@@ -40,17 +40,13 @@ export function errorLine(thrown: unknown): string {
 /** The probe's own frames: an extension's file, or the nameless script that the CLI injects. */
 const PROBE_FRAME = /^\s+at (?:[^(]*\()?(?:chrome-extension:|toolscope:)/;
 
-function withoutProbe(stack: string): string {
-  return stack
-    .split('\n')
-    .filter((line) => !PROBE_FRAME.test(line))
-    .join('\n');
+function linesWithoutProbe(stack: string): string[] {
+  return stack.split('\n').filter((line) => !PROBE_FRAME.test(line));
 }
 
 /** `url:line:column` of the page's code at the top of a stack. */
 export function placeOf({ stack }: Error): string | undefined {
-  for (const frame of typeof stack === 'string' ? clip(stack).split('\n') : []) {
-    if (PROBE_FRAME.test(frame)) continue;
+  for (const frame of typeof stack === 'string' ? linesWithoutProbe(clip(stack)) : []) {
     const place = frame.slice(Math.max(frame.lastIndexOf('('), frame.lastIndexOf(' ')) + 1);
     if (/:\d+:\d+\)?$/.test(place)) return place.replace(/\)$/, '');
   }

@@ -28,8 +28,8 @@ export function useFrames(tab: Tab | undefined): readonly Frame[] {
 function oncePerFrame(listener: () => void): () => void {
   let awaitsPaint = false;
   return () => {
-    if (awaitsPaint && !document.hidden) return;
-    listener();
+    // A hidden panel never paints.
+    if (!awaitsPaint || document.hidden) listener();
     if (awaitsPaint) return;
     awaitsPaint = true;
     requestAnimationFrame(() => {

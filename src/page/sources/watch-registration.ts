@@ -7,10 +7,13 @@ import { Registration } from './registration.ts';
 /** The registrations that a polyfill is making right now, which it may pass on to another API. */
 let underWay: Registration[] | undefined;
 
-function during<T>(registrations: Registration[], work: () => T): T {
+type Proceed = Parameters<Interceptor>[1];
+
+/** It takes no closure, since each frame of ours slows the stack trace that the browser takes. */
+function during(registrations: Registration[], proceed: Proceed, args: unknown[]): unknown {
   underWay = registrations;
   try {
-    return work();
+    return proceed(...args);
   } finally {
     underWay = undefined;
   }
@@ -39,7 +42,7 @@ export function watchRegistration(tools: ContextTools): void {
     const made = options.tools.map((tool: unknown) => registrationOf(tools, tool));
     const standIns = made.map((each, index) => each?.standIn ?? (options.tools as [])[index]);
     const registrations = made.filter((each) => each !== undefined);
-    const result = during(registrations, () => proceed({ ...options, tools: standIns }));
+    const result = during(registrations, proceed, [{ ...options, tools: standIns }]);
     tools.clear();
     for (const registration of registrations) tools.put(registration);
     return result;
@@ -63,11 +66,7 @@ function registrationOf(tools: ContextTools, tool: unknown): Registration | unde
   return registration;
 }
 
-function register(
-  tools: ContextTools,
-  args: unknown[],
-  proceed: Parameters<Interceptor>[1],
-): unknown {
+function register(tools: ContextTools, args: unknown[], proceed: Proceed): unknown {
   const [tool, options] = args;
   const registration = registrationOf(tools, tool);
   const stack = registration?.stack ?? new Error();
@@ -108,9 +107,7 @@ function register(
   let result: unknown;
   try {
     const given = registration ? [registration.standIn, ...args.slice(1)] : args;
-    // The browser passes nothing on, and each frame of ours slows the stack trace that it takes.
-    if (tools.source === 'imperative') result = proceed(...given);
-    else result = during(registration ? [registration] : [], () => proceed(...given));
+    result = during(registration ? [registration] : [], proceed, given);
   } catch (error) {
     refuse(error);
   }
