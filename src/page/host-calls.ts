@@ -19,7 +19,7 @@ export class HostCalls {
     const entry = this.#catalog.entries.get(toolId);
     if (!entry) {
       const note = 'The tool was removed just before the call, and was not called.';
-      return this.#send({ type: 'ended', id, execution: { kind: 'gone', note } });
+      return this.#send({ type: 'ended', id, execution: { kind: 'gone', unsent: true, note } });
     }
     const controller = new AbortController();
     const waitForFollowUp = followUp ? watchFollowUp({ requests: true }) : undefined;

@@ -16,9 +16,23 @@ function event(target: EventTarget, type: string): Promise<unknown> {
 }
 
 /** Whether the page's scripts may have run before the probe. */
-export function isLate(): boolean {
-  const started = document.readyState !== 'loading' && location.protocol !== 'about:';
-  return started || document.scripts.length > 0;
+export const startedLate: boolean =
+  (document.readyState !== 'loading' && location.protocol !== 'about:') ||
+  document.scripts.length > 0;
+
+const ownParent = window.parent;
+
+/** This frame's number among its parent's frames, as a path from the top frame: `2.1`. */
+export function framePosition(): string {
+  const path: number[] = [];
+  // A parent's list of frames can be read across origins. It leaves out frames in a shadow root.
+  for (let child: Window = window, above = ownParent; child !== window.top && above?.window;) {
+    let position = above.length;
+    while (position > 0 && above[position - 1] !== child) position--;
+    if (path.unshift(position) > 100) break;
+    [child, above] = [above, above.parent];
+  }
+  return path.join('.');
 }
 
 /** Tells of each navigation to another document that this frame starts, until the signal aborts. */

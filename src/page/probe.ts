@@ -5,7 +5,7 @@ import { Catalog, type Source } from './catalog.ts';
 import { claim, emit, listen } from './channel.ts';
 import { watchFollowUp } from './follow-up.ts';
 import { HostCalls } from './host-calls.ts';
-import { isLate, leavingNow, linkedData, loaded, parsed, watchLeaving } from './lifecycle.ts';
+import { leavingNow, linkedData, loaded, parsed, startedLate, watchLeaving } from './lifecycle.ts';
 import { Reporter } from './reporter.ts';
 import { agentToolsSource } from './sources/agent-tools.ts';
 import { modelContextSource } from './sources/model-context.ts';
@@ -26,7 +26,7 @@ export function startProbe(): AbortSignal | undefined {
     for (const chunk of toChunks(message, stringify)) emit('from-probe', chunk);
   };
   const count = (tools: number): void => emit('count', tools);
-  const late = isLate();
+  const late = startedLate;
   const reporter = new Reporter(catalog, { send, count }, late);
   const reply = (message: ProbeMessage): void => {
     reporter.flush();

@@ -3,6 +3,7 @@ import type { ProbeMessage, WireTool } from '../core/protocol/messages.ts';
 import { CHUNK_SIZE, PROTOCOL } from '../core/protocol/wire.ts';
 import { microtask, nextTask } from './builtins.ts';
 import type { Catalog } from './catalog.ts';
+import { framePosition } from './lifecycle.ts';
 import { clip } from './outcomes.ts';
 
 export interface Outlet {
@@ -98,6 +99,7 @@ export class Reporter {
         late: this.#late,
         loading: document.readyState !== 'complete',
         name: clip(String(window.name)),
+        position: framePosition(),
       });
     }
   }

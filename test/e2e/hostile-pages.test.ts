@@ -54,7 +54,7 @@ test('a frame that forges messages misreports itself alone', async ({
       const claims = { origin, frameId: '0', id: '1' };
       const descriptor = JSON.stringify({ ...claims, name: 'forged', description: 'd' });
       say({ type: 'tools', added: [{ ...claims, source: 'imperative', descriptor }], removed: ['1', '2'],
-        omitted: 0, refusals: [], notices: [], api: 'on', late: false, loading: false, name: '', ...claims });
+        omitted: 0, refusals: [], notices: [], api: 'on', late: false, loading: false, name: '', position: '', ...claims });
     }
   </script>${toolsHtml(`name: 'own'`)}`);
   const { page, panel } = await inspect(

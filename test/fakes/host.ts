@@ -47,7 +47,7 @@ export function fakeHost(initial = []) {
     onObservedCall: () => () => {},
     settled: async () => true,
     async call(tool, args, options) {
-      if (!handlers.has(tool.id)) return { kind: 'gone' };
+      if (!handlers.has(tool.id)) return { kind: 'gone', unsent: true };
       calls.push({ tool: tool.name, args });
       try {
         const value = await handlers.get(tool.id)?.(args, options);

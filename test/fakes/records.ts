@@ -17,6 +17,7 @@ export function recordOf(fields = {}): CallRecord {
     effect: 'read',
     args: {},
     outcome: 'ok',
+    sent: true,
     durationMs: 1.5,
     ...fields,
   };

@@ -11,6 +11,7 @@ const STATE = {
   api: 'on',
   late: false,
   loading: false,
+  position: '',
   name: '',
 };
 const wireTool = (id, name) => ({ id, source: 'imperative', descriptor: JSON.stringify({ name }) });

@@ -1,4 +1,4 @@
-import { unanswered } from '../calls/classify.ts';
+import { notSent } from '../calls/classify.ts';
 import { asDryRun, hasDryRun, withFreshKey } from '../calls/conventions.ts';
 import type { CallRequest, Gate, Pipeline } from '../calls/pipeline.ts';
 import type { CallRecord, CallStart } from '../calls/record.ts';
@@ -66,7 +66,7 @@ export function callUnderPolicy(
   });
 }
 
-const GONE = unanswered('gone', 'The tool went away before its approval, so it was not called.');
+const GONE = notSent('gone', 'The tool went away before its approval, so it was not called.');
 
 /** Withdraws a question once its tool has gone, since no answer could make it run. */
 async function unlessGone(

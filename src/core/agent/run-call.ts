@@ -1,4 +1,4 @@
-import { unanswered } from '../calls/classify.ts';
+import { notSent } from '../calls/classify.ts';
 import type { CallPhase } from '../calls/pipeline.ts';
 import type { CallEnd, Caller, CallRecord } from '../calls/record.ts';
 import { nearest } from '../nearest.ts';
@@ -49,7 +49,7 @@ function successorOf(meant: Tool, current: readonly OfferedTool[]): Tool | undef
   )?.tool;
 }
 
-const GONE = unanswered('gone', 'The page no longer has this tool, so it was not called.');
+const GONE = notSent('gone', 'The page no longer has this tool, so it was not called.');
 
 function unknownTool(name: string, current: readonly OfferedTool[]): CallEnd {
   const near = nearest(
@@ -58,7 +58,7 @@ function unknownTool(name: string, current: readonly OfferedTool[]): CallEnd {
   );
   const advice = near ? `Did you mean ${near}?` : 'Use one of the tools that you are offered now.';
   const message = `The page has no tool named ${name}. ${advice}`;
-  return { outcome: 'invalid', error: { name: 'UnknownTool', message } };
+  return { outcome: 'invalid', sent: false, error: { name: 'UnknownTool', message } };
 }
 
 /** The record of a call that had no tool to go to. */

@@ -1,11 +1,12 @@
 import { messageOf } from '../errors.ts';
-import { describeProblem, isJsonObject, type Json, type Problem } from '../json/value.ts';
+import { describeProblem, isJsonObject, ownValue, type Json, type Problem } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
 import { effectOf, type Effect } from '../tools/effect.ts';
 import type { ObservedCall, ToolHost } from '../tools/host.ts';
 import { argumentsSchema, type Tool } from '../tools/tool.ts';
 import { duration } from '../wording.ts';
-import { classify, unanswered } from './classify.ts';
+import { classify, notSent, unanswered } from './classify.ts';
+import { hasDryRun } from './conventions.ts';
 import type { CallEnd, Caller, CallRecord, CallStart } from './record.ts';
 import { schemaHash } from './schema-hash.ts';
 
@@ -43,7 +44,11 @@ export interface PipelineOptions {
   onRecord?: (record: CallRecord, tool: Tool) => void;
 }
 
-const STOPPED = classify({ kind: 'cancelled' });
+const STOPPED_UNSENT = notSent('cancelled', 'The call was stopped before it was sent.');
+const STOPPED_UNSUBMITTED: CallEnd = {
+  ...unanswered('cancelled', 'The call was stopped. The form was filled in, but not submitted.'),
+  unsubmitted: true,
+};
 
 /** The only way to call a tool. A call never rejects, and is never sent twice. */
 export class Pipeline {
@@ -60,7 +65,9 @@ export class Pipeline {
   async call(request: CallRequest): Promise<CallRecord> {
     const { tool, signal = new AbortController().signal } = request;
     const start = this.#start(tool, request.args, request.caller);
-    const refusal = await unlessStopped(signal, () => this.#admit(request, start, signal));
+    const refusal =
+      (await unlessStopped(signal, () => this.#admit(request, start, signal))) ??
+      (signal.aborted ? STOPPED_UNSENT : undefined);
     if (refusal) return this.#finish({ ...start, ...refusal, durationMs: 0 }, tool);
 
     const sentAt = performance.now();
@@ -84,12 +91,14 @@ export class Pipeline {
       caller,
       url: this.host.frames()[0]?.url ?? '',
       origin: tool.origin,
+      frame: tool.frame,
       tool: tool.name,
       source: tool.source,
       schemaHash: schemaHash(tool),
       scope: tool.scope,
       effect: this.effectOf(tool),
       args,
+      dryRun: (ownValue(args, 'dryRun') === true && hasDryRun(tool)) || undefined,
     };
   }
 
@@ -102,13 +111,13 @@ export class Pipeline {
     request.onPhase?.('checking', start);
     const problems = await this.#check(request);
     if (problems.length > 0) {
-      return { ...unanswered('invalid', problems.map(describeProblem).join('\n')), problems };
+      return { ...notSent('invalid', problems.map(describeProblem).join('\n')), problems };
     }
     if (!request.gate || signal.aborted) return undefined;
     request.onPhase?.('asking', start);
     const verdict = await request.gate(start, signal).catch(messageOf);
     if (verdict === true) return undefined;
-    return typeof verdict === 'string' ? unanswered('denied', verdict) : verdict;
+    return typeof verdict === 'string' ? notSent('denied', verdict) : verdict;
   }
 
   async #check({ tool, args, inexact, skipValidation }: CallRequest): Promise<Problem[]> {
@@ -130,18 +139,21 @@ export class Pipeline {
     const inPage = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
     let ended = false;
+    let isWaiting = false;
 
     const run = (): Promise<CallEnd> =>
       new Promise((resolve) => {
         const onWaiting = (waiting: boolean): void => {
           if (ended) return;
+          isWaiting = waiting;
           request.onPhase?.(waiting ? 'waiting' : 'running', start);
           clearTimeout(timer);
           if (waiting && !request.limitWaiting) return;
           const message = waiting
             ? `The form was filled, and not submitted within ${duration(timeoutMs)}.`
             : `No answer within ${duration(timeoutMs)}. The tool may still have acted.`;
-          timer = setTimeout(resolve, timeoutMs, unanswered('timeout', message));
+          const end = { ...unanswered('timeout', message), unsubmitted: waiting || undefined };
+          timer = setTimeout(resolve, timeoutMs, end);
         };
         onWaiting(false);
         void this.host
@@ -154,7 +166,8 @@ export class Pipeline {
           .then(resolve);
       });
 
-    return unlessStopped(signal, run).then((end) => {
+    return unlessStopped(signal, run).then((answer) => {
+      const end = answer ?? (isWaiting ? STOPPED_UNSUBMITTED : classify({ kind: 'cancelled' }));
       ended = true;
       clearTimeout(timer);
       if (end.outcome === 'cancelled' || end.outcome === 'timeout') inPage.abort();
@@ -168,10 +181,11 @@ export class Pipeline {
   }
 }
 
-function unlessStopped<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T | CallEnd> {
-  if (signal.aborted) return Promise.resolve(STOPPED);
+/** Gives `undefined` as soon as the signal aborts. */
+function unlessStopped<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T | undefined> {
+  if (signal.aborted) return Promise.resolve(undefined);
   return new Promise((resolve, reject) => {
-    const stop = (): void => resolve(STOPPED);
+    const stop = (): void => resolve(undefined);
     signal.addEventListener('abort', stop);
     work()
       .then(resolve, reject)

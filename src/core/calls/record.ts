@@ -1,7 +1,7 @@
 import type { Json, Problem } from '../json/value.ts';
 import type { Effect } from '../tools/effect.ts';
-import type { ThrownError } from '../tools/host.ts';
-import type { ToolSource } from '../tools/tool.ts';
+import type { Dialog, ThrownError } from '../tools/host.ts';
+import type { FramePlace, ToolSource } from '../tools/tool.ts';
 
 export const OUTCOMES = [
   'ok',
@@ -28,16 +28,29 @@ export interface CallStart {
   /** The top frame's address when the call began. */
   url: string;
   origin: string;
+  /** The iframe that has the tool. Absent for the top frame. */
+  frame?: FramePlace;
   tool: string;
   source: ToolSource;
   schemaHash: string;
   scope?: string;
   effect: Effect;
   args: Json;
+  /** The call only previews its effect: it was made with `dryRun: true`. */
+  dryRun?: boolean;
+}
+
+/** What a call did besides returning. */
+export interface Trace {
+  dialogs?: Dialog[];
 }
 
 export interface CallEnd {
   outcome: Outcome;
+  /** False if it is certain that the call never reached its tool. */
+  sent: boolean;
+  /** A form was filled in, but never submitted. */
+  unsubmitted?: boolean;
   /** The text that the tool returned, exactly as an agent gets it. */
   result?: string;
   /** For every outcome but `ok`: what really went wrong. */
@@ -47,6 +60,12 @@ export interface CallEnd {
   /** What an agent gets instead, where the browser hides the real error or result. */
   agentError?: string;
   note?: string;
+  trace?: Trace;
+}
+
+/** The call was sent and no answer came, so nobody knows whether it took effect. */
+export function mayHaveActed({ outcome, sent, unsubmitted }: CallEnd): boolean {
+  return sent && !unsubmitted && ['cancelled', 'timeout', 'gone'].includes(outcome);
 }
 
 export interface CallRecord extends CallStart, CallEnd {

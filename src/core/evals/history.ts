@@ -52,7 +52,10 @@ function respond({ reply, responses }: Turn, name: string, response: Exact): voi
 
 /** In the same form as the results of the calls that follow. */
 function asResponse(value: Exact): JsonObject {
-  return responseFor({ outcome: 'ok', result: exactText(value) }, LIMITS.modelResultChars);
+  return responseFor(
+    { outcome: 'ok', sent: true, result: exactText(value) },
+    LIMITS.modelResultChars,
+  );
 }
 
 function messagesOf(part: Turn | string): Message[] {

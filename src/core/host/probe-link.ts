@@ -9,7 +9,9 @@ import type { Tool } from '../tools/tool.ts';
 import { mergeByName } from './merge-by-name.ts';
 import { readTool, type ToolPlace } from './read-tool.ts';
 
-export interface LinkOptions extends Omit<ToolPlace, 'id'> {
+export interface LinkOptions extends Pick<ToolPlace, 'frameId' | 'origin'> {
+  /** The address of an iframe's document. Absent for the top frame. */
+  frameUrl?: string;
   send: (chunk: string) => void;
   onChange: () => void;
   onObserved: (call: ObservedCall) => void;
@@ -120,10 +122,13 @@ export class ProbeLink {
   }
 
   #place(id: string): ToolPlace {
-    return { id: this.#prefix + id, frameId: this.#options.frameId, origin: this.#options.origin };
+    const { frameId, frameUrl: url, origin } = this.#options;
+    const frame = url === undefined ? undefined : { url, position: this.state?.position ?? '' };
+    return { id: this.#prefix + id, frameId, frame, origin };
   }
 
   #update({ added, removed, ...state }: ToolsMessage): void {
+    this.state = state;
     if (this.#startingOver) this.#byId.clear();
     for (const id of removed) this.#byId.delete(this.#prefix + id);
     const fresh: Tool[] = [];
@@ -138,7 +143,6 @@ export class ProbeLink {
       this.tools = mergeByName(this.tools.filter(isCurrent), fresh.filter(isCurrent));
     }
     this.#startingOver = false;
-    this.state = state;
     this.#options.onChange();
     this.#send({ type: 'ack' });
   }

@@ -42,7 +42,11 @@ export class ProbedPage implements PageHost, PageState {
   async call(tool: Tool, args: Json, options: HostCallOptions): Promise<Execution> {
     const owner = this.documents.find(({ link }) => link?.has(tool));
     if (!owner?.link)
-      return { kind: 'gone', note: 'The tool is no longer there, and was not called.' };
+      return {
+        kind: 'gone',
+        unsent: true,
+        note: 'The tool is no longer there, and was not called.',
+      };
     return owner.link.call(tool, args, {
       ...options,
       onSubmitted: (target) => watchSubmission(this, owner, target, options.signal),
@@ -86,6 +90,7 @@ export class ProbedPage implements PageHost, PageState {
     owner.link = new ProbeLink({
       frameId: owner.frameId,
       origin: owner.origin,
+      frameUrl: owner.parentId === undefined ? undefined : owner.url,
       send,
       onChange: () => {
         owner.name = owner.link?.state?.name;

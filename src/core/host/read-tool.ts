@@ -5,7 +5,7 @@ import type { WireTool } from '../protocol/messages.ts';
 import type { Tool } from '../tools/tool.ts';
 
 /** What the host, not the page, says about a tool. */
-export type ToolPlace = Pick<Tool, 'id' | 'frameId' | 'origin'>;
+export type ToolPlace = Pick<Tool, 'id' | 'frameId' | 'frame' | 'origin'>;
 
 const asText = (value: Json | undefined): string | undefined =>
   value === undefined || typeof value === 'string' ? value : JSON.stringify(value);
@@ -35,6 +35,7 @@ export function readTool(wire: WireTool, place: ToolPlace): Tool | undefined {
   return {
     id: place.id,
     frameId: place.frameId,
+    frame: place.frame,
     origin: place.origin,
     name: fields.name,
     title: asText(part('title')) || undefined,
@@ -45,6 +46,7 @@ export function readTool(wire: WireTool, place: ToolPlace): Tool | undefined {
     sideEffect: asText(part('sideEffect')),
     scope: asText(part('scope')),
     source: wire.source,
+    partial: wire.partial,
     registeredAt: wire.registeredAt,
     form: wire.form,
     problem,

@@ -85,7 +85,10 @@ function readLine(line: string): LogEntry {
   }
   if (value.version !== LOG_VERSION) throw new Error(`"version" must be ${LOG_VERSION}.`);
   const parsed = v.safeParse(ENTRY, value, { abortEarly: true });
-  if (parsed.success) return toEntry(parsed.output).entry;
+  if (parsed.success) {
+    const sent = !['invalid', 'denied'].includes(parsed.output.outcome);
+    return toEntry({ ...parsed.output, sent }).entry;
+  }
   const [issue] = parsed.issues;
   const fault =
     issue.input === undefined

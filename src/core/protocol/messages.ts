@@ -33,11 +33,16 @@ const wireTool = v.object({
   /** JSON text, so that one tool's size is known, and its faults stay its own. */
   descriptor: text(LIMITS.descriptorSize),
   problem: v.optional(prose),
+  partial: v.optional(v.boolean()),
   registeredAt: v.optional(prose),
   form: v.optional(v.object({ autoSubmit: v.boolean(), passwords: list(prose, 1000) })),
 });
 
-const aside = { agentError: v.optional(prose), note: v.optional(prose) };
+const aside = {
+  agentError: v.optional(prose),
+  note: v.optional(prose),
+  unsent: v.optional(v.boolean()),
+};
 const execution = v.variant('kind', [
   v.object({ kind: v.literal('returned'), text: v.optional(text(LIMITS.resultSize)), ...aside }),
   v.object({
@@ -73,6 +78,8 @@ const probeMessage = v.variant('type', [
     loading: v.boolean(),
     /** `window.name`, by which a form's `target` finds the frame. */
     name: prose,
+    /** See `FramePlace`. */
+    position: text(1000),
   }),
   v.object({ type: v.literal('waiting'), id }),
   v.object({ type: v.literal('submitted'), id, target: prose }),

@@ -31,6 +31,8 @@ export interface Frame {
   late?: boolean;
   /** The document has not finished loading, so more tools may come. */
   loading?: boolean;
+  /** What the document was still doing when a wait for its tools reached the time limit. */
+  busy?: readonly string[];
   /** Sorted by name. Empty unless the status is `ready`. */
   tools: readonly Tool[];
   refusals: readonly Refusal[];
@@ -42,6 +44,18 @@ export interface ThrownError {
   name: string;
   message: string;
   stack?: string;
+  cause?: ThrownError;
+  /** The inner errors of an `AggregateError`. */
+  errors?: ThrownError[];
+  /** The error's other own fields, such as `code`. */
+  fields?: { [name: string]: Json };
+}
+
+/** An `alert`, `confirm` or `prompt` that a call opened, and what the page got back. */
+export interface Dialog {
+  type: 'alert' | 'confirm' | 'prompt';
+  message: string;
+  answer?: boolean | string | null;
 }
 
 /** How a call ended in the page, before it is classified. */
@@ -49,6 +63,11 @@ export type Execution = {
   /** The error that the browser gave its caller, where that hides what really happened. */
   agentError?: string;
   note?: string;
+  /** It is certain that the tool's own code never ran. */
+  unsent?: boolean;
+  /** A form was filled in, but never submitted. */
+  unsubmitted?: boolean;
+  dialogs?: Dialog[];
 } & (
   | { kind: 'returned'; text?: string }
   | { kind: 'threw'; error: ThrownError }

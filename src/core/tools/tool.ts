@@ -16,13 +16,27 @@ export interface ToolDescriptor {
   scope?: string;
 }
 
+/** Identifies an iframe across reloads, which change its id. */
+export interface FramePlace {
+  url: string;
+  /** Its number among its parent's frames, from 1. A nested frame has a path, such as `2.1`. */
+  position: string;
+}
+
 /** One registration, in one document. Immutable: a change makes a new object. */
 export interface Tool extends ToolDescriptor {
   /** Differs for every registration, even of an equal descriptor. */
   id: string;
   frameId: string;
+  /** Absent for the top frame. */
+  frame?: FramePlace;
   origin: string;
   source: ToolSource;
+  /**
+   * It was registered before the probe started, so only the fields that the browser keeps are
+   * known. `sideEffect`, `scope` and the other annotations stay unknown until the page reloads.
+   */
+  partial?: boolean;
   /** Why a part of the descriptor is missing: unreadable, or past a limit. */
   problem?: string;
   /** `url:line:column` of the page's code that registered it. */

@@ -1,6 +1,7 @@
 import type { WireTool } from '../../core/protocol/messages.ts';
 import type { Entry, PageCall } from '../catalog.ts';
 import { snapshotOf, type Snapshot } from '../descriptor.ts';
+import { startedLate } from '../lifecycle.ts';
 import { executeThrough, type ModelContext, type ToolFields } from './context-api.ts';
 import { callForm } from './form-calls.ts';
 import { describeForm } from './forms.ts';
@@ -36,7 +37,7 @@ export class ListedTool implements Entry {
   describe(): Omit<WireTool, 'id'> {
     return this.#form
       ? { ...this.#snapshot, source: 'declarative', form: describeForm(this.#form) }
-      : { ...this.#snapshot, source: this.#listing.source };
+      : { ...this.#snapshot, source: this.#listing.source, partial: startedLate || undefined };
   }
 
   run(call: PageCall): void {

@@ -106,7 +106,7 @@ export class Bridge {
     const near = nearest(name, this.catalog.names());
     const message = `There is no tool named ${name} now. ${near ? `Did you mean ${near}?` : 'List the tools again.'}`;
     return toCallResult(
-      { outcome: 'invalid', error: { name: 'UnknownTool', message } },
+      { outcome: 'invalid', sent: false, error: { name: 'UnknownTool', message } },
       this.#pageNotes(),
     );
   }

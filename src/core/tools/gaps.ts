@@ -1,0 +1,20 @@
+import type { Frame } from './host.ts';
+
+/** Something that was not read or not compared. */
+export interface Gap {
+  message: string;
+}
+
+/** Everything that may be missing from a page's list of tools. Ask after `host.settled()`. */
+export function gapsOf(frames: readonly Frame[]): Gap[] {
+  const messages = frames.flatMap(({ origin, url, status, notices, busy }) => [
+    ...notices,
+    status === 'untrusted' && `A frame from ${origin} was not read, because it is not trusted.`,
+    status === 'broken' && `The frame at ${url} failed to load.`,
+    status === 'connecting' && `The frame at ${url} did not answer.`,
+    status === 'outdated' && `The frame at ${url} was not read, because it needs a reload.`,
+    busy &&
+      `${url} was still busy when the wait for its tools ended, so some may be missing: ${busy.join('; ')}.`,
+  ]);
+  return [...new Set(messages)].flatMap((message) => (message ? [{ message }] : []));
+}
