@@ -1,21 +1,44 @@
-import type { ToolDescriptor } from './tool.ts';
+import type { Tool, ToolDescriptor } from './tool.ts';
 
 /** From the safest to the most dangerous. */
 export const EFFECTS = ['read', 'write', 'irreversible'] as const;
 export type Effect = (typeof EFFECTS)[number];
 
+/**
+ * An effect as it is shown. `undeclared`: the tool declares none. `unknown`: it may declare any,
+ * but we cannot read that until its page reloads.
+ */
+export type EffectLabel = Effect | 'undeclared' | 'unknown';
+
+type ReadTool = ToolDescriptor & Pick<Tool, 'partial'>;
+
 export function isEffect(value: unknown): value is Effect {
   return EFFECTS.includes(value as Effect);
 }
 
-/** The most dangerous effect that the tool claims. `undefined`: it claims none. */
-export function declaredEffect({ sideEffect, annotations }: ToolDescriptor): Effect | undefined {
-  if (annotations?.consequentialHint === true) return 'irreversible';
+/** The most dangerous effect that the tool declares, or `undefined` if it is undeclared or unknown. */
+export function declaredEffect({ sideEffect, annotations, partial }: ReadTool): Effect | undefined {
+  if (annotations?.consequentialHint === true || annotations?.destructiveHint === true) {
+    return 'irreversible';
+  }
+  // The fields that were not read may declare something more dangerous than those that were.
+  if (partial) return undefined;
   if (isEffect(sideEffect)) return sideEffect;
   // A misspelt `sideEffect` may have meant a write, so it outweighs the hint.
   return annotations?.readOnlyHint === true && sideEffect === undefined ? 'read' : undefined;
 }
 
-export function effectOf(tool: ToolDescriptor): Effect {
+/** A tool whose effect is undeclared or unknown counts as a write. */
+export function effectOf(tool: ReadTool): Effect {
   return declaredEffect(tool) ?? 'write';
+}
+
+/** What to call a tool's effect. The user's own setting for the tool outranks its declaration. */
+export function effectLabel(tool: ReadTool, override?: Effect): EffectLabel {
+  return override ?? declaredEffect(tool) ?? (tool.partial ? 'unknown' : 'undeclared');
+}
+
+/** Such a call is confirmed each time, and no standing approval covers it. */
+export function mayBeIrreversible(label: EffectLabel): boolean {
+  return label === 'irreversible' || label === 'unknown';
 }
