@@ -3,6 +3,7 @@ import { useStore } from 'zustand';
 import type { Frame } from '../core/tools/host.ts';
 import type { Panel } from './panel.ts';
 import type { Tab } from './services.ts';
+import type { TabState } from './tab-state.ts';
 
 export const PanelContext: Context<Panel | undefined> = createContext<Panel | undefined>(undefined);
 
@@ -12,6 +13,13 @@ export function usePanel(): Panel {
 
 export function useActiveTab(): Tab | undefined {
   return useStore(usePanel().services.tabs.active);
+}
+
+/** Like `useState`, for the value that a `tabState` holds for one tab. */
+export function useTabState<T>(state: TabState<T>, tab: Tab): [T, (value: T) => void] {
+  const store = state(tab);
+  const set = useCallback((value: T) => store.setState(() => value, true), [store]);
+  return [useStore(store), set];
 }
 
 const NO_FRAMES: readonly Frame[] = [];

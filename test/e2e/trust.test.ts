@@ -44,7 +44,7 @@ test('runs nothing until one click, then lists and calls without a reload (D1)',
   await expect.poll(() => badgeOf(panel)).toBe('2');
 
   await action(panel, 'page.reload').click();
-  await panel.getByText('to see real errors').waitFor({ state: 'detached' });
+  await panel.getByText('Reload this page once').waitFor({ state: 'detached' });
   await expectTools(panel, ['form', 'ping']);
 });
 

@@ -4,6 +4,7 @@ import { useStore } from 'zustand';
 import { IconButton } from '../components/Button.tsx';
 import { Contained } from '../components/Contained.tsx';
 import { Notice } from '../components/Notice.tsx';
+import { ReloadNotice } from '../features/sites/ReloadNotice.tsx';
 import { usePanel } from '../hooks.ts';
 import { TabBar } from './TabBar.tsx';
 import { VIEWS } from './views.ts';
@@ -16,6 +17,7 @@ export function App(): ReactNode {
   const [opened, setOpened] = useState([current]);
   if (!opened.includes(current)) setOpened([...opened, current]);
 
+  const untilReload = VIEWS.find(({ name }) => name === current)?.untilReload;
   const dismiss = (
     <IconButton icon={X} label="Dismiss" onClick={() => panel.alert.setState(undefined, true)} />
   );
@@ -28,6 +30,7 @@ export function App(): ReactNode {
           {alert}
         </Notice>
       )}
+      {untilReload && <ReloadNotice>{untilReload}</ReloadNotice>}
       {VIEWS.filter(({ name }) => opened.includes(name)).map(({ name, label, View }) => (
         <Activity key={name} mode={name === current ? 'visible' : 'hidden'}>
           <div className="view" role="tabpanel" aria-label={label}>

@@ -14,11 +14,6 @@ export function PageNotices({ frames }: { frames: readonly Frame[] }): ReactNode
   ];
   const hasTools = ready.some(({ tools }) => tools.length > 0);
   const notices = [
-    ready.some(({ late }) => late) && (
-      <Notice key="late" action={<ReloadButton />}>
-        Reload the page to see real errors and declared effects too.
-      </Notice>
-    ),
     hasTools && ready[0]?.api === 'off' && (
       <Notice key="off">
         WebMCP is off in this browser, so its own agents do not see these tools. Turn on{' '}
