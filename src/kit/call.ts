@@ -1,4 +1,4 @@
-import { hasDryRun } from '../core/calls/conventions.ts';
+import { hasDryRun, hasKey } from '../core/calls/conventions.ts';
 import { messageOf } from '../core/errors.ts';
 import {
   describeProblem,
@@ -7,7 +7,7 @@ import {
   type Problem,
 } from '../core/json/value.ts';
 import { validate } from '../core/schema/validate.ts';
-import { argumentsSchema, parameterSchema } from '../core/tools/tool.ts';
+import { argumentsSchema } from '../core/tools/tool.ts';
 import type { Contract } from './contract.ts';
 import { fail, toEnvelope, withMeta } from './envelope.ts';
 import type { Ending, Idempotency } from './idempotency.ts';
@@ -44,9 +44,7 @@ export async function runCall(
     return { ...ending, envelope: withMeta(ending.envelope, { dryRun: true }) };
   }
   const run = (): Promise<Ending> => runHandler(call, args);
-  const hasKey =
-    parameterSchema(contract, 'idempotencyKey') !== undefined && args.idempotencyKey != null;
-  return hasKey ? idempotency.once(contract.name, args, run) : run();
+  return hasKey(contract, args) ? idempotency.once(contract.name, args, run) : run();
 }
 
 function readInput(contract: Contract, input: unknown): { args?: JsonObject; problems: Problem[] } {

@@ -1,22 +1,32 @@
 import { isJsonObject, ownValue, type Json } from '../json/value.ts';
-import { parameterSchema, type ToolDescriptor } from '../tools/tool.ts';
+import { parameterOf, possibleShape } from '../schema/parameters.ts';
+import { boundOf } from '../schema/shape.ts';
+import type { ToolDescriptor } from '../tools/tool.ts';
 
-/** A tool with a `dryRun` parameter can be previewed. */
+/** A tool can be previewed if every call may give `dryRun`. A branch without it would really act. */
 export function hasDryRun(tool: ToolDescriptor): boolean {
-  return parameterSchema(tool, 'dryRun') !== undefined;
+  return parameterOf(tool, 'dryRun')?.inEveryBranch === true;
 }
 
 export function asDryRun(args: Json): Json {
   return isJsonObject(args) ? { ...args, dryRun: true } : args;
 }
 
+/** Whether the arguments have an `idempotencyKey`, and the tool declares one. */
+export function hasKey(tool: ToolDescriptor, args: Json): boolean {
+  return ownValue(args, 'idempotencyKey') != null && !!parameterOf(tool, 'idempotencyKey');
+}
+
 /** Gives the arguments a new `idempotencyKey`, if the tool takes one. */
 export function withFreshKey(tool: ToolDescriptor, args: Json): Json {
-  const schema = parameterSchema(tool, 'idempotencyKey');
-  if (schema === undefined || !isJsonObject(args)) return args;
-  const [min, max] = [ownValue(schema, 'minLength'), ownValue(schema, 'maxLength')];
+  const parameter = parameterOf(tool, 'idempotencyKey');
+  if (!parameter || !isJsonObject(args)) return args;
+  // Where only some branches take a key, adding one could make a valid call invalid.
+  if (!parameter.inEveryBranch && !hasKey(tool, args)) return args;
+  const shape = possibleShape(tool, parameter.schemas);
+  const [min, max] = [boundOf(shape, 'minLength'), boundOf(shape, 'maxLength')];
   let key: string = crypto.randomUUID();
-  if (typeof min === 'number') key = key.padEnd(Math.min(min, 1024), key);
-  if (typeof max === 'number' && max < key.length) key = key.replaceAll('-', '').slice(0, max);
+  key = key.padEnd(Math.min(min, 1024), key);
+  if (max < key.length) key = key.replaceAll('-', '').slice(0, max);
   return { ...args, idempotencyKey: key };
 }

@@ -1,4 +1,4 @@
-import { isJsonObject, ownValue, type Json, type JsonObject } from '../json/value.ts';
+import { isJsonObject, type Json, type JsonObject } from '../json/value.ts';
 
 export const TOOL_SOURCES = ['imperative', 'declarative', 'polyfill', 'agent-tools'] as const;
 export type ToolSource = (typeof TOOL_SOURCES)[number];
@@ -54,18 +54,13 @@ export interface Refusal {
   registeredAt?: string;
 }
 
-/** What drafts and preferences hang on, since it outlives a reload. */
+/** The key under which drafts and preferences are stored. Unlike the id, it survives a reload. */
 export function toolKey({ origin, name }: Pick<Tool, 'origin' | 'name'>): string {
   return `${origin} ${name}`;
 }
 
-/** The schema of a top-level parameter, such as `dryRun` or `idempotencyKey`. */
-export function parameterSchema(tool: ToolDescriptor, name: string): Json | undefined {
-  return ownValue(ownValue(tool.inputSchema, 'properties'), name);
-}
-
 /** The schema that a caller works with: a tool without one takes an object. */
-export function argumentsSchema({ inputSchema }: ToolDescriptor): JsonObject {
+export function argumentsSchema({ inputSchema }: Pick<ToolDescriptor, 'inputSchema'>): JsonObject {
   return isJsonObject(inputSchema) && Object.keys(inputSchema).length > 0
     ? inputSchema
     : { type: 'object', properties: {} };

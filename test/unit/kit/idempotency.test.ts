@@ -77,6 +77,25 @@ describe('a key', () => {
   });
 });
 
+describe('a key and a dryRun that the schema declares indirectly', () => {
+  const { additionalProperties: _closed, ...fields } = PAY.inputSchema;
+  const schemas = {
+    allOf: { allOf: [fields] },
+    $ref: { $ref: '#/$defs/Payment', $defs: { Payment: fields } },
+    'every option of a union': { anyOf: [fields, { ...fields, minProperties: 3 }] },
+  };
+
+  test.each(Object.entries(schemas))('work through %s', async (_, schema) => {
+    const inputSchema = { type: 'object', unevaluatedProperties: false, ...schema };
+    const handler = vi.fn(() => ok({ receipt: handler.mock.calls.length }));
+    const tool = createRegistry().defineTool({ ...PAY, inputSchema, handler });
+    const args = { amount: 5, idempotencyKey: KEY };
+    expect([await tool.call(args), await tool.call(args)]).toEqual([FIRST, REPLAY]);
+    expect(handler).toHaveBeenCalledOnce();
+    expect((await tool.call({ ...args, dryRun: true })).meta).toEqual({ dryRun: true });
+  });
+});
+
 describe('concurrent calls with one key', () => {
   test('run once, even with a slow store', async () => {
     const answers = new Map();

@@ -1,7 +1,6 @@
-import type { SchemaNode } from '../../schema/walk.ts';
+import { parameterOf } from '../../schema/parameters.ts';
 import { effectOf } from '../../tools/effect.ts';
 import type { Rule } from '../rule.ts';
-import { guarantees } from '../schema/relations.ts';
 
 export const idempotencyKey: Rule = {
   id: 'idempotency-key',
@@ -10,12 +9,8 @@ export const idempotencyKey: Rule = {
   finds: 'An irreversible tool that does not require an `idempotencyKey`.',
   why: 'Agents retry. Without a key, a second try pays, sends or deletes a second time.',
   fix: 'Require a string `idempotencyKey`, and answer a repeated key with the first result.',
-  checkTool({ tool, inputs: [root] }, report) {
-    if (effectOf(tool) !== 'irreversible' || (root && guarantees(root, requiresKey))) return;
+  checkTool({ tool }, report) {
+    if (effectOf(tool) !== 'irreversible' || parameterOf(tool, 'idempotencyKey')?.required) return;
     report('/inputSchema', 'No required "idempotencyKey", though the tool is irreversible.');
   },
 };
-
-function requiresKey({ schema: { required } }: SchemaNode): boolean {
-  return Array.isArray(required) && required.includes('idempotencyKey');
-}
