@@ -8,12 +8,13 @@ import { addMcpCommand } from './commands/mcp/command.ts';
 import { addOpenCommand } from './commands/open/command.ts';
 import { addPromptCommand } from './commands/prompt/command.ts';
 import { addToolsCommand } from './commands/tools/command.ts';
-import { errorColors, plain, report } from './output.ts';
+import { errorColors, plain, report, writeError } from './output.ts';
 
 const program = new Command('toolscope')
   .description('Inspect, call, lint and evaluate the WebMCP tools of a web page.')
   .version(version)
   .showHelpAfterError('Add --help for usage and examples.')
+  .configureOutput({ writeErr: writeError })
   .exitOverride();
 
 addOpenCommand(program);
@@ -24,10 +25,12 @@ addPromptCommand(program);
 addEvalCommand(program);
 addMcpCommand(program);
 
-// A reader such as `head` may leave early, which is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+// A reader such as `head` may leave early, which is no failure: the other stream is still read.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+}
 
 function exitStatusOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;

@@ -1,4 +1,5 @@
 import { createColors } from 'picocolors';
+import { commandMasker } from './masker.ts';
 
 function colorsFor(stream: NodeJS.WriteStream): ReturnType<typeof createColors> {
   return createColors(stream.isTTY === true && stream.hasColors());
@@ -31,7 +32,14 @@ export function printJson(json: string): void {
 
 /** Progress and warnings go to stderr. */
 export function report(text: string): void {
-  process.stderr.write(`${text}\n`);
+  writeError(`${text}\n`);
+}
+
+/** Stderr ends up in CI logs, so all of it is masked. */
+export function writeError(text: string): void {
+  // A colour code ends in a letter, which would make the word after it look like a longer one.
+  const parts = text.split(/(\p{Cc}\[\d+m)/u);
+  process.stderr.write(parts.map((part) => commandMasker.text(part)).join(''));
 }
 
 export function warn(text: string): void {

@@ -4,16 +4,18 @@ import type { StoredFormat } from './stored.ts';
 
 export interface Settings {
   callTimeoutMs: number;
-  /** The user's own word on a tool's effect, by `toolKey`. */
+  /** The effects that the user has set for tools, by `toolKey`. */
   effects: Record<string, Effect>;
+  /** The fields that the user has declared not secret, by `toolKey`. See `fieldOf`. */
+  notSecret: Record<string, string[]>;
   /** The upper part's share of each split view, by the split's name. */
   splits: Record<string, number>;
 }
 
 export const SETTINGS: StoredFormat<Settings> = {
   key: 'settings',
-  version: 1,
-  initial: { callTimeoutMs: LIMITS.callTimeoutMs, effects: {}, splits: {} },
+  version: 2,
+  initial: { callTimeoutMs: LIMITS.callTimeoutMs, effects: {}, notSecret: {}, splits: {} },
 };
 
 /** An update of the settings. `undefined` goes back to what the tool declares. */
@@ -24,4 +26,16 @@ export function withEffect(
   return ({ effects: { [key]: _earlier, ...others } }) => ({
     effects: effect ? { ...others, [key]: effect } : others,
   });
+}
+
+/** An update of the settings, which declares a tool's field not secret, or takes that back. */
+export function withNotSecret(
+  key: string,
+  field: string,
+  isNotSecret: boolean,
+): (settings: Settings) => Partial<Settings> {
+  return ({ notSecret: { [key]: earlier = [], ...others } }) => {
+    const fields = [...earlier.filter((each) => each !== field), ...(isNotSecret ? [field] : [])];
+    return { notSecret: fields.length > 0 ? { ...others, [key]: fields } : others };
+  };
 }

@@ -41,6 +41,11 @@ export interface PipelineOptions {
   timeoutMs?: () => number;
   /** The effect that holds for a tool, where the user can override it. */
   effectOf?: (tool: Tool) => Effect;
+  /** A call was asked for. It has not been checked, approved or sent yet. */
+  onStart?: (call: CallStart, tool: Tool) => void;
+  /** A call is about to be sent to its tool. */
+  onSend?: (call: CallStart, tool: Tool) => void;
+  /** A call has ended, whether it was sent or not. */
   onRecord?: (record: CallRecord, tool: Tool) => void;
 }
 
@@ -65,11 +70,13 @@ export class Pipeline {
   async call(request: CallRequest): Promise<CallRecord> {
     const { tool, signal = new AbortController().signal } = request;
     const start = this.#start(tool, request.args, request.caller);
+    this.#options.onStart?.(start, tool);
     const refusal =
       (await unlessStopped(signal, () => this.#admit(request, start, signal))) ??
       (signal.aborted ? STOPPED_UNSENT : undefined);
     if (refusal) return this.#finish({ ...start, ...refusal, durationMs: 0 }, tool);
 
+    this.#options.onSend?.(start, tool);
     const sentAt = performance.now();
     const end = await this.#execute(request, start, signal);
     const record = this.#finish({ ...start, ...end, durationMs: since(sentAt) }, tool);
@@ -97,6 +104,7 @@ export class Pipeline {
       schemaHash: schemaHash(tool),
       scope: tool.scope,
       effect: this.effectOf(tool),
+      partial: tool.partial,
       args,
       dryRun: (ownValue(args, 'dryRun') === true && hasDryRun(tool)) || undefined,
     };
@@ -109,10 +117,8 @@ export class Pipeline {
     signal: AbortSignal,
   ): Promise<CallEnd | undefined> {
     request.onPhase?.('checking', start);
-    const problems = await this.#check(request);
-    if (problems.length > 0) {
-      return { ...notSent('invalid', problems.map(describeProblem).join('\n')), problems };
-    }
+    const refusal = await this.#check(request);
+    if (refusal) return refusal;
     if (!request.gate || signal.aborted) return undefined;
     request.onPhase?.('asking', start);
     const verdict = await request.gate(start, signal).catch(messageOf);
@@ -120,17 +126,22 @@ export class Pipeline {
     return typeof verdict === 'string' ? notSent('denied', verdict) : verdict;
   }
 
-  async #check({ tool, args, inexact, skipValidation }: CallRequest): Promise<Problem[]> {
-    const whole = (message: string): Problem[] => [{ pointer: '', message }];
-    if (inexact?.length) return inexact;
+  async #check({ tool, args, inexact, skipValidation }: CallRequest): Promise<CallEnd | undefined> {
+    const whole = (message: string): CallEnd => invalid([{ pointer: '', message }]);
+    if (inexact?.length) return invalid(inexact);
     if (!isJsonObject(args)) return whole('The arguments must be a JSON object.');
     try {
       if (JSON.stringify(args).length > LIMITS.argumentsSize) {
         return whole('The arguments are past the limit of 32 MB.');
       }
-      return skipValidation ? [] : await this.#options.validate(argumentsSchema(tool), args);
+      if (skipValidation) return undefined;
+      const problems = await this.#options.validate(argumentsSchema(tool), args);
+      return problems.length > 0 ? invalid(problems) : undefined;
     } catch (error) {
-      return whole(`The arguments could not be checked. ${messageOf(error)}`);
+      return {
+        ...whole(`The arguments could not be checked. ${messageOf(error)}`),
+        unchecked: true,
+      };
     }
   }
 
@@ -179,6 +190,10 @@ export class Pipeline {
     this.#options.onRecord?.(record, tool);
     return record;
   }
+}
+
+function invalid(problems: Problem[]): CallEnd {
+  return { ...notSent('invalid', problems.map(describeProblem).join('\n')), problems };
 }
 
 /** Gives `undefined` as soon as the signal aborts. */

@@ -35,6 +35,8 @@ export interface CallStart {
   schemaHash: string;
   scope?: string;
   effect: Effect;
+  /** The tool was only partly known (see `Tool.partial`), so `effect` may be a fallback. */
+  partial?: boolean;
   args: Json;
   /** The call only previews its effect: it was made with `dryRun: true`. */
   dryRun?: boolean;
@@ -57,6 +59,8 @@ export interface CallEnd {
   error?: ThrownError;
   /** For `invalid`: what is wrong with which argument. */
   problems?: Problem[];
+  /** For `invalid`: the check itself failed, as on a broken schema, so the arguments may be fine. */
+  unchecked?: boolean;
   /** What an agent gets instead, where the browser hides the real error or result. */
   agentError?: string;
   note?: string;

@@ -1,5 +1,6 @@
-import { redactRecord, type Password } from '../calls/passwords.ts';
 import type { CallRecord } from '../calls/record.ts';
+import { Masker } from '../secrets/masker.ts';
+import { maskRecord } from '../secrets/record.ts';
 import type { Tool } from '../tools/tool.ts';
 
 export const LOG_VERSION = 1;
@@ -37,20 +38,17 @@ export interface PackedCall {
   line: string;
 }
 
-/** Makes a call fit to store, and gives the passwords that it took out. */
+/** Makes a call safe to store. */
 export function toEntry(
   record: LogEntry,
   tool: Partial<Tool> = {},
-  earlier: readonly Password[] = [],
-): { entry: LogEntry; passwords: Password[] } {
-  const { record: redacted, passwords } = redactRecord(tool, record, earlier);
+  masker = new Masker(),
+): LogEntry {
+  const { record: masked, passwords } = maskRecord(masker, tool, record);
   const found = passwords.map(({ pointer, value }) => ({ pointer, type: typeof value }));
   const fields = [...(record.passwords ?? []), ...(found as PasswordField[])];
   const frameId = tool.frameId ?? record.frameId;
-  return {
-    entry: { ...redacted, frameId, passwords: fields.length > 0 ? fields : undefined },
-    passwords,
-  };
+  return { ...masked, frameId, passwords: fields.length > 0 ? fields : undefined };
 }
 
 export function pack(entry: LogEntry): PackedCall {

@@ -87,7 +87,7 @@ function readLine(line: string): LogEntry {
   const parsed = v.safeParse(ENTRY, value, { abortEarly: true });
   if (parsed.success) {
     const sent = !['invalid', 'denied'].includes(parsed.output.outcome);
-    return toEntry({ ...parsed.output, sent }).entry;
+    return toEntry({ ...parsed.output, sent });
   }
   const [issue] = parsed.issues;
   const fault =

@@ -1,4 +1,4 @@
-import { withPasswords, type Password } from '../calls/passwords.ts';
+import { withPasswords, type Password } from '../secrets/arguments.ts';
 import type { CallRequest } from '../calls/pipeline.ts';
 import { schemaHash } from '../calls/schema-hash.ts';
 import { listTools, type Frame } from '../tools/host.ts';

@@ -25,7 +25,7 @@ test('version 1 still opens, and is saved again as it was', () => {
 test('any call comes back from its line', () => {
   fc.assert(
     fc.property(fc.jsonValue(), fc.string({ unit: 'binary' }), (value, result) => {
-      const { line } = pack(toEntry(recordOf({ args: { value }, result })).entry);
+      const { line } = pack(toEntry(recordOf({ args: { value }, result })));
       expect(read(line)).toEqual({ entries: [unpack(line)], problems: [] });
     }),
     { seed: 1 },

@@ -18,7 +18,7 @@ async function replayed(request, { passwords = [], change = (_host) => {} } = {}
   const pipeline = pipelineOn(host);
   const [tool] = host.frames()[0].tools;
   const record = await pipeline.call({ tool, caller: 'user', ...request });
-  const entry = unpack(pack(toEntry(record, tool).entry).line);
+  const entry = unpack(pack(toEntry(record, tool)).line);
   change(host);
   return pipeline.call(replayRequest(entry, replayTarget(host.frames(), entry), passwords));
 }
@@ -81,7 +81,7 @@ describe('copy as', () => {
   });
 
   test('a password is a placeholder', () => {
-    const { entry } = toEntry(recordOf({ args: { password: 'hunter2' } }));
+    const entry = toEntry(recordOf({ args: { password: 'hunter2' } }));
     expect(asCommand(entry)).toContain('{"password":"<password>"}');
   });
 

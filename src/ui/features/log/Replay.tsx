@@ -1,7 +1,7 @@
 import { Pencil, RotateCw } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { Password } from '../../../core/calls/passwords.ts';
+import type { Password } from '../../../core/secrets/arguments.ts';
 import { schemaHash } from '../../../core/calls/schema-hash.ts';
 import type { LogEntry } from '../../../core/log/entry.ts';
 import { canReplay, replayRequest, replayTarget } from '../../../core/log/replay.ts';

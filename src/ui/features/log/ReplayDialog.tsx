@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { visibleJson } from '../../../core/agent/visible-json.ts';
-import type { Password } from '../../../core/calls/passwords.ts';
+import type { Password } from '../../../core/secrets/arguments.ts';
 import type { LogEntry } from '../../../core/log/entry.ts';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
 import { JsonTree } from '../result/JsonTree.tsx';

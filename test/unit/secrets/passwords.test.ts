@@ -1,12 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { isPasswordName } from '../../../src/core/calls/password-fields.ts';
-import {
-  MASK,
-  redactRecord,
-  splitPasswords,
-  withPasswords,
-} from '../../../src/core/calls/passwords.ts';
+import { isPasswordName } from '../../../src/core/secrets/fields.ts';
+import { splitPasswords, withPasswords } from '../../../src/core/secrets/arguments.ts';
+import { MASK, Masker } from '../../../src/core/secrets/masker.ts';
+import { maskRecord } from '../../../src/core/secrets/record.ts';
 import { recordOf } from '../../fakes/records.ts';
 
 const SECRET = { type: 'string', format: 'password' };
@@ -89,8 +86,8 @@ describe('splitPasswords', () => {
   });
 });
 
-describe('redactRecord', () => {
-  const redacted = (fields) => redactRecord({}, recordOf(fields)).record;
+describe('maskRecord', () => {
+  const redacted = (fields) => maskRecord(new Masker(), {}, recordOf(fields)).record;
 
   test('masks every echo of a password', () => {
     const password = 'hunter "2" & é\\';
@@ -119,13 +116,14 @@ describe('redactRecord', () => {
   });
 
   test("masks an earlier call's password", () => {
-    const earlier = [{ pointer: '/word', value: 'hunter2' }];
-    const { record } = redactRecord({}, recordOf({ url: `/?word=hunter2` }), earlier);
+    const masker = new Masker();
+    masker.learnArguments({}, { password: 'hunter2' });
+    const { record } = maskRecord(masker, {}, recordOf({ url: `/?word=hunter2` }));
     expect(record.url).toBe(`/?word=${MASK}`);
   });
 
   test('leaves a call without passwords as it was', () => {
     const record = recordOf({ args: { q: 'password' }, result: '{"password":"policy"}' });
-    expect(redactRecord({}, record)).toEqual({ record, passwords: [] });
+    expect(maskRecord(new Masker(), {}, record)).toEqual({ record, passwords: [] });
   });
 });
