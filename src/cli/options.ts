@@ -49,6 +49,14 @@ export function addApprovalOptions(command: Command): Command {
     .option('--allow-irreversible', 'with --yes, also approve irreversible calls');
 }
 
+export interface GapsOptions {
+  failOnGaps?: boolean;
+}
+
+export function addGapsOption(command: Command): Command {
+  return command.option('--fail-on-gaps', 'exit with 1 if anything was not read or not compared');
+}
+
 export function addExamples(command: Command, examples: string[]): Command {
   return command.addHelpText('after', `\nExamples:\n${examples.map((e) => `  ${e}`).join('\n')}`);
 }

@@ -9,9 +9,16 @@ export const LIMITS = {
   resultSize: 32 * MB,
   argumentsSize: 32 * MB,
   errorSize: 64 * 1024,
+  /** How deep the causes of a thrown error are followed, and how many errors or fields are kept. */
+  errorDepth: 5,
+  errorParts: 20,
+  dialogsPerCall: 20,
   callTimeoutMs: 60_000,
   validationMs: 1000,
-  settleMs: 5000,
+  /** The whole wait for a page's tools, which is as long as Chrome's own agent waits. */
+  settleMs: 10_000,
+  /** The wait for any one request or page load within it. */
+  pendingMs: 5000,
   loadMs: 30_000,
   modelResultChars: 8000,
   agentSteps: 50,

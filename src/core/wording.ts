@@ -1,3 +1,5 @@
+import { LIMITS } from './limits.ts';
+
 /** "1 tool", "5,000 tools". */
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   // Not toLocaleString, whose first use costs a quarter of a short command's time.
@@ -7,4 +9,8 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
 export function duration(ms: number): string {
   if (ms >= 1000) return `${Number((ms / 1000).toFixed(1))} s`;
   return `${ms < 10 ? Number(ms.toFixed(1)) : Math.round(ms)} ms`;
+}
+
+export function clip(text: string, size: number = LIMITS.errorSize): string {
+  return text.length > size ? `${text.slice(0, size - 1)}…` : text;
 }

@@ -21,7 +21,7 @@ function setUp(execute) {
 afterEach(() => vi.useRealTimers());
 
 test.for([
-  ['ok', () => ({ error: 'only a field' }), {}, 1],
+  ['ok', () => ({ error: null, items: [] }), {}, 1],
   ['error', () => ({ isError: true }), {}, 1],
   ['error', () => ({ status: 'error', code: 'sold_out', message: 'Sold out' }), {}, 1],
   ['threw', () => Promise.reject(new RangeError('no')), {}, 1],

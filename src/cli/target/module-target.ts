@@ -1,26 +1,19 @@
 import { statSync } from 'node:fs';
-import { constants } from 'node:os';
 import { InputError } from '../../core/errors.ts';
 import { listTools } from '../../core/tools/host.ts';
 import { until } from '../../core/tools/until.ts';
 import { duration } from '../../core/wording.ts';
+import { handleSignals } from '../browser/close.ts';
 import { Failure } from '../failure.ts';
 import type { TargetOptions } from '../options.ts';
 import { ModuleHost } from './module/module-host.ts';
 import type { Target } from './target.ts';
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
-/** Unlike death by a signal, an exit takes the module's process along, even one stuck in a loop. */
-function exit(signal: NodeJS.Signals): void {
-  process.exit(128 + constants.signals[signal]);
-}
-
 export async function open(spec: string, options: TargetOptions): Promise<Target> {
   if (!statSync(spec, { throwIfNoEntry: false })?.isFile()) {
     throw new InputError(`Cannot read ${spec}: there is no such file.`);
   }
-  for (const signal of SIGNALS) process.on(signal, exit);
+  handleSignals();
   let host = await start(spec, options);
   return {
     kind: 'module',
@@ -32,10 +25,7 @@ export async function open(spec: string, options: TargetOptions): Promise<Target
       host = await start(spec, options);
       return host;
     },
-    async close() {
-      await host.close();
-      for (const signal of SIGNALS) process.off(signal, exit);
-    },
+    close: () => host.close(),
   };
 }
 

@@ -1,7 +1,6 @@
-import { tryParseJson } from '../json/try-parse.ts';
-import { isJsonObject, ownValue, type JsonObject } from '../json/value.ts';
-import type { Execution, ThrownError } from '../tools/host.ts';
+import type { Execution } from '../tools/host.ts';
 import type { CallEnd, Outcome } from './record.ts';
+import { returnedFailure } from './returned-failure.ts';
 
 const ERROR_NAMES = {
   invalid: 'InvalidArguments',
@@ -32,11 +31,13 @@ function outcomeOf(execution: Execution): Omit<CallEnd, 'sent'> {
   const { note } = execution;
   switch (execution.kind) {
     case 'returned': {
-      const error = returnedFailure(execution.text ?? '');
+      const error = execution.failure ?? returnedFailure(execution.text ?? '');
       return { outcome: error ? 'error' : 'ok', result: execution.text, error, note };
     }
     case 'threw':
       return { outcome: 'threw', error: execution.error, note };
+    case 'failed':
+      return { outcome: 'error', error: execution.error, note };
     case 'gone':
       return unanswered(
         'gone',
@@ -48,21 +49,4 @@ function outcomeOf(execution: Execution): Omit<CallEnd, 'sent'> {
         note ?? 'The call was stopped after it was sent. It may have acted.',
       );
   }
-}
-
-function returnedFailure(text: string): ThrownError | undefined {
-  // Most results are no failure, and a large one is dear to parse.
-  if (!/"(?:isE|e)rror"/.test(text)) return undefined;
-  const value = tryParseJson(text);
-  if (!isJsonObject(value) || (value.isError !== true && value.status !== 'error'))
-    return undefined;
-  return {
-    name: typeof value.code === 'string' ? value.code : 'ToolError',
-    message: failureMessage(value) ?? 'The tool returned a failure.',
-  };
-}
-
-function failureMessage({ message, content }: JsonObject): string | undefined {
-  const texts = Array.isArray(content) ? content.map((part) => ownValue(part, 'text')) : [];
-  return [message, ...texts].find((text) => typeof text === 'string');
 }

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
+import { isJsonObject, nestsDeeperThan, type JsonObject } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
-import { API_STATES } from '../tools/host.ts';
+import { API_STATES, type ThrownError } from '../tools/host.ts';
 import { TOOL_SOURCES } from '../tools/tool.ts';
 
 /** What a host asks of the probe in one document. */
@@ -38,18 +39,38 @@ const wireTool = v.object({
   form: v.optional(v.object({ autoSubmit: v.boolean(), passwords: list(prose, 1000) })),
 });
 
+/** Spelt out level by level, so that a forged chain of causes cannot overflow the stack. */
+function thrownError(depth: number): v.GenericSchema<ThrownError> {
+  const inner = depth > 0 ? thrownError(depth - 1) : v.never();
+  const areFields = (fields: unknown): boolean =>
+    isJsonObject(fields) && !nestsDeeperThan(fields, LIMITS.descriptorDepth);
+  return v.object({
+    name: prose,
+    message: prose,
+    stack: v.optional(prose),
+    cause: v.optional(inner),
+    errors: v.optional(list(inner as v.GenericSchema<ThrownError>, LIMITS.errorParts)),
+    fields: v.optional(v.custom<JsonObject>(areFields)),
+  });
+}
+
+const error = thrownError(LIMITS.errorDepth);
+const flag = v.optional(v.boolean());
 const aside = {
   agentError: v.optional(prose),
   note: v.optional(prose),
-  unsent: v.optional(v.boolean()),
+  unsent: flag,
+  unsubmitted: flag,
 };
 const execution = v.variant('kind', [
-  v.object({ kind: v.literal('returned'), text: v.optional(text(LIMITS.resultSize)), ...aside }),
   v.object({
-    kind: v.literal('threw'),
-    error: v.object({ name: prose, message: prose, stack: v.optional(prose) }),
+    kind: v.literal('returned'),
+    text: v.optional(text(LIMITS.resultSize)),
+    failure: v.optional(error),
     ...aside,
   }),
+  v.object({ kind: v.literal('threw'), error, ...aside }),
+  v.object({ kind: v.literal('failed'), error, ...aside }),
   v.object({ kind: v.literal('gone'), ...aside }),
   v.object({ kind: v.literal('cancelled'), ...aside }),
 ]);

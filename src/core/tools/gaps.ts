@@ -7,11 +7,15 @@ export interface Gap {
 
 /** Everything that may be missing from a page's list of tools. Ask after `host.settled()`. */
 export function gapsOf(frames: readonly Frame[]): Gap[] {
-  const messages = frames.flatMap(({ origin, url, status, notices, busy }) => [
+  const messages = frames.flatMap(({ origin, url, status, notices, busy, api, isTop }) => [
     ...notices,
-    status === 'untrusted' && `A frame from ${origin} was not read, because it is not trusted.`,
+    status === 'untrusted' &&
+      `${isTop ? 'The page at' : 'A frame from'} ${origin} was not read, because it is not trusted.`,
     status === 'broken' && `The frame at ${url} failed to load.`,
     status === 'connecting' && `The frame at ${url} did not answer.`,
+    api === 'blocked' &&
+      !isTop &&
+      `The frame at ${url} may not offer tools: its iframe needs allow="tools".`,
     status === 'outdated' && `The frame at ${url} was not read, because it needs a reload.`,
     busy &&
       `${url} was still busy when the wait for its tools ended, so some may be missing: ${busy.join('; ')}.`,

@@ -31,6 +31,12 @@ export interface Frame {
   late?: boolean;
   /** The document has not finished loading, so more tools may come. */
   loading?: boolean;
+  /** The HTTP status that the document came with, where it is known. */
+  httpStatus?: number;
+  /** The page looked for `navigator.modelContext`, and found none. */
+  soughtOldApi?: boolean;
+  /** Its first uncaught errors, which may explain an empty list. */
+  errors?: readonly string[];
   /** What the document was still doing when a wait for its tools reached the time limit. */
   busy?: readonly string[];
   /** Sorted by name. Empty unless the status is `ready`. */
@@ -68,11 +74,16 @@ export type Execution = {
   /** A form was filled in, but never submitted. */
   unsubmitted?: boolean;
   dialogs?: Dialog[];
-} & (
-  | { kind: 'returned'; text?: string }
-  | { kind: 'threw'; error: ThrownError }
-  | { kind: 'gone' | 'cancelled' }
-);
+} &
+  /** `failure` is one that the text does not show: an HTTP status, or a part that was cut off. */
+  (
+    | { kind: 'returned'; text?: string; failure?: ThrownError }
+    /** The tool's own code threw. */
+    | { kind: 'threw'; error: ThrownError }
+    /** Nothing threw, but there is no result: for example, the browser refused the call. */
+    | { kind: 'failed'; error: ThrownError }
+    | { kind: 'gone' | 'cancelled' }
+  );
 
 /** A call that another agent made. */
 export interface ObservedCall {
@@ -87,7 +98,7 @@ export interface HostCallOptions {
   signal: AbortSignal;
   /** True once a form is filled and waits for its user, false again once it is submitted. */
   onWaiting?: (waiting: boolean) => void;
-  /** Lets a later `settled()` wait for the short timers and requests that the call starts. */
+  /** @deprecated */
   followUp?: boolean;
 }
 
@@ -98,7 +109,7 @@ export interface ToolHost {
   subscribe(listener: () => void): () => void;
   /** For the call pipeline alone. */
   call(tool: Tool, args: Json, options: HostCallOptions): Promise<Execution>;
-  /** Waits for navigations and registrations under way. False: the page was still busy at the limit. */
+  /** Waits until no more tools are on their way. False: it gave up, and `Frame.busy` says on what. */
   settled(signal?: AbortSignal): Promise<boolean>;
 }
 

@@ -1,3 +1,4 @@
+import type { Gap } from './gaps.ts';
 import type { Tool, ToolDescriptor } from './tool.ts';
 
 /** A tool in the public JSON of `toolscope tools --json`, and of a contract saved from the panel. */
@@ -8,6 +9,8 @@ export interface Manifest {
   tools: ManifestTool[];
   /** The page's `data-agent-action` values. */
   actions: string[];
+  /** Present when the list may be incomplete. */
+  gaps?: Gap[];
 }
 
 export function toManifestTool(tool: Tool): ManifestTool {
@@ -26,6 +29,7 @@ export function toManifestTool(tool: Tool): ManifestTool {
   };
 }
 
-export function toManifest(tools: readonly Tool[], actions: string[]): Manifest {
-  return { version: 1, tools: tools.map(toManifestTool), actions };
+export function toManifest(tools: readonly Tool[], actions: string[], gaps: Gap[] = []): Manifest {
+  const manifest: Manifest = { version: 1, tools: tools.map(toManifestTool), actions };
+  return gaps.length > 0 ? { ...manifest, gaps } : manifest;
 }

@@ -64,7 +64,7 @@ export class ModuleHost implements ToolHost {
   }
 
   async call(tool: Tool, args: Json, { signal }: HostCallOptions): Promise<Execution> {
-    if (this.failure) return { kind: 'gone', note: this.failure.message };
+    if (this.failure) return { kind: 'gone', unsent: true, note: this.failure.message };
     const callId = ++this.#lastCallId;
     signal.addEventListener('abort', () => this.#send({ type: 'abort', callId }));
     this.#send({ type: 'call', callId, toolId: tool.id, args });

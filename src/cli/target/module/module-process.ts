@@ -1,6 +1,6 @@
 // The entry of the process that runs a user's module. The module's URL is its one argument.
-import { messageOf } from '../../../core/errors.ts';
-import { LIMITS } from '../../../core/limits.ts';
+import { withinResultLimit } from '../../../core/calls/returned-failure.ts';
+import { describeThrown } from '../../../core/calls/thrown.ts';
 import type { Execution } from '../../../core/tools/host.ts';
 import { exportedRegistries, type ExportedRegistry } from './exported-registries.ts';
 import { loadFailure } from './load-failure.ts';
@@ -45,16 +45,14 @@ function list(registries: ExportedRegistry[]): void {
 
 async function execute(toolId: string, args: unknown, signal: AbortSignal): Promise<Execution> {
   const tool = listed.get(toolId);
-  if (!tool) return { kind: 'gone' };
+  if (!tool)
+    return { kind: 'gone', unsent: true, note: 'The tool was removed, and was not called.' };
   try {
     const text = JSON.stringify(await tool.registry.callTool(tool.name, args, { signal })) as
       string | undefined;
-    if ((text?.length ?? 0) <= LIMITS.resultSize) return { kind: 'returned', text };
-    const note = 'The result is past the limit of 32 MB, and its end was left out.';
-    return { kind: 'returned', text: text!.slice(0, LIMITS.resultSize), note };
+    return text === undefined ? { kind: 'returned' } : withinResultLimit(text);
   } catch (error) {
-    const { name = 'Error', stack } = Object(error) as Partial<Error>;
-    return { kind: 'threw', error: { name, message: messageOf(error), stack } };
+    return { kind: 'threw', error: describeThrown(error) };
   }
 }
 
