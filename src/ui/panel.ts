@@ -1,28 +1,31 @@
 import { createStore, type StoreApi } from 'zustand';
 import { messageOf } from '../core/errors.ts';
-import { effectOf, type Effect } from '../core/tools/effect.ts';
+import { effectLabel, effectOf, type Effect, type EffectLabel } from '../core/tools/effect.ts';
+import type { ToolChoice } from '../core/tools/same-tool.ts';
 import { toolKey, type Tool } from '../core/tools/tool.ts';
 import type { Services, Tab } from './services.ts';
 import { SETTINGS, type Settings } from './settings.ts';
 import { createStored, type Stored, type StoredFormat } from './stored.ts';
+import { tabState, type TabState } from './tab-state.ts';
 
 export type ViewName = 'tools' | 'prompt' | 'log' | 'audit' | 'evals' | 'settings';
 
-/** Names a tool across reloads. The frame only decides between equals. */
-export type ToolChoice = Pick<Tool, 'origin' | 'name'> & Partial<Pick<Tool, 'frameId' | 'source'>>;
+export type { ToolChoice };
 
 export interface Place {
   view: ViewName;
-  tool?: ToolChoice;
 }
 
 /** What the features of one side panel share. Their own state stays with them: see `perPanel`. */
 export class Panel {
   readonly services: Services;
   readonly place: StoreApi<Place> = createStore<Place>(() => ({ view: 'tools' }));
+  readonly chosenTool: TabState<ToolChoice | undefined> = tabState<ToolChoice | undefined>(
+    undefined,
+  );
   /** A failure that belongs to no one view, shown above them all until it is dismissed. */
   readonly alert: StoreApi<string | undefined> = createStore<string | undefined>(() => undefined);
-  /** The views in which a call waits for the user's yes. */
+  /** The views in which a call waits for the user's approval. */
   readonly asking: StoreApi<Partial<Record<ViewName, boolean>>> = createStore(() => ({}));
   readonly settings: Stored<Settings>;
   readonly #watched = new WeakSet<Tab>();
@@ -40,12 +43,20 @@ export class Panel {
     );
   }
 
-  /** The effect that holds for a tool: the user's own word, else its author's. */
+  /** A tool's effect: the one that the user has set, or else the one that it declares. */
   readonly effectOf = (tool: Tool): Effect =>
     this.settings.getState().effects[toolKey(tool)] ?? effectOf(tool);
 
-  showTool({ origin, name, frameId, source }: ToolChoice): void {
-    this.place.setState({ view: 'tools', tool: { origin, name, frameId, source } });
+  /** Like `effectOf`, but it says when the effect is undeclared or unknown. */
+  effectLabel(tool: Tool): EffectLabel {
+    return effectLabel(tool, this.settings.getState().effects[toolKey(tool)]);
+  }
+
+  /** Selects a tool in the active tab, and shows the Tools view. */
+  showTool({ origin, name, frameId, frame, source }: ToolChoice): void {
+    const tab = this.services.tabs.active.getState();
+    if (tab) this.chosenTool(tab).setState({ origin, name, frameId, frame, source }, true);
+    this.place.setState({ view: 'tools' });
   }
 
   #logOtherAgents(tab: Tab | undefined): void {

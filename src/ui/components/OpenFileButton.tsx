@@ -29,7 +29,7 @@ export function OpenFileButton({
         onChange={({ currentTarget }) => {
           const [file] = currentTarget.files ?? [];
           if (file) onFile(file);
-          // Otherwise the same file, once mended, could not be picked again.
+          // Otherwise the same file, once fixed, could not be picked again.
           currentTarget.value = '';
         }}
       />

@@ -1,4 +1,5 @@
 import { withFreshKey } from '../../calls/conventions.ts';
+import { tryParseJson } from '../../json/try-parse.ts';
 import { ownValue, type Json } from '../../json/value.ts';
 import type { ToolDescriptor } from '../../tools/tool.ts';
 import { withProperty } from './edit.ts';
@@ -11,8 +12,10 @@ export interface Draft {
   entry: Entry;
   /** The text of the JSON view. While there is one, it is what is shown and sent. */
   json?: string;
-  /** The `idempotencyKey` that Toolscope filled in, as against one that the user typed. */
+  /** The `idempotencyKey` that Toolscope filled in, unlike one that the user typed. */
   ownKey?: string;
+  /** The `idempotencyKey` of a call that was sent and not answered, and so may have acted. */
+  unansweredKey?: string;
 }
 
 export function readDraft({ entry, json }: Draft): Reading {
@@ -34,21 +37,32 @@ export function asForm({ json, ...draft }: Draft): Draft | undefined {
 
 /** A draft of these arguments, with a fresh `idempotencyKey` if the tool takes one. */
 export function newDraft(tool: ToolDescriptor, entry: Entry): Draft {
-  const key = freshKey(tool);
+  const key = keyOf(withFreshKey(tool, {}));
   return key === undefined || entry.kind !== 'object' ? { entry } : withKey({ entry }, key);
 }
 
 /** Replaces Toolscope's key once a call has used it up. A key that the user typed stays. */
 export function afterUsingKey(tool: ToolDescriptor, draft: Draft, sent: Json): Draft {
-  const { ownKey, json } = draft;
-  const isOwn = (args: Json | undefined): boolean => ownValue(args, 'idempotencyKey') === ownKey;
-  const key = freshKey(tool);
-  if (!ownKey || !key || !isOwn(sent) || !isOwn(readDraft(draft).value)) return draft;
-  return withKey({ ...draft, json: json?.replace(ownKey, key) }, key);
+  const { ownKey } = draft;
+  const isUsed = ownKey && keyOf(sent) === ownKey && keyOf(readDraft(draft).value) === ownKey;
+  return isUsed ? withNewKey(tool, draft) : draft;
 }
 
-function freshKey(tool: ToolDescriptor): string | undefined {
-  return ownValue(withFreshKey(tool, {}), 'idempotencyKey') as string | undefined;
+/** Replaces the draft's key, in the JSON view too. */
+export function withNewKey(tool: ToolDescriptor, draft: Draft): Draft {
+  const [old, key] = [keyOf(readDraft(draft).value), keyOf(withFreshKey(tool, {}))];
+  if (!old || !key) return draft;
+  const json = draft.json?.replace(
+    /("idempotencyKey"\s*:\s*)("(?:[^"\\]|\\.)*")/g,
+    (member, name: string, literal: string) =>
+      tryParseJson(literal) === old ? name + JSON.stringify(key) : member,
+  );
+  return withKey({ ...draft, json }, key);
+}
+
+export function keyOf(args: Json | undefined): string | undefined {
+  const key = ownValue(args, 'idempotencyKey');
+  return typeof key === 'string' ? key : undefined;
 }
 
 function withKey(draft: Draft, ownKey: string): Draft {

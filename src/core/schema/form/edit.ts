@@ -83,9 +83,16 @@ export function afterPicking(
 ): Entry | undefined {
   const { schemas, required, plan, entry } = field;
   const next = planField(form, schemas, entry, picks);
-  if (next.control === 'choice' && next.choices.length === 1)
-    return entryOf(next.choices[0]!.value);
-  if (!entry || !canShow(next, entry))
-    return required ? initialEntry(form, schemas, true, picks) : undefined;
-  return followingPlan(form, plan, next, entry);
+  if (entry && keepsEntry(next, entry)) return followingPlan(form, plan, next, entry);
+  if (isConstant(next)) return entryOf(next.choices[0]!.value);
+  return required ? initialEntry(form, schemas, true, picks) : undefined;
+}
+
+/** Whether an entry stays in its field when the user picks the option that has this plan. */
+export function keepsEntry(plan: Plan, entry: Entry): boolean {
+  return !isConstant(plan) && canShow(plan, entry);
+}
+
+function isConstant({ control, choices }: Plan): boolean {
+  return control === 'choice' && choices.length === 1;
 }

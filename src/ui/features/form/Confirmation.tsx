@@ -1,19 +1,22 @@
 import type { ReactNode } from 'react';
 import { visibleJson } from '../../../core/agent/visible-json.ts';
 import { MASK, splitPasswords, withPasswords } from '../../../core/calls/passwords.ts';
+import { describeFrame } from '../../../core/tools/same-tool.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { count } from '../../../core/wording.ts';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
+import { usePanel } from '../../hooks.ts';
 import type { Question } from './calls.ts';
 
 const SHOWN_CHARS = 600;
 
-/** Asks before an irreversible call, and shows what it would send. */
+/** Asks before a call that may be irreversible, and shows what it would send. */
 export function Confirmation({ tool, call, answer }: Question & { tool: Tool }): ReactNode {
   const { args, passwords } = splitPasswords(tool, call.args);
   const masks = passwords.map(({ pointer }) => ({ pointer, value: MASK }));
   const text = visibleJson(withPasswords(args, masks));
   const rest = text.length - SHOWN_CHARS;
+  const isUnknown = usePanel().effectLabel(tool) === 'unknown';
   return (
     <ConfirmDialog
       title={`Run ${tool.name}?`}
@@ -22,7 +25,11 @@ export function Confirmation({ tool, call, answer }: Question & { tool: Tool }):
       onCancel={() => answer(false)}
     >
       <p>
-        This cannot be undone. <strong>{tool.origin}</strong> will get:
+        {isUnknown
+          ? 'This may be irreversible: the effect of this tool is unknown until you reload the page.'
+          : 'This cannot be undone.'}{' '}
+        <strong>{tool.origin}</strong>
+        {tool.frame && ` (${describeFrame(tool.frame)})`} will get:
       </p>
       <pre className="confirmed-arguments">{text.slice(0, SHOWN_CHARS)}</pre>
       {rest > 0 && <p className="quiet">And {count(rest, 'more character')}, as in the form.</p>}

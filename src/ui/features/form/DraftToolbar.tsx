@@ -13,11 +13,11 @@ import { sampleInWorker } from '../../validation/validator.ts';
 import { draftsOf } from './drafts.ts';
 import { blankDraft } from './use-draft.ts';
 
-/** What acts on a draft as a whole: the switch of view, a sample, a reset, and Undo. */
+/** The controls for a whole draft: Form or JSON, a sample, Undo and Reset. */
 export function DraftToolbar({ tool, draft }: { tool: Tool; draft: Draft }): ReactNode {
   const drafts = draftsOf(usePanel());
   const overwritten = useStore(drafts.of(tool), (open) => open.overwritten);
-  // Holds only while the draft is the one that it is about.
+  // The message is shown only until the draft changes.
   const [refusal, setRefusal] = useState<{ draft: Draft; message: string }>();
   const isJson = draft.json !== undefined;
 
@@ -29,7 +29,7 @@ export function DraftToolbar({ tool, draft }: { tool: Tool; draft: Draft }): Rea
     else
       setRefusal({
         draft,
-        message: 'The form cannot show broken JSON. Mend it first, or reset it.',
+        message: 'The form cannot show broken JSON. Fix it first, or reset it.',
       });
   };
   const fillWithSample = async (): Promise<void> => {

@@ -7,7 +7,7 @@ import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import type { Tab } from '../../services.ts';
 import { ResultRegion } from '../result/ResultRegion.tsx';
-import { callsIn, slotOf } from './calls.ts';
+import { callsIn, isCallOf } from './calls.ts';
 import { Confirmation } from './Confirmation.tsx';
 
 /** The result of the tool's latest call in this tab, and whatever its calls need from the user. */
@@ -18,14 +18,13 @@ export const LatestCall = memo(function LatestCall({
   tab: Tab;
   tool: Tool;
 }): ReactNode {
-  const slot = slotOf(tool);
   const calls = useStore(
     callsIn(tab),
-    useShallow((all) => all.filter((call) => call.slot === slot)),
+    useShallow((all) => all.filter((call) => isCallOf(tab, tool, call))),
   );
   const latest = calls.at(-1);
   const earlier = calls.slice(0, -1).filter(({ record }) => !record);
-  const asking = calls.find(({ question }) => question)?.question;
+  const asking = calls.find(({ question }) => question);
 
   const region = useRef<HTMLDivElement>(null);
   const news = latest?.record ?? (latest?.phase === 'checking' ? undefined : latest?.phase);
@@ -58,7 +57,9 @@ export const LatestCall = memo(function LatestCall({
         record={latest?.record}
         onCancel={() => latest?.stop.abort()}
       />
-      {asking && <Confirmation key={asking.call.id} tool={tool} {...asking} />}
+      {asking?.question && (
+        <Confirmation key={asking.question.call.id} tool={asking.tool} {...asking.question} />
+      )}
     </div>
   );
 });

@@ -10,10 +10,12 @@ const SHORTCUT = navigator.userAgent.includes('Mac') ? '⌘ Enter' : 'Ctrl+Enter
 interface RunBarProps {
   disabled: boolean;
   canPreview: boolean;
-  /** False while the draft holds text that stands for no value. */
+  /** False while the draft holds text that is not a value, such as an unfinished number. */
   isSendable: boolean;
   problems: Problems;
   onRun: (mode: RunMode) => void;
+  /** Notices about the next run. They stay in view with the buttons. */
+  children: ReactNode;
 }
 
 export function RunBar({
@@ -22,10 +24,12 @@ export function RunBar({
   isSendable,
   problems,
   onRun,
+  children,
 }: RunBarProps): ReactNode {
   const offersAnyway = useStore(problems, (all) => all.length > 0) && isSendable;
   return (
     <div className="row wrap run-bar">
+      {children}
       <Button
         type="submit"
         variant="primary"

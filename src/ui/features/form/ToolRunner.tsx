@@ -2,11 +2,13 @@ import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactNode } 
 import { flushSync } from 'react-dom';
 import { useStore } from 'zustand';
 import { hasDryRun } from '../../../core/calls/conventions.ts';
-import { readDraft } from '../../../core/schema/form/draft.ts';
+import { keyOf, readDraft } from '../../../core/schema/form/draft.ts';
 import { argumentsSchema, type Tool } from '../../../core/tools/tool.ts';
+import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { usePanel } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
+import { callsIn, openCallOf } from './calls.ts';
 import { draftsOf } from './drafts.ts';
 import { DraftToolbar } from './DraftToolbar.tsx';
 import { Fields } from './fields/Fields.tsx';
@@ -14,6 +16,7 @@ import { JsonArguments } from './JsonArguments.tsx';
 import { LatestCall } from './LatestCall.tsx';
 import { usePatternTest } from './pattern-answers.ts';
 import { showProblems, useProblems } from './problems.ts';
+import { RetryNotice } from './RetryNotice.tsx';
 import { runDraft, type RunMode } from './run-draft.ts';
 import { RunBar } from './RunBar.tsx';
 import './ToolRunner.css';
@@ -48,9 +51,15 @@ function ArgumentsForm({ tab, tool, present }: ToolRunnerProps): ReactNode {
   const [attemptedIn, setAttemptedIn] = useState<number>();
   const problems = useProblems(form.root, reading, attemptedIn === generation);
   const element = useRef<HTMLFormElement>(null);
+  // A call's controller identifies it through all of its phases.
+  const open = useStore(callsIn(tab), () => openCallOf(tab, tool)?.stop);
+  const [blockedBy, setBlockedBy] = useState<AbortController>();
+  const isRetry = !!draft.unansweredKey && keyOf(reading.value) === draft.unansweredKey;
 
   const run = async (mode: RunMode): Promise<void> => {
     if (!present) return;
+    // A page's form takes one call at a time, so a second call could only fail.
+    if (tool.form && open) return setBlockedBy(open);
     const record = await runDraft(panel, { tab, tool, draft, mode });
     if (!record.problems) return;
     flushSync(() => {
@@ -67,6 +76,11 @@ function ArgumentsForm({ tab, tool, present }: ToolRunnerProps): ReactNode {
       className="tool-form"
       aria-label="Arguments"
       autoComplete="off"
+      onKeyDown={(event) => {
+        // Enter held down in an input would run the tool again and again.
+        const isHeld = event.key === 'Enter' && event.repeat;
+        if (isHeld && event.target instanceof HTMLInputElement) event.preventDefault();
+      }}
       onSubmit={(event) => {
         event.preventDefault();
         void run('run');
@@ -102,7 +116,14 @@ function ArgumentsForm({ tab, tool, present }: ToolRunnerProps): ReactNode {
         isSendable={reading.unreadable.length === 0}
         problems={problems}
         onRun={run}
-      />
+      >
+        {isRetry && !open && <RetryNotice tool={tool} draft={draft} />}
+        {open && open === blockedBy && (
+          <Notice action={<Button onClick={() => open.abort()}>Cancel it</Button>}>
+            This form takes one call at a time, and your last call has not ended.
+          </Notice>
+        )}
+      </RunBar>
     </form>
   );
 }

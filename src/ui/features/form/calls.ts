@@ -1,21 +1,21 @@
-import { createStore, type StoreApi } from 'zustand';
 import type { CallPhase, CallRequest, Gate } from '../../../core/calls/pipeline.ts';
 import type { CallRecord, CallStart } from '../../../core/calls/record.ts';
+import { describeFrame } from '../../../core/tools/same-tool.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import type { Panel } from '../../panel.ts';
 import { pipelineFor } from '../../pipeline.ts';
 import type { Tab } from '../../services.ts';
+import { tabState, type TabState } from '../../tab-state.ts';
 
 /** Results can be large, and the log has them all. */
 const MOST_RESULTS = 20;
 
 export interface FormCall {
-  /** See `slotOf`. */
-  slot: string;
+  tool: Tool;
   startedAt: number;
   phase: CallPhase;
   stop: AbortController;
-  /** While the call waits for the user's yes. */
+  /** While the call waits for the user's confirmation. */
   question?: Question;
   record?: CallRecord;
 }
@@ -25,21 +25,26 @@ export interface Question {
   answer: (approved: boolean) => void;
 }
 
-const byTab = new WeakMap<Tab, StoreApi<FormCall[]>>();
-
 /** A tab's calls from the form, in the order they began: those under way, and each tool's latest. */
-export function callsIn(tab: Tab): StoreApi<FormCall[]> {
-  if (!byTab.has(tab))
-    byTab.set(
-      tab,
-      createStore<FormCall[]>(() => []),
-    );
-  return byTab.get(tab)!;
+export const callsIn: TabState<FormCall[]> = tabState<FormCall[]>([]);
+
+/** Whether a call went to this tool, in this frame or in the one that a reload replaced with it. */
+export function isCallOf(tab: Tab, tool: Tool, { tool: called }: FormCall): boolean {
+  if (toolKey(called) !== toolKey(tool)) return false;
+  if (called.frameId === tool.frameId) return true;
+  return (
+    !!called.frame &&
+    !!tool.frame &&
+    describeFrame(called.frame) === describeFrame(tool.frame) &&
+    !tab.host.frames().some(({ id }) => id === called.frameId)
+  );
 }
 
-/** Names a tool within its tab, across registrations. */
-export function slotOf(tool: Tool): string {
-  return `${tool.frameId} ${toolKey(tool)}`;
+/** The tool's latest call that has not ended. */
+export function openCallOf(tab: Tab, tool: Tool): FormCall | undefined {
+  return callsIn(tab)
+    .getState()
+    .findLast((call) => !call.record && isCallOf(tab, tool, call));
 }
 
 export async function callFromForm(
@@ -65,7 +70,7 @@ export async function callFromForm(
     });
 
   const call: FormCall = {
-    slot: slotOf(request.tool),
+    tool: request.tool,
     startedAt: Date.now(),
     phase: 'checking',
     stop,
@@ -76,14 +81,18 @@ export async function callFromForm(
     caller: 'user',
     gate: confirm ? ask : undefined,
     signal: stop.signal,
-    onPhase: (phase) => update({ phase }),
+    onPhase(phase, start) {
+      update({ phase });
+      request.onPhase?.(phase, start);
+    },
   });
   update({ record, question: undefined });
   return record;
 }
 
 function stillNeeded(calls: FormCall[]): FormCall[] {
-  const latest = new Map(calls.map((call) => [call.slot, call]));
-  const kept = calls.filter((call) => !call.record || latest.get(call.slot) === call);
+  const slotOf = ({ tool }: FormCall): string => `${tool.frameId} ${toolKey(tool)}`;
+  const latest = new Map(calls.map((call) => [slotOf(call), call]));
+  const kept = calls.filter((call) => !call.record || latest.get(slotOf(call)) === call);
   return kept.filter((call, index) => !call.record || index >= kept.length - MOST_RESULTS);
 }

@@ -1,6 +1,5 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { Draft } from '../../../core/schema/form/draft.ts';
-import type { Entry } from '../../../core/schema/form/entry.ts';
 import { withoutPasswords } from '../../../core/schema/form/secrets.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { perPanel, type Panel } from '../../panel.ts';
@@ -16,7 +15,8 @@ interface Saved {
   drafts: { tool: string; draft: Draft }[];
 }
 
-const DRAFTS: StoredFormat<Saved> = { key: 'drafts', version: 1, initial: { drafts: [] } };
+/** Version 2 only added the optional `unansweredKey`, so version 1 is read as it is. */
+const DRAFTS: StoredFormat<Saved> = { key: 'drafts', version: 2, initial: { drafts: [] } };
 
 export interface OpenDraft {
   /** Absent until the user changes something, so that an untouched form follows its schema. */
@@ -24,7 +24,7 @@ export interface OpenDraft {
   /** Goes up when the draft is replaced as a whole, and the controls must start over. */
   generation: number;
   /** Arguments from another view. The form takes them over, as only it knows the tool's passwords. */
-  offered?: Entry;
+  offered?: Draft;
   /** What `overwrite` put aside, until the next edit. */
   overwritten?: Draft;
   tooLarge?: boolean;
@@ -79,7 +79,7 @@ class Drafts {
     this.of(tool).setState({ overwritten });
   }
 
-  offer(tool: DraftOwner, offered: Entry): void {
+  offer(tool: DraftOwner, offered: Draft): void {
     this.of(tool).setState({ offered });
   }
 

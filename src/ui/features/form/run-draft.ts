@@ -1,7 +1,8 @@
 import { asDryRun } from '../../../core/calls/conventions.ts';
-import type { CallRecord, Outcome } from '../../../core/calls/record.ts';
+import { mayHaveActed, type CallRecord } from '../../../core/calls/record.ts';
 import { ownValue } from '../../../core/json/value.ts';
-import { afterUsingKey, readDraft, type Draft } from '../../../core/schema/form/draft.ts';
+import { afterUsingKey, keyOf, readDraft, type Draft } from '../../../core/schema/form/draft.ts';
+import { mayBeIrreversible } from '../../../core/tools/effect.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import type { Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
@@ -11,28 +12,40 @@ import { draftsOf } from './drafts.ts';
 /** `anyway` skips validation. */
 export type RunMode = 'run' | 'preview' | 'anyway';
 
-/** After any other outcome the tool may or may not have acted, and the same key makes a retry safe. */
-const ANSWERED: Outcome[] = ['ok', 'error', 'threw'];
-
 export async function runDraft(
   panel: Panel,
   { tab, tool, draft, mode }: { tab: Tab; tool: Tool; draft: Draft; mode: RunMode },
 ): Promise<CallRecord> {
   const { value = {}, unreadable } = readDraft(draft);
   const args = mode === 'preview' ? asDryRun(value) : value;
+  const key = ownValue(args, 'dryRun') === true ? undefined : keyOf(args);
+  const isRetry = key === draft.unansweredKey;
+  const drafts = draftsOf(panel);
+  const update = (change: (current: Draft) => Draft): void => {
+    drafts.edit(tool, change(drafts.of(tool).getState().draft ?? draft));
+    drafts.save();
+  };
+
   const record = await callFromForm(panel, tab, {
     tool,
     args,
     inexact: unreadable,
     skipValidation: mode === 'anyway',
-    confirm: mode !== 'preview' && panel.effectOf(tool) === 'irreversible',
+    confirm: mode !== 'preview' && mayBeIrreversible(panel.effectLabel(tool)),
+    // The key is stored first, because the panel may close before the answer comes.
+    onPhase(phase) {
+      if (key && phase === 'running') update((current) => ({ ...current, unansweredKey: key }));
+    },
   });
 
-  if (ANSWERED.includes(record.outcome) && ownValue(args, 'dryRun') !== true) {
-    const drafts = draftsOf(panel);
-    const current = drafts.of(tool).getState().draft ?? draft;
-    const next = afterUsingKey(tool, current, args);
-    if (next !== current) drafts.edit(tool, next);
+  // A retry that fails, perhaps with "already in progress", tells nothing about the first call.
+  const isOpen = mayHaveActed(record) || (isRetry && record.outcome !== 'ok');
+  if (key && !isOpen && drafts.of(tool).getState().draft?.unansweredKey === key) {
+    update((current) =>
+      record.sent && !record.unsubmitted
+        ? afterUsingKey(tool, { ...current, unansweredKey: undefined }, args)
+        : { ...current, unansweredKey: undefined },
+    );
   }
   return record;
 }

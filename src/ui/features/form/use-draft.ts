@@ -30,7 +30,8 @@ export function useDraft(tool: Tool): OpenDraft & { draft: Draft } {
   const draft = open.draft ?? blank;
 
   useLayoutEffect(() => {
-    if (offered) drafts.overwrite(tool, draft, newDraft(tool, offered));
+    if (!offered) return;
+    drafts.overwrite(tool, draft, offered.unansweredKey ? offered : newDraft(tool, offered.entry));
   }, [drafts, tool, draft, offered]);
 
   useEffect(() => {

@@ -1,38 +1,29 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { useNumberSetting } from '../../components/number-setting.ts';
 import { usePanel } from '../../hooks.ts';
 
-const [LEAST, MOST] = [1, 3600];
+/** From one second to one day. */
+const [LEAST, MOST] = [1, 86_400];
 
 export function CallTimeout(): ReactNode {
   const { settings } = usePanel();
   const saved = useStore(settings, ({ callTimeoutMs }) => callTimeoutMs / 1000);
-  const [typed, setTyped] = useState<{ text: string; valid: boolean }>();
+  const { isInvalid, input } = useNumberSetting(saved, (seconds) =>
+    settings.setState({ callTimeoutMs: seconds * 1000 }),
+  );
   return (
     <>
       <label className="row">
         <span className="grow">Time limit of a call, in seconds</span>
-        <input
-          className="settings-number"
-          type="number"
-          required
-          min={LEAST}
-          max={MOST}
-          value={typed?.text ?? saved}
-          aria-invalid={typed?.valid === false}
-          onChange={({ target }) => {
-            setTyped({ text: target.value, valid: target.validity.valid });
-            if (target.validity.valid)
-              settings.setState({ callTimeoutMs: target.valueAsNumber * 1000 });
-          }}
-        />
+        <input className="settings-number" min={LEAST} max={MOST} {...input} />
       </label>
-      {typed?.valid === false && (
+      {isInvalid && (
         <p className="settings-error" role="alert">
-          Give a whole number from {LEAST} to {MOST}. The limit stays at {saved} s.
+          Enter a whole number from {LEAST} to {MOST}. The limit stays at {saved} s.
         </p>
       )}
-      <p className="quiet">It does not run while a form waits for you to submit it.</p>
+      <p className="quiet">The time that a form waits for you to submit it does not count.</p>
     </>
   );
 }

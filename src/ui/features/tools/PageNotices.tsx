@@ -1,18 +1,25 @@
-import type { ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { gapsOf } from '../../../core/tools/gaps.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { Refusal } from '../../../core/tools/tool.ts';
 import { Notice } from '../../components/Notice.tsx';
+import type { Tab } from '../../services.ts';
 import { ReloadButton } from '../sites/ReloadButton.tsx';
 import { TrustButton } from '../sites/TrustButton.tsx';
 
-/** All that makes the list less than the whole truth about the page. */
-export function PageNotices({ frames }: { frames: readonly Frame[] }): ReactNode {
+/** Says what the list of tools leaves out, and why. */
+export function PageNotices({ tab, frames }: { tab: Tab; frames: readonly Frame[] }): ReactNode {
+  const hasWaited = useHasWaited(tab, frames);
   const ready = frames.filter(({ status }) => status === 'ready');
   if (ready.length === 0) return null;
   const originsOf = (test: (frame: Frame) => boolean): string[] => [
     ...new Set(frames.filter(test).map(({ origin }) => origin)),
   ];
   const hasTools = ready.some(({ tools }) => tools.length > 0);
+  // Frames in any other state get a notice of their own below, with a button.
+  const gaps = gapsOf(
+    frames.filter(({ status }) => status === 'ready' || (status === 'connecting' && hasWaited)),
+  );
   const notices = [
     hasTools && ready[0]?.api === 'off' && (
       <Notice key="off">
@@ -20,14 +27,14 @@ export function PageNotices({ frames }: { frames: readonly Frame[] }): ReactNode
         <code>chrome://flags/#enable-webmcp-testing</code>.
       </Notice>
     ),
-    ...ready.flatMap(({ id, refusals, notices }) => [
-      ...refusals.map((refusal) => <Refused key={`${id} refused ${refusal.name}`} {...refusal} />),
-      ...notices.map((text) => (
-        <Notice key={`${id} ${text}`} tone="warning">
-          {text}
-        </Notice>
-      )),
-    ]),
+    ...ready.flatMap(({ id, refusals }) =>
+      refusals.map((refusal) => <Refused key={`${id} refused ${refusal.name}`} {...refusal} />),
+    ),
+    ...gaps.map(({ message }) => (
+      <Notice key={message} tone="warning">
+        {message}
+      </Notice>
+    )),
     ...originsOf(({ status }) => status === 'untrusted').map((origin) => (
       <Notice
         key={`untrusted ${origin}`}
@@ -63,6 +70,23 @@ export function PageNotices({ frames }: { frames: readonly Frame[] }): ReactNode
       {notices}
     </section>
   );
+}
+
+/** Waits for the tools of each new document. Only a wait can find that a frame is busy or silent. */
+function useHasWaited({ host }: Tab, frames: readonly Frame[]): boolean {
+  const documents = frames
+    .flatMap(({ status, documentId }) =>
+      status === 'ready' || status === 'connecting' ? documentId : [],
+    )
+    .join();
+  const [waitedFor, setWaitedFor] = useState('');
+  useEffect(() => {
+    if (documents === '') return;
+    const stop = new AbortController();
+    void host.settled(stop.signal).then(() => stop.signal.aborted || setWaitedFor(documents));
+    return () => stop.abort();
+  }, [host, documents]);
+  return waitedFor === documents;
 }
 
 function Refused({ name, reason, duplicate, registeredAt }: Refusal): ReactNode {

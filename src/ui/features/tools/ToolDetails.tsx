@@ -1,7 +1,8 @@
 import { useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { declaredEffect, EFFECTS, isEffect } from '../../../core/tools/effect.ts';
+import { effectLabel, EFFECTS, isEffect, type EffectLabel } from '../../../core/tools/effect.ts';
 import { toManifestTool } from '../../../core/tools/manifest.ts';
+import { describeFrame } from '../../../core/tools/same-tool.ts';
 import { contextCost, toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { count } from '../../../core/wording.ts';
 import { CopyButton } from '../../components/CopyButton.tsx';
@@ -9,11 +10,19 @@ import { usePanel } from '../../hooks.ts';
 import { withEffect } from '../../settings.ts';
 import { JsonTree } from '../result/JsonTree.tsx';
 
+const UNKNOWN = 'unknown until the page reloads';
+
+const NO_DECLARATION: Partial<Record<EffectLabel, string>> = {
+  undeclared: 'undeclared, so a write',
+  unknown: UNKNOWN,
+};
+
 export function ToolDetails({ tool }: { tool: Tool }): ReactNode {
   const facts = {
     Origin: tool.origin,
+    In: tool.frame && describeFrame(tool.frame),
     Registered: tool.form ? `by <form toolname="${tool.name}">` : tool.registeredAt,
-    Scope: tool.scope,
+    Scope: tool.partial ? UNKNOWN : tool.scope,
     Hints: Object.keys(tool.annotations ?? {})
       .filter((key) => tool.annotations?.[key] === true)
       .join(', '),
@@ -64,7 +73,7 @@ function EffectChoice({ tool }: { tool: Tool }): ReactNode {
   const { settings } = usePanel();
   const key = toolKey(tool);
   const own = useStore(settings, ({ effects }) => effects[key]);
-  const declared = declaredEffect(tool);
+  const declared = effectLabel(tool);
   return (
     <select
       aria-label="Effect on this site"
@@ -73,7 +82,7 @@ function EffectChoice({ tool }: { tool: Tool }): ReactNode {
         settings.setState(withEffect(key, isEffect(value) ? value : undefined))
       }
     >
-      <option value="">{declared ? `${declared}, as declared` : 'undeclared, so a write'}</option>
+      <option value="">{NO_DECLARATION[declared] ?? `${declared}, as declared`}</option>
       {EFFECTS.map((effect) => (
         <option key={effect} value={effect}>
           treat as {effect}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { declaredEffect } from '../../../core/tools/effect.ts';
+import { effectLabel } from '../../../core/tools/effect.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { EffectBadge } from '../../components/EffectBadge.tsx';
 import { usePanel } from '../../hooks.ts';
@@ -8,5 +8,5 @@ import { usePanel } from '../../hooks.ts';
 /** The effect that the user has set for a tool, else the one that it declares. */
 export function ToolEffect({ tool }: { tool: Tool }): ReactNode {
   const own = useStore(usePanel().settings, ({ effects }) => effects[toolKey(tool)]);
-  return <EffectBadge effect={own ?? declaredEffect(tool)} />;
+  return <EffectBadge effect={effectLabel(tool, own)} />;
 }

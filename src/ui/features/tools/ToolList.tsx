@@ -1,5 +1,6 @@
 import { memo, useMemo, type ReactNode } from 'react';
 import type { Frame } from '../../../core/tools/host.ts';
+import { describeFrame } from '../../../core/tools/same-tool.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import { ListBox } from '../../components/ListBox.tsx';
@@ -66,24 +67,38 @@ export function ToolList({ tab, frames, filter, selected }: ToolListProps): Reac
           .querySelector<HTMLElement>('.tool-pane [name^="/"], [data-agent-action="tool.run"]')
           ?.focus()
       }
-      attributesOf={(row) => ({
-        'data-agent-action': 'tool.select',
-        'data-tool': (row as Tool).name,
-        'data-origin': row.origin,
-        'aria-description': row.origin,
-      })}
+      attributesOf={(row) => attributesOf(row as Tool)}
     >
       {(row) =>
         isFrame(row) ? (
-          <span className="truncate" title={row.url}>
-            {row.isTop ? 'Page' : 'Frame'} ·{' '}
-            {row.url.startsWith('about:') ? `${row.origin} (${row.url})` : row.url}
-          </span>
+          <FrameHeading frame={row} />
         ) : (
           <ToolRow tab={tab} tool={row} filter={filter} />
         )
       }
     </ListBox>
+  );
+}
+
+function attributesOf({ name, origin, frame }: Tool): Record<string, string | undefined> {
+  return {
+    'data-agent-action': 'tool.select',
+    'data-tool': name,
+    'data-origin': origin,
+    'data-frame': frame?.position,
+    'aria-description': frame ? `${origin}, in ${describeFrame(frame)}` : origin,
+  };
+}
+
+function FrameHeading({ frame: { isTop, url, origin, tools } }: { frame: Frame }): ReactNode {
+  const place = tools[0]?.frame;
+  return (
+    <>
+      <span className="grow truncate" title={url}>
+        {isTop ? 'Page' : 'Frame'} · {url.startsWith('about:') ? `${origin} (${url})` : url}
+      </span>
+      {place && <span title={describeFrame(place)}>#{place.position}</span>}
+    </>
   );
 }
 

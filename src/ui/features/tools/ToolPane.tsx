@@ -1,12 +1,15 @@
 import { X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import { contextCost, type Tool } from '../../../core/tools/tool.ts';
+import type { ReactNode } from 'react';
+import { describeFrame } from '../../../core/tools/same-tool.ts';
+import { contextCost, toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { count } from '../../../core/wording.ts';
 import { IconButton } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { usePanel } from '../../hooks.ts';
+import { useFrames, usePanel, useTabState } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
+import { tabState } from '../../tab-state.ts';
 import { ToolRunner } from '../form/ToolRunner.tsx';
+import { FrameChoices } from './FrameChoices.tsx';
 import { ToolDetails } from './ToolDetails.tsx';
 import { ToolEffect } from './ToolEffect.tsx';
 import './ToolPane.css';
@@ -14,23 +17,20 @@ import './ToolPane.css';
 /** Past this, the whole description is in the tool's JSON. */
 const SHOWN_CHARS = 2000;
 
+/** The `toolKey` of the tool whose details are open. */
+const detailsOf = tabState<string | undefined>(undefined);
+
 interface ToolPaneProps {
   tab: Tab;
   tool: Tool;
   present: boolean;
+  others: Tool[];
 }
 
-export default function ToolPane({ tab, tool, present }: ToolPaneProps): ReactNode {
-  const [open, setOpen] = useState(false);
-  const { place } = usePanel();
+export default function ToolPane({ tab, tool, present, others }: ToolPaneProps): ReactNode {
+  const [detailed, setDetailed] = useTabState(detailsOf, tab);
+  const open = detailed === toolKey(tool);
   const { description } = tool;
-  const close = (
-    <IconButton
-      icon={X}
-      label="Close this tool"
-      onClick={() => place.setState({ tool: undefined })}
-    />
-  );
   return (
     <div className="tool-pane scroll">
       <header className="tool-header">
@@ -38,11 +38,21 @@ export default function ToolPane({ tab, tool, present }: ToolPaneProps): ReactNo
           <h2 className="grow code">{tool.name.slice(0, SHOWN_CHARS)}</h2>
           <ToolEffect tool={tool} />
         </div>
+        {tool.frame && (
+          <p className="quiet truncate" title={tool.frame.url}>
+            In {describeFrame(tool.frame)}
+          </p>
+        )}
         {tool.title && <h3>{tool.title.slice(0, SHOWN_CHARS)}</h3>}
         <p className="tool-description">
           {description.length > SHOWN_CHARS ? `${description.slice(0, SHOWN_CHARS)}…` : description}
         </p>
-        <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+        <details
+          open={open}
+          onToggle={({ currentTarget }) =>
+            setDetailed(currentTarget.open ? toolKey(tool) : undefined)
+          }
+        >
           <summary className="quiet">
             Schema · {tool.source} · {new URL(tool.origin).host || 'local file'} · ≈
             {count(contextCost(tool), 'token')}
@@ -51,12 +61,31 @@ export default function ToolPane({ tab, tool, present }: ToolPaneProps): ReactNo
         </details>
       </header>
       {tool.problem && <Notice tone="warning">{tool.problem}</Notice>}
-      {!present && (
-        <Notice action={close}>
-          This tool is no longer on the page. Its draft is kept for when it returns.
-        </Notice>
-      )}
+      {!present && <GoneNotice tab={tab} tool={tool} others={others} />}
       <ToolRunner tab={tab} tool={tool} present={present} />
     </div>
+  );
+}
+
+function GoneNotice({ tab, tool, others }: Omit<ToolPaneProps, 'present'>): ReactNode {
+  const chosen = usePanel().chosenTool(tab);
+  const isOnSite = useFrames(tab).some(({ origin }) => origin === tool.origin);
+  const close = (
+    <IconButton icon={X} label="Close this tool" onClick={() => chosen.setState(undefined, true)} />
+  );
+  return (
+    <Notice action={close}>
+      {others.length > 0 ? (
+        <>
+          This tool is no longer where you picked it, but another frame has one of its name.
+          <FrameChoices tools={others} />
+        </>
+      ) : (
+        <>
+          This tool{!isOnSite && `, from ${tool.origin},`} is no longer on the page. Its draft is
+          kept for when it returns.
+        </>
+      )}
+    </Notice>
   );
 }

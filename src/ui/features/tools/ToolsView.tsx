@@ -1,14 +1,16 @@
 import { useState, type ReactNode } from 'react';
-import { useStore } from 'zustand';
+import { toolKey } from '../../../core/tools/tool.ts';
 import { Contained } from '../../components/Contained.tsx';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import { onDemand } from '../../components/on-demand.tsx';
 import { Split } from '../../components/Split.tsx';
-import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
+import { useActiveTab, useFrames, useTabState } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
+import { tabState } from '../../tab-state.ts';
+import { FrameChoices } from './FrameChoices.tsx';
 import { NoTools } from './NoTools.tsx';
 import { PageNotices } from './PageNotices.tsx';
-import { useSelectedTool } from './selection.ts';
+import { useSelection } from './selection.ts';
 import { ROW_HEIGHT, ToolList } from './ToolList.tsx';
 import { ToolsToolbar } from './ToolsToolbar.tsx';
 import './ToolsView.css';
@@ -18,25 +20,17 @@ const ToolPane = onDemand(() => import('./ToolPane.tsx'));
 /** An empty list is given room for its explanation. */
 const EMPTY_LIST_HEIGHT = 220;
 
+const filterOf = tabState('');
+
 export function ToolsView(): ReactNode {
   const tab = useActiveTab();
-  const [filter, setFilter] = useState('');
-  if (!tab) return <NoTools frames={[]} />;
-  return <TabTools key={tab.id} tab={tab} filter={filter} onFilter={setFilter} />;
+  return tab ? <TabTools key={tab.id} tab={tab} /> : <NoTools frames={[]} />;
 }
 
-interface TabToolsProps {
-  tab: Tab;
-  filter: string;
-  onFilter: (filter: string) => void;
-}
-
-function TabTools({ tab, filter, onFilter }: TabToolsProps): ReactNode {
+function TabTools({ tab }: { tab: Tab }): ReactNode {
   const frames = useFrames(tab);
-  const selected = useSelectedTool(
-    frames,
-    useStore(usePanel().place, ({ tool }) => tool),
-  );
+  const [filter, setFilter] = useTabState(filterOf, tab);
+  const { tool: selected, present, others } = useSelection(tab, frames);
   const sizes = frames.map(({ tools }) => tools.length).filter(Boolean);
   const total = sizes.reduce((sum, size) => sum + size, 0);
   // The list only ever grows, so that the form under it stays put while tools come and go.
@@ -48,14 +42,18 @@ function TabTools({ tab, filter, onFilter }: TabToolsProps): ReactNode {
 
   const list =
     total > 0 ? (
-      <ToolList tab={tab} frames={frames} filter={filter.trim()} selected={selected?.tool} />
+      <ToolList tab={tab} frames={frames} filter={filter.trim()} selected={selected} />
     ) : (
       <NoTools frames={frames} />
     );
   const pane = selected ? (
-    <Contained key={selected.key}>
-      <ToolPane tab={tab} tool={selected.tool} present={selected.present} />
+    <Contained key={`${selected.frameId} ${toolKey(selected)}`}>
+      <ToolPane tab={tab} tool={selected} present={present} others={others} />
     </Contained>
+  ) : others[0] ? (
+    <EmptyState title="Which frame?" action={<FrameChoices tools={others} />}>
+      The frame that had <code>{others[0].name}</code> was not found.
+    </EmptyState>
   ) : (
     <EmptyState title="Pick a tool">Its description and a form to call it show here.</EmptyState>
   );
@@ -63,9 +61,9 @@ function TabTools({ tab, filter, onFilter }: TabToolsProps): ReactNode {
   return (
     <>
       {(total > 0 || selected) && (
-        <ToolsToolbar tab={tab} total={total} filter={filter} onFilter={onFilter} />
+        <ToolsToolbar tab={tab} total={total} filter={filter} onFilter={setFilter} />
       )}
-      <PageNotices frames={frames} />
+      <PageNotices tab={tab} frames={frames} />
       {total > 0 || selected ? (
         <Split
           name="tools"

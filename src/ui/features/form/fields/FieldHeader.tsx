@@ -1,5 +1,5 @@
 import { Eraser } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Json } from '../../../../core/json/value.ts';
 import { entryOf, isNull, type Entry } from '../../../../core/schema/form/entry.ts';
 import { hintOf } from '../../../../core/schema/form/hint.ts';
@@ -45,6 +45,12 @@ export function FieldHeader(props: FieldHeaderProps): ReactNode {
 
   const empty = EMPTY[plan.control];
   const holdsNothing = !entry || isNull(entry) || isEmpty(entry);
+  // What was typed comes back when `null` is pressed a second time.
+  const [beforeNull, setBeforeNull] = useState<Entry>();
+  const toggle = (value: Json, pressed: boolean): void => {
+    setBeforeNull(value === null && !pressed ? entry : undefined);
+    onChange(pressed ? (value === null ? beforeNull : undefined) : entryOf(value));
+  };
   const chip = (value: Json, label: string, pressed: boolean): ReactNode => (
     <button
       type="button"
@@ -53,7 +59,7 @@ export function FieldHeader(props: FieldHeaderProps): ReactNode {
       aria-describedby={`${id}-name`}
       aria-pressed={pressed}
       title={label}
-      onClick={() => onChange(pressed ? undefined : entryOf(value))}
+      onClick={() => toggle(value, pressed)}
     >
       {JSON.stringify(value)}
     </button>

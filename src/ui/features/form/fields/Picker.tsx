@@ -1,5 +1,6 @@
 import { Calendar, Clock, Palette } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
+import { fromPicker, isTimeFormat, toPicker } from '../../../../core/schema/form/times.ts';
 import { chromiumInputType } from '../../../../core/schema/formats.ts';
 import { IconButton } from '../../../components/Button.tsx';
 
@@ -27,15 +28,11 @@ export function Picker({ format = '', nameId, text, onPick }: PickerProps): Reac
   if (!picker) return null;
 
   const open = (): void => {
-    input.current!.value = text;
+    input.current!.value = isTimeFormat(format) ? toPicker(format, text) : text;
     input.current!.showPicker();
   };
-  const take = (picked: string): void => {
-    // These two formats need seconds and a zone, which the pickers do not give.
-    if (picked && format === 'date-time')
-      onPick(new Date(picked).toISOString().replace('.000', ''));
-    else onPick(picked && format === 'time' ? `${picked}:00Z` : picked);
-  };
+  const take = (picked: string): void =>
+    onPick(isTimeFormat(format) ? fromPicker(format, picked) : picked);
   return (
     <span className="field-picker">
       <IconButton {...picker} aria-describedby={nameId} onClick={open} />

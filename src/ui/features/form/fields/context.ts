@@ -30,7 +30,7 @@ export interface FieldProps {
   entry: Entry | undefined;
   /** A row of a list or a map counts as required: it goes away only by being removed. */
   required: boolean;
-  /** The schemas of the objects and tuples around it, by which recursion is told. */
+  /** The schemas of the objects and tuples around it, used to detect a recursive schema. */
   outer: readonly Json[];
   /** About how many controls it may draw before the user asks for more. */
   room: number;

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { shallow } from 'zustand/shallow';
-import { afterPicking, followingPlan } from '../../../../core/schema/form/edit.ts';
+import { afterPicking, followingPlan, keepsEntry } from '../../../../core/schema/form/edit.ts';
 import type { Entry } from '../../../../core/schema/form/entry.ts';
 import { canShow, planField, type Plan } from '../../../../core/schema/form/plan.ts';
 import { useForm, type FieldProps } from './context.ts';
@@ -20,7 +20,10 @@ export function useField({ schemas, entry, required, slot, onChange }: FieldProp
   const picked = plan.selectors.map((selector) => selector.picked);
   const report = (next: Entry | undefined): void => onChange(slot as never, next);
 
-  // A condition that hangs on a pattern is settled a moment after the edit, by the worker.
+  // What the field held under options that the user has left, the latest first.
+  const setAside = useRef<{ picks: number[]; entry: Entry }[]>([]);
+
+  // A condition that depends on a pattern is settled a moment after the edit, by the worker.
   const afterEdit = useRef<Plan>(undefined);
   const catchUp = useEffectEvent(() => {
     if (!entry || afterEdit.current?.shape.root !== form.root) return;
@@ -41,9 +44,18 @@ export function useField({ schemas, entry, required, slot, onChange }: FieldProp
     },
     pick(selector, option) {
       const next = [...picked.slice(0, selector), option];
+      const earlier = setAside.current.find((each) =>
+        shallow(each.picks.slice(0, next.length), next),
+      );
+      const isLost =
+        entry && (earlier || !keepsEntry(planField(form, schemas, entry, next), entry));
+      setAside.current = [
+        ...(isLost ? [{ picks: picked, entry }] : []),
+        ...setAside.current.filter((each) => each !== earlier),
+      ];
       afterEdit.current = undefined;
-      setPicks(next);
-      report(afterPicking(form, { schemas, required, plan, entry }, next));
+      setPicks(earlier?.picks ?? next);
+      report(earlier?.entry ?? afterPicking(form, { schemas, required, plan, entry }, next));
     },
   };
 }
