@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { DIST } from './support/browser.ts';
 import { expectGoodLooks } from './support/looks.ts';
-import { action, expectOutcome, expectTools, openView, runTool } from './support/panel.ts';
+import { action, expectOutcome, expectTools, openView, runTool, toolRow } from './support/panel.ts';
 import { toolsHtml } from './support/site.ts';
 import { test } from './support/test.ts';
 
@@ -40,12 +40,64 @@ test('runs nothing until one click, then lists and calls without a reload (D1)',
   await action(panel, 'site.trust').click();
   await expectTools(panel, ['form', 'ping']);
   await runTool(panel, 'ping');
+  await action(panel, 'dialog.confirm').click();
   expect(await expectOutcome(panel, 'ok')).toContain('pong');
   await expect.poll(() => badgeOf(panel)).toBe('2');
 
   await action(panel, 'page.reload').click();
   await panel.getByText('Reload this page once').waitFor({ state: 'detached' });
   await expectTools(panel, ['form', 'ping']);
+});
+
+test('until a page that was just trusted reloads, effects are unknown and every view offers the reload', async ({
+  browser,
+  site,
+}) => {
+  const wipe = `name: 'wipe', sideEffect: 'irreversible', execute: () => (window.wiped = true)`;
+  const page = await browser.openTab(
+    site.page(toolsHtml(wipe, `name: 'look', sideEffect: 'read'`)),
+  );
+  await browser.preapprove(`${site.origin}/*`);
+  const panel = await browser.openPanel(page);
+  await action(panel, 'site.trust').click();
+  await expect.poll(() => toolRow(panel, 'wipe').innerText()).toContain('unknown');
+  for (const view of ['Prompt', 'Log', 'Audit', 'Evals', 'Tools']) {
+    await openView(panel, view);
+    await panel.getByText('Reload this page once').waitFor();
+  }
+
+  await runTool(panel, 'wipe');
+  await panel.getByRole('dialog').getByText('This may be irreversible').waitFor();
+  await action(panel, 'dialog.cancel').click();
+  await expectOutcome(panel, 'denied');
+  expect(await page.evaluate(() => window.wiped)).toBeUndefined();
+  await expectGoodLooks(panel);
+
+  await action(panel, 'page.reload').click();
+  await expect.poll(() => toolRow(panel, 'wipe').innerText()).toContain('irreversible');
+  expect(await panel.getByText('Reload this page once').count()).toBe(0);
+  await runTool(panel, 'look');
+  await expectOutcome(panel, 'ok');
+});
+
+test("a revoked site's form and result do not stay under another site's list", async ({
+  inspect,
+  browser,
+  site,
+  otherSite,
+}) => {
+  await browser.trust(otherSite.origin);
+  const { page, panel } = await inspect(PAGE);
+  await runTool(panel, 'ping');
+  await expectOutcome(panel, 'ok');
+  await page.goto(otherSite.page(toolsHtml(`name: 'other'`)));
+  await panel.getByText(`This tool, from ${site.origin}, is no longer on the page`).waitFor();
+
+  await openView(panel, 'Settings');
+  await panel.getByLabel(`Revoke ${site.origin}`).click();
+  const tools = await openView(panel, 'Tools');
+  await tools.getByText('Pick a tool').waitFor();
+  expect(await tools.innerText()).not.toMatch(/ping|pong/);
 });
 
 test('trust is for one port, unless it is given for any', async ({

@@ -37,7 +37,7 @@ test('a draft outlives the panel, and its password does not', async () => {
   const disk = {};
   const first = await openPanel(disk);
   first.edit(login, { entry: entryOf({ user: 'ada', code: 'hunter2' }) });
-  await expect.poll(() => disk.drafts).toMatchObject({ version: 1 });
+  await expect.poll(() => disk.drafts).toMatchObject({ version: 2 });
   expect(valueIn(first, login)).toEqual({ user: 'ada', code: 'hunter2' });
 
   const second = await openPanel(disk);
@@ -69,6 +69,15 @@ test('drafts of version 1 still open', async () => {
     extra: { a: 1 },
   });
   expect(valueIn(drafts, toolOf({ name: 'search' }))).toEqual({ query: 'jazz' });
+});
+
+test('drafts of version 2 open with the key of an unanswered call', async () => {
+  const sample = readFileSync(new URL('../../formats/drafts-v2.json', import.meta.url), 'utf8');
+  const drafts = await openPanel({ drafts: JSON.parse(sample) });
+  const pay = toolOf({ name: 'pay' });
+  const { unansweredKey } = drafts.of(pay).getState().draft;
+  expect(unansweredKey).toBe('5a1c9d0e-3b7f-4e62-8a14-6c2d9e0f7b35');
+  expect(valueIn(drafts, pay)).toEqual({ amount: 12, idempotencyKey: unansweredKey });
 });
 
 describe('no password is stored', () => {
