@@ -241,3 +241,23 @@ test('Run on a form that waits makes no second call, and offers to cancel the fi
   await log.getByRole('listbox').getByText('cancelled').waitFor();
   expect(await log.getByRole('listbox').getByText('error').count()).toBe(0);
 });
+
+test('a field that the user declares not secret is shown and kept, until they take that back', async ({
+  inspect,
+  browser,
+}) => {
+  const { panel } = await openForm(inspect, { properties: { pin: { type: 'integer' } } });
+  const stored = async () => (await browser.evaluate(`chrome.storage.local.get('drafts')`)).drafts;
+  await field(panel, '/pin').fill('13');
+  expect(await field(panel, '/pin').getAttribute('type')).toBe('password');
+
+  await button(panel, 'Not a secret').press('Enter');
+  expect(await field(panel, '/pin').getAttribute('type')).toBe('text');
+  await expect.poll(stored).toContain('"text":"13"');
+  await expectGoodLooks(panel);
+
+  await panel.keyboard.press('Enter');
+  await expect.poll(stored).not.toContain('"text":"13"');
+  expect(await field(panel, '/pin').getAttribute('type')).toBe('password');
+  expect(await field(panel, '/pin').inputValue()).toBe('13');
+});

@@ -16,7 +16,10 @@ async function open(storage, format = SETTINGS, failures = []) {
 
 test.for([SETTINGS, AUDIT_SETTINGS])('$key of version 1 still opens', async (format) => {
   const { key } = format;
-  expect((await open(fakeStorage(sample(key)), format)).getState()).toEqual(sample(key)[key].state);
+  expect((await open(fakeStorage(sample(key)), format)).getState()).toEqual({
+    ...format.initial,
+    ...sample(key)[key].state,
+  });
 });
 
 test('a change made before the saved state has loaded loses none of it', async () => {
@@ -26,7 +29,7 @@ test('a change made before the saved state has loaded loses none of it', async (
   });
   await expect
     .poll(() => disk.settings.state)
-    .toEqual({ ...sample().settings.state, callTimeoutMs: 1000 });
+    .toEqual({ ...sample().settings.state, notSecret: {}, callTimeoutMs: 1000 });
 });
 
 test("a second window takes over the first one's change", async () => {
@@ -48,7 +51,8 @@ test('an earlier version is migrated', async () => {
 });
 
 test('what a later release wrote, or what could not be read, is never overwritten', async () => {
-  const later = { settings: { version: 2, state: { unknown: true } } };
+  const version = SETTINGS.version + 1;
+  const later = { settings: { version, state: { unknown: true } } };
   const unreadable = sample();
   const broken = { ...fakeStorage(unreadable), get: () => Promise.reject(new Error('disk error')) };
   for (const storage of [fakeStorage(later), broken]) {
@@ -56,6 +60,6 @@ test('what a later release wrote, or what could not be read, is never overwritte
     (await open(storage, SETTINGS, failures)).setState({ callTimeoutMs: 1000 });
     await expect.poll(() => failures.length).toBe(2);
   }
-  expect(later).toEqual({ settings: { version: 2, state: { unknown: true } } });
+  expect(later).toEqual({ settings: { version, state: { unknown: true } } });
   expect(unreadable).toEqual(sample());
 });

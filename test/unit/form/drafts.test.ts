@@ -3,16 +3,17 @@ import { describe, expect, test } from 'vitest';
 import { asJson, readDraft } from '../../../src/core/schema/form/draft.ts';
 import { entryOf } from '../../../src/core/schema/form/entry.ts';
 import { withoutPasswords } from '../../../src/core/schema/form/secrets.ts';
+import { Masker } from '../../../src/core/secrets/masker.ts';
 import { draftsOf, LARGEST_DRAFT, MOST_DRAFTS } from '../../../src/ui/features/form/drafts.ts';
+import { SETTINGS } from '../../../src/ui/settings.ts';
 import { createStored } from '../../../src/ui/stored.ts';
 import { toolOf } from '../../fakes/host.ts';
 import { fakeStorage } from '../../fakes/storage.ts';
 
 /** A panel's drafts, over a storage that outlives the panel. */
 async function openPanel(disk) {
-  const drafts = draftsOf({
-    stored: (format) => createStored(fakeStorage(disk), format, (error) => expect.fail(error)),
-  });
+  const stored = (format) => createStored(fakeStorage(disk), format, (error) => expect.fail(error));
+  const drafts = draftsOf({ stored, settings: stored(SETTINGS) });
   await expect.poll(() => drafts.isLoaded.getState(), { interval: 1 }).toBe(true);
   return drafts;
 }
@@ -110,10 +111,29 @@ describe('no password is stored', () => {
       login,
       holding('keys', { kind: 'json', text: '[{"key": "hunter2"}]' }),
     ],
+    ['from a URL', {}, { entry: entryOf({ db: 'db://ann:hunter2@host' }) }],
+    [
+      'from a URL in broken JSON',
+      {},
+      { entry: entryOf({}), json: '{"db": "db://ann:hunter2@host' },
+    ],
+    [
+      'from a field that repeats it',
+      login,
+      { entry: entryOf({ code: 'hunter2', note: 'use hunter2' }) },
+    ],
     ['from an unfinished number', login, holding('code', { kind: 'number', text: 'hunter2' })],
     ['from a hidden field', login, holding('code', entryOf('hunter2'), { parked: true })],
   ])('%s', ([, tool, draft]) => {
     expect(JSON.stringify(withoutPasswords(tool, draft))).not.toContain('hunter2');
+  });
+
+  test('from an earlier call, while half-typed passwords are not learnt', () => {
+    const masker = new Masker();
+    masker.learn('hunter2');
+    const draft = { entry: entryOf({ user: 'ada', note: 'was hunter2', code: 'letmein' }) };
+    expect(readDraft(withoutPasswords(login, draft, masker)).value).toEqual({ user: 'ada' });
+    expect(masker.text('letmein')).toBe('letmein');
   });
 
   test('and the rest is', () => {

@@ -13,6 +13,7 @@ export function render(root, entry) {
   return renderToStaticMarkup(
     <Fields
       tool={{ inputSchema: root }}
+      declareNotSecret={() => {}}
       form={formOf(root)}
       problems={createStore(() => [])}
       entry={entry}

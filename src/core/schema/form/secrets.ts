@@ -1,20 +1,24 @@
-import { isPasswordName, isPasswordSchema } from '../../calls/password-fields.ts';
-import { splitPasswords } from '../../calls/passwords.ts';
 import type { Path } from '../../json/pointer.ts';
 import type { Json } from '../../json/value.ts';
-import type { Tool } from '../../tools/tool.ts';
+import { splitPasswords } from '../../secrets/arguments.ts';
+import {
+  fieldOf,
+  isPasswordName,
+  isPasswordSchema,
+  type SecretHints,
+} from '../../secrets/fields.ts';
+import { Masker } from '../../secrets/masker.ts';
 import { subschemas } from '../walk.ts';
-import type { Draft } from './draft.ts';
+import { readDraft, type Draft } from './draft.ts';
 import type { Entry } from './entry.ts';
 import { parseEntry, printEntry } from './json-text.ts';
+import { read } from './read.ts';
 
-type Hints = Pick<Tool, 'inputSchema' | 'form'>;
-
-/** Tuples are short, so one late index stands for all later ones. */
+/** Tuples are short, so one high index can represent all higher ones. */
 const LAST_INDEX = 100;
 
-/** Whether the log would take text at this place for a password. */
-export function isPasswordAt(tool: Hints, path: Path): boolean {
+/** Whether the masker would take text in this field for a password. */
+export function isPasswordAt(tool: SecretHints, path: Path): boolean {
   const probe = path.reduceRight<Json>(
     (inner, key) =>
       typeof key === 'string'
@@ -25,15 +29,32 @@ export function isPasswordAt(tool: Hints, path: Path): boolean {
   return splitPasswords(tool, probe).passwords.length > 0;
 }
 
-/** What may be stored of a draft: no password, and nothing that could hide one. */
-export function withoutPasswords(tool: Hints, draft: Draft): Draft {
+/** Whether the user has said that this field is not a secret. */
+export function isDeclaredNotSecret({ notSecret = [] }: SecretHints, path: Path): boolean {
+  return notSecret.includes(fieldOf(path));
+}
+
+/** The part of a draft that may be stored: no password, and no text that has or could hide one. */
+export function withoutPasswords(
+  owner: SecretHints,
+  draft: Draft,
+  masker: Masker = new Masker(),
+): Draft {
+  const tool = masker.hints(owner);
+  // The shared masker must not learn half-typed passwords, which it would then mask everywhere.
+  const own = new Masker();
+  for (const { value } of [read(draft.entry), readDraft(draft)])
+    own.learnArguments(tool, value ?? {});
+  const hasSecret = (text: string, path: Path): boolean =>
+    !isDeclaredNotSecret(tool, path) && [masker, own].some((each) => each.text(text) !== text);
   const marksPasswords =
     !!tool.form?.passwords.length ||
     subschemas(tool.inputSchema ?? {}).some(({ schema }) => isPasswordSchema(schema));
 
   const stripText = (text: string, path: Path): string | undefined => {
     if (isPasswordAt(tool, path)) return undefined;
-    if (!marksPasswords && !text.split(/["'\n:,{}]/).some(isPasswordName)) return text;
+    const mayHidePassword = marksPasswords || text.split(/["'\n:,{}]/).some(isPasswordName);
+    if (!mayHidePassword && !hasSecret(text, path)) return text;
     const parsed = parseEntry(text);
     const kept = parsed && parsed.kind !== 'json' ? strip(parsed, path) : undefined;
     return kept && printEntry(kept);
@@ -57,8 +78,10 @@ export function withoutPasswords(tool: Hints, draft: Draft): Draft {
       const text = stripText(entry.text, path);
       return text === undefined ? undefined : { ...entry, text };
     }
-    const isText = entry?.kind === 'number' || typeof entry?.value === 'string';
-    return isText && isPasswordAt(tool, path) ? undefined : entry;
+    const text = entry?.kind === 'number' ? entry.text : entry?.value;
+    const isSecret =
+      typeof text === 'string' && (isPasswordAt(tool, path) || hasSecret(text, path));
+    return isSecret ? undefined : entry;
   };
 
   return {

@@ -1,22 +1,21 @@
 import type { ReactNode } from 'react';
 import { visibleJson } from '../../../core/agent/visible-json.ts';
-import { MASK, splitPasswords, withPasswords } from '../../../core/calls/passwords.ts';
 import { describeFrame } from '../../../core/tools/same-tool.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { count } from '../../../core/wording.ts';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
 import { usePanel } from '../../hooks.ts';
+import { maskerOf } from '../../masker.ts';
 import type { Question } from './calls.ts';
 
 const SHOWN_CHARS = 600;
 
 /** Asks before a call that may be irreversible, and shows what it would send. */
 export function Confirmation({ tool, call, answer }: Question & { tool: Tool }): ReactNode {
-  const { args, passwords } = splitPasswords(tool, call.args);
-  const masks = passwords.map(({ pointer }) => ({ pointer, value: MASK }));
-  const text = visibleJson(withPasswords(args, masks));
+  const panel = usePanel();
+  const text = visibleJson(maskerOf(panel).arguments(tool, call.args));
   const rest = text.length - SHOWN_CHARS;
-  const isUnknown = usePanel().effectLabel(tool) === 'unknown';
+  const isUnknown = panel.effectLabel(tool) === 'unknown';
   return (
     <ConfirmDialog
       title={`Run ${tool.name}?`}

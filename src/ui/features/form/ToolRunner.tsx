@@ -21,6 +21,7 @@ import { runDraft, type RunMode } from './run-draft.ts';
 import { RunBar } from './RunBar.tsx';
 import './ToolRunner.css';
 import { useDraft } from './use-draft.ts';
+import { useSecretFields } from './use-secret-fields.ts';
 
 interface ToolRunnerProps {
   tab: Tab;
@@ -45,6 +46,7 @@ function ArgumentsForm({ tab, tool, present }: ToolRunnerProps): ReactNode {
   const panel = usePanel();
   const drafts = draftsOf(panel);
   const { draft, generation, tooLarge } = useDraft(tool);
+  const secretFields = useSecretFields(tool);
   const test = usePatternTest();
   const form = useMemo(() => ({ root: argumentsSchema(tool), test }), [tool, test]);
   const reading = useMemo(() => readDraft(draft), [draft]);
@@ -96,7 +98,7 @@ function ArgumentsForm({ tab, tool, present }: ToolRunnerProps): ReactNode {
         {draft.json === undefined ? (
           <Fields
             key={generation}
-            tool={tool}
+            {...secretFields}
             form={form}
             problems={problems}
             entry={draft.entry}

@@ -1,7 +1,9 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { Draft } from '../../../core/schema/form/draft.ts';
 import { withoutPasswords } from '../../../core/schema/form/secrets.ts';
+import type { Masker } from '../../../core/secrets/masker.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
+import { loadMasker, maskerOf } from '../../masker.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import type { Stored, StoredFormat } from '../../stored.ts';
 
@@ -37,12 +39,23 @@ class Drafts {
   readonly isLoaded: StoreApi<boolean> = createStore(() => false);
   readonly #saved: Stored<Saved>;
   readonly #open = new Map<string, StoreApi<OpenDraft>>();
+  readonly #masker: Masker;
+  readonly #edited = new Map<string, DraftOwner>();
   readonly #unsaved = new Map<string, DraftOwner>();
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor(panel: Panel) {
     this.#saved = panel.stored(DRAFTS);
-    void this.#saved.loaded.then(() => this.isLoaded.setState(true));
+    this.#masker = maskerOf(panel);
+    void Promise.all([this.#saved.loaded, loadMasker(panel)]).then(() =>
+      this.isLoaded.setState(true),
+    );
+    // When a field becomes a secret, or stops being one, the stored drafts must follow.
+    panel.settings.subscribe(({ notSecret }, before) => {
+      if (notSecret === before.notSecret) return;
+      for (const [key, tool] of this.#edited) this.#unsaved.set(key, tool);
+      this.save();
+    });
   }
 
   /** Call it once `isLoaded`, unless the draft is about to be replaced. */
@@ -60,6 +73,7 @@ class Drafts {
 
   edit(tool: DraftOwner, draft: Draft | undefined): void {
     this.of(tool).setState({ draft, overwritten: undefined });
+    this.#edited.set(toolKey(tool), tool);
     this.#unsaved.set(toolKey(tool), tool);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(this.save, SAVE_DELAY_MS);
@@ -90,7 +104,10 @@ class Drafts {
       const { draft, tooLarge: wasTooLarge = false } = this.of(tool).getState();
       const tooLarge = !!draft && JSON.stringify(draft).length > LARGEST_DRAFT;
       if (tooLarge !== wasTooLarge) this.of(tool).setState({ tooLarge });
-      const own = draft && !tooLarge ? [{ tool: key, draft: withoutPasswords(tool, draft) }] : [];
+      const own =
+        draft && !tooLarge
+          ? [{ tool: key, draft: withoutPasswords(tool, draft, this.#masker) }]
+          : [];
       this.#saved.setState(({ drafts }) => ({
         drafts: [...own, ...drafts.filter((each) => each.tool !== key)].slice(0, MOST_DRAFTS),
       }));

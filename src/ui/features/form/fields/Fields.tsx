@@ -13,8 +13,12 @@ interface FieldsProps extends Omit<FormContext, 'Field'> {
 }
 
 /** The controls for a tool's arguments. */
-export function Fields({ tool, form, problems, entry, onChange }: FieldsProps): ReactNode {
-  const context = useMemo(() => ({ tool, form, problems, Field }), [tool, form, problems]);
+export function Fields(props: FieldsProps): ReactNode {
+  const { tool, declareNotSecret, form, problems, entry, onChange } = props;
+  const context = useMemo(
+    () => ({ tool, declareNotSecret, form, problems, Field }),
+    [tool, declareNotSecret, form, problems],
+  );
   return (
     <FormContext value={context}>
       <Field

@@ -1,4 +1,4 @@
-import { Eye, EyeOff } from 'lucide-react';
+import { Eye, EyeOff, LockOpen } from 'lucide-react';
 import {
   useState,
   type ChangeEvent,
@@ -9,7 +9,7 @@ import {
 import { flushSync } from 'react-dom';
 import { isNull, type Entry } from '../../../../core/schema/form/entry.ts';
 import type { Plan } from '../../../../core/schema/form/plan.ts';
-import { isPasswordAt } from '../../../../core/schema/form/secrets.ts';
+import { isDeclaredNotSecret, isPasswordAt } from '../../../../core/schema/form/secrets.ts';
 import { formatExample } from '../../../../core/schema/formats.ts';
 import { boundOf, listOf, textOf, valuesOf } from '../../../../core/schema/shape.ts';
 import { IconButton } from '../../../components/Button.tsx';
@@ -23,7 +23,9 @@ const LONG_TEXT = 300;
  * what is typed into them.
  */
 export function TextControl({ path, plan, entry, attributes, onChange }: ControlProps): ReactNode {
-  const isPassword = isPasswordAt(useForm().tool, path);
+  const { tool, declareNotSecret } = useForm();
+  const isPassword = isPasswordAt(tool, path);
+  const isNotSecret = isDeclaredNotSecret(tool, path);
   const isNumber = plan.control === 'number';
   const text = textIn(entry);
   const [revealed, setRevealed] = useState(false);
@@ -81,6 +83,17 @@ export function TextControl({ path, plan, entry, attributes, onChange }: Control
           label={revealed ? 'Hide' : 'Reveal'}
           aria-describedby={`${attributes.id}-name`}
           onClick={() => setRevealed(!revealed)}
+        />
+      )}
+      {(isPassword || isNotSecret) && (
+        <IconButton
+          icon={LockOpen}
+          label="Not a secret"
+          title="Not a secret: show this field, and keep it in drafts and the log"
+          aria-pressed={isNotSecret}
+          aria-describedby={`${attributes.id}-name`}
+          data-agent-action="form.not-secret"
+          onClick={() => declareNotSecret(path, !isNotSecret)}
         />
       )}
       {!isNumber && (

@@ -5,11 +5,12 @@ import type { Path } from '../../../../core/json/pointer.ts';
 import type { Json } from '../../../../core/json/value.ts';
 import type { Entry } from '../../../../core/schema/form/entry.ts';
 import type { FormSchema, Plan } from '../../../../core/schema/form/plan.ts';
-import type { Tool } from '../../../../core/tools/tool.ts';
+import type { SecretHints } from '../../../../core/secrets/fields.ts';
 import type { Problems } from '../problems.ts';
 
 export interface FormContext {
-  tool: Pick<Tool, 'inputSchema' | 'form'>;
+  tool: SecretHints;
+  declareNotSecret: (path: Path, isNotSecret: boolean) => void;
   form: FormSchema;
   problems: Problems;
   /** Objects and arrays draw their children with it, and it draws them in turn. */
