@@ -1,9 +1,10 @@
 import { createStore } from 'zustand';
 import type { Sites, Tab, Tabs } from '../../src/ui/services.ts';
+import { documentsOf } from '../documents.ts';
 import type { CountMessage } from '../messages.ts';
 import { BrowserTab } from './browser-tab.ts';
 
-/** The tabs of the panel's own window. Each is followed from when it is first shown or opened. */
+/** The tabs of the panel's own window. Each is followed once it is shown, opened, or has a trusted site. */
 export async function createTabs(sites: Sites): Promise<Tabs> {
   const followed = new Map<number, BrowserTab>();
   const follow = (id: number): BrowserTab => {
@@ -49,6 +50,23 @@ export async function createTabs(sites: Sites): Promise<Tabs> {
 
   return {
     active,
+    watchTrusted(listener) {
+      const windowId = first?.windowId;
+      const scan = async (): Promise<void> => {
+        const trusted = sites.trusted.getState();
+        for (const { id } of await tabs.query({ windowId })) {
+          const documents = await documentsOf(id!, trusted);
+          if (documents.some(({ barrier }) => !barrier)) listener(follow(id!));
+        }
+      };
+      // Only the relay of a trusted document sends this, first when it starts.
+      runtime.onMessage.addListener(({ type }: CountMessage, { tab }) => {
+        if (type === 'count' && tab?.id && tab.windowId === windowId) listener(follow(tab.id));
+      });
+      tabs.onAttached.addListener(() => void scan());
+      sites.trusted.subscribe(() => void scan());
+      void scan();
+    },
     async open(url, { signal, ...options }) {
       const { id } = await tabs.create({ url, windowId: first?.windowId, ...options });
       const tab = follow(id!);

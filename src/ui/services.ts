@@ -21,6 +21,11 @@ export interface Tab {
 export interface Tabs {
   /** The tab that the panel's window shows. */
   active: StoreApi<Tab | undefined>;
+  /**
+   * Calls the listener with each tab of the window that shows a trusted site, now and from now on,
+   * in front or not. It may be called more than once for a tab.
+   */
+  watchTrusted?(listener: (tab: Tab) => void): void;
   /** Resolves once the page has loaded or failed to, or the signal has aborted. */
   open(url: string, options: { active: boolean; signal?: AbortSignal }): Promise<Tab>;
 }

@@ -164,7 +164,7 @@ test('an export imports again, and a bad line is named', async ({ inspect }) => 
     sample
       .trim()
       .split('\n')
-      .map((line) => JSON.parse(line)),
+      .map((line, index) => ({ ...JSON.parse(line), version: 2, sent: index < 2 })),
   );
 
   await importLog(panel, exported);
@@ -226,6 +226,14 @@ test('a full log drops its oldest, says so, and holds still under the reader', a
 
   await view.getByRole('listbox').press('End');
   await detailsOf(panel).getByText('tool1', { exact: true }).waitFor();
+
+  await importLog(
+    panel,
+    [1, 2, 3, 4, 5].map((startedAt) => recordOf({ startedAt })),
+  );
+  await view.getByText(/Imported 0 calls .* 5 older calls were not imported/).waitFor();
+  await importLog(panel, [recordOf()]);
+  await view.getByText(/Imported 1 call .* 1 older call was removed to make room/).waitFor();
 });
 
 test('when storage fails, calls work and the panel says that they are not saved', async ({
@@ -233,7 +241,7 @@ test('when storage fails, calls work and the panel says that they are not saved'
 }) => {
   const { panel } = await inspect(ECHO);
   await panel.evaluate(() => {
-    IDBObjectStore.prototype.add = () => {
+    IDBObjectStore.prototype.put = () => {
       throw new DOMException('The disk is full.', 'QuotaExceededError');
     };
   });

@@ -43,8 +43,10 @@ export interface PipelineOptions {
   effectOf?: (tool: Tool) => Effect;
   /** A call was asked for. It has not been checked, approved or sent yet. */
   onStart?: (call: CallStart, tool: Tool) => void;
-  /** A call is about to be sent to its tool. */
-  onSend?: (call: CallStart, tool: Tool) => void;
+  /** A call is about to pass its gate, where it may wait for approval. */
+  onAsk?: (call: CallStart, tool: Tool) => void;
+  /** A call is about to be sent to its tool. It waits for a promise that this returns. */
+  onSend?: (call: CallStart, tool: Tool) => Promise<void> | void;
   /** A call has ended, whether it was sent or not. */
   onRecord?: (record: CallRecord, tool: Tool) => void;
 }
@@ -73,10 +75,10 @@ export class Pipeline {
     this.#options.onStart?.(start, tool);
     const refusal =
       (await unlessStopped(signal, () => this.#admit(request, start, signal))) ??
+      (await unlessStopped(signal, async () => void (await this.#options.onSend?.(start, tool)))) ??
       (signal.aborted ? STOPPED_UNSENT : undefined);
     if (refusal) return this.#finish({ ...start, ...refusal, durationMs: 0 }, tool);
 
-    this.#options.onSend?.(start, tool);
     const sentAt = performance.now();
     const end = await this.#execute(request, start, signal);
     const record = this.#finish({ ...start, ...end, durationMs: since(sentAt) }, tool);
@@ -120,6 +122,7 @@ export class Pipeline {
     const refusal = await this.#check(request);
     if (refusal) return refusal;
     if (!request.gate || signal.aborted) return undefined;
+    this.#options.onAsk?.(start, request.tool);
     request.onPhase?.('asking', start);
     const verdict = await request.gate(start, signal).catch(messageOf);
     if (verdict === true) return undefined;
@@ -171,7 +174,6 @@ export class Pipeline {
           .call(request.tool, request.args, {
             signal: inPage.signal,
             onWaiting,
-            followUp: request.settle,
           })
           .then(classify, (error: unknown) => unanswered('gone', messageOf(error)))
           .then(resolve);

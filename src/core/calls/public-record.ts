@@ -1,15 +1,16 @@
 import { tryParseJson } from '../json/try-parse.ts';
 import { nestsDeeperThan } from '../json/value.ts';
 import { Outline, type Span } from '../result/outline.ts';
-import type { CallRecord } from './record.ts';
+import type { CallEnd, CallRecord, CallStart } from './record.ts';
 
 /** What nests deeper is printed on one line, since indenting it takes quadratic space. */
 const INDENT_DEPTH = 64;
 
-export interface PublicRecord extends Pick<
-  CallRecord,
-  'tool' | 'origin' | 'args' | 'outcome' | 'error' | 'agentError' | 'note' | 'durationMs'
-> {
+export interface PublicRecord
+  extends
+    Pick<CallStart, 'tool' | 'origin' | 'frame' | 'args' | 'dryRun'>,
+    Pick<CallEnd, 'outcome' | 'sent' | 'unsubmitted' | 'error' | 'agentError' | 'note' | 'trace'> {
+  durationMs: number;
   result?: unknown;
 }
 
@@ -24,9 +25,22 @@ class Verbatim {
 
 /** A call in the CLI's public JSON. Print it with `formatJson`, which keeps a result's digits. */
 export function toPublicRecord(record: CallRecord): PublicRecord {
-  const { tool, origin, args, outcome, error, agentError, note, durationMs } = record;
+  const { tool, origin, frame, args, dryRun, outcome, sent, unsubmitted } = record;
+  const { error, agentError, note, trace, durationMs } = record;
   const result = record.result === undefined ? undefined : parseResult(record.result);
-  return { tool, origin, args, outcome, result, error, agentError, note, durationMs };
+  const call = { tool, origin, frame, args, dryRun };
+  return {
+    ...call,
+    outcome,
+    sent,
+    unsubmitted,
+    result,
+    error,
+    agentError,
+    note,
+    trace,
+    durationMs,
+  };
 }
 
 export function formatJson(value: unknown): string {

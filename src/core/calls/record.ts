@@ -68,7 +68,8 @@ export interface CallEnd {
 }
 
 /** The call was sent and no answer came, so nobody knows whether it took effect. */
-export function mayHaveActed({ outcome, sent, unsubmitted }: CallEnd): boolean {
+export function mayHaveActed(end: Pick<CallEnd, 'outcome' | 'sent' | 'unsubmitted'>): boolean {
+  const { outcome, sent, unsubmitted } = end;
   return sent && !unsubmitted && ['cancelled', 'timeout', 'gone'].includes(outcome);
 }
 

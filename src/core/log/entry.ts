@@ -1,14 +1,18 @@
-import type { CallRecord } from '../calls/record.ts';
+import type { CallRecord, CallStart } from '../calls/record.ts';
+import { fromPointer } from '../json/pointer.ts';
+import { splitPasswords } from '../secrets/arguments.ts';
+import { fieldOf, type SecretHints } from '../secrets/fields.ts';
 import { Masker } from '../secrets/masker.ts';
 import { maskRecord } from '../secrets/record.ts';
 import type { Tool } from '../tools/tool.ts';
+import { sendingOfVersion1 } from './version-1.ts';
 
-export const LOG_VERSION = 1;
+export const LOG_VERSION = 2;
 
 /** How much of its arguments and of its answer a row keeps, to show and to filter by. */
 const PREVIEW_LENGTH = 200;
 
-/** A password that was left out of the arguments. A replay asks for it. */
+/** An argument that was left out, or masked in part. A replay asks for it. */
 export interface PasswordField {
   pointer: string;
   type: 'string' | 'number';
@@ -19,17 +23,30 @@ export interface LogEntry extends CallRecord {
   /** Decides between frames that have the same origin and tool. */
   frameId?: string;
   passwords?: PasswordField[];
+  /** Fields with a password's name that were declared not secret, so that an import keeps them. */
+  notSecret?: string[];
 }
 
-/** The little of a call that stays in memory. */
+/** The part of a call that the list shows, and that stays in memory. */
 export interface LogRow extends Pick<
   CallRecord,
-  'id' | 'startedAt' | 'caller' | 'origin' | 'tool' | 'outcome' | 'durationMs'
+  | 'id'
+  | 'startedAt'
+  | 'caller'
+  | 'origin'
+  | 'tool'
+  | 'outcome'
+  | 'sent'
+  | 'unsubmitted'
+  | 'dryRun'
+  | 'durationMs'
 > {
   args: string;
   answer: string;
   /** The length of its line. */
   size: number;
+  /** While the call is under way: the panel that makes it, and that will complete this row. */
+  owner?: string;
 }
 
 export interface PackedCall {
@@ -44,22 +61,40 @@ export function toEntry(
   tool: Partial<Tool> = {},
   masker = new Masker(),
 ): LogEntry {
-  const { record: masked, passwords } = maskRecord(masker, tool, record);
+  const hints: SecretHints = { ...tool, notSecret: record.notSecret };
+  const { record: masked, passwords } = maskRecord(masker, hints, record);
   const found = passwords.map(({ pointer, value }) => ({ pointer, type: typeof value }));
   const fields = [...(record.passwords ?? []), ...(found as PasswordField[])];
   const frameId = tool.frameId ?? record.frameId;
-  return { ...masked, frameId, passwords: fields.length > 0 ? fields : undefined };
+  const kept = splitPasswords({}, masked.args).passwords;
+  const notSecret = new Set(kept.map(({ pointer }) => fieldOf(fromPointer(pointer))));
+  return {
+    ...masked,
+    frameId,
+    passwords: fields.length > 0 ? fields : undefined,
+    notSecret: notSecret.size > 0 ? [...notSecret] : undefined,
+  };
 }
 
-export function pack(entry: LogEntry): PackedCall {
-  const { id, startedAt, caller, origin, outcome, durationMs } = entry;
+/** What the log holds for a call under way. It stays if the panel closes before the call ends. */
+export function interrupted(call: CallStart, sent: boolean): CallRecord {
+  const message = sent
+    ? 'The panel closed while this call was running. It may have acted.'
+    : 'The panel closed while this call waited for approval. It was never sent.';
+  const error = { name: 'Interrupted', message };
+  return { ...call, outcome: 'cancelled', sent, error, durationMs: 0 };
+}
+
+export function pack(entry: LogEntry, owner?: string): PackedCall {
+  const { id, startedAt, caller, origin, outcome, sent, unsubmitted, dryRun, durationMs } = entry;
   const line = JSON.stringify({ version: LOG_VERSION, ...entry });
   const [tool, args, answer] = [
     entry.tool,
     JSON.stringify(entry.args),
     entry.error?.message ?? entry.result ?? '',
   ].map((text) => text.slice(0, PREVIEW_LENGTH)) as [string, string, string];
-  const row = { id, startedAt, caller, origin, tool, outcome, durationMs, args, answer };
+  const call = { id, startedAt, caller, origin, tool, args, dryRun, owner };
+  const row = { ...call, outcome, sent, unsubmitted, durationMs, answer };
   // A slice keeps its whole string alive. The clone does not.
   return { row: structuredClone({ ...row, size: line.length }), line };
 }
@@ -68,4 +103,11 @@ export function pack(entry: LogEntry): PackedCall {
 export function unpack(line: string): LogEntry {
   const { version: _, ...entry } = JSON.parse(line) as LogEntry & { version: number };
   return entry;
+}
+
+/** A stored line in today's format. Lines are upgraded when they are read, since there may be 200 MB. */
+export function upgradeLine(line: string): string {
+  if (!line.startsWith('{"version":1,')) return line;
+  const entry = unpack(line);
+  return pack({ ...entry, ...sendingOfVersion1(entry, entry.error?.message) }).line;
 }

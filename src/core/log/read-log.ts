@@ -4,10 +4,19 @@ import { InputError, messageOf } from '../errors.ts';
 import { decodeFile } from '../json/file.ts';
 import { parseJson } from '../json/parse.ts';
 import { tryParseJson } from '../json/try-parse.ts';
-import { describeProblem, isJsonObject, nestsDeeperThan, type Json } from '../json/value.ts';
+import {
+  describeProblem,
+  isJsonObject,
+  nestsDeeperThan,
+  type Json,
+  type JsonObject,
+} from '../json/value.ts';
+import { Masker } from '../secrets/masker.ts';
 import { EFFECTS } from '../tools/effect.ts';
+import type { ThrownError } from '../tools/host.ts';
 import { TOOL_SOURCES } from '../tools/tool.ts';
 import { LOG_VERSION, toEntry, type LogEntry } from './entry.ts';
+import { sendingOfVersion1 } from './version-1.ts';
 
 /** A file with this many bad lines is something else, and reading on would be slow. */
 const MAX_BAD_LINES = 1000;
@@ -17,29 +26,52 @@ const LATEST_DATE = 8.64e15;
 
 const text = v.string();
 const name = v.pipe(text, v.nonEmpty(), v.maxLength(1000));
+const flag = v.optional(v.boolean());
+const json = v.custom<Json>(() => true);
+const ERROR: v.GenericSchema<ThrownError> = v.object({
+  name: text,
+  message: text,
+  stack: v.optional(text),
+  cause: v.optional(v.lazy(() => ERROR)),
+  errors: v.optional(v.array(v.lazy(() => ERROR))),
+  fields: v.optional(v.custom<JsonObject>(isJsonObject)),
+});
+const DIALOG = v.object({
+  type: v.picklist(['alert', 'confirm', 'prompt']),
+  message: text,
+  answer: v.optional(v.nullable(v.union([v.boolean(), text]))),
+});
 const ENTRY = v.object({
   id: name,
   startedAt: v.pipe(v.number(), v.minValue(0), v.maxValue(LATEST_DATE)),
   caller: v.picklist(CALLERS),
   url: text,
   origin: name,
+  frame: v.optional(v.object({ url: text, position: text })),
   tool: text,
   source: v.picklist(TOOL_SOURCES),
   schemaHash: text,
   scope: v.optional(text),
   effect: v.picklist(EFFECTS),
-  args: v.custom<Json>(() => true),
+  partial: flag,
+  args: json,
+  dryRun: flag,
   outcome: v.picklist(OUTCOMES),
+  sent: flag,
+  unsubmitted: flag,
   result: v.optional(text),
-  error: v.optional(v.object({ name: text, message: text, stack: v.optional(text) })),
+  error: v.optional(ERROR),
   problems: v.optional(v.array(v.object({ pointer: text, message: text }))),
+  unchecked: flag,
   agentError: v.optional(text),
   note: v.optional(text),
+  trace: v.optional(v.object({ dialogs: v.optional(v.array(DIALOG)) })),
   durationMs: v.pipe(v.number(), v.minValue(0)),
   frameId: v.optional(text),
   passwords: v.optional(
     v.array(v.object({ pointer: text, type: v.picklist(['string', 'number']) })),
   ),
+  notSecret: v.optional(v.array(text)),
 });
 
 export interface LogFile {
@@ -48,8 +80,8 @@ export interface LogFile {
   problems: string[];
 }
 
-/** Reads an exported log. One bad line costs that line alone; a file with no call is refused. */
-export function readLog(bytes: Uint8Array, fileName: string): LogFile {
+/** Reads an exported log. A bad line is left out; a file with no call is refused. */
+export function readLog(bytes: Uint8Array, fileName: string, masker = new Masker()): LogFile {
   const file: LogFile = { entries: [], problems: [] };
   const content = decodeFile(bytes, fileName);
   let number = 0;
@@ -57,7 +89,7 @@ export function readLog(bytes: Uint8Array, fileName: string): LogFile {
     number++;
     if (line.trim() === '') continue;
     try {
-      file.entries.push(readLine(line.trimEnd()));
+      file.entries.push(toEntry(readLine(line.trimEnd()), {}, masker));
     } catch (error) {
       if (file.problems.push(`Line ${number}: ${messageOf(error)}`) === MAX_BAD_LINES) {
         throw notALog(fileName, content, file.problems[0]!);
@@ -83,11 +115,15 @@ function readLine(line: string): LogEntry {
   if (typeof value.version === 'number' && value.version > LOG_VERSION) {
     throw new Error(`it has format version ${value.version}. Update Toolscope to read it.`);
   }
-  if (value.version !== LOG_VERSION) throw new Error(`"version" must be ${LOG_VERSION}.`);
+  if (value.version !== 1 && value.version !== LOG_VERSION) {
+    throw new Error(`"version" must be 1 or ${LOG_VERSION}.`);
+  }
   const parsed = v.safeParse(ENTRY, value, { abortEarly: true });
   if (parsed.success) {
-    const sent = !['invalid', 'denied'].includes(parsed.output.outcome);
-    return toEntry({ ...parsed.output, sent });
+    const { sent, error } = parsed.output;
+    if (sent !== undefined) return { ...parsed.output, sent };
+    if (value.version !== 1) throw new Error('"sent" is missing.');
+    return { ...parsed.output, ...sendingOfVersion1(parsed.output, error?.message) };
   }
   const [issue] = parsed.issues;
   const fault =

@@ -12,7 +12,7 @@ export interface LogFilter {
   caller?: Caller;
 }
 
-/** Newest first. Applying a change twice does no harm. */
+/** Newest first. An added row replaces one of the same id, so applying a change twice does no harm. */
 export function applyChange(rows: readonly LogRow[], { added, removed }: LogChange): LogRow[] {
   const gone = new Set(removed);
   const fresh = added.filter(({ id }) => !gone.has(id)).reverse();
@@ -29,12 +29,13 @@ export function filterRows(
 ): readonly LogRow[] {
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   const hasWords = (row: LogRow): boolean => {
-    const all = `${row.tool} ${row.origin} ${row.args} ${row.answer}`.toLowerCase();
+    const all =
+      `${row.tool} ${row.origin} ${row.args} ${row.owner ? '' : row.answer}`.toLowerCase();
     return words.every((word) => all.includes(word));
   };
   return rows.filter(
     (row) =>
-      (!outcome || row.outcome === outcome) &&
+      (!outcome || (row.outcome === outcome && !row.owner)) &&
       (!caller || row.caller === caller) &&
       (words.length === 0 || hasWords(row)),
   );

@@ -1,9 +1,10 @@
 import 'fake-indexeddb/auto';
+import { readFileSync } from 'node:fs';
 import { IDBFactory } from 'fake-indexeddb';
-import { deleteDB } from 'idb';
+import { deleteDB, openDB } from 'idb';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { LIMITS } from '../../../src/core/limits.ts';
-import { pack } from '../../../src/core/log/entry.ts';
+import { interrupted, pack, unpack } from '../../../src/core/log/entry.ts';
 import { filterRows } from '../../../src/core/log/rows.ts';
 import { CallLog } from '../../../src/ui/features/log/call-log.ts';
 import { recordOf } from '../../fakes/records.ts';
@@ -13,10 +14,26 @@ beforeEach(() => {
   globalThis.indexedDB = new IDBFactory();
 });
 
-async function openLog(limits = {}) {
+/** Stands in for Web Locks. A panel that it never opened counts as closed. */
+const panels = new Map();
+function openPanel() {
+  const id = crypto.randomUUID();
+  let close;
+  const closing = new Promise((resolve) => (close = resolve));
+  panels.set(id, closing);
+  void closing.then(() => panels.delete(id));
+  return {
+    id,
+    isOpen: async (other) => panels.has(other),
+    closed: async (other) => panels.get(other),
+    close,
+  };
+}
+
+async function openLog(limits = {}, panel = openPanel()) {
   const channel = new BroadcastChannel(expect.getState().currentTestName);
   onTestFinished(() => channel.close());
-  const log = new CallLog({ ...LIMITS, ...limits }, channel);
+  const log = new CallLog({ ...LIMITS, ...limits }, channel, panel);
   await log.load();
   return log;
 }
@@ -73,7 +90,63 @@ test('two windows share one log and its limit', async () => {
   expect(toolsIn(await openLog())).toEqual([]);
 });
 
-test('the log starts anew when its database is deleted under it', async () => {
+test('a call is logged when it starts, and its end takes that place', async () => {
+  const log = await openLog({ logCalls: 2 });
+  const [first, call] = callsTo('first', 'pay');
+  await log.add([first]);
+  await log.begin(interrupted(call, false));
+  void log.begin(interrupted(call, true));
+  await Promise.resolve();
+  await log.add([call]);
+  for (const each of [log, await openLog()]) {
+    const rows = [pack(call).row, pack(first).row];
+    expect(each.state.getState()).toMatchObject({ rows, dropped: 0 });
+    expect(await each.lines([call.id])).toEqual([pack(call).line]);
+  }
+});
+
+test('a call of another window is under way until that panel closes', async () => {
+  const panel = openPanel();
+  const [log, watching] = [await openLog({}, panel), await openLog()];
+  await log.begin(interrupted(recordOf(), true));
+  const ownersIn = (each) => each.state.getState().rows.map(({ owner }) => owner);
+  await expect.poll(() => ownersIn(watching)).toEqual([panel.id]);
+  expect(ownersIn(await openLog())).toEqual([panel.id]);
+
+  panel.close();
+  await expect.poll(() => ownersIn(watching)).toEqual([undefined]);
+  expect((await openLog()).state.getState().rows).toMatchObject([
+    { owner: undefined, outcome: 'cancelled', sent: true },
+  ]);
+});
+
+test('a database of version 1 opens whole, and tells which calls were sent', async () => {
+  const sample = JSON.parse(readFileSync('test/formats/log-database-v1.json', 'utf8'));
+  const old = await openDB('toolscope-log', 1, {
+    upgrade(database) {
+      database.createObjectStore('rows', { keyPath: 'id' }).createIndex('startedAt', 'startedAt');
+      database.createObjectStore('lines');
+      database.createObjectStore('totals');
+    },
+  });
+  for (const row of sample.rows) await old.add('rows', row);
+  for (const [id, line] of Object.entries(sample.lines)) await old.add('lines', line, id);
+  await old.add('totals', sample.totals, 'totals');
+  old.close();
+
+  const log = await openLog();
+  const sent = [true, true, false, false, true];
+  const withSent = (call, index) => ({ ...call, sent: sent[index] });
+  expect(log.state.getState().rows.toReversed()).toEqual(sample.rows.map(withSent));
+  expect(log.state.getState().dropped).toBe(7);
+  const lines = await log.lines(Object.keys(sample.lines));
+  expect(lines.map(unpack)).toEqual(Object.values(sample.lines).map(unpack).map(withSent));
+  expect(JSON.parse(lines[0]).version).toBe(2);
+  await log.add(callsTo('new'));
+  expect(toolsIn(await openLog())).toHaveLength(6);
+});
+
+test('the log starts again when its database is deleted under it', async () => {
   const log = await openLog();
   await log.add(callsTo('before'));
   await deleteDB('toolscope-log');

@@ -11,15 +11,25 @@ const [FIRST, SECOND] = SAMPLE.split('\n');
 const read = (content) => readLog(Buffer.from(content), 'calls.jsonl');
 const changed = (fields) => JSON.stringify({ ...JSON.parse(FIRST), ...fields });
 
-test('version 1 still opens, and is saved again as it was', () => {
+const parsed = (content) =>
+  content
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+const savedAgain = (entries) => entries.map((entry) => JSON.parse(pack(entry).line));
+
+test('version 1 still opens whole, and tells which calls were sent', () => {
   const { entries, problems } = read(SAMPLE);
   expect(problems).toEqual([]);
   expect(entries[0].result).toContain('9007199254740993');
-  expect(entries.map((entry) => JSON.parse(pack(entry).line))).toEqual(
-    SAMPLE.trim()
-      .split('\n')
-      .map((line) => JSON.parse(line)),
+  expect(savedAgain(entries)).toEqual(
+    parsed(SAMPLE).map((call, index) => ({ ...call, version: 2, sent: index < 2 })),
   );
+});
+
+test('version 2 opens, and is saved again as it was', () => {
+  const sample = readFileSync(new URL('../../formats/log-v2.jsonl', import.meta.url), 'utf8');
+  expect(savedAgain(read(sample).entries)).toEqual(parsed(sample));
 });
 
 test('any call comes back from its line', () => {
@@ -51,8 +61,9 @@ test.each([
 test.each([
   [SECOND.slice(0, 60), /^Line 2: invalid JSON at column \d+: /],
   ['[1]', /^Line 2: expected a JSON object/],
-  [changed({ version: 2 }), /^Line 2: it has format version 2\. Update Toolscope/],
-  [changed({ version: undefined }), /^Line 2: "version" must be 1/],
+  [changed({ version: 3 }), /^Line 2: it has format version 3\. Update Toolscope/],
+  [changed({ version: 2 }), /^Line 2: "sent" is missing/],
+  [changed({ version: undefined }), /^Line 2: "version" must be 1 or 2/],
   [changed({ tool: undefined }), /^Line 2: "tool" is missing/],
   [changed({ args: undefined }), /^Line 2: "args" is missing/],
   [changed({ outcome: 'fine' }), /^Line 2: "outcome" must be .*"ok".*, not "fine"/],

@@ -3,7 +3,7 @@ import { runInThisContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
 import { asCommand, asJavaScript } from '../../../src/core/log/copy-as.ts';
 import { pack, toEntry, unpack } from '../../../src/core/log/entry.ts';
-import { replayRequest, replayTarget } from '../../../src/core/log/replay.ts';
+import { replayRequest, replayRisks, replayTarget } from '../../../src/core/log/replay.ts';
 import { fakeHost, ORIGIN, pipelineOn, toolOf } from '../../fakes/host.ts';
 import { recordOf } from '../../fakes/records.ts';
 
@@ -20,7 +20,7 @@ async function replayed(request, { passwords = [], change = (_host) => {} } = {}
   const record = await pipeline.call({ tool, caller: 'user', ...request });
   const entry = unpack(pack(toEntry(record, tool)).line);
   change(host);
-  return pipeline.call(replayRequest(entry, replayTarget(host.frames(), entry), passwords));
+  return pipeline.call(replayRequest(entry, replayTarget(host.frames(), entry).tool, passwords));
 }
 
 describe('a replay', () => {
@@ -49,9 +49,29 @@ describe('a replay', () => {
       toolOf({ name: 'book', frameId: '3' }),
     ];
     const target = (fields) => replayTarget([{ tools }], recordOf({ tool: 'book', ...fields }));
-    expect(target({ frameId: '3' })).toBe(tools[2]);
-    expect(target({ frameId: '1' })).toBe(tools[1]);
-    expect(target({ origin: `${ORIGIN}:8443` })).toBeUndefined();
+    expect(target({ frameId: '3' }).tool).toBe(tools[2]);
+    expect(target({ frameId: '1' })).toEqual({ tool: undefined, candidates: tools.slice(1) });
+    expect(target({ origin: `${ORIGIN}:8443` }).candidates).toEqual([]);
+  });
+
+  test('never sends an argument with a mask inside', async () => {
+    const args = { dsn: 'db://ann:hunter2@host', seats: 2 };
+    const passwords = [{ pointer: '/dsn', value: args.dsn }];
+    expect((await replayed({ args })).args).toEqual({ seats: 2 });
+    expect((await replayed({ args }, { passwords })).args).toEqual(args);
+  });
+
+  const PREVIEWS = { inputSchema: { type: 'object', properties: { dryRun: { type: 'boolean' } } } };
+  test.each([
+    ['a write that ended', {}, {}, 'write', []],
+    ['a tool whose effect is unknown', {}, {}, 'unknown', ['unknown']],
+    ['a call that was irreversible', { effect: 'irreversible' }, {}, 'write', ['irreversible']],
+    ['a write that may have acted', { outcome: 'timeout' }, {}, 'write', ['repeat']],
+    ['a write that was never sent', { outcome: 'cancelled', sent: false }, {}, 'write', []],
+    ['a dry run', { dryRun: true }, PREVIEWS, 'irreversible', []],
+    ['a dry run that the tool no longer has', { dryRun: true }, {}, 'write', ['real']],
+  ])('knows the risks of %s', (_, entry, tool, effect, risks) => {
+    expect(replayRisks(recordOf(entry), toolOf({ name: 'book', ...tool }), effect)).toEqual(risks);
   });
 });
 

@@ -35,9 +35,9 @@ export function CallBrowser({ rows, query, attempt }: CallBrowserProps): ReactNo
     [rows, selectedId],
   );
 
-  const shownId = rows[selectedIndex]!.id;
-  // The newest call is shown until the user turns to one: from then on a new call moves nothing.
-  const stay = (): void => selection.setState((id) => id ?? shownId);
+  const shown = rows[selectedIndex]!;
+  // The newest call is shown until the user selects one. After that, a new call moves nothing.
+  const stay = (): void => selection.setState((id) => id ?? shown.id);
   const turnToReplay = useCallback(
     (original: string, replayed: string) => {
       if (selection.getState() !== original) return;
@@ -66,7 +66,7 @@ export function CallBrowser({ rows, query, attempt }: CallBrowserProps): ReactNo
         initial={0.42}
         upperNeeds={rows.length * ROW_HEIGHT}
         upper={list}
-        lower={<CallDetails id={shownId} onReplayed={turnToReplay} />}
+        lower={<CallDetails row={shown} onReplayed={turnToReplay} />}
       />
       {chosen.length > 0 && (
         <div className="toolbar log-chosen">

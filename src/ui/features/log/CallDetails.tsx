@@ -2,7 +2,8 @@ import { Code, Terminal } from 'lucide-react';
 import { memo, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { messageOf } from '../../../core/errors.ts';
 import { asCommand, asJavaScript } from '../../../core/log/copy-as.ts';
-import { unpack, type LogEntry } from '../../../core/log/entry.ts';
+import { unpack, type LogEntry, type LogRow } from '../../../core/log/entry.ts';
+import { describeFrame } from '../../../core/tools/same-tool.ts';
 import { CopyButton } from '../../components/CopyButton.tsx';
 import { EffectBadge } from '../../components/EffectBadge.tsx';
 import { Notice } from '../../components/Notice.tsx';
@@ -10,41 +11,56 @@ import { usePanel } from '../../hooks.ts';
 import { clipped } from '../result/CallError.tsx';
 import { CallResult } from '../result/CallResult.tsx';
 import { JsonTree } from '../result/JsonTree.tsx';
+import { CallProgress } from '../result/ResultRegion.tsx';
 import { logOf } from './record-call.ts';
 import { Replay } from './Replay.tsx';
+import { SecretFields } from './SecretFields.tsx';
 import { CALLER_NAMES } from './wording.ts';
 
 interface CallDetailsProps {
-  id: string;
+  row: LogRow;
   onReplayed: (original: string, replayed: string) => void;
 }
 
-/** Reads a whole call from storage. The one before stays in view, out of reach, until it is there. */
-export const CallDetails = memo(function CallDetails({ id, onReplayed }: CallDetailsProps) {
+interface Read {
+  entry?: LogEntry;
+  isUnderWay?: boolean;
+  failure?: string;
+}
+
+/** Reads a whole call from storage. Until it is there, the previous one stays in view, disabled. */
+export const CallDetails = memo(function CallDetails({ row, onReplayed }: CallDetailsProps) {
+  const { id, owner } = row;
   const log = logOf(usePanel());
-  const [{ entry, failure }, setRead] = useState<{ entry?: LogEntry; failure?: string }>({});
+  const [{ entry, isUnderWay, failure }, setRead] = useState<Read>({});
   useEffect(() => {
     let isWanted = true;
     void log
       .lines([id])
-      .then(([line]) => (line ? { entry: unpack(line) } : { failure: 'It has left the log.' }))
+      .then(([line]) =>
+        line ? { entry: unpack(line), isUnderWay: !!owner } : { failure: 'It has left the log.' },
+      )
       .catch((error: unknown) => ({ failure: messageOf(error) }))
       .then((read) => isWanted && setRead(read));
     return () => void (isWanted = false);
-  }, [log, id]);
+  }, [log, id, owner, row.sent]);
 
   if (failure) return <Notice tone="error">The call could not be read. {failure}</Notice>;
   if (!entry) return null;
   return (
     <section key={entry.id} className="view" aria-label="Call details" inert={entry.id !== id}>
-      <Replay entry={entry} onReplayed={onReplayed}>
+      <Replay entry={entry} isUnderWay={isUnderWay} onReplayed={onReplayed}>
         <CopyButton icon={Code} label="Copy as JavaScript" text={() => asJavaScript(entry)} />
         <CopyButton icon={Terminal} label="Copy as a CLI command" text={() => asCommand(entry)} />
       </Replay>
       <div className="scroll">
         <div className="stack padded">
           <h2 className="code log-title">{clipped(entry.tool)}</h2>
-          <CallResult record={entry} />
+          {isUnderWay ? (
+            <CallProgress phase={entry.sent ? 'running' : 'asking'} startedAt={entry.startedAt} />
+          ) : (
+            <CallResult record={entry} />
+          )}
           <Arguments entry={entry} />
           <Facts entry={entry} />
         </div>
@@ -53,18 +69,14 @@ export const CallDetails = memo(function CallDetails({ id, onReplayed }: CallDet
   );
 });
 
-function Arguments({ entry: { args, passwords } }: { entry: LogEntry }): ReactNode {
+function Arguments({ entry }: { entry: LogEntry }): ReactNode {
+  const { args } = entry;
   const text = useMemo(() => JSON.stringify(args), [args]);
   return (
     <>
       <h3>Arguments</h3>
       <JsonTree text={text} label="Arguments" />
-      {passwords && (
-        <p className="quiet">
-          Passwords are not stored:{' '}
-          <code>{clipped(passwords.map(({ pointer }) => pointer).join(', '))}</code>
-        </p>
-      )}
+      {entry.passwords && <SecretFields entry={entry} />}
     </>
   );
 }
@@ -75,8 +87,11 @@ function Facts({ entry }: { entry: LogEntry }): ReactNode {
     Caller: CALLER_NAMES[entry.caller],
     Origin: entry.origin,
     Page: clipped(entry.url),
+    Frame: entry.frame && clipped(describeFrame(entry.frame)),
     Source: entry.source,
-    Effect: <EffectBadge effect={entry.effect} />,
+    Effect: (
+      <EffectBadge effect={entry.partial && entry.effect === 'write' ? 'unknown' : entry.effect} />
+    ),
     Scope: entry.scope && <code>{entry.scope}</code>,
     'Schema hash': <code>{entry.schemaHash}</code>,
   };

@@ -1,12 +1,12 @@
-import { Square, SquareCheck } from 'lucide-react';
+import { Hand, LoaderCircle, Square, SquareCheck } from 'lucide-react';
 import { memo, useLayoutEffect, useRef } from 'react';
 import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
 import type { LogRow } from '../../../core/log/entry.ts';
-import { duration } from '../../../core/wording.ts';
+import { Badge } from '../../components/Badge.tsx';
 import { ListBox } from '../../components/ListBox.tsx';
 import { Marked } from '../../components/Marked.tsx';
 import { OutcomeBadge } from '../result/OutcomeBadge.tsx';
-import { CALLER_NAMES, shortTime } from './wording.ts';
+import { CALLER_NAMES, fateOf, shortTime } from './wording.ts';
 
 export const ROW_HEIGHT = 40;
 
@@ -88,12 +88,19 @@ const CallRow = memo(function CallRow(props: { row: LogRow; query: string; isCho
         <span className="code truncate log-tool">
           <Marked text={row.tool} query={query} />
         </span>
-        <OutcomeBadge outcome={row.outcome} />
+        <span className="row">
+          {row.dryRun && <Badge tone="info">dry run</Badge>}
+          {row.owner ? (
+            <Badge icon={row.sent ? LoaderCircle : Hand}>{row.sent ? 'running' : 'waiting'}</Badge>
+          ) : (
+            <OutcomeBadge outcome={row.outcome} />
+          )}
+        </span>
         <span className="quiet truncate">
           {shortTime(row.startedAt)} · {CALLER_NAMES[row.caller]} ·{' '}
           <Marked text={row.args} query={query} />
         </span>
-        <span className="quiet">{row.durationMs > 0 && duration(row.durationMs)}</span>
+        <span className="quiet">{!row.owner && fateOf(row)}</span>
       </span>
     </>
   );

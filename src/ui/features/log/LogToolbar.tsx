@@ -27,7 +27,8 @@ export function LogToolbar({
   total,
   attempt,
 }: LogToolbarProps): ReactNode {
-  const log = logOf(usePanel());
+  const panel = usePanel();
+  const log = logOf(panel);
   const [clearing, setClearing] = useState(false);
   const isFiltered = shown.length < total;
   const clear = (): void => {
@@ -56,7 +57,7 @@ export function LogToolbar({
         <OpenFileButton
           label="Import a log"
           accept=".jsonl,.ndjson,.json,.txt"
-          onFile={(file) => attempt(importLog(log, file))}
+          onFile={(file) => attempt(importLog(panel, file))}
         />
         <IconButton
           icon={Trash2}

@@ -1,10 +1,15 @@
 import { Pencil, RotateCw } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { Password } from '../../../core/secrets/arguments.ts';
+import { hasKey } from '../../../core/calls/conventions.ts';
+import { mayHaveActed } from '../../../core/calls/record.ts';
 import { schemaHash } from '../../../core/calls/schema-hash.ts';
 import type { LogEntry } from '../../../core/log/entry.ts';
-import { canReplay, replayRequest, replayTarget } from '../../../core/log/replay.ts';
+import { canReplay, replayRequest, replayRisks, replayTarget } from '../../../core/log/replay.ts';
+import type { Password } from '../../../core/secrets/arguments.ts';
+import { effectLabel } from '../../../core/tools/effect.ts';
+import { describeFrame } from '../../../core/tools/same-tool.ts';
+import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
@@ -14,20 +19,25 @@ import { replay, replaysOf } from './replays.ts';
 
 interface ReplayProps {
   entry: LogEntry;
+  /** The call has not ended yet, so it cannot be repeated. */
+  isUnderWay?: boolean;
   onReplayed: (original: string, replayed: string) => void;
   /** More buttons for the same toolbar. */
   children: ReactNode;
 }
 
-export function Replay({ entry, onReplayed, children }: ReplayProps): ReactNode {
+export function Replay({ entry, isUnderWay, onReplayed, children }: ReplayProps): ReactNode {
   const panel = usePanel();
   const tab = useActiveTab();
   const frames = useFrames(tab);
-  const tool = useMemo(() => replayTarget(frames, entry), [frames, entry]);
+  const match = useMemo(() => replayTarget(frames, entry), [frames, entry]);
+  const [chosenId, setChosenId] = useState('');
+  const tool = match.tool ?? match.candidates.find(({ id }) => id === chosenId);
   const hasChanged = useMemo(() => tool && schemaHash(tool) !== entry.schemaHash, [tool, entry]);
   const running = useStore(replaysOf(panel), (replays) => replays.get(entry.id));
   const [asking, setAsking] = useState(false);
-  const isIrreversible = [entry.effect, tool && panel.effectOf(tool)].includes('irreversible');
+  const override = useStore(panel.settings, ({ effects }) => tool && effects[toolKey(tool)]);
+  const risks = tool ? replayRisks(entry, tool, effectLabel(tool, override)) : [];
 
   const run = async (passwords: Password[]): Promise<void> => {
     setAsking(false);
@@ -49,8 +59,8 @@ export function Replay({ entry, onReplayed, children }: ReplayProps): ReactNode 
               ? 'Send the same arguments again, with the same idempotency key'
               : 'Its arguments were invalid: edit them first'
           }
-          disabled={!tool || !!running || !canReplay(entry)}
-          onClick={() => (isIrreversible || entry.passwords ? setAsking(true) : run([]))}
+          disabled={!tool || isUnderWay || !!running || !canReplay(entry)}
+          onClick={() => (risks.length > 0 || entry.passwords ? setAsking(true) : run([]))}
         >
           Replay
         </Button>
@@ -66,9 +76,17 @@ export function Replay({ entry, onReplayed, children }: ReplayProps): ReactNode 
         <span className="grow" />
         {children}
       </div>
-      {!tool && (
+      {!match.tool && match.candidates.length > 0 && (
+        <FrameChoice tools={match.candidates} chosenId={tool?.id} onChoose={setChosenId} />
+      )}
+      {match.candidates.length === 0 && (
         <p className="quiet log-hint">
           To replay it, show a page of {entry.origin} that has this tool.
+        </p>
+      )}
+      {tool && !isUnderWay && mayHaveActed(entry) && !entry.dryRun && hasKey(tool, entry.args) && (
+        <p className="quiet log-hint">
+          Replay keeps the idempotency key. Edit and replay takes a new one, so it could act twice.
         </p>
       )}
       {hasChanged && <Notice tone="warning">The tool's schema has changed since this call.</Notice>}
@@ -80,11 +98,34 @@ export function Replay({ entry, onReplayed, children }: ReplayProps): ReactNode 
       {asking && tool && (
         <ReplayDialog
           entry={entry}
-          isIrreversible={isIrreversible}
+          tool={tool}
+          risks={risks}
           onConfirm={run}
           onCancel={() => setAsking(false)}
         />
       )}
     </>
+  );
+}
+
+interface FrameChoiceProps {
+  tools: Tool[];
+  chosenId: string | undefined;
+  onChoose: (id: string) => void;
+}
+
+function FrameChoice({ tools, chosenId = '', onChoose }: FrameChoiceProps): ReactNode {
+  return (
+    <label className="stack log-hint log-field">
+      This call's frame was not found. Replay it in:
+      <select value={chosenId} onChange={({ target }) => onChoose(target.value)}>
+        <option value="">Choose a frame</option>
+        {tools.map(({ id, frame }) => (
+          <option key={id} value={id}>
+            {frame ? describeFrame(frame) : 'the top frame'}
+          </option>
+        ))}
+      </select>
+    </label>
   );
 }

@@ -1,19 +1,30 @@
 import { useState, type ReactNode } from 'react';
 import { visibleJson } from '../../../core/agent/visible-json.ts';
-import type { Password } from '../../../core/secrets/arguments.ts';
+import { hasKey } from '../../../core/calls/conventions.ts';
 import type { LogEntry } from '../../../core/log/entry.ts';
+import type { ReplayRisk } from '../../../core/log/replay.ts';
+import type { Password } from '../../../core/secrets/arguments.ts';
+import type { Tool } from '../../../core/tools/tool.ts';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
 import { JsonTree } from '../result/JsonTree.tsx';
 
+const WARNINGS: Record<ReplayRisk, string> = {
+  real: 'The tool no longer takes dryRun, so this would be a real run.',
+  irreversible: 'This cannot be undone.',
+  unknown: 'This may not be undoable. Reload the page to find out.',
+  repeat: 'The first call may have acted.',
+};
+
 interface ReplayDialogProps {
   entry: LogEntry;
-  isIrreversible: boolean;
+  tool: Tool;
+  risks: ReplayRisk[];
   onConfirm: (passwords: Password[]) => void;
   onCancel: () => void;
 }
 
 export function ReplayDialog(props: ReplayDialogProps): ReactNode {
-  const { entry, isIrreversible } = props;
+  const { entry, tool, risks } = props;
   const { passwords: fields = [] } = entry;
   const [typed, setTyped] = useState(() => fields.map(() => ''));
   const confirm = (): void =>
@@ -34,11 +45,12 @@ export function ReplayDialog(props: ReplayDialogProps): ReactNode {
     >
       {fields.length > 0 && (
         <p>
-          Passwords are not stored. Type them again for {entry.origin}; a blank one is left out.
+          Secrets are not stored. Type the whole value of each field again for {entry.origin}. A
+          blank one is left out.
         </p>
       )}
       {fields.map(({ pointer }, index) => (
-        <label key={index} className="stack log-password">
+        <label key={index} className="stack log-field">
           <code>{pointer}</code>
           <input
             type="password"
@@ -46,17 +58,18 @@ export function ReplayDialog(props: ReplayDialogProps): ReactNode {
             value={typed[index]}
             onChange={(event) => setTyped(typed.with(index, event.target.value))}
             onKeyDown={(event) => {
-              if (event.key !== 'Enter' || isIrreversible || typed.includes('')) return;
+              if (event.key !== 'Enter' || risks.length > 0 || typed.includes('')) return;
               event.preventDefault();
               confirm();
             }}
           />
         </label>
       ))}
-      {isIrreversible && (
+      {risks.length > 0 && (
         <>
           <p>
-            <strong>This cannot be undone.</strong> {entry.origin} gets these arguments again:
+            <strong>{risks.map((risk) => WARNINGS[risk]).join(' ')}</strong> {entry.origin} gets
+            these arguments again{hasKey(tool, entry.args) && ', with the same idempotency key'}:
           </p>
           <JsonTree text={visibleJson(entry.args)} label="Arguments to replay" />
         </>

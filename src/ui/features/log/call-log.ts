@@ -2,13 +2,14 @@ import { createStore, type StoreApi } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
 import { pack, type LogEntry, type LogRow, type PackedCall } from '../../../core/log/entry.ts';
 import { applyChange, type LogChange } from '../../../core/log/rows.ts';
+import type { Presence } from '../../presence.ts';
 import { LogDatabase, type LogLimits, type StoredChange } from './database.ts';
 
 /** The most calls in one transaction. */
 const BATCH = 500;
 
 export interface LogState {
-  /** Newest first. Nothing is held until `load` asks for it. */
+  /** Newest first, and absent until `load`. Only a call that is still under way has an `owner`. */
   rows?: readonly LogRow[];
   dropped: number;
   /** Why calls are not being saved. */
@@ -21,13 +22,18 @@ export class CallLog {
   readonly #limits: LogLimits;
   readonly #database: LogDatabase;
   readonly #otherWindows: BroadcastChannel;
+  readonly #presence: Presence;
+  /** Whether each panel that has had a call under way is still open. */
+  readonly #isOpen = new Map<string, boolean>();
   /** Calls on their way into storage. While it fails they stay here, and can still be read. */
   readonly #unsaved = new Map<string, PackedCall>();
   #queue: Promise<unknown> = Promise.resolve();
   /** The stored change that the rows are up to. */
   #revision = -1;
 
-  constructor(limits: LogLimits, otherWindows: BroadcastChannel) {
+  constructor(limits: LogLimits, otherWindows: BroadcastChannel, presence: Presence) {
+    this.#presence = presence;
+    this.#isOpen.set(presence.id, true);
     this.#limits = limits;
     this.#database = new LogDatabase(limits);
     this.#otherWindows = otherWindows;
@@ -38,7 +44,13 @@ export class CallLog {
   /** Never rejects: a failure goes to the state, and the next call tries again. */
   add(entries: readonly LogEntry[]): Promise<void> {
     for (const entry of entries) this.#unsaved.set(entry.id, pack(entry));
-    return this.#inTurn(() => this.#save().catch((error: unknown) => this.#keepUnsaved(error)));
+    return this.#saveInTurn();
+  }
+
+  /** Logs a call that is under way, as it is to read if this panel closes. `add` completes it. */
+  begin(entry: LogEntry): Promise<void> {
+    this.#unsaved.set(entry.id, pack(entry, this.#presence.id));
+    return this.#saveInTurn();
   }
 
   load(): Promise<void> {
@@ -66,11 +78,18 @@ export class CallLog {
     });
   }
 
+  #saveInTurn(): Promise<void> {
+    return this.#inTurn(() => this.#save().catch((error: unknown) => this.#keepUnsaved(error)));
+  }
+
   async #save(): Promise<void> {
     while (this.#unsaved.size > 0) {
       const batch = [...this.#unsaved.values()].slice(0, BATCH);
       const change = await this.#database.add(batch);
-      for (const { row } of batch) this.#unsaved.delete(row.id);
+      for (const call of batch) {
+        // A call may have ended while its start was being written.
+        if (this.#unsaved.get(call.row.id) === call) this.#unsaved.delete(call.row.id);
+      }
       this.state.setState({ failure: undefined });
       await this.#publish(change);
     }
@@ -95,19 +114,41 @@ export class CallLog {
     return this.#follow(change);
   }
 
-  /** Another window's news can come after a later change of this one. Then all is read again. */
+  /** Changes of several windows can arrive out of order. Then all rows are read again. */
   async #follow(change: StoredChange): Promise<void> {
     if (!this.state.getState().rows) return;
     if (change.revision !== this.#revision + 1) return this.#readRows();
     this.#revision = change.revision;
-    this.#show(change, change.dropped);
+    this.#show({ ...change, added: await this.#checkOwners(change.added) }, change.dropped);
   }
 
   async #readRows(): Promise<void> {
     const { added: stored, dropped, revision } = await this.#database.list();
     const added = [...this.#unsaved.values()].map(({ row }) => row);
     this.#revision = revision;
-    this.state.setState({ rows: applyChange(stored.reverse(), { added, removed: [] }), dropped });
+    const rows = (await this.#checkOwners(stored)).reverse();
+    this.state.setState({ rows: applyChange(rows, { added, removed: [] }), dropped });
+  }
+
+  /** A call whose panel has closed, or closes later, is no longer under way. */
+  async #checkOwners(rows: readonly LogRow[]): Promise<LogRow[]> {
+    for (const { owner } of rows) {
+      if (!owner || this.#isOpen.has(owner)) continue;
+      this.#isOpen.set(owner, await this.#presence.isOpen(owner));
+      void this.#presence.closed(owner).then(() => this.#inTurn(async () => this.#disown(owner)));
+    }
+    return this.#withoutClosedOwners(rows);
+  }
+
+  #disown(owner: string): void {
+    this.#isOpen.set(owner, false);
+    this.state.setState(({ rows }) => ({ rows: rows && this.#withoutClosedOwners(rows) }));
+  }
+
+  #withoutClosedOwners(rows: readonly LogRow[]): LogRow[] {
+    return rows.map((row) =>
+      row.owner && !this.#isOpen.get(row.owner) ? { ...row, owner: undefined } : row,
+    );
   }
 
   #show(change: LogChange, dropped: number): void {

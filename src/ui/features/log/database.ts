@@ -1,6 +1,13 @@
-import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
-import type { LogRow, PackedCall } from '../../../core/log/entry.ts';
+import {
+  openDB,
+  type DBSchema,
+  type IDBPDatabase,
+  type IDBPObjectStore,
+  type StoreNames,
+} from 'idb';
+import { upgradeLine, type LogRow, type PackedCall } from '../../../core/log/entry.ts';
 import type { LogChange } from '../../../core/log/rows.ts';
+import { sendingOfVersion1 } from '../../../core/log/version-1.ts';
 
 export interface LogLimits {
   logCalls: number;
@@ -39,7 +46,7 @@ export class LogDatabase {
     this.#limits = limits;
   }
 
-  /** Passes over calls that it has already, and drops the oldest past a limit. */
+  /** Completes calls that were under way, skips others that it has, and drops the oldest past a limit. */
   async add(calls: readonly PackedCall[]): Promise<StoredChange> {
     const transaction = (await this.#open()).transaction(STORES, 'readwrite');
     const rows = transaction.objectStore('rows');
@@ -47,15 +54,15 @@ export class LogDatabase {
     const write = async (): Promise<StoredChange> => {
       const [before = NONE, known] = await Promise.all([
         transaction.objectStore('totals').get('totals'),
-        Promise.all(calls.map(({ row }) => rows.getKey(row.id))),
+        Promise.all(calls.map(({ row }) => rows.get(row.id))),
       ]);
-      const fresh = calls.filter((_, index) => known[index] === undefined);
-      await Promise.all(fresh.flatMap(({ row, line }) => [rows.add(row), lines.add(line, row.id)]));
+      const fresh = calls.filter((_, index) => !known[index] || known[index].owner);
+      await Promise.all(fresh.flatMap(({ row, line }) => [rows.put(row), lines.put(line, row.id)]));
 
       const revision = before.revision + 1;
       let { calls: held, size, dropped } = before;
-      held += fresh.length;
-      for (const { row } of fresh) size += row.size;
+      for (const { row } of fresh) [held, size] = [held + 1, size + row.size];
+      for (const row of known) if (row?.owner) [held, size] = [held - 1, size - row.size];
       const removed: string[] = [];
       while (held > this.#limits.logCalls || size > this.#limits.logSize) {
         const oldest = (await rows.index('startedAt').get(IDBKeyRange.lowerBound(-Infinity)))!;
@@ -89,7 +96,8 @@ export class LogDatabase {
 
   async lines(ids: readonly string[]): Promise<(string | undefined)[]> {
     const { store } = (await this.#open()).transaction('lines');
-    return Promise.all(ids.map((id) => store.get(id)));
+    const lines = await Promise.all(ids.map((id) => store.get(id)));
+    return lines.map((line) => line && upgradeLine(line));
   }
 
   async clear(): Promise<StoredChange> {
@@ -106,11 +114,13 @@ export class LogDatabase {
     return { added: [], removed, dropped: 0, revision };
   }
 
-  /** A connection that failed or was closed is made anew for the next request. */
+  /** A connection that failed or was closed is opened again for the next request. */
   async #open(): Promise<IDBPDatabase<LogSchema>> {
     const forget = (): void => (this.#connection = undefined);
-    this.#connection ??= openDB<LogSchema>('toolscope-log', 1, {
-      upgrade(database) {
+    this.#connection ??= openDB<LogSchema>('toolscope-log', 2, {
+      upgrade(database, version, _wanted, transaction) {
+        // A failure aborts the transaction, and so rejects the connection.
+        if (version === 1) return void upgradeRows(transaction.objectStore('rows')).catch(() => {});
         database.createObjectStore('rows', { keyPath: 'id' }).createIndex('startedAt', 'startedAt');
         database.createObjectStore('lines');
         database.createObjectStore('totals');
@@ -124,4 +134,14 @@ export class LogDatabase {
     this.#connection.catch(forget);
     return this.#connection;
   }
+}
+
+async function upgradeRows(
+  rows: IDBPObjectStore<LogSchema, StoreNames<LogSchema>[], 'rows', 'versionchange'>,
+): Promise<void> {
+  const upgraded = (await rows.getAll()).map((row) => ({
+    ...row,
+    ...sendingOfVersion1(row, row.answer),
+  }));
+  await Promise.all(upgraded.map((row) => rows.put(row)));
 }

@@ -1,15 +1,16 @@
 import { createStore, type StoreApi } from 'zustand';
-import type { CallRecord } from '../../../core/calls/record.ts';
+import type { CallRecord, CallStart } from '../../../core/calls/record.ts';
 import { LIMITS } from '../../../core/limits.ts';
-import { toEntry } from '../../../core/log/entry.ts';
+import { interrupted, toEntry } from '../../../core/log/entry.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { afterPaint } from '../../after-paint.ts';
 import { loadMasker } from '../../masker.ts';
 import { perPanel, type Panel } from '../../panel.ts';
+import { createPresence } from '../../presence.ts';
 import { CallLog } from './call-log.ts';
 
 export const logOf: (panel: Panel) => CallLog = perPanel((panel) => {
-  const log = new CallLog(LIMITS, new BroadcastChannel('toolscope-log'));
+  const log = new CallLog(LIMITS, new BroadcastChannel('toolscope-log'), createPresence());
   log.state.subscribe(({ failure }, before) => {
     // The Log tab says so itself, for as long as it lasts.
     if (!failure || before.failure || panel.place.getState().view === 'log') return;
@@ -18,14 +19,26 @@ export const logOf: (panel: Panel) => CallLog = perPanel((panel) => {
   return log;
 });
 
-/** The id of the call that the user has turned to in the Log tab. With none, it shows the newest. */
+/** The id of the call that is selected in the Log tab. With none, the tab shows the newest. */
 export const selectionOf: (panel: Panel) => StoreApi<string | undefined> = perPanel(() =>
   createStore<string | undefined>(() => undefined),
 );
 
-/** Takes every call that ends, whoever made it. */
+/** Logs a call that waits for approval, or that is sent, so that closing the panel does not lose it. */
+export async function recordStart(
+  panel: Panel,
+  call: CallStart,
+  tool: Tool,
+  sent: boolean,
+): Promise<void> {
+  const masker = await loadMasker(panel);
+  await logOf(panel).begin(toEntry(interrupted(call, sent), tool, masker));
+}
+
+/** Logs a call that has ended, whoever made it. */
 export async function recordCall(panel: Panel, record: CallRecord, tool: Tool): Promise<void> {
   if (panel.place.getState().view !== 'log') selectionOf(panel).setState(undefined);
   await afterPaint();
-  await logOf(panel).add([toEntry(record, tool, await loadMasker(panel))]);
+  const masker = await loadMasker(panel);
+  await logOf(panel).add([toEntry(record, tool, masker)]);
 }

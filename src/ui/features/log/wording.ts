@@ -1,4 +1,6 @@
-import type { Caller } from '../../../core/calls/record.ts';
+import { mayHaveActed, type Caller } from '../../../core/calls/record.ts';
+import type { LogRow } from '../../../core/log/entry.ts';
+import { duration } from '../../../core/wording.ts';
 
 export const CALLER_NAMES: Record<Caller, string> = {
   user: 'you',
@@ -8,6 +10,14 @@ export const CALLER_NAMES: Record<Caller, string> = {
   mcp: 'MCP client',
   other: 'other agent',
 };
+
+/** What the outcome alone does not tell: whether the call did anything. Otherwise its duration. */
+export function fateOf(row: LogRow): string {
+  if (!row.sent) return 'never sent';
+  if (row.unsubmitted) return 'not submitted';
+  if (mayHaveActed(row) && !row.dryRun) return 'may have acted';
+  return row.durationMs > 0 ? duration(row.durationMs) : '';
+}
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
 const DAY = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });

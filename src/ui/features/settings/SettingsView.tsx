@@ -3,6 +3,7 @@ import ModelSettings from '../prompt/ModelSettings.tsx';
 import { TrustedSites } from '../sites/TrustedSites.tsx';
 import { CallTimeout } from './CallTimeout.tsx';
 import { EffectOverrides } from './EffectOverrides.tsx';
+import { NotSecretFields } from './NotSecretFields.tsx';
 import './SettingsView.css';
 
 const SECTIONS = [
@@ -10,6 +11,7 @@ const SECTIONS = [
   ['Model', ModelSettings],
   ['Calls', CallTimeout],
   ['Effects that you have set', EffectOverrides],
+  ['Fields that are not secret', NotSecretFields],
 ] as const;
 
 export default function SettingsView(): ReactNode {
