@@ -35,6 +35,7 @@ export class Panel {
     this.settings = this.stored(SETTINGS);
     this.#logOtherAgents(services.tabs.active.getState());
     services.tabs.active.subscribe((tab) => this.#logOtherAgents(tab));
+    services.tabs.watchTrusted?.((tab) => this.#logOtherAgents(tab));
   }
 
   stored<T extends object>(format: StoredFormat<T>): Stored<T> {

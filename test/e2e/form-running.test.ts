@@ -69,7 +69,7 @@ test('a draft survives another tool, a reload and closing the panel, but its pas
   expect(stored).not.toContain('hunter2');
 });
 
-test('D4: a draft and its cursor survive a tool that is registered again with another schema', async ({
+test('a draft and its cursor survive a tool that is registered again with another schema', async ({
   inspect,
 }) => {
   const { page, panel } = await inspect(`<script>

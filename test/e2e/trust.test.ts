@@ -26,7 +26,7 @@ test('the manifest asks for no site, and shows nothing to any', () => {
   expect(manifest.permissions).not.toContain('activeTab');
 });
 
-test('runs nothing until one click, then lists and calls without a reload (D1)', async ({
+test('runs nothing until one click, then lists and calls without a reload', async ({
   browser,
   site,
 }) => {
@@ -160,6 +160,7 @@ test('a frame of another origin needs its own trust', async ({ inspect, browser,
 
   await action(panel, 'site.trust').click();
   await runTool(panel, 'framed');
+  await action(panel, 'dialog.confirm').click();
   expect(await expectOutcome(panel, 'ok')).toContain(origin);
   await expect.poll(() => badgeOf(panel)).toBe('3');
 });

@@ -65,7 +65,7 @@ function Untrusted({ origin }: { origin: string }): ReactNode {
   return (
     <EmptyState icon={ShieldQuestion} title="This site is not trusted" action={buttons}>
       Toolscope runs nothing on <code>{describePattern(patternOf(origin))}</code> until you trust
-      it. You can take that back in Settings.
+      it. Chrome will ask you to allow this, and you can revoke it in Settings.
     </EmptyState>
   );
 }

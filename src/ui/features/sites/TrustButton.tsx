@@ -10,7 +10,7 @@ export async function requestTrust(panel: Panel, pattern: string): Promise<boole
   const site = describePattern(pattern);
   try {
     const granted = await panel.services.sites.trust(pattern);
-    const declined = `${site} was not trusted: Chrome's own question was not answered with Allow.`;
+    const declined = `Chrome's prompt was denied or closed, so ${site} is still not trusted, and Toolscope runs nothing there. To use it, try again and choose Allow.`;
     panel.alert.setState(granted ? undefined : declined, true);
     return granted;
   } catch (error) {

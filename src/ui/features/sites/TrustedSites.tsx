@@ -26,7 +26,7 @@ export function TrustedSites(): ReactNode {
     <>
       <p className="quiet">
         {widest.length > 0
-          ? 'Toolscope runs on these alone.'
+          ? 'Toolscope runs only on these sites.'
           : 'None yet, so Toolscope runs nowhere.'}{' '}
         This is the site access that Chrome shows on its extensions page.
       </p>

@@ -48,12 +48,6 @@ export function PageNotices({ tab, frames }: { tab: Tab; frames: readonly Frame[
         trusted.
       </Notice>
     )),
-    ...originsOf(({ isTop, api }) => !isTop && api === 'blocked').map((origin) => (
-      <Notice key={`blocked ${origin}`} tone="warning">
-        A frame from <code>{origin}</code> may not offer tools. Its iframe needs{' '}
-        <code>allow="tools"</code>.
-      </Notice>
-    )),
     ...originsOf(({ isTop, status }) => !isTop && ['broken', 'outdated'].includes(status)).map(
       (origin) => (
         <Notice key={`broken ${origin}`} tone="warning" action={<ReloadButton />}>
