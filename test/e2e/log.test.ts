@@ -4,7 +4,14 @@ import { OUTCOMES } from '../../src/core/calls/record.ts';
 import { recordOf } from '../fakes/records.ts';
 import { startBrowser } from './support/browser.ts';
 import { CLI, startCli, tempFolder } from './support/cli.ts';
-import { exportedLog, importLog, logRows } from './support/log.ts';
+import {
+  callAsAnotherAgent,
+  detailsOf,
+  exportedLog,
+  importLog,
+  logRows,
+  storedText,
+} from './support/log.ts';
 import { expectGoodLooks } from './support/looks.ts';
 import { action, expectOutcome, openView, runTool } from './support/panel.ts';
 import { toolsHtml } from './support/site.ts';
@@ -16,14 +23,7 @@ const ECHO = toolsHtml(`
   inputSchema: { type: 'object', properties: { text: { type: 'string' } } },
   execute: (args) => ((window.calls ??= []).push(args), args)`);
 
-const detailsOf = (panel) => panel.getByRole('region', { name: 'Call details' });
 const expectCount = (panel, text) => panel.getByText(text, { exact: true }).waitFor();
-
-const callAsAnotherAgent = (page, args) =>
-  page.evaluate(async (input) => {
-    const [tool] = await document.modelContext.getTools();
-    await document.modelContext.executeTool(tool, input);
-  }, args);
 
 async function echo(panel, text) {
   await runTool(panel, 'echo', { '/text': text });
@@ -125,14 +125,9 @@ test('a password is stored nowhere, and a replay asks for it', async ({ inspect 
   await expectCount(view, '2 calls');
   expect(await page.evaluate(() => window.words)).toEqual(['hunter2', 'hunter3']);
 
-  const stored = await panel.evaluate(async () => {
-    const done = (request) => new Promise((end) => (request.onsuccess = () => end(request.result)));
-    const database = await done(indexedDB.open('toolscope-log'));
-    const all = [...database.objectStoreNames].map((name) =>
-      done(database.transaction(name).objectStore(name).getAll()),
-    );
-    return JSON.stringify(await Promise.all([...all, chrome.storage.local.get()]));
-  });
+  await detailsOf(panel).getByText('Signed in with').waitFor();
+  await expect.poll(() => logRows(panel).first().innerText()).toMatch(/ok[^]*replay/);
+  const stored = await storedText(panel);
   expect(stored).toContain('Signed in with');
   expect(stored).not.toContain('hunter');
 });

@@ -1,15 +1,13 @@
 import { Pencil, RotateCw } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { hasKey } from '../../../core/calls/conventions.ts';
 import { mayHaveActed } from '../../../core/calls/record.ts';
 import { schemaHash } from '../../../core/calls/schema-hash.ts';
 import type { LogEntry } from '../../../core/log/entry.ts';
 import { canReplay, replayRequest, replayRisks, replayTarget } from '../../../core/log/replay.ts';
 import type { Password } from '../../../core/secrets/arguments.ts';
-import { effectLabel } from '../../../core/tools/effect.ts';
 import { describeFrame } from '../../../core/tools/same-tool.ts';
-import { toolKey, type Tool } from '../../../core/tools/tool.ts';
+import type { Tool } from '../../../core/tools/tool.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
@@ -36,8 +34,8 @@ export function Replay({ entry, isUnderWay, onReplayed, children }: ReplayProps)
   const hasChanged = useMemo(() => tool && schemaHash(tool) !== entry.schemaHash, [tool, entry]);
   const running = useStore(replaysOf(panel), (replays) => replays.get(entry.id));
   const [asking, setAsking] = useState(false);
-  const override = useStore(panel.settings, ({ effects }) => tool && effects[toolKey(tool)]);
-  const risks = tool ? replayRisks(entry, tool, effectLabel(tool, override)) : [];
+  const effect = useStore(panel.settings, () => tool && panel.effectLabel(tool));
+  const risks = tool && effect ? replayRisks(entry, tool, effect) : [];
 
   const run = async (passwords: Password[]): Promise<void> => {
     setAsking(false);
@@ -46,7 +44,7 @@ export function Replay({ entry, isUnderWay, onReplayed, children }: ReplayProps)
     onReplayed(entry.id, record.id);
   };
   const edit = async (): Promise<void> =>
-    tool && (await import('../form/open-in-form.ts')).openInForm(panel, tool, entry.args);
+    tool && (await import('../form/open-in-form.ts')).openInForm(panel, tool, entry.args, entry);
 
   return (
     <>
@@ -67,7 +65,7 @@ export function Replay({ entry, isUnderWay, onReplayed, children }: ReplayProps)
         <Button
           icon={Pencil}
           data-agent-action="log.edit"
-          title="Open the arguments in the tool's form, with a fresh idempotency key"
+          title={`Open the arguments in the tool's form, with ${mayHaveActed(entry) ? 'the same' : 'a fresh'} idempotency key`}
           disabled={!tool}
           onClick={edit}
         >
@@ -82,11 +80,6 @@ export function Replay({ entry, isUnderWay, onReplayed, children }: ReplayProps)
       {match.candidates.length === 0 && (
         <p className="quiet log-hint">
           To replay it, show a page of {entry.origin} that has this tool.
-        </p>
-      )}
-      {tool && !isUnderWay && mayHaveActed(entry) && !entry.dryRun && hasKey(tool, entry.args) && (
-        <p className="quiet log-hint">
-          Replay keeps the idempotency key. Edit and replay takes a new one, so it could act twice.
         </p>
       )}
       {hasChanged && <Notice tone="warning">The tool's schema has changed since this call.</Notice>}
