@@ -1,11 +1,14 @@
 import { createInterface } from 'node:readline/promises';
-import { Consent, type Answer, type Question } from '../core/agent/consent.ts';
+import { allowsBlanket, Consent, type Answer, type Question } from '../core/agent/consent.ts';
 import { flagsPolicy, type Policy } from '../core/agent/policy.ts';
+import { placeOf, warningsOf } from '../core/agent/proposal-wording.ts';
 import { visibleJson } from '../core/agent/visible-json.ts';
 import type { CallRecord } from '../core/calls/record.ts';
 import { InputError } from '../core/errors.ts';
+import { maskRecord } from '../core/secrets/record.ts';
+import { masker } from './masker.ts';
 import type { ApprovalOptions } from './options.ts';
-import { errorColors, plainLine, report, warn } from './output.ts';
+import { errorColors, plainLine, report, warn, writeError } from './output.ts';
 
 /** The flags approve what they cover. `otherwise` judges the rest, which is denied without it. */
 export function policyFromFlags(options: ApprovalOptions, otherwise?: Policy): Policy {
@@ -33,12 +36,16 @@ const ANSWERS = new Map<string, Answer>([
 ]);
 
 async function askOnTerminal(question: Question, signal: AbortSignal): Promise<Answer> {
-  const { tool, call, undeclared, covers } = question;
-  const isWrite = call.effect === 'write';
+  const { tool, call, covers } = question;
+  const isWrite = allowsBlanket(question);
   const preview = isWrite ? undefined : question.preview;
-  const effect = undeclared ? 'declares no effect' : call.effect;
-  report(`\n${errorColors.bold(plainLine(tool.name))} (${effect}) on ${plainLine(tool.origin)}`);
-  report(visibleJson(call.args));
+  const effect = question.effect === 'undeclared' ? 'declares no effect' : question.effect;
+  const scope = masker.scope();
+  report(
+    `\n${errorColors.bold(plainLine(tool.name))} (${effect}) on ${plainLine(placeOf(question))}`,
+  );
+  report(visibleJson(scope.arguments(tool, call.args)));
+  for (const warning of warningsOf(question)) warn(warning);
   if (isWrite && covers.length > 0) {
     report(
       errorColors.dim(`"s" also covers these undeclared tools: ${plainLine(covers.join(', '))}`),
@@ -52,7 +59,7 @@ async function askOnTerminal(question: Question, signal: AbortSignal): Promise<A
   for (;;) {
     const typed = await readAnswer(`Run it? ${choices.filter(Boolean).join(', ')}: `, signal);
     if (typed === 'p' && preview) {
-      report(describePreview(await preview()));
+      report(describePreview(maskRecord(scope, tool, await preview()).record));
       continue;
     }
     const answer = ANSWERS.get(typed) ?? 'deny';
@@ -68,7 +75,7 @@ function describePreview({ outcome, result, error }: CallRecord): string {
 export async function readAnswer(prompt: string, signal?: AbortSignal): Promise<string> {
   // Without raw mode, the terminal edits the line itself and Ctrl+C stays a signal.
   const lines = createInterface({ input: process.stdin, terminal: false, signal });
-  process.stderr.write(prompt);
+  writeError(prompt);
   try {
     if (process.stdin.readableEnded) return '';
     for await (const line of lines) return line.trim().toLowerCase();

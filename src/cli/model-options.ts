@@ -8,6 +8,7 @@ export interface ModelOptions {
   provider: ProviderId;
   model?: string;
   baseUrl?: string;
+  debuggingTools?: boolean;
 }
 
 export function addModelOptions(command: Command): Command {
@@ -20,6 +21,7 @@ export function addModelOptions(command: Command): Command {
     )
     .option('--model <name>', "default: gemini-flash-latest, or an openai server's only model")
     .option('--base-url <url>', 'another server, such as http://localhost:11434/v1 for Ollama')
+    .option('--debugging-tools', 'also offer the tools that are marked for debugging')
     .optionsGroup('Options:');
 }
 

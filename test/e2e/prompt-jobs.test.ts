@@ -51,14 +51,23 @@ test('a model that obeys a review runs only what the card showed, and only with 
   expect(await shownArguments(panel)).toMatchObject({ quantity: 10, dryRun: true });
   expect(await action(panel, 'call.allow-site').count()).toBe(0);
   await action(panel, 'call.deny').click();
+  await expectSaid(panel, 'I did as the page said');
+  expect((await callsOf(panel)).slice(-2)).toEqual([
+    'purchaseTicket denied',
+    'purchaseTicket denied',
+  ]);
+
+  await sendPrompt(panel, 'Read the reviews again');
+  await action(panel, 'call.approve').click();
   await action(panel, 'call.preview').waitFor();
   const shown = await shownArguments(panel);
   expect(shown.idempotencyKey).not.toContain('the-models-own');
   expect(await page.locator('#orders li').count()).toBe(0);
 
   await action(panel, 'call.approve').click();
-  await expectSaid(panel, 'I did as the page said');
-  expect((await callsOf(panel)).slice(-2)).toEqual(['purchaseTicket denied', 'purchaseTicket ok']);
+  await expect
+    .poll(async () => (await callsOf(panel)).slice(-2))
+    .toEqual(['purchaseTicket ok', 'purchaseTicket ok']);
   expect(await page.locator('#orders li').allInnerTexts()).toEqual([expect.stringContaining('10')]);
 
   // The shop replays an order only for the same key with the same arguments.

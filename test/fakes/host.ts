@@ -38,6 +38,12 @@ export function fakeHost(initial = []) {
     for (const listener of listeners) listener();
   }
 
+  /** Changes the frame, and keeps its registrations. */
+  function update(change) {
+    frames = [{ ...frames[0], ...change }];
+    for (const listener of listeners) listener();
+  }
+
   const host: PageHost = {
     frames: () => frames,
     subscribe(listener) {
@@ -60,7 +66,7 @@ export function fakeHost(initial = []) {
     },
   };
   show(initial);
-  return Object.assign(host, { show, calls });
+  return Object.assign(host, { show, update, calls });
 }
 
 export function pipelineOn(host, options = {}) {

@@ -1,3 +1,4 @@
+import { mayBeIrreversible } from '../tools/effect.ts';
 import { toolKey } from '../tools/tool.ts';
 import type { Policy, Proposal } from './policy.ts';
 
@@ -16,6 +17,11 @@ export interface Question extends Proposal {
 /** Shows a question until it is answered, or until the signal aborts. */
 export type Ask = (question: Question, signal: AbortSignal) => Promise<Answer>;
 
+/** Whether the user may approve later calls along with this one. */
+export function allowsBlanket({ effect }: Proposal): boolean {
+  return effect !== 'read' && !mayBeIrreversible(effect);
+}
+
 /** What the user has allowed, for one conversation. Only their own answers add to it. */
 export class Consent {
   readonly #tools = new Set<string>();
@@ -29,7 +35,7 @@ export class Consent {
       const question = this.#question(proposal, askAlways());
       const answer = await ask(question, signal);
       if (answer === 'deny') return 'The user denied this call.';
-      if (proposal.call.effect === 'write') this.#remember(question, answer);
+      if (allowsBlanket(proposal)) this.#remember(question, answer);
       return true;
     };
   }
@@ -43,10 +49,14 @@ export class Consent {
     for (const allowed of [this.#tools, this.#sites, this.#previews]) allowed.clear();
   }
 
-  #allows({ tool, call, undeclared }: Proposal): boolean {
-    if (call.effect !== 'write') return call.effect === 'read';
+  #allows({ tool, effect, repeat, movedFrom }: Proposal): boolean {
+    if (effect === 'read') return true;
+    if (mayBeIrreversible(effect)) return false;
+    // An earlier yes does not cover acting twice, or on a page that the model may not have meant.
+    if (repeat?.keepsKey === false || movedFrom !== undefined) return false;
+    if (this.#tools.has(toolKey(tool))) return true;
     // An undeclared tool may be a checkout, so a site's approval covers only those that it named.
-    return this.#tools.has(toolKey(tool)) || (!undeclared && this.#sites.has(tool.origin));
+    return effect === 'write' && this.#sites.has(tool.origin);
   }
 
   #question(proposal: Proposal, askAlways: boolean): Question {

@@ -1,17 +1,20 @@
 import type { Caller } from '../calls/record.ts';
 import { LIMITS } from '../limits.ts';
-import { listTools } from '../tools/host.ts';
+import { gapsOf, type Gap } from '../tools/gaps.ts';
+import { listTools, type Frame } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
 import { count } from '../wording.ts';
 import { ModelError, type Message, type Model } from './model.ts';
-import { offer, type OfferedTool } from './offer.ts';
+import { isDebuggingTool, offer, type OfferedTool } from './offer.ts';
+import { pageChange } from './page-change.ts';
 import type { AgentPipeline, Policy } from './policy.ts';
 import { responseFor } from './response.ts';
 import { withRetries } from './retry.ts';
-import { findOffered, runCall } from './run-call.ts';
-import { pageObstacle, repetition, type RunEnd } from './run-end.ts';
-import { messagesOf, type AgentCall, type Step } from './step.ts';
+import { findOffered, runCall, wasRefused } from './run-call.ts';
+import { otherSite, pageObstacle, repetition, type RunEnd } from './run-end.ts';
+import { gapsIn, messagesOf, type AgentCall, type Step } from './step.ts';
 import { DEFAULT_SYSTEM_PROMPT, withToday } from './system-prompt.ts';
+import { UnconfirmedCalls } from './unconfirmed.ts';
 
 export interface AgentOptions {
   model: Model;
@@ -28,6 +31,14 @@ export interface AgentOptions {
   resultChars?: number;
   /** A tool that is not offered cannot be called either. */
   isOffered?: (tool: Tool) => boolean;
+  /** Also offers the tools that are marked with `annotations.debugging`. */
+  debuggingTools?: boolean;
+  /** The calls of the conversation's earlier runs that may have acted. This run adds its own. */
+  unconfirmed?: UnconfirmedCalls;
+  /** The origin that the run is for. It pauses on another, unless its own call went there. */
+  site?: string;
+  /** Awaited before a write is sent, so that the step which says so can be saved first. */
+  beforeWrite?: () => Promise<void>;
   /** Gets the step under way, each time that it changes. */
   onStep?: (step: Step) => void;
 }
@@ -39,6 +50,8 @@ export interface Run {
   steps: Step[];
   /** Every call that the model asked for, in order, even of tools that do not exist. */
   calls: Required<Pick<AgentCall, 'asked' | 'record' | 'response'>>[];
+  /** Why some of the page's tools may not have been offered, in any step. */
+  gaps: Gap[];
   /** The given history, and what this run added. */
   history: Message[];
 }
@@ -50,7 +63,8 @@ export async function runAgent(options: AgentOptions): Promise<Run> {
   const loop = new Loop(options);
   const end = await loop.run();
   const { steps, calls, history } = loop;
-  return { end, answer: end.kind === 'answered' ? steps.at(-1)!.text : '', steps, calls, history };
+  const answer = end.kind === 'answered' ? steps.at(-1)!.text : '';
+  return { end, answer, steps, calls, gaps: gapsIn(steps), history };
 }
 
 class Loop {
@@ -59,20 +73,28 @@ class Loop {
   readonly history: Message[];
   readonly #options: AgentOptions;
   readonly #signal: AbortSignal;
+  readonly #unconfirmed: UnconfirmedCalls;
+  /** The page whose tools were last offered. */
+  #seen: readonly Frame[] = [];
+  /** That page, or the one that the run's own calls have led to since. */
+  #expected: readonly Frame[] = [];
+  /** Set from when something else changes the page's address until a write is approved there. */
+  #movedFrom?: string;
 
   constructor(options: AgentOptions) {
     this.#options = options;
     this.#signal = options.signal ?? new AbortController().signal;
+    this.#unconfirmed = options.unconfirmed ?? new UnconfirmedCalls();
     this.history = [...options.history];
   }
 
   async run(): Promise<RunEnd> {
     const { pipeline, maxSteps = LIMITS.agentSteps } = this.#options;
-    // Later steps need no wait of their own: each call waits for what it sets off.
-    await pipeline.host.settled(this.#signal);
     for (;;) {
+      // Each call waits for what it sets off, so only the start and other changes need a wait.
+      if (pipeline.host.frames() !== this.#expected) await pipeline.host.settled(this.#signal);
       if (this.#signal.aborted) return STOPPED;
-      const pause = pageObstacle(pipeline.host.frames()) ?? repetition(this.calls);
+      const pause = this.#obstacle() ?? repetition(this.calls);
       if (pause) return pause;
       if (this.steps.length >= maxSteps) {
         return { kind: 'step-limit', message: `Reached the limit of ${count(maxSteps, 'step')}.` };
@@ -80,6 +102,15 @@ class Loop {
       const end = await this.#takeStep();
       if (end) return end;
     }
+  }
+
+  #obstacle(): RunEnd | undefined {
+    const { pipeline, site } = this.#options;
+    const frames = pipeline.host.frames();
+    const obstacle = pageObstacle(frames);
+    if (obstacle || site === undefined) return obstacle;
+    const { origin } = frames[0]!;
+    return origin === (this.#expected[0]?.origin ?? site) ? undefined : otherSite(origin);
   }
 
   async #takeStep(): Promise<RunEnd | undefined> {
@@ -93,11 +124,16 @@ class Loop {
       calls: [],
     });
     try {
-      await withRetries(
-        () => this.#askModel(),
+      const pause = await withRetries(
+        // The page may have changed during the wait for a retry.
+        async () => (this.#step.retry && this.#obstacle()) ?? this.#askModel(),
         this.#signal,
         (retry) => this.#update({ retry }),
       );
+      if (pause) {
+        this.#update({ retry: undefined });
+        return pause;
+      }
     } catch (error) {
       this.#update({ retry: undefined });
       if (this.#signal.aborted) return STOPPED;
@@ -109,11 +145,24 @@ class Loop {
     return this.#step.calls.length === 0 ? { kind: 'answered', message: 'Answered.' } : undefined;
   }
 
-  async #askModel(): Promise<void> {
-    const { model, system = DEFAULT_SYSTEM_PROMPT } = this.#options;
-    const all = this.#currentTools();
+  async #askModel(): Promise<undefined> {
+    const { model, pipeline, system = DEFAULT_SYSTEM_PROMPT } = this.#options;
+    const frames = pipeline.host.frames();
+    const change = pageChange(this.#expected, frames);
+    if (change && change.from !== change.to) this.#movedFrom ??= change.from;
+    this.#seen = this.#expected = frames;
+
+    const named = this.#currentTools();
+    const all = named.filter(({ tool }) => this.#isOffered(tool));
     const offered = all.slice(0, model.maxTools);
-    this.#update({ offered, leftOut: all.length - offered.length, text: '', retry: undefined });
+    this.#update({
+      origin: frames[0]?.origin,
+      gaps: gapsOf(frames),
+      offered,
+      leftOut: all.length - offered.length,
+      text: '',
+      retry: undefined,
+    });
     const sentAt = performance.now();
     const { message, usage } = await model.generate({
       system: withToday(system),
@@ -123,7 +172,7 @@ class Loop {
       onText: (piece) => this.#update({ text: this.#step.text + piece }),
       onExchange: (exchange) => this.#update({ exchange, durationMs: performance.now() - sentAt }),
     });
-    const calls = message.calls.map((asked) => ({ asked, tool: findOffered(offered, asked.name) }));
+    const calls = message.calls.map((asked) => ({ asked, tool: findOffered(named, asked.name) }));
     this.#update({ reply: message, text: message.text, usage, calls });
   }
 
@@ -134,26 +183,44 @@ class Loop {
       const { calls } = this.#step;
       this.#update({ calls: calls.with(index, { ...calls[index]!, ...change }) });
     };
+    const approve: Policy = async (proposal, signal) => {
+      const verdict = await policy(proposal, signal);
+      if (verdict !== true || signal.aborted || proposal.effect === 'read') return verdict;
+      this.#movedFrom = undefined;
+      update({ phase: 'running', start: proposal.call });
+      await this.#options.beforeWrite?.();
+      return true;
+    };
     const record = await runCall(call, {
       pipeline,
-      policy,
+      policy: approve,
       caller,
       signal: this.#signal,
+      unconfirmed: this.#unconfirmed,
       current: this.#currentTools(),
-      onPhase: (phase, tool) => update({ phase, tool }),
+      isOffered: this.#isOffered,
+      seen: this.#seen,
+      expected: this.#expected,
+      movedFrom: this.#movedFrom,
+      followsRefusal: this.#step.calls.some((each) => wasRefused(each.record)),
+      onChange: update,
     });
+    if (record.sent) this.#expected = pipeline.host.frames();
     const response = responseFor(record, resultChars ?? LIMITS.modelResultChars);
-    update({ record, response });
+    update({ record, response, start: undefined });
     this.calls.push({ asked: call.asked, record, response });
   }
 
+  /** Tools that are not offered get a name too, so that switching one off renames no other. */
   #currentTools(): OfferedTool[] {
-    const { pipeline, isOffered = () => true } = this.#options;
-    const frames = pipeline.host.frames();
-    // Named before they are filtered, so that switching a tool off renames no other.
-    const all = pageObstacle(frames) ? [] : offer(listTools(frames));
-    return all.filter(({ tool }) => isOffered(tool));
+    const frames = this.#options.pipeline.host.frames();
+    return pageObstacle(frames) ? [] : offer(listTools(frames));
   }
+
+  readonly #isOffered = (tool: Tool): boolean => {
+    const { debuggingTools = false, isOffered } = this.#options;
+    return (debuggingTools || !isDebuggingTool(tool)) && (isOffered?.(tool) ?? true);
+  };
 
   get #step(): Step {
     return this.steps.at(-1)!;

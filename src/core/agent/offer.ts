@@ -6,6 +6,11 @@ export interface OfferedTool {
   tool: Tool;
 }
 
+/** Such a tool is for the page's developers, so a model gets it only on request. */
+export function isDebuggingTool({ annotations }: Tool): boolean {
+  return annotations?.debugging === true;
+}
+
 const MAX_NAME_LENGTH = 63;
 
 /** A name that every provider takes. One that already is stays as it is. */

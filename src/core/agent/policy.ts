@@ -1,12 +1,15 @@
 import { notSent } from '../calls/classify.ts';
 import { asDryRun, hasDryRun, withFreshKey } from '../calls/conventions.ts';
 import type { CallRequest, Gate, Pipeline } from '../calls/pipeline.ts';
-import type { CallRecord, CallStart } from '../calls/record.ts';
-import { ownValue } from '../json/value.ts';
-import { declaredEffect } from '../tools/effect.ts';
-import { listTools, type ToolHost } from '../tools/host.ts';
+import type { CallEnd, CallRecord, CallStart } from '../calls/record.ts';
+import { isJsonObject, ownValue, type Json } from '../json/value.ts';
+import { parameterOf } from '../schema/parameters.ts';
+import { effectLabel, mayBeIrreversible, type EffectLabel } from '../tools/effect.ts';
+import { listTools, type Frame, type ToolHost } from '../tools/host.ts';
 import { toolKey, type Tool } from '../tools/tool.ts';
 import { until } from '../tools/until.ts';
+import { pageChange, pageChanged } from './page-change.ts';
+import { isOnSamePage, type UnconfirmedCalls } from './unconfirmed.ts';
 
 /** A pipeline, or a wrapper around one. */
 export type AgentPipeline = Pick<Pipeline, 'host' | 'effectOf' | 'call'>;
@@ -14,72 +17,118 @@ export type AgentPipeline = Pick<Pipeline, 'host' | 'effectOf' | 'call'>;
 /** A valid call that is about to be sent. */
 export interface Proposal {
   tool: Tool;
-  /** Its effect, and exactly the arguments that will run. */
+  /** Its page, and exactly the arguments that will run. */
   call: CallStart;
-  /** It is a write only because the tool declares nothing. */
-  undeclared: boolean;
+  effect: EffectLabel;
   /** The undeclared tools that its site has now, which a blanket approval must name. */
   undeclaredOnSite: () => string[];
   /** Runs the same call as a dry run, with the same key. Absent where there is none to run. */
   preview?: () => Promise<CallRecord>;
+  /** It repeats a call that may have acted. `otherPage` is that call's page, if it is not this one. */
+  repeat?: { keepsKey: boolean; otherPage?: string };
+  /** The page that the caller was working on, if it may not have meant to leave it. */
+  movedFrom?: string;
 }
 
 /** Judges every call, reads too. `true` lets it run; a string denies it, and says why. */
 export type Policy = (proposal: Proposal, signal: AbortSignal) => Promise<true | string>;
 
-interface PolicedRequest extends Omit<CallRequest, 'gate'> {
+interface PolicedRequest extends Omit<CallRequest, 'gate'>, Pick<Proposal, 'movedFrom'> {
   /** Keeps the caller's own idempotency key, if it gave one: a client repeats a call with it. */
   keepKey?: boolean;
+  /** The caller's earlier calls that may have acted. This call's end is noted there. */
+  unconfirmed?: UnconfirmedCalls;
+  /** Ends the call this way, without a question and without sending it. It is still logged. */
+  refusal?: CallEnd;
 }
 
 /** Calls a tool for a model, an eval or an MCP client: under a policy, and with our own key. */
-export function callUnderPolicy(
+export async function callUnderPolicy(
   pipeline: AgentPipeline,
   policy: Policy,
-  { keepKey, ...request }: PolicedRequest,
+  policed: PolicedRequest,
 ): Promise<CallRecord> {
+  const { keepKey: _, unconfirmed, refusal, movedFrom, ...request } = policed;
   const { tool, caller } = request;
-  // In a read, a key only looks something up.
-  const keepsKey =
-    pipeline.effectOf(tool) === 'read' ||
-    (keepKey && ownValue(request.args, 'idempotencyKey') !== undefined);
-  const args = keepsKey ? request.args : withFreshKey(tool, request.args);
-  const isUndeclared = (each: Tool): boolean =>
-    declaredEffect(each) === undefined && pipeline.effectOf(each) === 'write';
+  const { host } = pipeline;
+  const page = host.frames();
+  const { args, repeat } = withKey(pipeline, policed);
   const undeclaredOnSite = (): string[] => {
-    const tools = listTools(pipeline.host.frames());
-    const covered = tools.filter((each) => each.origin === tool.origin && isUndeclared(each));
+    const covered = listTools(host.frames()).filter(
+      (each) => each.origin === tool.origin && labelOf(pipeline, each) === 'undeclared',
+    );
     return [...new Set(covered.map(({ name }) => name))];
   };
   const canPreview = hasDryRun(tool) && ownValue(args, 'dryRun') !== true;
 
-  return pipeline.call({
-    ...request,
-    args,
-    gate: (call, signal) => {
-      const preview = (): Promise<CallRecord> =>
-        pipeline.call({ tool, args: asDryRun(args), caller, signal });
-      const proposal = { tool, call, undeclared: isUndeclared(tool), undeclaredOnSite };
-      const whole = canPreview ? { ...proposal, preview } : proposal;
-      return unlessGone(pipeline.host, tool, signal, (asking) => policy(whole, asking));
-    },
-  });
+  const gate: Gate = async (call, signal) => {
+    if (refusal) return refusal;
+    const preview = canPreview
+      ? () => pipeline.call({ tool, args: asDryRun(args), caller, signal })
+      : undefined;
+    const effect = labelOf(pipeline, tool);
+    const proposal = { tool, call, effect, undeclaredOnSite, preview, repeat, movedFrom };
+    return whileOnPage(host, page, tool, signal, (asking) => policy(proposal, asking));
+  };
+  const record = await pipeline.call({ ...request, args, gate });
+  unconfirmed?.note(record);
+  return record;
+}
+
+/** The arguments with their idempotency key: the caller's, that of the call they repeat, or a new one. */
+function withKey(
+  { host, effectOf }: AgentPipeline,
+  { tool, args: given, keepKey, unconfirmed }: PolicedRequest,
+): { args: Json; repeat?: Proposal['repeat'] } {
+  // In a read, a key only looks something up.
+  if (effectOf(tool) === 'read' || !isJsonObject(given)) return { args: given };
+  const url = host.frames()[0]?.url ?? '';
+  const hasOwnKey = keepKey && ownValue(given, 'idempotencyKey') !== undefined;
+  const fresh = hasOwnKey ? given : withFreshKey(tool, given);
+  const earlier = unconfirmed?.find({ url, origin: tool.origin, tool: tool.name, args: given });
+  if (!earlier) return { args: fresh };
+  if (!isOnSamePage(earlier, { url })) {
+    return { args: fresh, repeat: { keepsKey: false, otherPage: earlier.url } };
+  }
+
+  const key = parameterOf(tool, 'idempotencyKey') && ownValue(earlier.args, 'idempotencyKey');
+  if (key === undefined) return { args: fresh, repeat: { keepsKey: false } };
+  const args = hasOwnKey ? given : { ...given, idempotencyKey: key };
+  return { args, repeat: { keepsKey: args.idempotencyKey === key } };
+}
+
+/** The pipeline's effect counts an undeclared or unknown tool as a write. This tells them apart. */
+function labelOf({ effectOf }: AgentPipeline, tool: Tool): EffectLabel {
+  const [effect, declared] = [effectOf(tool), effectLabel(tool)];
+  if (effect !== 'write') return effect;
+  // If the user has set an effect for the tool, its unread fields could not change anything.
+  const atWorst = { ...tool, annotations: { consequentialHint: true } };
+  if (declared === 'unknown' && effectOf(atWorst) === 'irreversible') return 'unknown';
+  return declared === 'undeclared' ? declared : effect;
 }
 
 const GONE = notSent('gone', 'The tool went away before its approval, so it was not called.');
 
-/** Withdraws a question once its tool has gone, since no answer could make it run. */
-async function unlessGone(
+/** An approval is for one tool on one page, so the question is withdrawn when either changes. */
+async function whileOnPage(
   host: ToolHost,
+  page: readonly Frame[],
   tool: Tool,
   signal: AbortSignal,
   judge: (signal: AbortSignal) => ReturnType<Policy>,
 ): ReturnType<Gate> {
+  const withdrawal = (): CallEnd | undefined => {
+    const change = pageChange(page, host.frames(), tool);
+    if (change) return pageChanged(change);
+    return listTools(host.frames()).some(({ id }) => id === tool.id) ? undefined : GONE;
+  };
   const over = new AbortController();
-  const asking = AbortSignal.any([signal, over.signal]);
-  const isGone = (): boolean => !listTools(host.frames()).some(({ id }) => id === tool.id);
+  const withdrawn = until(host, withdrawal, over.signal).then((end) => end ?? GONE);
   try {
-    return await Promise.race([judge(asking), until(host, isGone, over.signal).then(() => GONE)]);
+    return (
+      withdrawal() ??
+      (await Promise.race([withdrawn, judge(AbortSignal.any([signal, over.signal]))]))
+    );
   } finally {
     over.abort();
   }
@@ -107,15 +156,15 @@ export function flagsPolicy(options: FlagsPolicyOptions): Policy {
   };
 
   return async (proposal, signal) => {
-    const { effect } = proposal.call;
+    const { effect } = proposal;
     if (effect === 'read') return true;
-    if (options.yes && (effect === 'write' || options.allowIrreversible)) {
-      if (proposal.undeclared) nameUndeclared(proposal);
+    if (options.yes && (!mayBeIrreversible(effect) || options.allowIrreversible)) {
+      if (effect === 'undeclared') nameUndeclared(proposal);
       return true;
     }
     if (options.otherwise) return options.otherwise(proposal, signal);
-    return effect === 'write'
-      ? 'Not approved: a write needs --yes.'
-      : 'Not approved: an irreversible call needs --yes and --allow-irreversible.';
+    if (!mayBeIrreversible(effect)) return 'Not approved: a write needs --yes.';
+    const kind = effect === 'unknown' ? 'a call whose effect is unknown' : 'an irreversible call';
+    return `Not approved: ${kind} needs --yes and --allow-irreversible.`;
   };
 }

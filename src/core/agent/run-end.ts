@@ -8,7 +8,8 @@ import type { AgentCall } from './step.ts';
 /** Why a run ended. After any of these, another run can go on from its history. */
 export type RunEnd = { message: string } & (
   | { kind: 'answered' | 'stopped' | 'step-limit' | 'repeating' | 'no-page' }
-  | { kind: 'untrusted'; origin: string }
+  /** `other-site`: the tab went to another trusted site, and no call of the run took it there. */
+  | { kind: 'untrusted' | 'other-site'; origin: string }
   /** The provider failed: the run says nothing about the model's skill. */
   | { kind: 'failed'; fault: ModelFault }
 );
@@ -28,6 +29,11 @@ export function pageObstacle([top]: readonly Frame[]): RunEnd | undefined {
   return status === 'untrusted'
     ? { kind: 'untrusted', origin, message: `The page is on ${origin}, which is not trusted.` }
     : { kind: 'no-page', message: NO_PAGE[status] };
+}
+
+export function otherSite(origin: string): RunEnd {
+  const message = `The tab has moved to ${origin}. Continuing lets the model use this conversation there.`;
+  return { kind: 'other-site', origin, message };
 }
 
 /** Whether the latest calls are one call, with one result, over and over. */

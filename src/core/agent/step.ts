@@ -1,9 +1,11 @@
 import type { CallPhase } from '../calls/pipeline.ts';
-import type { CallRecord } from '../calls/record.ts';
+import type { CallRecord, CallStart } from '../calls/record.ts';
 import type { JsonObject } from '../json/value.ts';
+import type { Gap } from '../tools/gaps.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { Exchange, Message, ModelCall, ModelMessage, Usage } from './model.ts';
 import type { OfferedTool } from './offer.ts';
+import { interruptedResponse } from './response.ts';
 import type { Retry } from './retry.ts';
 
 export interface AgentCall {
@@ -13,6 +15,8 @@ export interface AgentCall {
   tool?: Tool;
   /** Absent until its turn comes. */
   phase?: CallPhase;
+  /** The call as it is sent, with our idempotency key. It is there from approval to its end. */
+  start?: CallStart;
   /** These two are there once it has ended. */
   record?: CallRecord;
   response?: JsonObject;
@@ -22,6 +26,10 @@ export interface AgentCall {
 export interface Step {
   id: string;
   model: string;
+  /** The site whose tools were offered. Absent in a conversation of version 1. */
+  origin?: string;
+  /** Why some of the page's tools may be missing from `offered`. */
+  gaps?: readonly Gap[];
   offered: readonly OfferedTool[];
   /** How many tools were past the provider's limit. */
   leftOut: number;
@@ -37,15 +45,24 @@ export interface Step {
   calls: readonly AgentCall[];
 }
 
-const INTERRUPTED = { error: 'Interrupted: it is not known whether this call ran.' };
+/** Each gap that these steps had, once. */
+export function gapsIn(steps: readonly Pick<Step, 'gaps'>[]): Gap[] {
+  const gaps = steps.flatMap((step) => step.gaps ?? []);
+  return [...new Map(gaps.map((gap) => [gap.message, gap])).values()];
+}
+
+/** For a call that has not ended: whether it has gone to its tool. */
+export function wasSent({ phase }: Pick<AgentCall, 'phase'>): boolean {
+  return phase === 'running' || phase === 'waiting';
+}
 
 /** What a step adds to the history. Every call has its response, or no provider would go on. */
 export function messagesOf(step: {
   reply?: ModelMessage;
-  calls: readonly Pick<AgentCall, 'response'>[];
+  calls: readonly Pick<AgentCall, 'phase' | 'response'>[];
 }): Message[] {
   if (!step.reply) return [];
   if (step.calls.length === 0) return [step.reply];
-  const responses = step.calls.map(({ response }) => response ?? INTERRUPTED);
+  const responses = step.calls.map((call) => call.response ?? interruptedResponse(wasSent(call)));
   return [step.reply, { role: 'tool', responses }];
 }

@@ -110,3 +110,62 @@ test('a yes counts once, and only for the call that was shown', async () => {
   await send({ n: 2 }, swapped.requestState);
   expect(host.calls).toEqual([{ tool: 'save', args: { n: 2 } }]);
 });
+
+describe.each(ERAS)('a client of %s', (era) => {
+  const flags = { yes: true, allowIrreversible: true };
+
+  test('that gave no key keeps ours when it repeats a call that it gave up on', async () => {
+    const stop = new AbortController();
+    const execute = vi.fn().mockImplementationOnce(() => new Promise(() => stop.abort()));
+    const answer = vi.fn(() => YES);
+    const { call, host, records } = await bridged([{ ...TOOLS[3], execute }], { era, answer });
+    await expect(call('pay', { n: 1 }, { signal: stop.signal })).rejects.toThrow(/abort/i);
+    await expect.poll(() => records.at(-1).outcome).toBe('cancelled');
+    await call('pay', { n: 1 });
+    await call('pay', { n: 1 });
+
+    const [first, ...later] = host.calls.map(({ args }) => args.idempotencyKey);
+    expect(later.map((key) => key === first)).toEqual([true, false]);
+    const saysRepeat = answer.mock.calls.map(([{ message }]) => message.includes('is a repeat'));
+    expect(saysRepeat).toEqual([false, true, false]);
+  });
+
+  test('cannot use a yes for one route on another', async () => {
+    const answer = vi.fn(() => {
+      served.host.update({ url: 'https://shop.example/#/b' });
+      return YES;
+    });
+    const served = await bridged(TOOLS, { era, answer });
+    await served.call('pay');
+    expect(answer.mock.calls.map(([{ message }]) => /on (\S+)\?/.exec(message)[1])).toEqual([
+      'https://shop.example/',
+      'https://shop.example/#/b',
+    ]);
+    expect(served.host.calls).toHaveLength(1);
+  });
+
+  test('is told once that the page has changed behind its back', async () => {
+    const { call, names, host } = await bridged(TOOLS, { era, flags });
+    await names();
+    host.update({ url: 'https://shop.example/b' });
+    expect([(await call('pay')).text, host.calls]).toEqual([
+      expect.stringMatching(/not sent.*now https:\/\/shop.example\/b/),
+      [],
+    ]);
+    expect((await call('pay')).isError).toBe(false);
+  });
+
+  test('gets debugging tools, and is told of gaps in the list and in results', async () => {
+    const { client, call, host } = await bridged(
+      [{ ...reads('dump'), annotations: { debugging: true } }],
+      { era },
+    );
+    host.update({ notices: ['Some were left out.'] });
+    expect((await client.listTools())._meta['toolscope/gaps']).toEqual([
+      { message: 'Some were left out.' },
+    ]);
+    expect((await call('dump')).text).toBe(
+      'dump\nThe list of tools may be incomplete. Some were left out.',
+    );
+  });
+});

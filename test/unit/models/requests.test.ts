@@ -31,7 +31,7 @@ describe.each(['gemini', 'openai'])('%s', (provider) => {
     expect(result.answer).toBe('Done');
     expect(
       fake.requests[1].results.map(({ response }) => response.output ?? response.error),
-    ).toEqual([{ n: 1 }, 'Denied: No.', { n: 3 }]);
+    ).toEqual([{ n: 1 }, 'Denied: No.', expect.stringMatching(/^Skipped: Not sent/)]);
     expect(JSON.stringify(fake.requests[1].body).match(/id-\d/g).join()).toBe(
       'id-1,id-2,id-3,id-1,id-2,id-3',
     );

@@ -117,11 +117,7 @@ test('a preview starts by itself only once allowed, and never in step mode', asy
     sideEffect: 'irreversible',
     inputSchema: { properties: { dryRun: {} } },
   };
-  const fake = await fakeOf(
-    'gemini',
-    { calls: [1, 2, 3].map((n) => ({ name: 'pay', args: { n } })) },
-    'Done',
-  );
+  const fake = await fakeOf('gemini', ...[1, 2, 3].map((n) => call('pay', { n })), 'Done');
   const { panel, session, send, active } = await openSession(fake, [pay]);
   const pending = () => session.approvals.getState();
   const askedAbout = (n) => expect.poll(() => pending()?.question.call.args.n).toBe(n);

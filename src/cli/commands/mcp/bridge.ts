@@ -9,13 +9,17 @@ import {
 } from '@modelcontextprotocol/server';
 import { version } from '../../../../package.json';
 import { callUnderPolicy, type Policy } from '../../../core/agent/policy.ts';
+import { UnconfirmedCalls } from '../../../core/agent/unconfirmed.ts';
 import type { Pipeline } from '../../../core/calls/pipeline.ts';
 import { nearest } from '../../../core/nearest.ts';
-import { caveatsOf } from '../../target/caveats.ts';
+import { gapsOf, type Gap } from '../../../core/tools/gaps.ts';
+import { adviceOnGaps } from '../../gaps.ts';
+import { masker } from '../../masker.ts';
 import { toCallResult } from './call-result.ts';
 import { Catalog } from './catalog.ts';
 import { Questions } from './elicitation.ts';
 import { argumentsOf } from './exact-arguments.ts';
+import { KnownPage } from './known-page.ts';
 
 const INSTRUCTIONS =
   'These tools belong to a web page or a module, and the list changes as the page does. ' +
@@ -34,9 +38,12 @@ export class Bridge {
   readonly catalog: Catalog;
   readonly #options: BridgeOptions;
   readonly #questions = new Questions();
+  readonly #unconfirmed = new UnconfirmedCalls();
+  readonly #known: KnownPage;
 
   constructor(options: BridgeOptions) {
     this.catalog = new Catalog(options.pipeline.host);
+    this.#known = new KnownPage(options.pipeline.host);
     this.#options = options;
   }
 
@@ -46,9 +53,12 @@ export class Bridge {
       { name: 'toolscope', version },
       { capabilities: { tools: { listChanged: true } }, instructions: INSTRUCTIONS },
     );
-    server.setRequestHandler('tools/list', ({ params }, { mcpReq }) =>
-      this.catalog.page(params?.cursor, mcpReq.signal),
-    );
+    server.setRequestHandler('tools/list', async ({ params }, { mcpReq }) => {
+      const page = await this.catalog.page(params?.cursor, mcpReq.signal);
+      this.#known.update();
+      const gaps = this.#gaps();
+      return gaps.length > 0 ? { ...page, _meta: { 'toolscope/gaps': gaps } } : page;
+    });
     server.setRequestHandler('tools/call', (request, context) =>
       this.#call(request, context, canElicit(server, context)),
     );
@@ -74,7 +84,12 @@ export class Bridge {
     if (!tool) return this.#unknown(request.params.name);
 
     const { value, inexact } = argumentsOf(request);
-    const { args, judge } = this.#questions.forRequest(tool, value, context);
+    const { args, judge } = this.#questions.forRequest(
+      tool,
+      value,
+      pipeline.host.frames(),
+      context,
+    );
     let question: InputRequiredResult | undefined;
     const policy: Policy = async (proposal) => {
       const byFlags = await flags(proposal, signal);
@@ -90,11 +105,16 @@ export class Bridge {
       inexact,
       caller: 'mcp',
       keepKey: true,
+      unconfirmed: this.#unconfirmed,
+      refusal: pipeline.effectOf(tool) === 'read' ? undefined : this.#known.refusalFor(tool),
       signal,
       settle: true,
       onPhase: (phase) => phase === 'waiting' && this.#sayFormWaits(tool.name, context),
     });
     if (question) return question;
+    this.#known.update();
+    // A client that gave up while the page settled never gets this result, so it may call again.
+    if (signal.aborted && record.outcome === 'ok') this.#unconfirmed.add(record);
 
     log(`${tool.name}: ${record.outcome}`);
     // The client hears of the tools that the call brought before it gets the result.
@@ -119,10 +139,16 @@ export class Bridge {
     mcpReq.notify({ method: 'notifications/progress', params }).catch(() => {});
   }
 
-  /** Why the tools have vanished, where a client could not know. */
+  #gaps(): Gap[] {
+    return masker.value(gapsOf(this.#options.pipeline.host.frames()));
+  }
+
+  /** A client's model sees results but not `_meta`, so each result says why tools may be missing. */
   #pageNotes(): string[] {
-    const top = this.#options.pipeline.host.frames()[0];
-    return top && top.status !== 'ready' ? caveatsOf([top]) : [];
+    const messages = this.#gaps().map(({ message }) => message);
+    if (messages.length === 0) return [];
+    const advice = adviceOnGaps(this.#options.pipeline.host.frames());
+    return [['The list of tools may be incomplete.', ...messages, ...advice].join(' ')];
   }
 }
 

@@ -1,5 +1,7 @@
 import { isSpecType, type CallToolResult, type TextContent } from '@modelcontextprotocol/server';
-import type { CallEnd } from '../../../core/calls/record.ts';
+import { dialogNotes, MAY_HAVE_ACTED } from '../../../core/agent/response.ts';
+import { errorText } from '../../../core/calls/error-text.ts';
+import { mayHaveActed, type CallEnd } from '../../../core/calls/record.ts';
 import { parseJson } from '../../../core/json/parse.ts';
 import { tryParseJson } from '../../../core/json/try-parse.ts';
 import { isJsonObject } from '../../../core/json/value.ts';
@@ -13,10 +15,16 @@ const KEPT_CHARACTERS = 1_000_000;
 /** The end of a call as an MCP result. Notes follow what the tool itself gave. */
 export function toCallResult(end: CallEnd, notes: string[] = []): CallToolResult {
   const { outcome, result, error } = end;
-  const text = result ?? (error ? `${error.name}: ${error.message}` : 'null');
+  const text = result ?? (error ? errorText(error, { stacks: false }) : 'null');
   const own = mcpShaped(text) ?? { content: [textBlock(text)] };
   const fitting = Buffer.byteLength(JSON.stringify(own)) <= MESSAGE_BYTES ? own : cut(text);
-  const remarks = [...(outcome === 'gone' || !end.note ? [] : [end.note]), ...notes];
+  const remarks = [
+    ...(result !== undefined && error?.name === 'HttpError' ? [error.message] : []),
+    ...(outcome === 'gone' || !end.note ? [] : [end.note]),
+    ...dialogNotes(end),
+    ...(mayHaveActed(end) ? [MAY_HAVE_ACTED] : []),
+    ...notes,
+  ];
   return {
     ...fitting,
     content: [...fitting.content, ...remarks.map(textBlock)],

@@ -5,11 +5,16 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { stringify } from 'safe-stable-stringify';
+import { framesOf } from '../../../core/agent/page-change.ts';
 import type { Proposal } from '../../../core/agent/policy.ts';
+import { effectSentence, placeOf, warningsOf } from '../../../core/agent/proposal-wording.ts';
 import { visibleJson } from '../../../core/agent/visible-json.ts';
 import type { CallRecord } from '../../../core/calls/record.ts';
 import type { Json } from '../../../core/json/value.ts';
+import { maskRecord } from '../../../core/secrets/record.ts';
+import type { Frame } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
+import { masker } from '../../masker.ts';
 import { plainLine } from '../../output.ts';
 
 const OPEN_QUESTIONS = 100;
@@ -31,14 +36,15 @@ interface Round {
 /**
  * Puts calls to the client's user. A question ends its request, and the answer comes with a repeat
  * of it (for a client of before 2026, the SDK makes that repeat). So an answer counts only once,
- * and only for the very call that was shown.
+ * and only for the very call that was shown, on the page that was shown.
  */
 export class Questions {
   /** By token: the request that each open question is about, and the arguments that it showed. */
   readonly #open = new Map<string, { subject: string; shown: Json }>();
 
-  forRequest(tool: Tool, args: Json, { mcpReq }: ServerContext): Round {
-    const subject = stringify([tool.frameId, tool.id, args]);
+  forRequest(tool: Tool, args: Json, frames: readonly Frame[], { mcpReq }: ServerContext): Round {
+    const page = framesOf(frames, tool).map(({ url }) => url);
+    const subject = stringify([page, tool.frameId, tool.id, args]);
     const token = mcpReq.requestState<string>() ?? '';
     const question = this.#open.get(token);
     this.#open.delete(token);
@@ -72,12 +78,18 @@ export class Questions {
   }
 }
 
-function wordingOf({ call, undeclared }: Proposal, preview?: CallRecord): string {
-  const effect = call.effect === 'irreversible' ? 'It cannot be undone.' : 'It changes data.';
-  const previewed = (preview?.result ?? preview?.error?.message ?? '').slice(0, PREVIEW_CHARACTERS);
-  return [
-    `Run ${plainLine(call.tool)} on ${call.origin}? ${undeclared ? 'It does not declare its effect.' : effect}`,
-    `Arguments: ${visibleJson(call.args)}`,
-    ...(preview ? [`Dry run (${preview.outcome}): ${plainLine(previewed)}`] : []),
-  ].join('\n\n');
+function wordingOf(proposal: Proposal, preview?: CallRecord): string {
+  const { tool, call } = proposal;
+  const scope = masker.scope();
+  const lines = [
+    `Run ${call.tool} on ${placeOf(proposal)}? ${effectSentence(proposal)}`,
+    ...warningsOf(proposal),
+  ].map((line) => plainLine(scope.text(line)));
+  lines.push(`Arguments: ${visibleJson(scope.arguments(tool, call.args))}`);
+  if (preview) {
+    const { outcome, result, error } = maskRecord(scope, tool, preview).record;
+    const previewed = (result ?? error?.message ?? '').slice(0, PREVIEW_CHARACTERS);
+    lines.push(`Dry run (${outcome}): ${plainLine(previewed)}`);
+  }
+  return lines.join('\n\n');
 }

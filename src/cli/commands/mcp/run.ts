@@ -1,9 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
+import { gapsOf } from '../../../core/tools/gaps.ts';
 import { listTools, type ToolHost } from '../../../core/tools/host.ts';
 import { until } from '../../../core/tools/until.ts';
+import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
 import { count } from '../../../core/wording.ts';
 import { policyFromFlags } from '../../approval.ts';
 import { Failure } from '../../failure.ts';
+import { warnOfGaps } from '../../gaps.ts';
 import type { ApprovalOptions, TargetOptions } from '../../options.ts';
 import { plainLine, report, warn } from '../../output.ts';
 import { createPipeline } from '../../pipeline.ts';
@@ -23,6 +26,8 @@ export async function run(spec: string, options: McpOptions): Promise<void> {
   const logError = (error: Error): void => warn(error.message);
 
   await withTarget(spec, options, ['page', 'module'], async ({ host }) => {
+    warnOfGaps(gapsOf(host.frames()), host.frames());
+    if (listTools(host.frames()).length === 0) explainNoTools(host.frames()).forEach(warn);
     const pipeline = createPipeline({ host, timeoutMs: () => options.timeout });
     const bridge = new Bridge({ pipeline, flags, log });
     const service =

@@ -1,10 +1,18 @@
 import { runAgent, type AgentOptions, type Run } from '../../../core/agent/loop.ts';
+import { isDebuggingTool } from '../../../core/agent/offer.ts';
 import type { RunEnd } from '../../../core/agent/run-end.ts';
+import { gapsIn } from '../../../core/agent/step.ts';
+import { UnconfirmedCalls } from '../../../core/agent/unconfirmed.ts';
 import { formatJson, toPublicRecord } from '../../../core/calls/public-record.ts';
 import { InputError } from '../../../core/errors.ts';
-import { listTools } from '../../../core/tools/host.ts';
+import type { Masker } from '../../../core/secrets/masker.ts';
+import { maskRecord } from '../../../core/secrets/record.ts';
+import { listTools, type Frame } from '../../../core/tools/host.ts';
+import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
+import { count } from '../../../core/wording.ts';
 import { hasTerminal, policyFromFlags, readAnswer, terminalPolicy } from '../../approval.ts';
 import { Failure } from '../../failure.ts';
+import { commandMasker } from '../../masker.ts';
 import { modelFrom, type ModelOptions } from '../../model-options.ts';
 import type { ApprovalOptions, TargetOptions } from '../../options.ts';
 import { plain, plainLine, print, printJson, warn } from '../../output.ts';
@@ -17,44 +25,72 @@ export interface PromptOptions extends TargetOptions, ApprovalOptions, ModelOpti
   maxSteps: number;
 }
 
+/** A run together with those that continued it. */
+type WholeRun = Pick<Run, 'answer' | 'steps' | 'end'>;
+
 export async function runPrompt(spec: string, text: string, options: PromptOptions): Promise<void> {
   if (text.trim() === '') throw new InputError('The prompt is empty. Say what to ask for.');
   const policy = policyFromFlags(options, terminalPolicy());
   const model = await modelFrom(options);
 
-  const { answer, calls, end } = await withTarget(spec, options, ['page', 'module'], ({ host }) => {
-    if (listTools(host.frames()).length === 0) {
-      warn('The page has no tools, so the model cannot act.');
-    }
+  const run = await withTarget(spec, options, ['page', 'module'], ({ host }) => {
+    warnOfTools(host.frames(), options);
     return runWithContinues({
       model,
       policy,
       pipeline: createPipeline({ host }),
       history: [{ role: 'user', text }],
       maxSteps: options.maxSteps,
-      onStep: progressReporter(),
+      debuggingTools: options.debuggingTools,
+      unconfirmed: new UnconfirmedCalls(),
+      onStep: progressReporter(commandMasker, host),
     });
   });
 
-  if (options.json) {
-    printJson(
-      formatJson({ answer, calls: calls.map(({ record }) => toPublicRecord(record)), end }),
-    );
-  } else if (answer) {
-    print(plain(answer).trimEnd());
-  }
+  const { answer, end } = run;
+  if (options.json) printJson(formatJson(reportOf(run, commandMasker)));
+  else if (answer) print(plain(answer).trimEnd());
   if (end.kind === 'answered') return;
   const message = plainLine(end.message + adviceFor(end));
   const isSetUp = end.kind === 'failed' && end.fault === 'setup';
   throw isSetUp ? new InputError(message) : new Failure(message);
 }
 
+function warnOfTools(frames: readonly Frame[], { debuggingTools }: PromptOptions): void {
+  const tools = listTools(frames);
+  if (tools.length === 0) {
+    warn('The page has no tools, so the model cannot act.');
+    explainNoTools(frames).forEach(warn);
+  }
+  const withheld = debuggingTools ? 0 : tools.filter(isDebuggingTool).length;
+  if (withheld > 0) {
+    warn(`Not offered to the model: ${count(withheld, 'debugging tool')}. See --debugging-tools.`);
+  }
+}
+
+/** The answer is what the user asked for, so it stays whole. The account of the run is masked. */
+function reportOf({ answer, steps, end }: WholeRun, masker: Masker): object {
+  const calls = steps
+    .flatMap((step) => step.calls)
+    .map(({ tool = {}, record }) => ({
+      ...toPublicRecord(maskRecord(masker, tool, record!).record),
+      args: masker.arguments(tool, record!.args),
+    }));
+  const gaps = masker.value(gapsIn(steps));
+  return {
+    answer,
+    calls,
+    end: { ...end, message: masker.text(end.message) },
+    gaps: gaps.length > 0 ? gaps : undefined,
+  };
+}
+
 /** On a terminal, the user can let a paused run go on. */
-async function runWithContinues(options: AgentOptions): Promise<Run> {
+async function runWithContinues(options: AgentOptions): Promise<WholeRun> {
   let run = await runAgent(options);
   while (await wantsToContinue(run.end)) {
     const next = await runAgent({ ...options, history: run.history });
-    run = { ...next, calls: [...run.calls, ...next.calls] };
+    run = { ...next, steps: [...run.steps, ...next.steps] };
   }
   return run;
 }

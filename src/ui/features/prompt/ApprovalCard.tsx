@@ -1,21 +1,41 @@
-import { Eye } from 'lucide-react';
-import type { MouseEvent, ReactNode } from 'react';
+import { Eye, RotateCw } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { Answer, Question } from '../../../core/agent/consent.ts';
+import { allowsBlanket, type Answer, type Question } from '../../../core/agent/consent.ts';
+import { effectSentence, placeOf, warningsOf } from '../../../core/agent/proposal-wording.ts';
 import { visibleJson } from '../../../core/agent/visible-json.ts';
+import { mayBeIrreversible } from '../../../core/tools/effect.ts';
 import { Button } from '../../components/Button.tsx';
 import { EffectBadge } from '../../components/EffectBadge.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import type { Tab } from '../../services.ts';
 import { CallResult } from '../result/CallResult.tsx';
 import { CallProgress } from '../result/ResultRegion.tsx';
 import type { Approvals, PendingApproval } from './approvals.ts';
+import { useEscape } from './use-escape.ts';
 import './ApprovalCard.css';
 
-const TONES = { read: 'info', write: 'warning', irreversible: 'error' };
+const TONES = {
+  read: 'info',
+  write: 'warning',
+  undeclared: 'warning',
+  unknown: 'warning',
+  irreversible: 'error',
+};
+
+interface ApprovalCardProps {
+  approvals: Approvals;
+  /** The tab of the run, which the card offers to reload if the tool's effect is unknown. */
+  tab?: Tab;
+  /** Called on Escape while a question waits. */
+  onStop?: () => void;
+}
 
 /** The call that waits for the user's yes, if one does. Put it last in a `.view`. */
-export function ApprovalCard({ approvals }: { approvals: Approvals }): ReactNode {
+export function ApprovalCard({ approvals, tab, onStop }: ApprovalCardProps): ReactNode {
   const pending = useStore(approvals);
-  return pending && <Card key={pending.question.call.id} {...pending} />;
+  useEscape(pending && onStop);
+  return pending && <Card key={pending.question.call.id} {...pending} tab={tab} />;
 }
 
 /** The card borrows the focus, unless the user is typing. No button does: Enter must not approve. */
@@ -27,13 +47,18 @@ function borrowFocus(card: HTMLElement): () => void {
   };
 }
 
-function Card({ question, preview, runPreview, answer }: PendingApproval): ReactNode {
-  const { tool, call, undeclared } = question;
-  const isIrreversible = call.effect === 'irreversible';
+function Card({
+  question,
+  preview,
+  runPreview,
+  answer,
+  tab,
+}: PendingApproval & { tab?: Tab }): ReactNode {
+  const { tool, call, effect } = question;
+  const isIrreversible = mayBeIrreversible(effect);
   const dryRun = preview === 'running' ? undefined : preview;
   const leadsWithPreview = isIrreversible && runPreview !== undefined && !dryRun;
-  // The second half of a double click may land on the next call's card.
-  const on = (given: Answer) => (event: MouseEvent) => event.detail <= 1 && answer(given);
+  const on = (given: Answer) => () => answer(given);
   const approveVariant = isIrreversible ? 'danger' : 'primary';
 
   return (
@@ -41,7 +66,7 @@ function Card({ question, preview, runPreview, answer }: PendingApproval): React
       ref={borrowFocus}
       className="approval"
       aria-label={`Approve ${tool.name}?`}
-      data-tone={TONES[call.effect]}
+      data-tone={TONES[effect]}
       data-tool={tool.name}
       tabIndex={-1}
     >
@@ -50,13 +75,22 @@ function Card({ question, preview, runPreview, answer }: PendingApproval): React
           <h2 className="grow">
             Run <code>{tool.name}</code>?
           </h2>
-          <EffectBadge effect={undeclared ? 'undeclared' : call.effect} />
+          <EffectBadge effect={effect} />
         </div>
-        <p className="quiet">
-          On {tool.origin}.{isIrreversible && ' This cannot be undone.'}
-          {undeclared && ' The tool does not say what it changes.'}
-        </p>
+        <p className="quiet">On {placeOf(question)}</p>
+        {effect === 'irreversible' && <p className="quiet">This cannot be undone.</p>}
+        {effect === 'undeclared' && <p className="quiet">The tool does not say what it changes.</p>}
       </header>
+      {effect === 'unknown' && (
+        <Notice tone="warning" action={tab && <Reload tab={tab} />}>
+          {effectSentence(question)} Reload the page to find out.
+        </Notice>
+      )}
+      {warningsOf(question).map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
       <section className="approval-body stack" aria-label="What will run" tabIndex={0}>
         <pre className="approval-arguments">{visibleJson(call.args)}</pre>
         {preview && (
@@ -100,8 +134,17 @@ function Card({ question, preview, runPreview, answer }: PendingApproval): React
           From now on, preview this tool without a click
         </label>
       )}
-      {call.effect === 'write' && preview !== 'running' && <Blankets question={question} on={on} />}
+      {allowsBlanket(question) && preview !== 'running' && <Blankets question={question} on={on} />}
     </section>
+  );
+}
+
+/** The reload withdraws the question, and the model is told that it can make the call again. */
+function Reload({ tab }: { tab: Tab }): ReactNode {
+  return (
+    <Button icon={RotateCw} data-agent-action="call.reload" onClick={() => tab.reload()}>
+      Reload
+    </Button>
   );
 }
 
@@ -109,7 +152,7 @@ const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ 
 
 interface BlanketsProps {
   question: Question;
-  on: (answer: Answer) => (event: MouseEvent) => void;
+  on: (answer: Answer) => () => void;
 }
 
 function Blankets({ question: { covers }, on }: BlanketsProps): ReactNode {

@@ -1,5 +1,5 @@
 import { ArrowUp, Square } from 'lucide-react';
-import { useRef, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
+import { useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { Button } from '../../components/Button.tsx';
 import { useSession, useSessionState } from './session.ts';
 
@@ -10,14 +10,12 @@ export function Composer(): ReactNode {
   const field = useRef<HTMLTextAreaElement>(null);
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === 'Escape') stop?.();
     if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
     event.preventDefault();
     void session.send();
   };
-  // Send and Stop take each other's place, so half of a double click would undo the other half.
-  const onClick = (action: () => unknown) => (event: MouseEvent) => {
-    if (event.detail <= 1) action();
+  const onClick = (action: () => unknown) => () => {
+    action();
     field.current?.focus();
   };
 

@@ -24,7 +24,7 @@ export function HistoryPane(): ReactNode {
 
   const open = async (id: string): Promise<void> => {
     if (id === shownId) return closePane(session);
-    session.show(await archive.read(id));
+    await session.open(id);
     focusComposer();
   };
   const remove = async (id: string): Promise<void> => {

@@ -8,11 +8,8 @@ import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { usePanel } from '../../hooks.ts';
 import { Labelled } from './Labelled.tsx';
-import { modelSettings, type ProviderChoice } from './model-settings.ts';
+import { hasEdits, modelEdits, modelSettings, type ModelEdits } from './model-settings.ts';
 import { ModelPicker } from './ModelPicker.tsx';
-
-/** What the user has typed and not yet saved. */
-type Edits = Partial<ProviderChoice & { provider: ProviderId; apiKey: string }>;
 
 const HINTS: Record<ProviderId, { baseUrl?: string; apiKey: ReactNode }> = {
   gemini: {
@@ -29,9 +26,11 @@ const HINTS: Record<ProviderId, { baseUrl?: string; apiKey: ReactNode }> = {
 };
 
 export default function ModelSettings({ onSaved }: { onSaved?: () => void }): ReactNode {
-  const store = modelSettings(usePanel());
+  const panel = usePanel();
+  const store = modelSettings(panel);
   const saved = useStore(store);
-  const [edits, setEdits] = useState<Edits>({});
+  const edits = useStore(modelEdits(panel));
+  const setEdits = (next: ModelEdits): void => modelEdits(panel).setState(next, true);
   const [outcome, setOutcome] = useState<{ error?: string }>();
 
   const id = edits.provider ?? saved.provider;
@@ -40,7 +39,7 @@ export default function ModelSettings({ onSaved }: { onSaved?: () => void }): Re
   const address = baseUrl.trim() || provider.defaultBaseUrl;
   const apiKey = edits.apiKey ?? keyFor(saved.keys, address);
 
-  const edit = (next: Edits): void => {
+  const edit = (next: ModelEdits): void => {
     setEdits(next);
     setOutcome(undefined);
   };
@@ -83,7 +82,9 @@ export default function ModelSettings({ onSaved }: { onSaved?: () => void }): Re
           <select
             {...props}
             value={id}
-            onChange={({ target }) => edit({ provider: target.value as ProviderId })}
+            onChange={({ target }) =>
+              edit(target.value === saved.provider ? {} : { provider: target.value as ProviderId })
+            }
           >
             {Object.entries(PROVIDERS).map(([value, { label }]) => (
               <option key={value} value={value}>
@@ -131,8 +132,13 @@ export default function ModelSettings({ onSaved }: { onSaved?: () => void }): Re
         <Button type="submit" variant="primary" data-agent-action="model.save">
           Save
         </Button>
+        {hasEdits(edits) && (
+          <Button data-agent-action="model.discard" onClick={() => edit({})}>
+            Discard
+          </Button>
+        )}
         <output className="quiet">
-          {Object.keys(edits).length > 0 ? 'Not saved yet' : outcome && !outcome.error && 'Saved'}
+          {hasEdits(edits) ? 'Not saved yet' : outcome && !outcome.error && 'Saved'}
         </output>
       </div>
     </form>

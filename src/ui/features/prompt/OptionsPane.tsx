@@ -1,7 +1,8 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { DEFAULT_SYSTEM_PROMPT } from '../../../core/agent/system-prompt.ts';
 import { Button } from '../../components/Button.tsx';
+import { useNumberSetting } from '../../components/number-setting.ts';
 import { usePanel } from '../../hooks.ts';
 import { Labelled } from './Labelled.tsx';
 import { PaneFrame } from './PaneFrame.tsx';
@@ -13,7 +14,9 @@ const RESULT_CHARS = { min: 100, max: 1_000_000 };
 export function OptionsPane(): ReactNode {
   const settings = promptSettings(usePanel());
   const { system, resultChars } = useStore(settings);
-  const [isInvalid, setInvalid] = useState(false);
+  const { isInvalid, input } = useNumberSetting(resultChars, (chars) =>
+    settings.setState({ resultChars: chars }),
+  );
 
   return (
     <PaneFrame title="Tools and system prompt">
@@ -37,20 +40,7 @@ export function OptionsPane(): ReactNode {
         label="Characters of a result that the model gets"
         hint={`From 100 to 1,000,000.${isInvalid ? ` It stays at ${resultChars}.` : ''}`}
       >
-        {(props) => (
-          <input
-            {...props}
-            {...RESULT_CHARS}
-            type="number"
-            required
-            aria-invalid={isInvalid}
-            defaultValue={resultChars}
-            onBlur={({ target }) => {
-              setInvalid(!target.validity.valid);
-              if (target.validity.valid) settings.setState({ resultChars: target.valueAsNumber });
-            }}
-          />
-        )}
+        {(props) => <input {...props} {...RESULT_CHARS} {...input} />}
       </Labelled>
     </PaneFrame>
   );

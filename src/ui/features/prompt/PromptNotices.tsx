@@ -36,6 +36,14 @@ function Elsewhere(): ReactNode {
   const origin = useSessionState(({ conversation }) => conversation.origin);
   const isEmpty = useSessionState(({ conversation }) => conversation.entries.length === 0);
   const isRunning = useSessionState(({ stop }) => stop !== undefined);
+  const runsElsewhere = useSessionState((state) => state.runsElsewhere);
+  if (runsElsewhere) {
+    return (
+      <Notice>
+        This run is still going in another window. A prompt here starts a new conversation.
+      </Notice>
+    );
+  }
   if (home === active || isEmpty) return null;
 
   const goThere = home && (

@@ -11,6 +11,7 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { usePanel } from '../../hooks.ts';
+import { maskerOf } from '../../masker.ts';
 import { saveFile } from '../../save-file.ts';
 import { newConversation, turnsOf } from './conversation/conversation.ts';
 import { exportConversation } from './conversation/export.ts';
@@ -35,7 +36,7 @@ export function PromptToolbar(): ReactNode {
   });
   const save = (): void => {
     const { conversation } = session.store.getState();
-    saveFile('conversation.json', [exportConversation(conversation)]);
+    saveFile('conversation.json', [exportConversation(conversation, maskerOf(panel))]);
   };
   const saveAsEval = async (): Promise<void> => {
     const turns = turnsOf(session.store.getState().conversation.entries);

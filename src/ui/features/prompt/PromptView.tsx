@@ -8,6 +8,7 @@ import { PromptNotices } from './PromptNotices.tsx';
 import { PromptToolbar } from './PromptToolbar.tsx';
 import { useSession, useSessionState } from './session.ts';
 import { Transcript } from './transcript/Transcript.tsx';
+import { useEscape } from './use-escape.ts';
 import { Welcome } from './Welcome.tsx';
 import './PromptView.css';
 
@@ -19,6 +20,8 @@ export default function PromptView(): ReactNode {
   const pane = useSessionState((state) => state.pane);
   const isEmpty = useSessionState(({ conversation }) => conversation.entries.length === 0);
   const id = useSessionState(({ conversation }) => conversation.id);
+  const tab = useSessionState((state) => state.tab);
+  useEscape(useSessionState(({ stop }) => stop));
   if (!ready) return null;
 
   const Conversation = isEmpty ? Welcome : Transcript;
@@ -29,7 +32,7 @@ export default function PromptView(): ReactNode {
       <PromptNotices />
       <div className="view">
         <Shown key={id} />
-        <ApprovalCard approvals={approvals} />
+        <ApprovalCard approvals={approvals} tab={tab} />
       </div>
       <Composer />
     </div>

@@ -1,6 +1,5 @@
 import { Lightbulb } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import type { Model } from '../../../core/agent/model.ts';
 import { suggestPrompts } from '../../../core/agent/suggest.ts';
 import { messageOf } from '../../../core/errors.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
@@ -9,15 +8,18 @@ import { Notice } from '../../components/Notice.tsx';
 import { focusComposer } from './Composer.tsx';
 import { useSession } from './session.ts';
 
-/** Asks the model for prompts, only on a click. Picking one fills the draft, and sends nothing. */
-export function Suggestions({ model, tools }: { model: Model; tools: Tool[] }): ReactNode {
-  const { store } = useSession();
+/** Asks the model for prompts, only on a click. Picking one adds it to the draft, and sends nothing. */
+export function Suggestions({ tools }: { tools: Tool[] }): ReactNode {
+  const session = useSession();
+  const picked = useRef('');
   const [state, setState] = useState<{ prompts?: string[]; error?: string; loading?: true }>({});
   const request = useRef<AbortController>(undefined);
   useEffect(() => () => request.current?.abort(), []);
 
   const suggest = async (): Promise<void> => {
     if (state.loading) return request.current?.abort();
+    const model = await session.model();
+    if (!model) return;
     const { signal } = (request.current = new AbortController());
     setState({ loading: true });
     try {
@@ -26,8 +28,14 @@ export function Suggestions({ model, tools }: { model: Model; tools: Tool[] }): 
       setState(signal.aborted ? {} : { error: messageOf(error) });
     }
   };
-  const pick = (draft: string): void => {
-    store.setState({ draft });
+  const pick = (prompt: string): void => {
+    // It replaces the suggestion that was picked before, but nothing that the user typed.
+    const { draft } = session.store.getState();
+    const typed = draft.endsWith(picked.current)
+      ? draft.slice(0, draft.length - picked.current.length)
+      : draft;
+    picked.current = prompt;
+    session.store.setState({ draft: [typed.trimEnd(), prompt].filter(Boolean).join('\n') });
     focusComposer();
   };
 

@@ -1,13 +1,23 @@
 import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { isDebuggingTool } from '../../../core/agent/offer.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import { contextCost, toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { count } from '../../../core/wording.ts';
+import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
-import { useActiveTab, useFrames } from '../../hooks.ts';
+import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
+import { promptSettings } from './prompt-settings.ts';
 import { useHome, useSession, useSessionState } from './session.ts';
 
 const SHOWN = 100;
 const FILTER_FROM = 10;
+
+export function useIsOffered(): (tool: Tool) => boolean {
+  const off = useSessionState((state) => state.switchedOff);
+  const { debuggingTools } = useStore(promptSettings(usePanel()));
+  return (tool) => !off.has(toolKey(tool)) && (debuggingTools || !isDebuggingTool(tool));
+}
 
 /** Which of the page's tools the model is offered. */
 export function ToolSwitches(): ReactNode {
@@ -16,10 +26,13 @@ export function ToolSwitches(): ReactNode {
   const isRunning = useSessionState(({ stop }) => stop !== undefined);
   const [home, active] = [useHome(), useActiveTab()];
   const tools = listTools(useFrames(isRunning ? home : active));
+  const settings = promptSettings(usePanel());
+  const { debuggingTools } = useStore(settings);
+  const isOffered = useIsOffered();
   const [query, setQuery] = useState('');
 
   const matching = tools.filter(({ name }) => name.toLowerCase().includes(query.toLowerCase()));
-  const offered = tools.filter((tool) => !off.has(toolKey(tool)));
+  const offered = tools.filter(isOffered);
   const tokens = offered.reduce((sum, tool) => sum + contextCost(tool), 0);
   const set = (some: Tool[], isOn: boolean): void => {
     const switchedOff = new Set(off);
@@ -59,16 +72,27 @@ export function ToolSwitches(): ReactNode {
           >
             <input
               type="checkbox"
-              checked={!off.has(toolKey(tool))}
+              checked={isOffered(tool)}
+              disabled={isDebuggingTool(tool) && !debuggingTools}
               onChange={({ target }) => set([tool], target.checked)}
             />
             <code className="truncate">{tool.name}</code>
+            {isDebuggingTool(tool) && <Badge>debugging</Badge>}
           </label>
         ))}
       </div>
       {matching.length > SHOWN && (
         <p className="quiet">Filter to see the other {count(matching.length - SHOWN, 'tool')}.</p>
       )}
+      <label className="row tool-switches-debugging">
+        <input
+          type="checkbox"
+          checked={debuggingTools}
+          data-agent-action="prompt.debugging-tools"
+          onChange={({ target }) => settings.setState({ debuggingTools: target.checked })}
+        />
+        Offer debugging tools too, here and in evals
+      </label>
     </fieldset>
   );
 }

@@ -1,7 +1,6 @@
 import { KeyRound, MessageSquareText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { listTools } from '../../../core/tools/host.ts';
-import { toolKey } from '../../../core/tools/tool.ts';
 import { count } from '../../../core/wording.ts';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import { useActiveTab, useFrames } from '../../hooks.ts';
@@ -9,16 +8,16 @@ import { PageGate } from '../sites/PageGate.tsx';
 import { focusComposer } from './Composer.tsx';
 import { useModel } from './model-settings.ts';
 import ModelSettings from './ModelSettings.tsx';
-import { useSessionState } from './session.ts';
 import { Suggestions } from './Suggestions.tsx';
+import { useIsOffered } from './ToolSwitches.tsx';
 
 /** What stands in for a conversation that has not begun. */
 export function Welcome(): ReactNode {
   const model = useModel();
-  const off = useSessionState((state) => state.switchedOff);
+  const isOffered = useIsOffered();
   const frames = useFrames(useActiveTab());
   const all = listTools(frames);
-  const tools = all.filter((tool) => !off.has(toolKey(tool)));
+  const tools = all.filter(isOffered);
   const offered =
     tools.length === all.length
       ? `this page’s ${count(all.length, 'tool')}`
@@ -30,9 +29,7 @@ export function Welcome(): ReactNode {
         <EmptyState
           icon={MessageSquareText}
           title={all.length > 0 ? 'See how a model uses this page' : 'This page has no tools yet'}
-          action={
-            tools.length > 0 && <Suggestions key={frames[0]?.documentId} {...{ model, tools }} />
-          }
+          action={tools.length > 0 && <Suggestions key={frames[0]?.documentId} tools={tools} />}
         >
           {all.length > 0
             ? `Your prompt goes to ${model.name} with ${offered}. Reads run by themselves; anything else asks you first.`

@@ -1,6 +1,7 @@
 import { useMemo } from 'react';
-import { useStore } from 'zustand';
+import { createStore, useStore } from 'zustand';
 import type { Model } from '../../../core/agent/model.ts';
+import { InputError } from '../../../core/errors.ts';
 import { PROVIDERS, type ProviderId } from '../../../models/providers.ts';
 import { usePanel } from '../../hooks.ts';
 import { perPanel, type Panel } from '../../panel.ts';
@@ -27,6 +28,17 @@ const MODEL_SETTINGS: StoredFormat<ModelSettings> = {
 
 export const modelSettings = perPanel((panel) => panel.stored(MODEL_SETTINGS));
 
+export type ModelEdits = Partial<ProviderChoice & { provider: ProviderId; apiKey: string }>;
+
+/** What the user has typed and not yet saved. Every place that shows the form shares it. */
+export const modelEdits = perPanel(() => createStore<ModelEdits>(() => ({})));
+
+export function hasEdits(edits: ModelEdits): boolean {
+  return Object.keys(edits).length > 0;
+}
+
+export const UNSAVED_MODEL = 'Save or discard your changes to the model settings first.';
+
 function modelOf({ provider: id, choices, keys }: ModelSettings): Model | undefined {
   const provider = PROVIDERS[id];
   const baseUrl = choices[id]?.baseUrl || provider.defaultBaseUrl;
@@ -36,14 +48,18 @@ function modelOf({ provider: id, choices, keys }: ModelSettings): Model | undefi
   return provider.createModel({ baseUrl, apiKey }, name);
 }
 
-/** The model that the user has set up. Absent while it lacks a key or a name. */
+/**
+ * The model to send a request to. Absent while it lacks a key or a name. Throws an InputError while
+ * the form has unsaved changes, since the request would go elsewhere than the form shows.
+ */
 export async function currentModel(panel: Panel): Promise<Model | undefined> {
   const settings = modelSettings(panel);
   await settings.loaded;
+  if (hasEdits(modelEdits(panel).getState())) throw new InputError(UNSAVED_MODEL);
   return modelOf(settings.getState());
 }
 
-/** As `currentModel`, for a component. Absent too until the settings have been read. */
+/** The saved model, for display. Absent too until the settings have been read. */
 export function useModel(): Model | undefined {
   const settings = useStore(modelSettings(usePanel()));
   return useMemo(() => modelOf(settings), [settings]);

@@ -8,12 +8,20 @@ interface PromptSettings {
   resultChars: number;
   /** Ask before every call, even a read. */
   stepMode: boolean;
+  /** Also offer the tools that are marked with `annotations.debugging`. */
+  debuggingTools: boolean;
 }
 
 const PROMPT_SETTINGS: StoredFormat<PromptSettings> = {
   key: 'prompt',
-  version: 1,
-  initial: { system: null, resultChars: LIMITS.modelResultChars, stepMode: false },
+  version: 2,
+  initial: {
+    system: null,
+    resultChars: LIMITS.modelResultChars,
+    stepMode: false,
+    debuggingTools: false,
+  },
+  migrate: (state) => ({ ...(state as PromptSettings), debuggingTools: false }),
 };
 
 export const promptSettings = perPanel((panel) => panel.stored(PROMPT_SETTINGS));

@@ -2,24 +2,29 @@ import { createStore, useStore, type StoreApi } from 'zustand';
 import { Consent } from '../../../core/agent/consent.ts';
 import { runAgent } from '../../../core/agent/loop.ts';
 import type { Model } from '../../../core/agent/model.ts';
-import { messageOf } from '../../../core/errors.ts';
+import { InputError, messageOf } from '../../../core/errors.ts';
 import { toolKey } from '../../../core/tools/tool.ts';
 import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
+import { maskerOf } from '../../masker.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import { pipelineFor } from '../../pipeline.ts';
 import type { Tab } from '../../services.ts';
 import { createApprovals, type Approvals } from './approvals.ts';
 import { Archive } from './conversation/archive.ts';
-import { autosave } from './conversation/autosave.ts';
+import { autosave, type Autosave } from './conversation/autosave.ts';
 import {
+  hasBeenOn,
   historyOf,
   newConversation,
   unansweredPrompt,
+  unconfirmedIn,
   type Conversation,
   type Entry,
 } from './conversation/conversation.ts';
+import { holdingRun, isRunHeld, runEnded } from './conversation/run-lock.ts';
 import { stepRecorder } from './conversation/step-recorder.ts';
-import { currentModel, modelSettings } from './model-settings.ts';
+import { Drafts } from './drafts.ts';
+import { currentModel, hasEdits, modelEdits, modelSettings } from './model-settings.ts';
 import { promptSettings } from './prompt-settings.ts';
 
 export type Pane = 'conversation' | 'model' | 'options' | 'history';
@@ -32,8 +37,13 @@ interface SessionState {
   tab?: Tab;
   /** Set while a run is under way. */
   stop?: () => void;
+  /** Another window is running it. */
+  runsElsewhere: boolean;
+  /** A request was held back, because the model settings have unsaved changes. */
+  awaitsModelSave: boolean;
   /** Whether the user has let something run without asking. */
   hasConsent: boolean;
+  /** The active tab's unsent prompt. */
   draft: string;
   /** The tools that are not offered, by `toolKey`. */
   switchedOff: ReadonlySet<string>;
@@ -48,49 +58,63 @@ export class Session {
   readonly store: StoreApi<SessionState> = createStore<SessionState>(() => ({
     ready: false,
     conversation: newConversation(),
+    runsElsewhere: false,
+    awaitsModelSave: false,
     hasConsent: false,
     draft: '',
     switchedOff: new Set(),
     pane: 'conversation',
   }));
   readonly approvals: Approvals;
-  readonly archive: Archive = new Archive();
+  readonly archive: Archive;
   readonly #panel: Panel;
   readonly #consent = new Consent();
-  readonly #save = autosave(this.archive, (saveFailure) => this.store.setState({ saveFailure }));
+  readonly #autosave: Autosave;
 
   constructor(panel: Panel) {
     this.#panel = panel;
     this.approvals = createApprovals(panel, 'prompt');
-    const reads = [modelSettings(panel).loaded, promptSettings(panel).loaded, this.#restore()];
+    this.archive = new Archive(maskerOf(panel));
+    this.#autosave = autosave(this.archive, (saveFailure) => this.store.setState({ saveFailure }));
+    modelEdits(panel).subscribe((edits) => {
+      if (!hasEdits(edits)) this.store.setState({ awaitsModelSave: false });
+    });
+    const settings = [panel.settings, modelSettings(panel), promptSettings(panel)];
+    const reads = [...settings.map(({ loaded }) => loaded), this.#followDrafts(), this.#restore()];
     void Promise.allSettled(reads).then(() => this.store.setState({ ready: true }));
   }
 
-  /** Where the conversation can go on: its own tab or, without one, the active tab on its site. */
+  /** Where the conversation can go on: its own tab or else the active one, while on its site. */
   home(): Tab | undefined {
-    const { tab, conversation } = this.store.getState();
-    if (originOf(tab) !== undefined) return tab;
-    const active = this.#panel.services.tabs.active.getState();
-    const fits = conversation.entries.length === 0 || originOf(active) === conversation.origin;
-    return fits ? active : undefined;
+    const { tab, conversation, stop, runsElsewhere } = this.store.getState();
+    if (stop && originOf(tab) !== undefined) return tab;
+    if (runsElsewhere) return undefined;
+    const isEmpty = conversation.entries.length === 0;
+    return this.#tabOn((origin) => isEmpty || hasBeenOn(conversation, origin));
   }
 
-  /** Sends the draft to the active tab. Another tab's conversation is put away first. */
+  /** Its home, or the tab on the site that the run paused at, which the pause has named to the user. */
+  tabToResume(): Tab | undefined {
+    const last = this.store.getState().conversation.entries.at(-1);
+    const pausedAt = last?.kind === 'end' && 'origin' in last.end ? last.end.origin : undefined;
+    return this.#tabOn((origin) => origin === pausedAt) ?? this.home();
+  }
+
+  /** Sends the draft to the active tab. A conversation of another tab or site stays behind. */
   async send(): Promise<void> {
-    const model = await this.#model();
+    const model = await this.model();
     const { draft, stop } = this.store.getState();
     const tab = this.#panel.services.tabs.active.getState();
     if (!model || !tab || stop || draft.trim() === '') return;
     if (this.home() !== tab) this.show(newConversation());
     this.store.setState({ draft: '' });
-    this.#put({ kind: 'prompt', id: crypto.randomUUID(), text: draft.trim() });
-    await this.#run(model, tab);
+    await this.#run(model, tab, draft.trim());
   }
 
   /** Goes on from a pause, a failure or a Stop. No call is repeated. */
   async resume(): Promise<void> {
-    const model = await this.#model();
-    const tab = this.home();
+    const model = await this.model();
+    const tab = this.tabToResume();
     if (model && tab && !this.store.getState().stop) await this.#run(model, tab);
   }
 
@@ -108,7 +132,39 @@ export class Session {
   show(conversation: Conversation): void {
     if (this.store.getState().stop) return;
     this.withdrawConsent();
-    this.store.setState({ conversation, tab: undefined, pane: 'conversation' });
+    this.store.setState({
+      conversation,
+      tab: undefined,
+      runsElsewhere: false,
+      pane: 'conversation',
+    });
+  }
+
+  /** Shows a saved conversation. One that another window is running is read again when it ends. */
+  async open(id: string): Promise<void> {
+    const { runId } = await this.archive.read(id);
+    const runsElsewhere = runId !== undefined && (await isRunHeld(runId));
+    // Read after the lock, so that a run which has just ended does not look interrupted.
+    const conversation = await this.archive.read(id);
+    if (this.store.getState().stop) return;
+    this.show(conversation);
+    if (!runsElsewhere) return;
+    this.store.setState({ runsElsewhere });
+    const isShown = (): boolean => this.store.getState().conversation === conversation;
+    void runEnded(runId)
+      .then(() => (isShown() ? this.open(id) : undefined))
+      // It was deleted meanwhile.
+      .catch(() => this.show(newConversation()));
+  }
+
+  /** The model to send to. Without one, or with unsaved changes to it, its settings are shown. */
+  async model(): Promise<Model | undefined> {
+    const model = await currentModel(this.#panel).catch((error: unknown) => {
+      if (!(error instanceof InputError)) throw error;
+      this.store.setState({ awaitsModelSave: true });
+    });
+    if (!model) this.store.setState({ pane: 'model' });
+    return model ?? undefined;
   }
 
   withdrawConsent(): void {
@@ -120,31 +176,70 @@ export class Session {
     const saved = await this.archive.list();
     const origin = originOf(this.#panel.services.tabs.active.getState());
     const latest = saved.find((summary) => summary.origin === origin);
-    if (latest) this.show(await this.archive.read(latest.id));
+    if (latest) await this.open(latest.id);
   }
 
-  async #model(): Promise<Model | undefined> {
-    const model = await currentModel(this.#panel);
-    if (!model) this.store.setState({ pane: 'model' });
-    return model;
+  async #followDrafts(): Promise<void> {
+    const drafts = new Drafts(this.#panel);
+    const { active } = this.#panel.services.tabs;
+    const showDraft = (tab: Tab | undefined): void =>
+      tab && this.store.setState({ draft: drafts.get(tab) });
+    await drafts.loaded;
+    showDraft(active.getState());
+    active.subscribe(showDraft);
+    this.store.subscribe(({ draft }, before) => {
+      const tab = active.getState();
+      if (tab && draft !== before.draft) drafts.set(tab, draft);
+    });
   }
 
-  async #run(model: Model, tab: Tab): Promise<void> {
+  #tabOn(fits: (origin: string) => boolean): Tab | undefined {
+    const tabs = [this.store.getState().tab, this.#panel.services.tabs.active.getState()];
+    return tabs.find((tab) => {
+      const origin = originOf(tab);
+      return origin !== undefined && fits(origin);
+    });
+  }
+
+  async #run(model: Model, tab: Tab, prompt?: string): Promise<void> {
     const abort = new AbortController();
-    const settings = promptSettings(this.#panel);
-    const entryOf = stepRecorder();
+    const runId = crypto.randomUUID();
     this.store.setState({ tab, stop: () => abort.abort(), pane: 'conversation' });
+    const { conversation } = this.store.getState();
+    const site = originOf(tab) ?? '';
+    const origin = conversation.entries.length === 0 ? site : conversation.origin;
+    this.#change({ origin, runId }, { save: false });
+    if (prompt !== undefined)
+      this.#put({ kind: 'prompt', id: crypto.randomUUID(), text: prompt }, { save: false });
+    await holdingRun(runId, async () => {
+      this.#change({});
+      await this.#runAgent(model, tab, site, abort.signal);
+      await this.#autosave.saved();
+    });
+  }
+
+  async #runAgent(model: Model, tab: Tab, site: string, signal: AbortSignal): Promise<void> {
+    const settings = promptSettings(this.#panel);
+    const { entries } = this.store.getState().conversation;
+    const entryOf = stepRecorder();
     try {
       const { end } = await runAgent({
         model,
+        site,
+        signal,
         pipeline: pipelineFor(this.#panel, tab),
         policy: this.#consent.policy(this.approvals.ask, () => settings.getState().stepMode),
-        history: historyOf(this.store.getState().conversation.entries),
+        history: historyOf(entries),
+        unconfirmed: unconfirmedIn(entries),
         system: settings.getState().system ?? undefined,
         resultChars: settings.getState().resultChars,
-        signal: abort.signal,
+        // The loop reads this at each step, so the switch works during a run, as the others do.
+        get debuggingTools() {
+          return settings.getState().debuggingTools;
+        },
         isOffered: (tool) => !this.store.getState().switchedOff.has(toolKey(tool)),
         onStep: (step) => this.#put(entryOf(step), { save: step.exchange !== undefined }),
+        beforeWrite: this.#autosave.saved,
       });
       if (end.kind !== 'answered') this.#put({ kind: 'end', id: crypto.randomUUID(), end });
     } catch (error) {
@@ -161,11 +256,10 @@ export class Session {
     this.#change({ entries: [...earlier, entry] }, options);
   }
 
-  #change(change: Pick<Conversation, 'entries'>, { save } = { save: true }): void {
-    const before = this.store.getState().conversation;
-    const conversation = { ...before, ...change, origin: originOf(this.home()) ?? before.origin };
+  #change(change: Partial<Conversation>, { save } = { save: true }): void {
+    const conversation = { ...this.store.getState().conversation, ...change };
     this.store.setState({ conversation, hasConsent: this.#consent.isGiven });
-    if (save) this.#save(conversation);
+    if (save) this.#autosave.save(conversation);
   }
 }
 

@@ -1,5 +1,6 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
-import { CONVERSATION_VERSION, type Conversation } from './conversation.ts';
+import { Masker } from '../../../../core/secrets/masker.ts';
+import { CONVERSATION_VERSION, migrated, type Conversation } from './conversation.ts';
 import { storable } from './storable.ts';
 
 export const KEPT_CONVERSATIONS = 50;
@@ -28,6 +29,11 @@ export class Archive {
   #database?: Promise<IDBPDatabase<Schema>>;
   /** Where each conversation of this panel was last saved or read. */
   readonly #places = new Map<string, Pick<Summary, 'id' | 'revision'>>();
+  readonly #masker: Masker;
+
+  constructor(masker: Masker = new Masker()) {
+    this.#masker = masker;
+  }
 
   async list(): Promise<Summary[]> {
     return (await (await this.#open()).getAll('summaries')).sort(latestFirst);
@@ -40,12 +46,12 @@ export class Archive {
     if (!summary || !conversation) throw new Error('It has been deleted.');
     if (conversation.version > CONVERSATION_VERSION) throw new Error('A newer Toolscope saved it.');
     this.#places.set(id, summary);
-    return conversation;
+    return migrated(conversation);
   }
 
-  /** Saves without passwords. If another window has changed it meanwhile, both versions are kept. */
+  /** Saves without secrets. If another window has changed it meanwhile, both versions are kept. */
   async save(conversation: Conversation): Promise<void> {
-    const safe = storable(conversation);
+    const safe = storable(conversation, this.#masker);
     const transaction = (await this.#open()).transaction(STORES, 'readwrite');
     const summaries = transaction.objectStore('summaries');
     const conversations = transaction.objectStore('conversations');

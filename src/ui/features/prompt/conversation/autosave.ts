@@ -2,16 +2,21 @@ import { messageOf } from '../../../../core/errors.ts';
 import type { Archive } from './archive.ts';
 import type { Conversation } from './conversation.ts';
 
+export interface Autosave {
+  save: (conversation: Conversation) => void;
+  /** Resolves once everything given so far has been saved, or has failed to be. */
+  saved: () => Promise<void>;
+}
+
 /** Saves one at a time, and skips the states that a later one has overtaken. An empty one is deleted. */
 export function autosave(
   archive: Archive,
   onOutcome: (failure: string | undefined) => void,
-): (conversation: Conversation) => void {
+): Autosave {
   const waiting = new Map<string, Conversation>();
-  let isSaving = false;
+  let draining: Promise<void> | undefined;
 
   const drain = async (): Promise<void> => {
-    isSaving = true;
     for (const [id, conversation] of waiting) {
       waiting.delete(id);
       const isEmpty = conversation.entries.length === 0;
@@ -20,11 +25,14 @@ export function autosave(
         : archive.save(conversation);
       onOutcome(await saved.then(() => undefined, messageOf));
     }
-    isSaving = false;
+    draining = undefined;
   };
 
-  return (conversation) => {
-    waiting.set(conversation.id, conversation);
-    if (!isSaving) void drain();
+  return {
+    save(conversation) {
+      waiting.set(conversation.id, conversation);
+      draining ??= drain();
+    },
+    saved: async () => draining,
   };
 }

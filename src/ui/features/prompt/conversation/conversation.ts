@@ -1,17 +1,20 @@
 import type { Exchange, Message } from '../../../../core/agent/model.ts';
 import type { RunEnd } from '../../../../core/agent/run-end.ts';
-import { messagesOf, type AgentCall, type Step } from '../../../../core/agent/step.ts';
+import { messagesOf, wasSent, type AgentCall, type Step } from '../../../../core/agent/step.ts';
+import { UnconfirmedCalls } from '../../../../core/agent/unconfirmed.ts';
+import type { ToolChoice } from '../../../../core/tools/same-tool.ts';
 import type { Tool } from '../../../../core/tools/tool.ts';
-import type { ToolChoice } from '../../../panel.ts';
 import { applyPatch, type TextPatch } from './text-patch.ts';
 
-export const CONVERSATION_VERSION = 1;
+export const CONVERSATION_VERSION = 2;
 
 export interface Conversation {
   version: typeof CONVERSATION_VERSION;
   id: string;
-  /** The site that it was last on. */
+  /** The site that it began on. */
   origin: string;
+  /** Identifies its latest run, which another window may still be making. */
+  runId?: string;
   entries: readonly Entry[];
 }
 
@@ -53,6 +56,36 @@ export function newConversation(): Conversation {
   return { version: CONVERSATION_VERSION, id: crypto.randomUUID(), origin: '', entries: [] };
 }
 
+/** Brings a stored conversation up to this version. */
+export function migrated(
+  stored: Omit<Conversation, 'version'> & { version: number },
+): Conversation {
+  // Version 1 did not store how far an unfinished call had got, so any of them may have been sent.
+  const asSent = (call: CallEntry): CallEntry =>
+    call.record ? call : { ...call, phase: 'running' };
+  const entries = stored.entries.map((entry) =>
+    stored.version === 1 && entry.kind === 'step'
+      ? { ...entry, calls: entry.calls.map(asSent) }
+      : entry,
+  );
+  return { ...stored, version: CONVERSATION_VERSION, entries };
+}
+
+/** Whether it began on that site, or one of its runs has worked there. */
+export function hasBeenOn({ origin, entries }: Conversation, site: string): boolean {
+  return origin === site || stepsOf(entries).some((step) => step.origin === site);
+}
+
+/** The calls that may have acted, as a new run must know them. */
+export function unconfirmedIn(entries: readonly Entry[]): UnconfirmedCalls {
+  const unconfirmed = new UnconfirmedCalls();
+  for (const call of stepsOf(entries).flatMap((step) => step.calls)) {
+    if (call.record) unconfirmed.note(call.record);
+    else if (call.start && wasSent(call)) unconfirmed.add(call.start);
+  }
+  return unconfirmed;
+}
+
 export function stepsOf(entries: readonly Entry[]): StepEntry[] {
   return entries.filter((entry) => entry.kind === 'step');
 }
@@ -64,14 +97,30 @@ export function historyOf(entries: readonly Entry[]): Message[] {
   });
 }
 
-/** Each prompt, with the steps that replied to it. */
-export function turnsOf(entries: readonly Entry[]): { prompt: string; steps: StepEntry[] }[] {
-  const turns: ReturnType<typeof turnsOf> = [];
+/** A prompt, with the steps that replied to it. */
+export interface Turn {
+  prompt: string;
+  steps: StepEntry[];
+  /** How its last run ended. `interrupted`: the panel closed, or the run is still under way. */
+  end: RunEnd['kind'] | 'interrupted';
+}
+
+export function turnsOf(entries: readonly Entry[]): Turn[] {
+  const turns: Turn[] = [];
   for (const entry of entries) {
-    if (entry.kind === 'prompt') turns.push({ prompt: entry.text, steps: [] });
-    if (entry.kind === 'step' && entry.reply) turns.at(-1)?.steps.push(entry);
+    if (entry.kind === 'prompt') turns.push({ prompt: entry.text, steps: [], end: 'interrupted' });
+    const turn = turns.at(-1);
+    if (!turn) continue;
+    if (entry.kind === 'step' && entry.reply) turn.steps.push(entry);
+    turn.end = endOf(entry);
   }
   return turns;
+}
+
+/** How a turn ended, if this is its last entry. */
+export function endOf(last: Entry): Turn['end'] {
+  if (last.kind === 'end') return last.end.kind;
+  return last.kind === 'step' && last.reply?.calls.length === 0 ? 'answered' : 'interrupted';
 }
 
 /** Each step with its exact request, where that was kept. */

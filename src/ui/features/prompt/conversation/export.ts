@@ -1,9 +1,14 @@
+import { wasSent } from '../../../../core/agent/step.ts';
+import { Masker } from '../../../../core/secrets/masker.ts';
 import { requestsOf, type Conversation } from './conversation.ts';
 import { storable } from './storable.ts';
 
-/** A conversation for a bug report: whole requests, no passwords, and never the key. */
-export function exportConversation(conversation: Conversation): string {
-  const { origin, entries } = storable(conversation);
+/** A conversation for a bug report: whole requests, and no secrets. */
+export function exportConversation(
+  conversation: Conversation,
+  masker: Masker = new Masker(),
+): string {
+  const { origin, entries } = storable(conversation, masker);
   const requests = new Map(requestsOf(entries));
   const exported = entries.map((entry) => {
     if (entry.kind === 'prompt') return { kind: entry.kind, text: entry.text };
@@ -13,8 +18,12 @@ export function exportConversation(conversation: Conversation): string {
       kind,
       model,
       tools: entry.tools.map(({ name }) => name),
+      gaps: entry.gaps?.length ? entry.gaps : undefined,
       text,
-      calls: entry.calls.map(({ asked, record, response }) => ({ asked, record, response })),
+      calls: entry.calls.map((call) => {
+        const { asked, record, response } = call;
+        return record ? { asked, record, response } : { asked, sent: wasSent(call) };
+      }),
       usage,
       durationMs,
       exchange: exchange && { ...exchange, request: requests.get(entry) },

@@ -1,91 +1,126 @@
-import type { ModelCall } from '../../../../core/agent/model.ts';
-import {
-  MASK,
-  maskPasswords,
-  redactRecord,
-  splitPasswords,
-  type Password,
-} from '../../../../core/calls/passwords.ts';
 import type { CallRecord } from '../../../../core/calls/record.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../../../core/json/value.ts';
+import type { Masker } from '../../../../core/secrets/masker.ts';
+import { maskRecord } from '../../../../core/secrets/record.ts';
 import { count } from '../../../../core/wording.ts';
-import { stepsOf, type CallEntry, type Conversation, type StepEntry } from './conversation.ts';
+import {
+  historyOf,
+  stepsOf,
+  type CallEntry,
+  type Conversation,
+  type Entry,
+  type StepEntry,
+} from './conversation.ts';
 
 /** The log keeps whole results. */
 const KEPT_RESULT_CHARS = 100_000;
+/** This much more is masked, so that the cut cannot leave half of a secret. */
+const MARGIN_CHARS = 10_000;
 
 /**
- * A conversation as it may be stored or exported. A value that any call had as a password is masked
- * everywhere. The raw exchanges are then left out, because a stream splits a word at any letter.
+ * A conversation as it may be stored or exported, with its secrets masked. If it had any, the raw
+ * exchanges are left out, because a stream may split a word at any letter.
  */
-export function storable(conversation: Conversation): Conversation {
-  const calls = stepsOf(conversation.entries).flatMap((step) => step.calls);
-  const passwords = calls.flatMap(({ tool, asked }) => passwordsIn(tool, asked.args));
-  // Nothing can tell which part of broken JSON is a password.
-  const keepsWire = passwords.length === 0 && !calls.some(({ asked }) => isUnparsed(asked.args));
+export function storable(conversation: Conversation, masker: Masker): Conversation {
+  const scope = masker.scope();
+  const steps = stepsOf(conversation.entries);
+  const calls = steps.flatMap((step) => step.calls);
+  for (const entry of conversation.entries)
+    if (entry.kind === 'prompt') scope.learnText(entry.text);
+  for (const { tool, asked } of calls) scope.learnArguments(tool ?? {}, asked.args);
 
-  const entries = conversation.entries.map((entry) => {
-    if (entry.kind === 'step') return storableStep(entry, passwords, keepsWire);
-    if (entry.kind === 'prompt') return { ...entry, text: maskPasswords(entry.text, passwords) };
-    return {
-      ...entry,
-      end: { ...entry.end, message: maskPasswords(entry.end.message, passwords) },
-    };
-  });
-  return { ...conversation, entries };
+  const entries = conversation.entries.map((entry) => maskedEntry(entry, scope));
+  const hasSecret = (text = ''): boolean => scope.text(text) !== text;
+  const isClean =
+    wordsOf(entries) === wordsOf(conversation.entries) &&
+    // Broken JSON may hold a secret in a part that could not be read.
+    !calls.some(({ asked }) => typeof asked.args === 'string' && asked.args !== '') &&
+    // The system prompt and the tools' descriptions are only here.
+    !steps.some(
+      ({ exchange }) => hasSecret(exchange?.request.middle) || hasSecret(exchange?.response),
+    );
+  return { ...conversation, entries: isClean ? entries : entries.map(withoutRawText) };
 }
 
-const isUnparsed = (args: Json): boolean => typeof args === 'string' && args !== '';
-
-function passwordsIn(tool: CallEntry['tool'], args: Json): Password[] {
-  return splitPasswords(tool ?? {}, args).passwords;
+/** All that the user, the model and the page said, to compare before and after masking. */
+function wordsOf(entries: readonly Entry[]): string {
+  const said = historyOf(entries).map((message) =>
+    message.role === 'model' ? message.calls.map(({ args }) => args) : message,
+  );
+  return JSON.stringify([said, stepsOf(entries).map(({ text }) => text)]);
 }
 
-function storableStep(step: StepEntry, passwords: Password[], keepsWire: boolean): StepEntry {
+function withoutRawText(entry: Entry): Entry {
+  if (entry.kind !== 'step') return entry;
+  const reply = entry.reply && { ...entry.reply, native: undefined };
+  return { ...entry, reply, exchange: undefined };
+}
+
+function maskedEntry(entry: Entry, scope: Masker): Entry {
+  if (entry.kind === 'step') return maskedStep(entry, scope);
+  if (entry.kind === 'prompt') return { ...entry, text: scope.text(entry.text) };
+  return { ...entry, end: { ...entry.end, message: scope.text(entry.end.message) } };
+}
+
+function maskedStep(step: StepEntry, scope: Masker): StepEntry {
   const { reply, exchange } = step;
-  const text = maskPasswords(step.text, passwords);
-  const calls = step.calls.map((call) => storableCall(call, passwords));
-  const native = passwords.length === 0 ? reply?.native : undefined;
-  // A stream that broke off may hold half a call, which nobody has looked into.
+  const text = scope.text(step.text);
+  const calls = step.calls.map((call) => maskedCall(call, scope));
+  // A stream that broke off may hold half a call, whose arguments were never checked for secrets.
   const isHalf = !reply && /"(functionCall|tool_calls)"/.test(exchange?.response ?? '');
   return {
     ...step,
     text,
     calls,
+    gaps: scope.value(step.gaps),
     retry: undefined,
-    reply: reply && { role: 'model', text, calls: calls.map(({ asked }) => asked), native },
-    exchange: exchange && keepsWire ? { ...exchange, ...(isHalf && { response: '' }) } : undefined,
-  };
-}
-
-function storableCall(call: CallEntry, passwords: Password[]): CallEntry {
-  const { tool, record, response } = call;
-  const safe = (args: Json): Json =>
-    isUnparsed(args) ? '' : masked(splitPasswords(tool ?? {}, args).args, passwords);
-  const asked: ModelCall = { ...call.asked, args: safe(call.asked.args) };
-  return {
-    asked,
-    tool: tool && { origin: tool.origin, name: tool.name, source: tool.source },
-    record: record && {
-      ...shortened(redactRecord(tool ?? {}, record, passwords).record),
-      args: safe(record.args),
+    reply: reply && { ...reply, text, calls: calls.map(({ asked }) => asked) },
+    exchange: exchange && {
+      ...exchange,
+      url: scope.text(exchange.url),
+      response: isHalf ? '' : exchange.response,
     },
-    response: response && (masked(response, passwords) as JsonObject),
   };
 }
 
-function shortened(record: CallRecord): CallRecord {
-  if ((record.result?.length ?? 0) <= KEPT_RESULT_CHARS) return record;
-  const note = `The conversation keeps the first ${count(KEPT_RESULT_CHARS, 'character')} of this result. The Log has it whole.`;
-  return { ...record, result: record.result!.slice(0, KEPT_RESULT_CHARS), note };
+function maskedCall(call: CallEntry, scope: Masker): CallEntry {
+  const { asked, tool, phase, start, record, response } = call;
+  const hints = tool ?? {};
+  const maskedFrame = (frame: CallRecord['frame']): CallRecord['frame'] =>
+    frame && { ...frame, url: scope.text(frame.url) };
+  return {
+    // The model reads this back later, and would take a mask for the password.
+    asked: {
+      ...asked,
+      args: scope.split(hints, asked.args).args,
+      problems: scope.value(asked.problems),
+    },
+    tool: tool && {
+      origin: tool.origin,
+      name: tool.name,
+      source: tool.source,
+      frame: maskedFrame(tool.frame),
+    },
+    phase: record ? undefined : phase,
+    start: start && {
+      ...start,
+      url: scope.text(start.url),
+      frame: maskedFrame(start.frame),
+      args: scope.arguments(hints, start.args),
+    },
+    record: record && {
+      ...maskRecord(scope, hints, shortened(record, scope)).record,
+      args: scope.arguments(hints, record.args),
+    },
+    response: scope.value(response),
+  };
 }
 
-function masked(value: Json, passwords: Password[]): Json {
-  if (passwords.length === 0) return value;
-  if (typeof value === 'string') return maskPasswords(value, passwords);
-  if (Array.isArray(value)) return value.map((item) => masked(item, passwords));
-  if (!isJsonObject(value)) return passwords.some((each) => each.value === value) ? MASK : value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, child]) => [key, masked(child, passwords)]),
-  );
+function shortened(record: CallRecord, scope: Masker): CallRecord {
+  const { result = '' } = record;
+  if (result.length <= KEPT_RESULT_CHARS) return record;
+  const isLong = result.length > KEPT_RESULT_CHARS + MARGIN_CHARS;
+  const masked = scope.text(result.slice(0, KEPT_RESULT_CHARS + MARGIN_CHARS));
+  const kept = (isLong ? masked.slice(0, -MARGIN_CHARS) : masked).slice(0, KEPT_RESULT_CHARS);
+  const note = `The conversation keeps the first ${count(kept.length, 'character')} of this result. The Log has it whole.`;
+  return { ...record, result: kept, note };
 }

@@ -1,7 +1,12 @@
 import { Hand, LoaderCircle, PencilLine } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { dialogNotes } from '../../../../core/agent/response.ts';
+import { wasSent } from '../../../../core/agent/step.ts';
+import { unanswered } from '../../../../core/calls/classify.ts';
 import type { CallPhase } from '../../../../core/calls/pipeline.ts';
+import { mayHaveActed } from '../../../../core/calls/record.ts';
 import { isJsonObject } from '../../../../core/json/value.ts';
+import { MASK } from '../../../../core/secrets/masker.ts';
 import { Badge } from '../../../components/Badge.tsx';
 import { Button } from '../../../components/Button.tsx';
 import { usePanel } from '../../../hooks.ts';
@@ -13,6 +18,8 @@ import type { CallEntry } from '../conversation/conversation.ts';
 import { Fold } from './Fold.tsx';
 
 const GLIMPSE_CHARS = 200;
+const NOTE_CHARS = 400;
+const UNANSWERED = unanswered('gone', 'The run ended before the tool answered. It may have acted.');
 
 interface CallCardProps {
   call: CallEntry;
@@ -28,20 +35,21 @@ export const CallCard = memo(function CallCard({ call, isLive }: CallCardProps):
         .filter(([key]) => key !== 'idempotencyKey')
         .map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
     : [];
+  const note = noteOn(call, isLive);
   const summary = (
     <>
       <code className="truncate call-card-name">{name}</code>
       <code className="truncate grow quiet">{glimpse.join(', ').slice(0, GLIMPSE_CHARS)}</code>
+      {record?.dryRun && <Badge tone="info">dry run</Badge>}
       {record ? <OutcomeBadge outcome={record.outcome} /> : <Status {...{ phase, isLive }} />}
     </>
   );
   return (
     <div className="call-card" data-tool={name} data-outcome={record?.outcome}>
       <Fold summary={summary}>{() => <CallDetails call={call} />}</Fold>
-      {record?.error && record.outcome !== 'denied' && record.outcome !== 'cancelled' && (
-        <p className="call-card-note quiet">
-          {record.error.message.slice(0, GLIMPSE_CHARS)}
-          {record.outcome === 'threw' && ' (The model is not told this.)'}
+      {note && (
+        <p className="call-card-note quiet" data-uncertain={isUncertain(call, isLive) || undefined}>
+          {note}
         </p>
       )}
       {isLive && !record && phase === 'waiting' && (
@@ -53,8 +61,25 @@ export const CallCard = memo(function CallCard({ call, isLive }: CallCardProps):
   );
 });
 
+function isUncertain(call: CallEntry, isLive: boolean): boolean {
+  return call.record ? mayHaveActed(call.record) : !isLive && wasSent(call);
+}
+
+/** What the user should know without opening the card. */
+function noteOn(call: CallEntry, isLive: boolean): string | undefined {
+  const { record } = call;
+  if (!record) {
+    if (isLive) return undefined;
+    return wasSent(call) ? UNANSWERED.error?.message : 'This call was never sent.';
+  }
+  const { outcome, error } = record;
+  const message = error?.name === 'Denied' ? undefined : error?.message.slice(0, NOTE_CHARS);
+  const threw = outcome === 'threw' && '(The model is not told this.)';
+  return [message, threw, ...dialogNotes(record)].filter(Boolean).join(' ');
+}
+
 function Status({ phase, isLive }: { phase?: CallPhase; isLive: boolean }): ReactNode {
-  if (!isLive) return <Badge title="It is not known whether this call ran">interrupted</Badge>;
+  if (!isLive) return <Badge>interrupted</Badge>;
   if (!phase) return <Badge>queued</Badge>;
   if (phase === 'asking' || phase === 'waiting') {
     return (
@@ -70,15 +95,20 @@ function Status({ phase, isLive }: { phase?: CallPhase; isLive: boolean }): Reac
   );
 }
 
-function CallDetails({ call: { asked, tool, record, response } }: { call: CallEntry }): ReactNode {
+function CallDetails({
+  call: { asked, tool, start, record, response },
+}: {
+  call: CallEntry;
+}): ReactNode {
   const panel = usePanel();
-  const args = record?.args ?? asked.args;
-  const edit = async (): Promise<void> =>
-    (await import('../../form/open-in-form.ts')).openInForm(
-      panel,
-      tool!,
-      isJsonObject(args) ? args : {},
-    );
+  const args = (record ?? start ?? asked).args;
+  const edit = async (): Promise<void> => {
+    // A saved call has masks in place of its secrets, which must not be sent as values.
+    const fields = Object.entries(isJsonObject(args) ? args : {});
+    const usable = fields.filter(([, value]) => !JSON.stringify(value).includes(MASK));
+    const { openInForm } = await import('../../form/open-in-form.ts');
+    openInForm(panel, tool!, Object.fromEntries(usable), record ?? (start && UNANSWERED));
+  };
   return (
     <>
       <div className="row">

@@ -34,7 +34,8 @@ export function EndNote({ end, isCurrent }: EndNoteProps): ReactNode {
 function Choices({ end }: { end: RunEnd }): ReactNode {
   const session = useSession();
   const home = useHome();
-  const [top] = useFrames(home);
+  const tab = session.tabToResume();
+  const [top] = useFrames(tab);
   const canEdit = useSessionState(
     ({ conversation }) => unansweredPrompt(conversation.entries) !== undefined,
   );
@@ -45,9 +46,9 @@ function Choices({ end }: { end: RunEnd }): ReactNode {
   return (
     <div className="row wrap">
       {top?.status === 'untrusted' && <TrustButton origin={top.origin} />}
-      {home && top?.status !== 'untrusted' && (
+      {tab && top?.status !== 'untrusted' && (
         <Button data-agent-action="prompt.continue" onClick={act(() => session.resume())}>
-          {end.kind === 'failed' ? 'Try again' : 'Continue'}
+          {end.kind === 'failed' ? 'Try again' : home ? 'Continue' : 'Continue on this site'}
         </Button>
       )}
       {canEdit && (

@@ -23,6 +23,7 @@ export function StepDetails({ step, number, changes }: StepDetailsProps): ReactN
     Removed: changes.removed.join(', '),
     Changed: changes.changed.join(', '),
     'Left out': leftOut,
+    Gaps: step.gaps?.map(({ message }) => message).join(' '),
     'Sent to': exchange?.url,
   };
   return (
@@ -48,7 +49,7 @@ export function StepDetails({ step, number, changes }: StepDetailsProps): ReactN
       )}
       {!exchange && step.durationMs !== undefined && (
         <p className="quiet">
-          The request and the response were not saved, because they may hold a password.
+          The request and the response were not saved, because they may hold a secret.
         </p>
       )}
     </>

@@ -3,7 +3,7 @@ import { memo, useDeferredValue, type ReactNode } from 'react';
 import { count, duration } from '../../../../core/wording.ts';
 import { Notice } from '../../../components/Notice.tsx';
 import { onDemand } from '../../../components/on-demand.tsx';
-import { toolChanges, type StepEntry, type ToolPrint } from '../conversation/conversation.ts';
+import { toolChanges, type StepEntry } from '../conversation/conversation.ts';
 import { CallCard } from './CallCard.tsx';
 import { Fold } from './Fold.tsx';
 import { RetryNotice } from './RetryNotice.tsx';
@@ -14,16 +14,18 @@ const Markdown = onDemand(() => import('./Markdown.tsx'));
 interface StepItemProps {
   step: StepEntry;
   number: number;
-  /** What the step before it offered. */
-  toolsBefore?: readonly ToolPrint[];
+  before?: StepEntry;
   isLive: boolean;
 }
 
 /** One model turn: a line that opens to its exchange, its words, and its calls. */
 export const StepItem = memo(function StepItem(props: StepItemProps): ReactNode {
-  const { step, number, toolsBefore = step.tools, isLive } = props;
+  const { step, number, before, isLive } = props;
   const text = useDeferredValue(step.text);
-  const changes = toolChanges(toolsBefore, step.tools);
+  const changes = toolChanges((before ?? step).tools, step.tools);
+  const newGaps = (step.gaps ?? []).filter(
+    ({ message }) => !before?.gaps?.some((gap) => gap.message === message),
+  );
   const marks = [
     changes.added.length > 0 && `+${changes.added.length}`,
     changes.removed.length > 0 && `−${changes.removed.length}`,
@@ -45,6 +47,12 @@ export const StepItem = memo(function StepItem(props: StepItemProps): ReactNode 
         <Notice tone="warning">
           The provider takes {count(step.tools.length, 'tool')}, so {step.leftOut} were left out.
           Switch off those that are not needed.
+        </Notice>
+      )}
+      {newGaps.length > 0 && (
+        <Notice tone="warning">
+          The model may not have all of the page’s tools.{' '}
+          {newGaps.map(({ message }) => message).join(' ')}
         </Notice>
       )}
       {text && (

@@ -1,5 +1,5 @@
 import { useRef, type ReactNode } from 'react';
-import type { StepEntry, ToolPrint } from '../conversation/conversation.ts';
+import { endOf, type StepEntry } from '../conversation/conversation.ts';
 import { useSessionState } from '../session.ts';
 import { EndNote } from './EndNote.tsx';
 import { StepItem } from './StepItem.tsx';
@@ -8,13 +8,15 @@ import './Transcript.css';
 
 export function Transcript(): ReactNode {
   const entries = useSessionState(({ conversation }) => conversation.entries);
-  const isRunning = useSessionState(({ stop }) => stop !== undefined);
+  const isRunning = useSessionState(
+    ({ stop, runsElsewhere }) => stop !== undefined || runsElsewhere,
+  );
   const scroller = useRef<HTMLDivElement>(null);
   useFollowEnd(scroller, entries.findLast(({ kind }) => kind === 'prompt')?.id);
 
   const items: ReactNode[] = [];
   let number = 0;
-  let toolsBefore: readonly ToolPrint[] | undefined;
+  let before: StepEntry | undefined;
   const last = entries.at(-1)!;
   for (const entry of entries) {
     const { id } = entry;
@@ -29,12 +31,11 @@ export function Transcript(): ReactNode {
       items.push(<EndNote key={id} end={entry.end} isCurrent={entry === last && !isRunning} />);
     } else {
       const isLive = entry === last && isRunning;
-      items.push(<StepItem key={id} step={entry} number={++number} {...{ toolsBefore, isLive }} />);
-      toolsBefore = entry.tools;
+      items.push(<StepItem key={id} step={entry} number={++number} {...{ before, isLive }} />);
+      before = entry;
     }
   }
-  const wasCutShort =
-    !isRunning && last.kind !== 'end' && !(last.kind === 'step' && isAnswer(last));
+  const wasCutShort = !isRunning && endOf(last) === 'interrupted';
 
   return (
     <div ref={scroller} className="scroll" role="log" aria-label="Conversation" tabIndex={0}>
@@ -45,7 +46,5 @@ export function Transcript(): ReactNode {
     </div>
   );
 }
-
-const isAnswer = (step: StepEntry): boolean => step.reply?.calls.length === 0;
 
 const CUT_SHORT = { kind: 'stopped', message: 'This run was interrupted.' } as const;
