@@ -1,7 +1,7 @@
 import { schemaHash } from '../core/calls/schema-hash.ts';
 import { messageOf } from '../core/errors.ts';
 import { lintTool } from '../core/lint/lint-tool.ts';
-import type { ToolDescriptor } from '../core/tools/tool.ts';
+import { TOOL_NAME, type ToolDescriptor } from '../core/tools/tool.ts';
 import { ContractError } from './contract-error.ts';
 import { jsonCopy } from './json-copy.ts';
 import type { RegistryOptions, ToolDescription } from './types.ts';
@@ -9,19 +9,18 @@ import type { RegistryOptions, ToolDescription } from './types.ts';
 /** A description that has passed the rules, as plain JSON. */
 export type Contract = ToolDescription & ToolDescriptor;
 
-/** The names that both WebMCP and MCP take. */
-const NAME = /^[\w.-]{1,128}$/;
-
 export function toContract(described: ToolDescription, rules: RegistryOptions['rules']): Contract {
   const contract = asJson(described);
   const { name, description } = contract;
-  if (typeof name !== 'string' || !NAME.test(name)) {
+  if (typeof name !== 'string' || !TOOL_NAME.test(name)) {
     throw new ContractError(name, ['Its name must be 1 to 128 letters, digits, "_", "-" or ".".']);
   }
   if (typeof description !== 'string' || description === '') {
     throw new ContractError(name, ['It has no description.']);
   }
-  const errors = lintTool(contract, { preset: 'strict', rules }).filter(
+  // In the kit, `sideEffect` decides which rules apply. MCP's hint is only passed on.
+  const { destructiveHint: _hint, ...annotations } = contract.annotations ?? {};
+  const errors = lintTool({ ...contract, annotations }, { preset: 'strict', rules }).filter(
     ({ severity }) => severity === 'error',
   );
   const faults = errors.map(

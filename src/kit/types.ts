@@ -78,7 +78,7 @@ export interface RegistryOptions {
   store?: IdempotencyStore;
   /** Hears of every call, once it has ended. */
   onCall?: (event: CallEvent) => unknown;
-  /** Re-grades the linter's strict rules. Only an `error` refuses a tool. */
+  /** Changes the severity of the linter's strict rules. Only an `error` refuses a tool. */
   rules?: Readonly<Record<string, 'off' | 'info' | 'warning' | 'error'>>;
 }
 

@@ -34,7 +34,7 @@ test('explains each finding, by keyboard, and follows the tools and the markup',
   await expectRules(panel, ['schema-unknown-keyword', 'action-without-name']);
   const details = view.getByRole('region', { name: 'Finding' });
   expect(await details.innerText()).toMatch(
-    /Did you mean "required".*Why it matters.*How to mend it/s,
+    /Did you mean "required".*Why it matters.*How to fix it/s,
   );
   expect(await view.innerText()).toMatch(/Context: ≈\d+ tokens/);
   await expectGoodLooks(panel);
@@ -58,15 +58,15 @@ test('explains each finding, by keyboard, and follows the tools and the markup',
   await panel.getByRole('heading', { name: 'cart.add', exact: true }).waitFor();
 });
 
-test('rings an element in a shadow root, and says when one is hidden', async ({ inspect }) => {
+test('highlights an element in a shadow root, and says when one is hidden', async ({ inspect }) => {
   const { page, panel } = await inspect(`${toolsHtml(`name: 'a'`)}<div style="height: 3000px"></div>
     <div><template shadowrootmode="open"><b onclick="">Buy</b></template></div><i hidden onclick="">Sell</i>`);
   const before = await page.content();
   const view = await openView(panel, 'Audit');
   await view.getByRole('option', { name: '<b onclick>' }).click();
-  const isRinged = (b) =>
+  const isHighlighted = (b) =>
     getComputedStyle(b).outlineStyle === 'solid' && b.getBoundingClientRect().top < innerHeight;
-  await expect.poll(() => page.locator('b').evaluate(isRinged)).toBe(true);
+  await expect.poll(() => page.locator('b').evaluate(isHighlighted)).toBe(true);
   expect(await page.content()).toBe(before);
 
   await view.getByRole('option', { name: '<i onclick>' }).click();
@@ -103,6 +103,61 @@ test('saves the contract that the CLI prints, and shows drift from it', async ({
   await openFile(panel, 'Compare', 'bad.json', '{\n  oops');
   await view.getByText('bad.json: Invalid JSON at line 2').waitFor();
   await view.getByText('3 changes, 2 breaking').waitFor();
+});
+
+test('counts breaking changes whatever their severity, and keeps the preset', async ({
+  inspect,
+}) => {
+  const { panel } = await inspect(toolsHtml(`name: 'a'`));
+  const view = await openView(panel, 'Audit');
+  await view.getByLabel('Preset').selectOption('strict');
+  await openFile(panel, 'Open a config file', 'c.json', '{"rules":{"contract-drift":"info"}}');
+  await view.getByText('sets 1 rule').waitFor();
+  expect(await view.getByLabel('Preset').inputValue()).toBe('strict');
+
+  await openFile(
+    panel,
+    'Compare',
+    'evals.json',
+    '[{"name":"Adds","messages":[],"expectedCall":null}]',
+  );
+  await view.getByText('evals.json: it holds eval cases, not tools').waitFor();
+  await openFile(panel, 'Compare', 'tools.json', '[{"name":"b"}]');
+  await view.getByText('2 changes, 1 breaking').waitFor();
+});
+
+test('guesses nothing about a page that was trusted but not reloaded', async ({
+  browser,
+  site,
+}) => {
+  const tool = {
+    name: 'cart.show',
+    description: 'Lists what is in the cart',
+    inputSchema: { type: 'object', additionalProperties: false },
+    sideEffect: 'read',
+    scope: 'cart:read',
+  };
+  await browser.preapprove(`${site.origin}/*`);
+  const page = await browser.openTab(site.page(toolsHtml(`...${JSON.stringify(tool)}`)));
+  const panel = await browser.openPanel(page);
+  await action(panel, 'site.trust').click();
+  await toolRow(panel, 'cart.show').waitFor();
+  const view = await openView(panel, 'Audit');
+  await view.getByLabel('Preset').selectOption('strict');
+
+  await action(panel, 'audit.save').click();
+  await view
+    .getByRole('alert')
+    .getByText(/No contract was saved.*reloaded/)
+    .waitFor();
+  await openFile(panel, 'Compare', 'tools.json', JSON.stringify([tool]));
+  await view.getByText('no change found, 2 gaps').waitFor();
+  await expectRules(panel, []);
+  await expectGoodLooks(panel);
+
+  await action(panel, 'page.reload').click();
+  await view.getByText('no drift').waitFor();
+  await expectRules(panel, []);
 });
 
 test('remembers the preset and a config file', async ({ inspect, browser }) => {
@@ -145,10 +200,24 @@ test('follows a navigation, the way back, and frames that come and go', async ({
 
 test('never reads a frame that is not trusted, and says so', async ({ inspect, otherSite }) => {
   const frame = otherSite.page('<b onclick="">Buy</b>');
-  const { panel } = await inspect(`${toolsHtml(`name: 'a'`)}<iframe src="${frame}"></iframe>`);
+  const { panel } = await inspect(
+    `${toolsHtml(`name: 'a'`)}<iframe allow="tools" src="${frame}"></iframe>`,
+  );
   const view = await openView(panel, 'Audit');
-  await view.getByText(`${otherSite.origin} is not trusted`).waitFor();
+  await view.getByRole('list', { name: 'Gaps' }).getByText(otherSite.origin).waitFor();
   await view.getByRole('heading', { name: 'No findings' }).waitFor();
+
+  await action(panel, 'audit.save').click();
+  await view
+    .getByRole('alert')
+    .getByText(/No contract was saved.*not trusted/)
+    .waitFor();
+  await openFile(panel, 'Compare', 'tools.json', '[{"name": "b"}]');
+  await view
+    .getByRole('option', { name: 'or is in a part of the page that was not read' })
+    .waitFor();
+  await view.getByText('2 changes, 1 breaking, 1 gap').waitFor();
+  await expectGoodLooks(panel);
 });
 
 test('keeps up with an endless pattern, and tools and markup that change every 10 ms', async ({

@@ -70,7 +70,7 @@ test.for([
   ['bad JSON', { 'tools.json': '[\n  {"name" "a"}]' }, 'line 2, column 11'],
   ['a PowerShell redirect', { 'tools.json': Buffer.from('\ufeff[]', 'utf16le') }, 'UTF-16'],
   ['a missing file', {}, 'no such file'],
-  ['a slip in the config', { 'toolscope.config.json': '{"rules":{"dryrun":"off"}}' }, '"dry-run"'],
+  ['a typo in the config', { 'toolscope.config.json': '{"rules":{"dryrun":"off"}}' }, '"dry-run"'],
 ])('%s exits with 2 and one line', async ([, files, cause]) => {
   const { status, stdout, stderr } = await lintFiles(files, ['tools.json']);
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
@@ -207,7 +207,116 @@ test('what `tools --json` saved is the baseline of --against', async ({ site, ot
 test('a page that gets stuck while its markup is read fails in time', async ({ site }) => {
   const url = site.page(`${toolsHtml(`name: 'a'`)}<button data-agent-action="a">A</button>
     <script>Element.prototype.checkVisibility = () => { for (;;); };</script>`);
-  const { status, stderr } = await runCli(['lint', url]);
+  const { status, stdout, stderr } = await runCli(['lint', url]);
   expect(status).toBe(1);
   expect(stderr).toContain('stuck in a loop');
+  expect(stdout).toContain(`The markup of ${url} could not be read.`);
 });
+
+test('finds the forms that the browser skips or cannot submit, and no others', async ({ site }) => {
+  const field = (attributes) => `<input aria-label="A" toolparamdescription="A" ${attributes}>`;
+  const form = (id, attributes, body = '<button>Go</button>') =>
+    `<form id="${id}" ${attributes}>${body}</form>`;
+  const tool = (id, body, extra = 'toolautosubmit') =>
+    form(id, `toolname="${id}" tooldescription="A form made for a test" ${extra}`, body);
+  const url = site.page(
+    [
+      toolsHtml(`name: 'taken'`),
+      form('undescribed', 'toolname="undescribed"'),
+      form('spaced', 'toolname="a b" tooldescription="A"'),
+      '<div id="div" toolname="div" tooldescription="A"></div>',
+      form('unnamed', 'tooldescription="A"'),
+      tool('taken'),
+      tool('first'),
+      form('second', 'toolname="first" tooldescription="B"', field('required')),
+      tool('nameless', `${field('id="blocks" required')}<button>Go</button>`),
+      tool('upload', field('id="file" name="file" type="file" required')),
+      tool('buttonless', field('name="a"'), ''),
+      tool('manual', `${field('id="waits" required')}<button>Go</button>`, ''),
+      tool('single', field('id="only" required')),
+      tool('eager', undefined, 'toolautosubmit="false"'),
+      tool('rails', field('name="user[email]"')),
+      // None of these is a mistake.
+      form('plain', '', field('required')),
+      '<x-form toolname="custom"></x-form>',
+      tool(
+        'optional',
+        `${field('')}${field('required disabled')}<button>Go</button>`,
+        'toolautosubmit="true"',
+      ),
+      tool(
+        'radios',
+        field('type="radio" name="r" value="1" required') +
+          field('type="radio" name="r" value="2"'),
+      ),
+      tool('image', '<input type="image" alt="Go">', ''),
+      `${tool('outside', field('name="elements" required'), '')}<button form="outside">Go</button>`,
+    ].join('\n'),
+  );
+  const { findings } = await lintPage(url);
+  const faults = findings.filter(({ severity }) => severity !== 'info');
+  expect(faults.map(({ rule, severity, path }) => `${severity} ${rule} ${path}`)).toEqual([
+    'warning name-duplicate #taken',
+    'warning name-duplicate #second',
+    'error form-not-registered #undescribed',
+    'error form-not-registered #spaced',
+    'error form-not-registered #div',
+    'warning form-without-toolname #unnamed',
+    'error form-cannot-submit #blocks',
+    'error form-cannot-submit #file',
+    'error form-cannot-submit #buttonless',
+    'warning form-control-not-offered #waits',
+    'warning form-control-not-offered #only',
+    'warning form-autosubmit-value #eager',
+    'warning parameter-name /inputSchema/properties/user[email]',
+    'warning parameter-name /inputSchema/properties/',
+  ]);
+});
+
+test('a gap is in every format, and fails only with --fail-on-gaps', async () => {
+  const files = {
+    'tools.json': json([CLEAN]),
+    'saved.json': json([{ ...CLEAN, problem: 'Its inputSchema was left out.' }]),
+  };
+  const lint = (...args) => lintFiles(files, ['tools.json', '--against', 'saved.json', ...args]);
+  const message = expect.stringMatching(/"search": Not everything was compared.*left out/);
+
+  const text = await lint();
+  expect(text).toMatchObject({ status: 0, stdout: message });
+  expect(text.stdout).toContain('No findings in 1 tool. Not everything was checked: 1 gap.');
+  const failed = await lint('--format', 'json', '--fail-on-gaps');
+  expect(failed.status).toBe(1);
+  expect(JSON.parse(failed.stdout).gaps).toEqual([{ message, target: 'tools.json' }]);
+  const [{ invocations }] = JSON.parse((await lint('--format', 'sarif')).stdout).runs;
+  expect(invocations[0].toolExecutionNotifications).toMatchObject([
+    { level: 'warning', message: { text: message } },
+  ]);
+
+  const whole = await lintFiles(files, ['tools.json', '--format', 'json', '--fail-on-gaps']);
+  expect([whole.status, JSON.parse(whole.stdout)]).toEqual([0, { version: 1, findings: [] }]);
+});
+
+test('a tool that may be in an unread frame is not simply called removed', async ({
+  site,
+  otherSite,
+}) => {
+  const frame = `<iframe allow="tools" src="${otherSite.page(toolsHtml(`name: 'search'`))}"></iframe>`;
+  const baseline = join(tempFolder({ 'tools.json': json([CLEAN]) }), 'tools.json');
+  const { stdout } = await runCli(['lint', site.page(frame), '--against', baseline]);
+  expect(stdout).toContain('There are no tools. They may be in a frame that is not trusted.');
+  expect(stdout).toContain('The tool was removed, or is in a part of the page that was not read.');
+  expect(stdout).toContain(`Add --trust ${otherSite.origin}`);
+});
+
+test.for(['text', 'json', 'sarif'])(
+  "a %s report hides the secrets in a target's URL",
+  async (format, { site }) => {
+    const page = site.page(toolsHtml(`name: 'a'`, `name: 'a'`));
+    const targets = [`${page}?token=t0k3n-of-ann`, `${site.origin}/missing`].map((url) =>
+      url.replace('//', '//ann:hunter2@'),
+    );
+    const { stdout, stderr } = await runCli(['lint', ...targets, '--format', format]);
+    expect(stdout).toContain('registration-refused');
+    expect(stdout + stderr).not.toMatch(/hunter2|t0k3n/);
+  },
+);

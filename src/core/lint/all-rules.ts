@@ -4,6 +4,11 @@ import { actionWithoutConsequence } from './rules/action-without-consequence.ts'
 import { actionWithoutName } from './rules/action-without-name.ts';
 import { actionWithoutTool } from './rules/action-without-tool.ts';
 import { contractDrift } from './rules/contract-drift.ts';
+import { formAutosubmitValue } from './rules/form-autosubmit-value.ts';
+import { formCannotSubmit } from './rules/form-cannot-submit.ts';
+import { formControlNotOffered } from './rules/form-control-not-offered.ts';
+import { formNotRegistered } from './rules/form-not-registered.ts';
+import { formWithoutToolname } from './rules/form-without-toolname.ts';
 import { nameDuplicate } from './rules/name-duplicate.ts';
 import { noTools } from './rules/no-tools.ts';
 import { registrationRefused } from './rules/registration-refused.ts';
@@ -14,6 +19,11 @@ export const RULES: readonly Rule[] = [
   registrationRefused,
   ...TOOL_RULES,
   nameDuplicate,
+  formNotRegistered,
+  formWithoutToolname,
+  formCannotSubmit,
+  formControlNotOffered,
+  formAutosubmitValue,
   actionWithoutName,
   actionNotSemantic,
   actionWithoutConsequence,

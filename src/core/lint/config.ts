@@ -10,7 +10,7 @@ export const CONFIG_FILE = 'toolscope.config.json';
 const SETTINGS = ['version', 'preset', 'rules', '$schema'];
 const LEVELS = [...SEVERITIES, 'off'];
 
-/** Reads a config file. A slip in it is refused, since it would leave a rule silently as it was. */
+/** Reads a config file. A typo in it is refused, since it would silently leave a rule unchanged. */
 export function readConfig(value: Json, fileName: string): Partial<Grading> {
   const refuse = (cause: string): never => {
     throw new InputError(`${fileName}: ${cause}`);

@@ -1,22 +1,25 @@
 import type { MarkupElement } from './markup.ts';
-import type { LintedPage } from './page.ts';
-import type { PageReport } from './rule.ts';
+import type { LintedFrame, LintedPage } from './page.ts';
+import type { ReportOnPage } from './rule.ts';
 import { quote } from './text/quote.ts';
 
 /** `faultOf` says what is wrong with one element, if anything is. The element's tag follows it. */
 export function reportElements(
   { frames }: LintedPage,
-  report: (report: PageReport) => void,
-  faultOf: (element: MarkupElement) => string | undefined,
+  report: ReportOnPage,
+  faultOf: (element: MarkupElement, frame: LintedFrame) => string | undefined,
 ): void {
   if (!frames.some(({ elements }) => elements?.length)) return;
   const names = new Set(frames.flatMap(({ tools }) => tools.map(({ name }) => name)));
-  for (const { id, origin, elements = [] } of frames) {
+  for (const frame of frames) {
+    const { id, origin, elements = [] } = frame;
     for (const element of elements) {
-      const fault = faultOf(element);
+      const fault = faultOf(element, frame);
       if (!fault) continue;
       report({
-        tool: [element.action, element.formTool].find((name) => name && names.has(name)),
+        tool: [element.action, element.formTool, element.declares?.name].find(
+          (name) => name && names.has(name),
+        ),
         path: element.selector,
         message: `${fault}: ${labelOf(element)}`,
         origin,
@@ -26,7 +29,9 @@ export function reportElements(
   }
 }
 
-function labelOf({ tag, action, formTool }: MarkupElement): string {
+function labelOf({ tag, action, formTool, declares }: MarkupElement): string {
+  if (declares?.name !== undefined) return `<${tag} toolname=${quote(declares.name)}>`;
   if (action !== undefined) return `<${tag} data-agent-action=${quote(action)}>`;
-  return formTool === undefined ? `<${tag} onclick>` : `<${tag}> in the form ${quote(formTool)}`;
+  if (formTool !== undefined) return `<${tag}> in the form ${quote(formTool)}`;
+  return declares ? `<${tag}>` : `<${tag} onclick>`;
 }

@@ -1,27 +1,34 @@
+import type { Gap } from '../tools/gaps.ts';
 import { RULES } from './all-rules.ts';
 import type { LintedPage } from './page.ts';
 import { levelOf, type Finding, type Grading, type PageReport } from './rule.ts';
 import { maskSecrets } from './text/secrets.ts';
 
-export type PageFinding = Finding & Pick<PageReport, 'origin' | 'element'>;
+export type PageFinding = Finding & Pick<PageReport, 'origin' | 'element' | 'harmless'>;
 
-/** Lints what no one descriptor shows: the list as a whole, the markup, and drift. */
-export function lintPage(page: LintedPage, grading: Grading): PageFinding[] {
+export interface PageAudit {
+  findings: PageFinding[];
+  gaps: Gap[];
+}
+
+/** Lints what no single descriptor shows: the list as a whole, the markup, and drift. */
+export function lintPage(page: LintedPage, grading: Grading): PageAudit {
   const findings: PageFinding[] = [];
+  const gaps: Gap[] = [];
   for (const rule of RULES) {
     const level = levelOf(rule, grading);
     if (level === 'off') continue;
-    rule.checkPage?.(page, ({ harmless, tool, path, message, origin, element }) => {
+    const report = ({ tool, path, message, ...rest }: PageReport): void => {
       findings.push({
         rule: rule.id,
-        severity: harmless ? 'info' : level,
+        severity: rest.harmless ? 'info' : level,
         tool: tool && maskSecrets(tool),
         path: path && maskSecrets(path),
         message: maskSecrets(message),
-        origin,
-        element,
+        ...rest,
       });
-    });
+    };
+    rule.checkPage?.(page, report, (message) => gaps.push({ message }));
   }
-  return findings;
+  return { findings, gaps };
 }

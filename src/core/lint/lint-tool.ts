@@ -10,7 +10,7 @@ import type { LintedDescriptor } from './subject.ts';
  * on other people's tools only where it can be ended.
  */
 export function lintTool(tool: LintedDescriptor, grading: Grading): Finding[] {
-  return applyToolRules(withinDepth(tool), grading, validate);
+  return applyToolRules(withinDepth(tool), grading, (check) => check(validate)).flat();
 }
 
 /** The rules recurse, and an object from a kit module may even contain itself. */

@@ -8,7 +8,7 @@ import { TOOL_RULES } from './tool-rules.ts';
 /** Runs `lintTool` on each tool where that can be ended, and rejects at the time limit. */
 export type LimitedRun = (tools: LintedDescriptor[], grading: Grading) => Promise<Finding[][]>;
 
-/** Many, because setting a time limit costs more than linting a tool. */
+/** Batches are large, because setting a time limit costs more than linting a tool. */
 const BATCH_SIZE = 500;
 
 /** Each stall costs the whole time limit. After these, no more patterns are run. */
@@ -18,7 +18,7 @@ const PATTERN_RULES = TOOL_RULES.filter((rule) => rule.runsPatterns).reverse();
 const PATTERNS_OFF = Object.fromEntries(PATTERN_RULES.map(({ id }) => [id, 'off' as const]));
 const LIMIT = `the limit of ${duration(LIMITS.validationMs)}`;
 
-/** The findings of each tool. One that never finishes does not cost the others theirs. */
+/** The findings of each tool. A tool whose check never finishes does not affect the others. */
 export async function lintTools(
   tools: readonly LintedDescriptor[],
   grading: Grading,
@@ -59,7 +59,7 @@ export async function lintTools(
   return results;
 }
 
-/** Silence would pass for a clean result, so the first of the rules that is on says what it missed. */
+/** Having no findings would look like a pass, so the first enabled rule reports what was skipped. */
 function unchecked(
   tool: LintedDescriptor,
   rules: readonly Rule[],
@@ -69,9 +69,8 @@ function unchecked(
   for (const rule of rules) {
     const severity = levelOf(rule, grading);
     if (severity === 'off') continue;
-    return [
-      { rule: rule.id, severity, tool: maskSecrets(tool.name), path: '/inputSchema', message },
-    ];
+    const place = { tool: maskSecrets(tool.name), path: '/inputSchema' };
+    return [{ rule: rule.id, severity, ...place, message, unfinished: true }];
   }
   return [];
 }

@@ -1,6 +1,7 @@
+import type { Gap } from '../tools/gaps.ts';
 import { count, duration } from '../wording.ts';
 
-/** Of one frame. Each needs its accessible name computed, on the page's own thread. */
+/** The limit for one frame. Each element's accessible name is computed on the page's own thread. */
 export const MOST_ELEMENTS = 5000;
 
 const READ_LIMIT_MS = 10_000;
@@ -16,6 +17,12 @@ export interface MarkupElement {
   action?: string;
   /** The `toolname` of the form that it is a control of. */
   formTool?: string;
+  /** The key of that form. */
+  formKey?: number;
+  /** Present on a control of that form which must not be left empty. */
+  required?: { name: string; blocksSubmit: boolean };
+  /** Present on an element that has any attribute of a declarative tool. */
+  declares?: ToolAttributes;
   submits: boolean;
   hasOnclick: boolean;
   /** The browser makes a control of it: a button, a link with `href`, a form field. */
@@ -27,6 +34,13 @@ export interface MarkupElement {
   described: boolean;
 }
 
+export interface ToolAttributes {
+  name?: string;
+  description?: string;
+  autoSubmit?: string;
+  hasSubmitButton: boolean;
+}
+
 /** What src/page/markup collects in one frame. */
 export interface Markup {
   elements: MarkupElement[];
@@ -35,13 +49,23 @@ export interface Markup {
   leftOut: number;
 }
 
+/** One frame's markup, or why it could not be read. It has neither while it is being read. */
+export interface MarkupReading {
+  markup?: Markup;
+  failure?: string;
+}
+
 /** The `data-agent-action` values of all frames, as a contract lists them. */
 export function mergeActions(lists: string[][]): string[] {
   return [...new Set(lists.flat())].sort();
 }
 
-export function describeLeftOut({ leftOut }: Markup, url: string): string {
-  return `${count(leftOut, 'element')} of ${url} went unchecked: the limit is ${count(MOST_ELEMENTS, 'element')} in a frame.`;
+export function markupGaps(reading: MarkupReading | undefined, url: string): Gap[] {
+  const { markup, failure } = reading ?? {};
+  if (failure) return [{ message: `The markup of ${url} could not be read. ${failure}` }];
+  if (!markup?.leftOut) return [];
+  const limit = `The limit is ${count(MOST_ELEMENTS, 'element')} in a frame.`;
+  return [{ message: `Lint skipped ${count(markup.leftOut, 'element')} of ${url}. ${limit}` }];
 }
 
 /** A page that is stuck in a loop would never answer. */

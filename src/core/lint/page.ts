@@ -1,33 +1,22 @@
 import type { Frame } from '../tools/host.ts';
-import type { Refusal, Tool } from '../tools/tool.ts';
+import type { Tool } from '../tools/tool.ts';
 import type { ToolsFile } from '../tools/tools-file.ts';
-import { mergeActions, type Markup, type MarkupElement } from './markup.ts';
+import type { MarkupElement } from './markup.ts';
 
-export interface LintedFrame {
-  id: string;
-  origin: string;
-  tools: readonly Tool[];
-  refusals: readonly Refusal[];
+export interface LintedFrame extends Frame {
   elements?: readonly MarkupElement[];
 }
 
 /** What the rules about a whole target see. */
 export interface LintedPage {
   frames: readonly LintedFrame[];
-  /** The `data-agent-action` values. Absent where they cannot be known, as for a module. */
+  /** The `data-agent-action` values. Absent where they are not known, as for a module. */
   actions?: readonly string[];
   baseline?: ToolsFile;
-}
-
-/** `markup` is by frame id, and absent for a target that has none. */
-export function toLintedPage(
-  frames: readonly Frame[],
-  markup?: ReadonlyMap<string, Markup>,
-): LintedPage {
-  return {
-    frames: frames.map((frame) => ({ ...frame, elements: markup?.get(frame.id)?.elements })),
-    actions: markup && mergeActions([...markup.values()].map(({ actions }) => actions)),
-  };
+  /** The target is still being read, so no rule may report something as missing yet. */
+  pending?: boolean;
+  /** A part of the target was not read, so what is missing may be in that part. */
+  incomplete?: boolean;
 }
 
 export function toolsOf({ frames }: LintedPage): Tool[] {

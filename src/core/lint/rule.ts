@@ -1,5 +1,5 @@
 import type { LintedPage } from './page.ts';
-import type { LintedTool } from './subject.ts';
+import type { LintedTool, WithValidator } from './subject.ts';
 
 /** From the worst to the mildest. */
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
@@ -9,7 +9,7 @@ export type Level = Severity | 'off';
 export const PRESETS = ['recommended', 'strict'] as const;
 export type Preset = (typeof PRESETS)[number];
 
-/** A preset, and the rules that depart from it. */
+/** A preset, and the rules whose severity overrides it. */
 export interface Grading {
   preset: Preset;
   rules?: Readonly<Partial<Record<string, Level>>>;
@@ -22,11 +22,13 @@ export interface Finding {
   /** A JSON Pointer into the tool's descriptor, or the CSS selector of an element. */
   path?: string;
   message: string;
+  /** It says that a check could not finish. */
+  unfinished?: boolean;
 }
 
 /** What a rule knows of a finding about a page. */
 export interface PageReport extends Pick<Finding, 'tool' | 'path' | 'message'> {
-  /** Worth knowing and no fault, so it is `info` however the rule is graded. */
+  /** It is not a fault, so it is `info` whatever the rule's severity is. */
   harmless?: boolean;
   origin?: string;
   /** Finds the element again, to highlight it. */
@@ -34,6 +36,9 @@ export interface PageReport extends Pick<Finding, 'tool' | 'path' | 'message'> {
 }
 
 export type ReportAt = (path: string, message: string) => void;
+export type ReportOnPage = (report: PageReport) => void;
+/** Reports something that the rule could not check. */
+export type ReportGap = (message: string) => void;
 
 export interface Rule extends Record<Preset, Level> {
   /** Public: config files and reports name it. */
@@ -44,8 +49,8 @@ export interface Rule extends Record<Preset, Level> {
   fix: string;
   /** It runs the page's own regular expressions, which may never finish. */
   runsPatterns?: boolean;
-  checkTool?(subject: LintedTool, report: ReportAt): void;
-  checkPage?(page: LintedPage, report: (report: PageReport) => void): void;
+  checkTool?(subject: LintedTool, report: ReportAt, withValidator: WithValidator): void;
+  checkPage?(page: LintedPage, report: ReportOnPage, reportGap: ReportGap): void;
 }
 
 export function levelOf(rule: Rule, { preset, rules }: Grading): Level {

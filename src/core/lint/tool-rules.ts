@@ -1,11 +1,14 @@
 import type { Rule } from './rule.ts';
+import { annotationIgnored } from './rules/annotation-ignored.ts';
 import { contextBudget } from './rules/context-budget.ts';
 import { descriptionInjection } from './rules/description-injection.ts';
 import { descriptionTooShort } from './rules/description-too-short.ts';
 import { dryRun } from './rules/dry-run.ts';
 import { idempotencyKey } from './rules/idempotency-key.ts';
 import { nameNamespaced } from './rules/name-namespaced.ts';
+import { parameterName } from './rules/parameter-name.ts';
 import { parameterUndescribed } from './rules/parameter-undescribed.ts';
+import { schemaArrayItems } from './rules/schema-array-items.ts';
 import { schemaClosed } from './rules/schema-closed.ts';
 import { schemaInvalid } from './rules/schema-invalid.ts';
 import { schemaRefUnresolved } from './rules/schema-ref-unresolved.ts';
@@ -24,13 +27,16 @@ export const TOOL_RULES: readonly Rule[] = [
   schemaRequiredUndefined,
   schemaRefUnresolved,
   schemaValueInvalid,
+  schemaArrayItems,
   schemaClosed,
   nameNamespaced,
   descriptionTooShort,
   parameterUndescribed,
+  parameterName,
   contextBudget,
   sideEffectDeclared,
   sideEffectConflict,
+  annotationIgnored,
   scopeDeclared,
   idempotencyKey,
   dryRun,

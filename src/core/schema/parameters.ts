@@ -1,10 +1,9 @@
 import { groupBy } from '../group-by.ts';
-import { isJsonObject, type Json, type JsonObject } from '../json/value.ts';
+import type { Json, JsonObject } from '../json/value.ts';
 import { argumentsSchema, type ToolDescriptor } from '../tools/tool.ts';
-import { resolveRef } from './refs.ts';
+import { possibleSchemas } from './possible.ts';
 import {
   entriesOf,
-  listOf,
   propertyNamesOf,
   requiredOf,
   shapeOf,
@@ -43,18 +42,7 @@ export function parameterOf(tool: WithSchema, name: string): Parameter | undefin
 /** Every schema that may apply to a value. Unlike `shapeOf`, it includes all the branches. */
 export function possibleShape(tool: WithSchema, schemas: readonly Json[]): Shape {
   const root = argumentsSchema(tool);
-  const parts = new Set(schemas.filter(isJsonObject));
-  for (const part of parts) {
-    const nested = [
-      resolveRef(root, part),
-      ...[part.allOf, part.anyOf, part.oneOf].flatMap(listOf),
-      part.then,
-      part.else,
-      ...[part.dependentSchemas, part.dependencies].flatMap(entriesOf).map(([, each]) => each),
-    ];
-    for (const schema of nested) if (isJsonObject(schema)) parts.add(schema);
-  }
-  return { root, parts: [...parts], impossible: false };
+  return { root, parts: possibleSchemas(root, schemas), impossible: false };
 }
 
 function parametersByName(root: JsonObject): Map<string, Parameter> {

@@ -3,7 +3,7 @@ import type { JsonError, JsonSchema } from 'json-schema-library';
 import { toPointer } from '../json/pointer.ts';
 import { isJsonObject, type Json, type JsonObject, type Problem } from '../json/value.ts';
 import { draftOf } from './validation/draft.ts';
-import { mended, type Run } from './validation/keywords.ts';
+import { patched, type Run } from './validation/keywords.ts';
 import { wordError } from './validation/messages.ts';
 
 // By default the library lets a property named `_id` into every closed object.
@@ -33,7 +33,7 @@ function compile(schema: Json): Check {
   const run: Run = { faults: [], following: new Map() };
   const stock = draftOf(schema);
   const draft = extendDraft(stock, {
-    keywords: stock.keywords.map((keyword) => mended(keyword, run)),
+    keywords: stock.keywords.map((keyword) => patched(keyword, run)),
     // The library's own messages would print whole schemas and values, only to be thrown away.
     errors: Object.fromEntries(Object.keys(stock.errors).map((code) => [code, ''])),
   });

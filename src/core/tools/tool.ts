@@ -3,6 +3,9 @@ import { isJsonObject, type Json, type JsonObject } from '../json/value.ts';
 export const TOOL_SOURCES = ['imperative', 'declarative', 'polyfill', 'agent-tools'] as const;
 export type ToolSource = (typeof TOOL_SOURCES)[number];
 
+/** The names that both WebMCP and MCP accept. */
+export const TOOL_NAME = /^[\w.-]{1,128}$/;
+
 /** A tool as its author declared it. Nothing here has been checked for sense: that is lint's job. */
 export interface ToolDescriptor {
   name: string;

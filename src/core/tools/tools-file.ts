@@ -1,18 +1,27 @@
 import { InputError } from '../errors.ts';
 import { tryParseJson } from '../json/try-parse.ts';
-import { isJsonObject, nestsDeeperThan, type Json, type JsonObject } from '../json/value.ts';
+import {
+  isJsonObject,
+  nestsDeeperThan,
+  ownValue,
+  type Json,
+  type JsonObject,
+} from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
 import { count } from '../wording.ts';
+import type { Gap } from './gaps.ts';
 import type { ManifestTool } from './manifest.ts';
 import { TOOL_SOURCES, type ToolSource } from './tool.ts';
 
-/** Files that people write say less than `toManifest` does. */
+/** A file written by hand may leave out the fields that `toManifest` adds. */
 export type FileTool = Omit<ManifestTool, 'source' | 'origin'> & Partial<ManifestTool>;
 
 export interface ToolsFile {
   tools: FileTool[];
   /** Absent where the file does not list its page's `data-agent-action` values. */
   actions?: string[];
+  /** What was not read of the page that the file was saved from. */
+  gaps?: Gap[];
 }
 
 const TEXT_FIELDS = ['title', 'description', 'origin', 'sideEffect', 'scope', 'problem'] as const;
@@ -22,8 +31,9 @@ export function readToolsFile(value: Json, fileName: string): ToolsFile {
   const refuse = (cause: string): never => {
     throw new InputError(`${fileName}: ${cause}.`);
   };
-  const { tools, actions, version } = isJsonObject(value) ? value : { tools: value };
+  const { tools, actions, version, gaps } = isJsonObject(value) ? value : { tools: value };
   if (!Array.isArray(tools)) return refuse('expected a list of tools, or {"tools": [...]}');
+  if (tools.some(isEvalCase)) refuse('it holds eval cases, not tools');
   // Other people's files have a `version` too, but no `actions`.
   if (actions !== undefined && typeof version === 'number' && version > 1) {
     refuse(`it is in format version ${version}, which needs a newer Toolscope`);
@@ -40,7 +50,18 @@ export function readToolsFile(value: Json, fileName: string): ToolsFile {
       return fault ? refuse(`tool ${index + 1} ${fault}`) : readTool(entry as JsonObject);
     }),
     actions: isTextList(actions) ? actions : undefined,
+    gaps: Array.isArray(gaps) ? gaps.flatMap(readGap) : undefined,
   };
+}
+
+/** An evals file is also a list of objects that have a name. */
+function isEvalCase(entry: Json): boolean {
+  return ['messages', 'expectedCall'].some((field) => ownValue(entry, field) !== undefined);
+}
+
+function readGap(entry: Json): Gap[] {
+  const message = ownValue(entry, 'message');
+  return typeof message === 'string' ? [{ message }] : [];
 }
 
 function isTextList(value: Json | undefined): value is string[] {

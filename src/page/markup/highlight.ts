@@ -1,13 +1,13 @@
-const RING = { outline: '3px solid #d6249f', outlineOffset: '2px', boxShadow: '0 0 0 2px #fff' };
+const OUTLINE = { outline: '3px solid #d6249f', outlineOffset: '2px', boxShadow: '0 0 0 2px #fff' };
 const SHOWN_MS = 4000;
 
 let shown: Animation | undefined;
 
-/** An animation draws the ring, so the page's markup and styles stay as they are. */
+/** An animation draws the outline, so the page's markup and styles stay as they are. */
 export function flash(element: Element): boolean {
   shown?.cancel();
   if (!element.checkVisibility({ visibilityProperty: true })) return false;
   element.scrollIntoView({ block: 'center', inline: 'nearest' });
-  shown = element.animate([RING, RING], SHOWN_MS);
+  shown = element.animate([OUTLINE, OUTLINE], SHOWN_MS);
   return true;
 }

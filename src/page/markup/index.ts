@@ -1,14 +1,13 @@
 import { MOST_ELEMENTS, type Markup } from '../../core/lint/markup.ts';
 import { describe, isOfInterest } from './describe.ts';
 import { flash } from './highlight.ts';
+import { keyOf } from './keys.ts';
 import { createSelectors } from './selector.ts';
 
 // This script is injected on demand, apart from the probe. It collects; src/core/lint judges.
 
 type Root = Document | ShadowRoot;
 
-const keys = new WeakMap<Element, number>();
-let lastKey = 0;
 let collected: WeakRef<Element>[] = [];
 let observer: MutationObserver | undefined;
 let change = Promise.resolve();
@@ -39,10 +38,11 @@ export function collect(): Markup {
   const found = all.filter(isOfInterest);
   const kept = found.slice(0, MOST_ELEMENTS);
   const selectorOf = createSelectors();
-  const elements = kept.map((element) => {
-    if (!keys.has(element)) keys.set(element, ++lastKey);
-    return { key: keys.get(element)!, selector: selectorOf(element), ...describe(element) };
-  });
+  const elements = kept.map((element) => ({
+    key: keyOf(element),
+    selector: selectorOf(element),
+    ...describe(element),
+  }));
   collected = kept.map((element) => new WeakRef(element));
   watch(roots);
   return { elements, actions: actionsOn(found), leftOut: found.length - kept.length };
@@ -70,8 +70,6 @@ export function changed(): Promise<void> {
 
 /** False if the element has gone, or is not drawn. */
 export function highlight(key: number): boolean {
-  const element = collected
-    .map((ref) => ref.deref())
-    .find((each) => each && keys.get(each) === key);
+  const element = collected.map((ref) => ref.deref()).find((each) => each && keyOf(each) === key);
   return element !== undefined && flash(element);
 }

@@ -87,3 +87,9 @@ describe('describeTools', () => {
     expect(await pay({ amount: undefined })).toMatchObject({ code: 'invalid_input' });
   });
 });
+
+test("MCP's destructiveHint is passed on, and does not make the kit refuse a write", () => {
+  const annotations = { destructiveHint: true };
+  const tool = createRegistry().defineTool({ ...READ, sideEffect: 'write', annotations });
+  expect(tool.annotations).toMatchObject(annotations);
+});

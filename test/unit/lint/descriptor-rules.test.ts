@@ -46,7 +46,11 @@ testRule('context-budget', {
 });
 
 testRule('side-effect-declared', {
-  passes: { read: { sideEffect: 'read' }, irreversible: { sideEffect: 'irreversible' } },
+  passes: {
+    'one that was not read': { partial: true },
+    read: { sideEffect: 'read' },
+    irreversible: { sideEffect: 'irreversible' },
+  },
   flags: {
     none: [{}, 'no sideEffect', '/sideEffect'],
     'a hint alone': [{ annotations: { readOnlyHint: true } }, 'no sideEffect'],
@@ -72,14 +76,69 @@ testRule('side-effect-conflict', {
   },
 });
 
+testRule('annotation-ignored', {
+  passes: {
+    'the hints that the browser keeps': { annotations: { readOnlyHint: true, debugging: false } },
+    "MCP's other hints": {
+      annotations: { title: 'Add', idempotentHint: true, openWorldHint: true },
+    },
+    "a page's own": { annotations: { category: 'cart', billing: true, priority: 2 } },
+    'a false destructiveHint': { annotations: { destructiveHint: false } },
+    'both words': { annotations: { destructiveHint: true, consequentialHint: true } },
+  },
+  flags: {
+    readOnly: [{ annotations: { readOnly: true } }, 'Use "readOnlyHint"', '/annotations/readOnly'],
+    'snake case': [{ annotations: { untrusted_content: true } }, 'Use "untrustedContentHint"'],
+    'a typo': [{ annotations: { consequentalHint: true } }, 'Use "consequentialHint"'],
+    destructiveHint: [
+      { annotations: { destructiveHint: true } },
+      'drops the annotation "destructiveHint"',
+    ],
+    'a string': [{ annotations: { readOnlyHint: 'false' } }, 'reads it as true'],
+  },
+});
+
+testRule('schema-array-items', {
+  passes: {
+    'any items': parameter({ type: 'array', items: {} }),
+    'a tuple': parameter({ type: 'array', prefixItems: [{}] }),
+    'items through allOf': parameter({ type: 'array', allOf: [{ items: {} }] }),
+    'a test of the type': parameter({ not: { type: 'array' } }),
+    'an output': { outputSchema: { type: 'array' } },
+  },
+  flags: {
+    'a bare array': [parameter({ type: 'array' }), 'no "items"', '/inputSchema/properties/a'],
+    'a nested, nullable one': [
+      parameter({ type: 'array', items: { type: ['array', 'null'] } }),
+      'no "items"',
+    ],
+  },
+});
+
+testRule('parameter-name', {
+  passes: {
+    'dots and dashes': input({ properties: { 'user.e-mail_2': {}, ['a'.repeat(64)]: {} } }),
+    'a nested name': parameter({ properties: { 'user[email]': {} } }),
+  },
+  flags: {
+    brackets: [input({ properties: { 'user[email]': {} } }), '"user[email]"'],
+    'a long name': [input({ properties: { ['a'.repeat(65)]: {} } }), 'Some clients refuse'],
+    'a name in two branches': [
+      input({ anyOf: [{ properties: { 'a b': {} } }, { properties: { 'a b': {} } }] }),
+      '"a b"',
+    ],
+  },
+});
+
 testRule('scope-declared', {
-  passes: { 'a scope': { scope: 'cart:write' } },
+  passes: { 'a scope': { scope: 'cart:write' }, 'one that was not read': { partial: true } },
   flags: { none: [{}, 'no scope', '/scope'], 'a blank one': [{ scope: ' ' }, 'no scope'] },
 });
 
 testRule('idempotency-key', {
   passes: {
     'a write': { sideEffect: 'write' },
+    'a schema that was left out': { sideEffect: 'irreversible', problem: 'Too large.' },
     'a required key': irreversible({ required: ['idempotencyKey'] }),
     'one required by allOf': irreversible({ allOf: [{ required: ['idempotencyKey'] }] }),
   },

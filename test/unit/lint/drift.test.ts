@@ -104,6 +104,12 @@ test.each(
       { type: 'integer', exclusiveMinimum: 0 },
     ),
     "a form's whole number": both({ type: 'integer' }, { type: 'number', multipleOf: 1 }),
+    'hints that a browser fills in': [
+      { annotations: { readOnlyHint: true } },
+      { annotations: { readOnlyHint: true, debugging: false, consequentialHint: false } },
+    ],
+    'no hints and false ones': [{}, { title: '', annotations: { untrustedContentHint: false } }],
+    'an empty list of required names': [input({ properties: {}, required: [] }), {}],
     'another port': [{ origin: 'http://localhost:1' }, { origin: 'http://localhost:2' }],
   }),
 )('%s is no change', (_, [before, after]) => {
@@ -127,6 +133,47 @@ test.each([
   ],
 ])('reports %s', (_, before, after, expected) => {
   expect(between(before, after)).toEqual([expect.stringMatching(expected)]);
+});
+
+const output = (properties, required = []) => ({
+  outputSchema: { type: 'object', properties, required },
+});
+const total = (schema) => output({ total: schema }, ['total']);
+
+test.each([
+  [
+    'a required field removed',
+    total({}),
+    output({}),
+    'error: The output field "total" was removed',
+  ],
+  ['a field no longer required', total({}), output({ total: {} }), 'error: .*is now optional'],
+  [
+    'a nested field removed',
+    total({ items: total({}).outputSchema }),
+    total({ items: { type: 'object' } }),
+    'error: .*"total\\[].total" was removed',
+  ],
+  [
+    'a type widened',
+    total({ type: 'number' }),
+    total({ type: ['number', 'null'] }),
+    'error: .*null',
+  ],
+  ['the schema removed', total({}), {}, 'error: The output schema was removed'],
+  ['an optional field removed', output({ total: {} }), output({}), 'info: .*was removed'],
+  ['a required field added', output({}), total({}), 'info: .*is new and required'],
+  ['an enum narrowed', total({ enum: [1, 2] }), total({ enum: [1] }), 'info: .*2'],
+  ['a range changed', total({ maximum: 1 }), total({ maximum: 2 }), 'info: .*maximum 2'],
+  ['the schema added', {}, total({}), 'info: The output schema is new'],
+])('judges the output for its readers: %s', (_, before, after, expected) => {
+  expect(between(before, after)).toEqual([expect.stringMatching(expected)]);
+});
+
+test('reports a hint that was switched on', () => {
+  expect(between({}, { annotations: { untrustedContentHint: true } })).toEqual([
+    'info: The annotation "untrustedContentHint" is now true.',
+  ]);
 });
 
 test('reports tools and actions that went or came', () => {

@@ -37,6 +37,8 @@ describe('a file of tools', () => {
     [[{ name: 'a' }, 3], 'tool 2 is not an object'],
     [[{ description: 'a' }], 'tool 1 has no "name"'],
     [[{ name: 'a', scope: ['b'] }], '"scope" that is not a string'],
+    [[{ name: 'Adds', messages: [], expectedCall: null }], 'eval cases, not tools'],
+    [[{ messages: [] }], 'eval cases, not tools'],
     [{ tools: [], actions: [1] }, '"actions" must be a list of strings'],
     [{ version: 2, tools: [], actions: [] }, 'needs a newer Toolscope'],
   ])('refuses %j', (value, message) => {
@@ -61,7 +63,7 @@ describe('a file of tools', () => {
 });
 
 describe('a config file', () => {
-  test('of version 1 opens, and re-grades rules', () => {
+  test('of version 1 opens, and sets the severity of rules', () => {
     const grading = open(readConfig, sample('config-v1.json'));
     const tool = {
       name: 'pay',

@@ -21,7 +21,7 @@ test('the rule reference is made of the rules', async () => {
       `\`recommended\`: **${recommended}** · \`strict\`: **${strict}**`,
       finds,
       `**Why it matters.** ${why}`,
-      `**How to mend it.** ${fix}`,
+      `**How to fix it.** ${fix}`,
     ].join('\n\n'),
   );
   const page = [
@@ -29,7 +29,7 @@ test('the rule reference is made of the rules', async () => {
     '# Rules',
     '`recommended` is quiet on well-made pages. `strict` is the contract for tools that spend ' +
       'money or destroy data. [Linting](lint.md) says how to run the rules, switch them off and ' +
-      're-grade them.',
+      'change their severity.',
     ...sections,
   ];
   await expect(`${page.join('\n\n')}\n`).toMatchFileSnapshot('../../../docs/rules.md');

@@ -10,7 +10,10 @@ function pageWith(element, tools = [PAY, { name: 'search' }]) {
 
 testRule('no-tools', {
   passes: { 'a tool in a frame alone': { frames: [{}, { id: '1', tools: [PAY] }] } },
-  flags: { 'an empty page': [{ frames: [{}] }, 'no tools'] },
+  flags: {
+    'an empty page': [{ frames: [{}] }, 'no tools'],
+    'the old API': [{ frames: [{ soughtOldApi: true }] }, 'navigator.modelContext'],
+  },
 });
 
 testRule('registration-refused', {

@@ -12,15 +12,15 @@ export function input(schema) {
   return { inputSchema: { type: 'object', ...schema } };
 }
 
-function frameOf({ id = '0', tools = [], refusals = [], elements }) {
+function frameOf({ id = '0', tools = [], ...rest }) {
   const listed = tools.map((tool) => toolOf({ frameId: id, ...tool }));
-  return { id, origin: 'https://shop.example', tools: listed, refusals, elements };
+  return { id, origin: 'https://shop.example', tools: listed, refusals: [], ...rest };
 }
 
 /** A case is the fields of one tool, or `{frames}` for a whole page. */
 export function findingsOf(rule, subject, grading = { preset: 'strict' }) {
   const findings = subject.frames
-    ? lintPage({ ...subject, frames: subject.frames.map(frameOf) }, grading)
+    ? lintPage({ ...subject, frames: subject.frames.map(frameOf) }, grading).findings
     : lintTool(toolOf({ name: 'cart.add', ...subject }), grading);
   return findings.filter((finding) => finding.rule === rule);
 }

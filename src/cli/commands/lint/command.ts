@@ -1,8 +1,14 @@
 import { Option, type Command } from 'commander';
 import { PRESETS, type Preset } from '../../../core/lint/rule.ts';
-import { addExamples, addTargetOptions, type TargetOptions } from '../../options.ts';
+import {
+  addExamples,
+  addGapsOption,
+  addTargetOptions,
+  type GapsOptions,
+  type TargetOptions,
+} from '../../options.ts';
 
-export interface LintOptions extends TargetOptions {
+export interface LintOptions extends TargetOptions, GapsOptions {
   preset?: Preset;
   config?: string;
   against?: string;
@@ -13,12 +19,12 @@ export function addLintCommand(program: Command): void {
   const command = program
     .command('lint')
     .summary('check the tools and the markup; exit with 1 on an error')
-    .description('Check the tools and the markup of each target. Only errors make it exit with 1.')
+    .description('Check the tools and the markup of each target. Warnings do not make it fail.')
     .argument('<target...>', 'a URL, an HTML file, a module of kit tools, or a JSON file of tools')
     .addOption(
       new Option(
         '--preset <name>',
-        "the rules' grades; by default the config's, or recommended",
+        "the rules' severities; by default the config's, or recommended",
       ).choices(PRESETS),
     )
     .option('--config <file>', 'read this instead of ./toolscope.config.json')
@@ -31,10 +37,10 @@ export function addLintCommand(program: Command): void {
     .action(async (targets: string[], options: LintOptions) =>
       (await import('./run.ts')).run(targets, options),
     );
-  addExamples(addTargetOptions(command), [
+  addExamples(addTargetOptions(addGapsOption(command)), [
     'toolscope lint http://localhost:5173',
     'toolscope lint tools.json src/tools.js --preset strict',
-    'toolscope lint http://localhost:5173 --against tools.json',
+    'toolscope lint http://localhost:5173 --against tools.json --fail-on-gaps',
     'toolscope lint tools.json --format sarif > toolscope.sarif',
   ]);
 }

@@ -14,5 +14,8 @@ export function toJson(results: TargetResult[]): string {
       origin: kind === 'page' ? finding.origin : undefined,
     })),
   );
-  return JSON.stringify({ version: 1, findings }, null, 2);
+  const gaps = results.flatMap((result) =>
+    result.gaps.map(({ message }) => ({ message, target: result.spec })),
+  );
+  return JSON.stringify({ version: 1, findings, ...(gaps.length > 0 && { gaps }) }, null, 2);
 }

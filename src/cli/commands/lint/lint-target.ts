@@ -1,38 +1,24 @@
-import { LIMITS } from '../../../core/limits.ts';
-import { applyToolRules } from '../../../core/lint/apply-tool-rules.ts';
-import { lintTools, type LimitedRun } from '../../../core/lint/lint-tools.ts';
-import { lintPage } from '../../../core/lint/lint-page.ts';
-import { toLintedPage } from '../../../core/lint/page.ts';
-import type { Finding, Grading } from '../../../core/lint/rule.ts';
-import type { Validate } from '../../../core/lint/subject.ts';
+import { audit, type Audit } from '../../../core/lint/audit.ts';
+import type { Grading } from '../../../core/lint/rule.ts';
+import { maskSecrets } from '../../../core/lint/text/secrets.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
-import { withDeadline } from '../../deadline.ts';
+import { adviceOnGaps } from '../../gaps.ts';
+import { commandMasker } from '../../masker.ts';
 import type { Target, TargetKind } from '../../target/target.ts';
+import { vmLinter } from './vm-linter.ts';
 
-export interface TargetResult {
+export interface TargetResult extends Audit {
+  /** The target, as the command line names it. */
   spec: string;
-  kind: TargetKind;
+  /** What to add to the command line to close the gaps. */
+  advice?: string[];
+  /** Absent if it could not be opened. */
+  kind?: TargetKind;
   toolCount: number;
-  findings: (Finding & { origin?: string })[];
+  /** Why the command fails, whatever the findings are. */
+  failure?: string;
 }
-
-let validate: Validate | undefined;
-
-/** Loading the validator takes as long as linting a thousand tools, and few schemas need it. */
-const limitedRun: LimitedRun = async (tools, grading) => {
-  let missed = false;
-  const miss: Validate = () => {
-    missed = true;
-    return [];
-  };
-  const findings = withDeadline(LIMITS.validationMs, () =>
-    tools.map((tool) => applyToolRules(tool, grading, validate ?? miss)),
-  );
-  if (!missed) return findings;
-  ({ validate } = await import('../../../core/schema/validate.ts'));
-  return limitedRun(tools, grading);
-};
 
 export async function lintTarget(
   spec: string,
@@ -40,18 +26,32 @@ export async function lintTarget(
   grading: Grading,
   baseline: ToolsFile | undefined,
 ): Promise<TargetResult> {
-  const { kind } = target;
+  const { kind, actions } = target;
   const markup =
     kind === 'page' ? await (await import('../../markup.ts')).markupOf(target) : undefined;
   const frames = target.host.frames();
-  const page = toLintedPage(frames, markup);
-  const findings: TargetResult['findings'] = lintPage(
-    { ...page, actions: page.actions ?? target.actions, baseline },
-    grading,
-  );
-  const tools = listTools(frames);
-  for (const [index, found] of (await lintTools(tools, grading, limitedRun)).entries()) {
-    for (const finding of found) findings.push({ ...finding, origin: tools[index]!.origin });
-  }
-  return { spec, kind, toolCount: tools.length, findings };
+  const result = await audit({ frames, markup, actions, baseline }, grading, vmLinter);
+  const cause = [...(markup?.values() ?? [])].find(({ failure }) => failure)?.failure;
+  const failure = cause && `Cannot read the markup of ${spec}. ${cause}`;
+  const toolCount = listTools(frames).length;
+  return { spec, kind, toolCount, failure, advice: adviceOnGaps(frames), ...result };
+}
+
+/** Reports end up in CI logs, and a target's URL may have a password or a token. */
+export function masked(result: TargetResult): TargetResult {
+  const mask = (text: string): string => maskSecrets(commandMasker.text(text));
+  const { spec, kind, failure, findings, gaps } = result;
+  return {
+    ...result,
+    // The SARIF report reads a file again, by its path.
+    spec: kind === 'file' ? spec : mask(spec),
+    failure: failure && mask(failure),
+    findings: findings.map((finding) => ({
+      ...finding,
+      tool: commandMasker.text(finding.tool),
+      path: commandMasker.text(finding.path),
+      message: commandMasker.text(finding.message),
+    })),
+    gaps: gaps.map(({ message }) => ({ message: mask(message) })),
+  };
 }

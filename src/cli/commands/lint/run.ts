@@ -10,7 +10,7 @@ import { readJsonFile } from '../../read-file.ts';
 import { withTarget } from '../../target/with-target.ts';
 import type { LintOptions } from './command.ts';
 import { toJson } from './json-report.ts';
-import { lintTarget, type TargetResult } from './lint-target.ts';
+import { lintTarget, masked, type TargetResult } from './lint-target.ts';
 import { toText } from './text-report.ts';
 
 export async function run(specs: string[], options: LintOptions): Promise<void> {
@@ -18,30 +18,39 @@ export async function run(specs: string[], options: LintOptions): Promise<void> 
   const baseline =
     options.against === undefined ? undefined : await readSettings(options.against, readToolsFile);
   const results: TargetResult[] = [];
-  const failures: string[] = [];
   let status = 0;
   for (const spec of new Set(specs)) {
-    try {
-      const result = await withTarget(spec, options, ['page', 'module', 'file'], (target) =>
-        lintTarget(spec, target, grading, baseline),
-      );
-      results.push(result);
-      if (result.findings.some(({ severity }) => severity === 'error')) status ||= 1;
-    } catch (error) {
-      if (error instanceof RefusedTool) {
-        results.push({ spec, kind: 'module', toolCount: 1, findings: error.findings });
-      }
-      // One target that cannot be opened does not cost the others their report.
-      failures.push(messageOf(error));
-      report(`${errorColors.red('error:')} ${plain(messageOf(error))}`);
-      status = Math.max(status, error instanceof InputError ? 2 : 1);
-    }
+    // A target that cannot be opened does not stop the others.
+    const result = await withTarget(spec, options, ['page', 'module', 'file'], (target) =>
+      lintTarget(spec, target, grading, baseline),
+    ).catch((error: unknown) => {
+      if (error instanceof InputError) status = 2;
+      return unopened(spec, error);
+    });
+    results.push(masked(result));
+    if (result.failure) report(`${errorColors.red('error:')} ${plain(result.failure)}`);
+    if (fails(result, options)) status ||= 1;
   }
   process.exitCode = status;
-  if (results.length === 0) return;
-  if (options.format === 'text') print(toText(results, failures.length));
+  if (!results.some(({ kind }) => kind)) return;
+  if (options.format === 'text') print(toText(results));
   else if (options.format === 'json') printJson(toJson(results));
-  else printJson(await (await import('./sarif-report.ts')).toSarif(results, grading, failures));
+  else printJson(await (await import('./sarif-report.ts')).toSarif(results, grading));
+}
+
+function unopened(spec: string, error: unknown): TargetResult {
+  const failure = messageOf(error);
+  if (error instanceof RefusedTool) {
+    const gaps = [{ message: 'The kit refused one tool, so the others were not checked.' }];
+    return { spec, kind: 'module', toolCount: 1, findings: error.findings, gaps, failure };
+  }
+  const gaps = [{ message: `The target was not checked. ${failure}` }];
+  return { spec, toolCount: 0, findings: [], gaps, failure };
+}
+
+function fails({ failure, findings, gaps }: TargetResult, { failOnGaps }: LintOptions): boolean {
+  if (failure !== undefined || (failOnGaps && gaps.length > 0)) return true;
+  return findings.some(({ severity }) => severity === 'error');
 }
 
 async function gradingFrom({ config, preset }: LintOptions): Promise<Grading> {

@@ -8,20 +8,13 @@ import { lineFinder } from './line-finder.ts';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', off: 'none' };
 
-export async function toSarif(
-  targets: TargetResult[],
-  grading: Grading,
-  failures: string[],
-): Promise<string> {
+export async function toSarif(targets: TargetResult[], grading: Grading): Promise<string> {
   const run = {
     tool: { driver: { name: 'Toolscope', version, rules: RULES.map((r) => describe(r, grading)) } },
     invocations: [
       {
-        executionSuccessful: failures.length === 0,
-        toolExecutionNotifications: failures.map((text) => ({
-          level: 'error',
-          message: say(text),
-        })),
+        executionSuccessful: targets.every(({ failure }) => failure === undefined),
+        toolExecutionNotifications: targets.flatMap(notificationsOf),
       },
     ],
     results: (await Promise.all(targets.map(resultsOf))).flat(),
@@ -39,6 +32,21 @@ function describe(rule: Rule, grading: Grading): object {
     help: { text: rule.fix, markdown: rule.fix },
     defaultConfiguration: { enabled: level !== 'off', level: LEVELS[level] },
   };
+}
+
+/** SARIF has notifications for what a run could not do. */
+function notificationsOf({ spec, kind, failure, gaps }: TargetResult): object[] {
+  const locations = [{ physicalLocation: { artifactLocation: { uri: uriOf(spec) } } }];
+  const notify = (level: string, text: string): object => ({
+    level,
+    message: say(text),
+    locations,
+  });
+  return [
+    ...(failure === undefined ? [] : [notify('error', failure)]),
+    // The only gap of a target that was not opened is its failure.
+    ...(kind ? gaps.map(({ message }) => notify('warning', message)) : []),
+  ];
 }
 
 async function resultsOf({ spec, kind, findings }: TargetResult): Promise<object[]> {

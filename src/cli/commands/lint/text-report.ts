@@ -9,20 +9,28 @@ const LABELS = {
   error: colors.red('error  '),
   warning: colors.yellow('warning'),
   info: colors.blue('info   '),
+  gap: colors.yellow('gap    '),
 };
 
-export function toText(results: TargetResult[], unopened: number): string {
-  const findings = results.flatMap((result) => result.findings);
-  const tools = results.reduce((sum, { toolCount }) => sum + toolCount, 0);
-  const missed = unopened > 0 ? ` ${count(unopened, 'target')} could not be checked.` : '';
+export function toText(results: TargetResult[]): string {
+  const opened = results.filter(({ kind }) => kind);
+  const findings = opened.flatMap((result) => result.findings);
+  const tools = opened.reduce((sum, { toolCount }) => sum + toolCount, 0);
+  const gaps = opened.flatMap((result) => result.gaps).length;
+  const unopened = results.length - opened.length;
+  const summary = [
+    `${describeCounts(findings)} in ${count(tools, 'tool')}.`,
+    gaps > 0 && `Not everything was checked: ${count(gaps, 'gap')}.`,
+    unopened > 0 && `${count(unopened, 'target')} could not be checked.`,
+  ];
   return [
-    ...results.filter((result) => result.findings.length > 0).map(targetSection),
+    ...opened.filter((each) => each.findings.length + each.gaps.length > 0).map(targetSection),
     ...(findings.length > 0 ? [adviceSection(findings)] : []),
-    colors.bold(`${describeCounts(findings)} in ${count(tools, 'tool')}.${missed}`),
+    colors.bold(summary.filter(Boolean).join(' ')),
   ].join('\n\n');
 }
 
-function targetSection({ spec, kind, findings }: TargetResult): string {
+function targetSection({ spec, kind, findings, gaps, advice = [] }: TargetResult): string {
   const origins = new Set(findings.map(({ origin }) => origin).filter(Boolean));
   const lines = [colors.underline(plainLine(spec))];
   for (const [tool, group] of byTool(findings)) {
@@ -35,12 +43,15 @@ function targetSection({ spec, kind, findings }: TargetResult): string {
       );
     }
   }
+  if (gaps.length > 0) lines.push(`  ${colors.bold('(not checked)')}`);
+  for (const { message } of gaps) lines.push(`    ${LABELS.gap}  ${plainLine(message)}`);
+  for (const line of advice) lines.push(`             ${colors.dim(plainLine(line))}`);
   return lines.join('\n');
 }
 
-/** Once for each rule, however often it was broken. */
+/** Gives each rule's advice once, however many findings the rule has. */
 function adviceSection(findings: Finding[]): string {
   const rules = [...new Set(findings.map(ruleOf))];
   const advice = rules.map(({ id, fix }) => `  ${colors.bold(id)}: ${fix}`);
-  return [colors.underline('How to mend'), ...advice].join('\n');
+  return [colors.underline('How to fix'), ...advice].join('\n');
 }

@@ -9,7 +9,7 @@ interface Match {
   changes: Change[];
 }
 
-/** Holds each old branch against the new one with its tag, or else the one that breaks least. */
+/** Compares each old branch with the new one that has its tag, or else with the most similar one. */
 export function branchChanges(was: Shape[], is: Shape[], place: Place, compare: Compare): Change[] {
   // Listed values are compared one by one, elsewhere.
   const [befores, afters] = [was.filter((s) => !s.values), is.filter((s) => !s.values)];
@@ -35,7 +35,9 @@ export function branchChanges(was: Shape[], is: Shape[], place: Place, compare: 
     const alike = matched.has(after) ? [] : befores.filter((before) => areAlike(before, after));
     if (alike.length === 0 || alike.some((before) => compare(before, after).length === 0)) continue;
     const kind = tags.get(after) ?? `another kind of ${after.type}`;
-    changes.push(changeAt(place, { text: `now accepts ${kind}`, harmless: true }));
+    changes.push(
+      changeAt(place, { text: `now accepts ${kind}`, harmless: true, breaksReaders: true }),
+    );
   }
   return changes;
 }

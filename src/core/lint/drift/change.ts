@@ -5,26 +5,40 @@ export interface Change {
   message: string;
   /** No caller of the saved contract breaks. */
   harmless: boolean;
+  /** This part could not be compared, and the message says why. */
+  uncompared?: boolean;
 }
 
-/** A change, before it is known where. */
+/** A change in a schema, without its place. */
 export interface Difference {
-  /** Goes on from the parameter's name: "now has maximum 5". */
+  /** Follows the parameter's name: "now has maximum 5". */
   text: string;
+  /** In an input schema, every value that passed before still passes. */
   harmless: boolean;
+  /** In an output schema, code that reads the result may break. */
+  breaksReaders?: boolean;
 }
 
-/** A value within the arguments: where it would be with every `$ref` inlined, and its name. */
+export type SchemaField = 'inputSchema' | 'outputSchema';
+
+/** A value within a schema: where it would be with every `$ref` inlined, and its name. */
 export interface Place {
+  field: SchemaField;
   path: string;
   name: string;
 }
 
-export function within({ path, name }: Place, pointer: string, suffix: string): Place {
-  return { path: path + pointer, name: name + suffix };
+const NOUNS = {
+  inputSchema: { whole: 'The input', part: 'The parameter' },
+  outputSchema: { whole: 'The output', part: 'The output field' },
+};
+
+export function within({ field, path, name }: Place, pointer: string, suffix: string): Place {
+  return { field, path: path + pointer, name: name + suffix };
 }
 
-export function changeAt({ path, name }: Place, { text, harmless }: Difference): Change {
-  const subject = name ? `The parameter ${quote(name)}` : 'The input';
-  return { path, harmless, message: `${subject} ${text}.` };
+export function changeAt({ field, path, name }: Place, difference: Difference): Change {
+  const subject = name ? `${NOUNS[field].part} ${quote(name)}` : NOUNS[field].whole;
+  const harmless = field === 'inputSchema' ? difference.harmless : !difference.breaksReaders;
+  return { path, harmless, message: `${subject} ${difference.text}.` };
 }

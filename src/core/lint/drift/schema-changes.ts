@@ -2,7 +2,14 @@ import { stringify } from 'safe-stable-stringify';
 import { toPointer } from '../../json/pointer.ts';
 import type { Json, JsonObject } from '../../json/value.ts';
 import { branchChanges } from './branch-changes.ts';
-import { changeAt, within, type Change, type Difference, type Place } from './change.ts';
+import {
+  changeAt,
+  within,
+  type Change,
+  type Difference,
+  type Place,
+  type SchemaField,
+} from './change.ts';
 import { limitChanges } from './limit-changes.ts';
 import {
   conditionsOf,
@@ -15,9 +22,13 @@ import {
 import { Shapes, valuesAt, type Shape } from './shape.ts';
 import { valueChanges } from './value-changes.ts';
 
-/** What a caller would notice between two input schemas, however each is written. */
-export function schemaChanges(before: JsonObject, after: JsonObject): Change[] {
-  const root = { path: '/inputSchema', name: '' };
+/** What a caller would notice between two schemas, however each is written. */
+export function schemaChanges(
+  before: JsonObject,
+  after: JsonObject,
+  field: SchemaField = 'inputSchema',
+): Change[] {
+  const root = { field, path: `/${field}`, name: '' };
   return new Comparison(before, after).ofSchemas([before], [after], root);
 }
 
@@ -73,8 +84,11 @@ class Comparison {
     const names = new Set([...was.keys(), ...is.keys(), ...wasRequired, ...isRequired].map(String));
     const changes = [...names].flatMap((name) => {
       const at = within(place, toPointer(['properties', name]), place.name ? `.${name}` : name);
-      const say = (text: string, harmless: boolean): Change[] => [changeAt(at, { text, harmless })];
       const [required, wasToo] = [isRequired.has(name), wasRequired.has(name)];
+      const breaksReaders = wasToo && !required;
+      const say = (text: string, harmless: boolean): Change[] => [
+        changeAt(at, { text, harmless, breaksReaders }),
+      ];
       if (was.has(name) && !is.has(name)) return say('was removed', false);
       if (is.has(name) && !was.has(name)) {
         return required && !wasToo ? say('is new and required', false) : say('is new', true);

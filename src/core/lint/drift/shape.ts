@@ -7,7 +7,7 @@ import { typesOf } from '../schema/nodes.ts';
 /** One way to satisfy a schema: a value of this type that meets all of these parts. */
 export interface Shape {
   type: string;
-  /** Their `$ref`, `allOf`, `anyOf` and `oneOf` are already spelt out. */
+  /** Their `$ref`, `allOf`, `anyOf` and `oneOf` are already expanded. */
   parts: JsonObject[];
   /** The only values that pass, by their canonical JSON. */
   values?: Map<string, Json>;
@@ -17,10 +17,10 @@ const ANYTHING: Shape[] = ['object', 'array', 'string', 'number', 'boolean', 'nu
   (type) => ({ type, parts: [] }),
 );
 
-/** Branches multiply, so a small schema can spell out to more than any machine holds. */
+/** Branches multiply, so a small schema can expand to more than fits in memory. */
 const MOST_STEPS = 1_000_000;
 
-/** Spells out the schemas of one document, so that two ways to write one thing compare equal. */
+/** Expands the schemas of one document, so that two ways to write one thing compare equal. */
 export class Shapes {
   readonly #root: JsonObject;
   readonly #known = new Map<JsonObject, Shape[]>();

@@ -1,10 +1,8 @@
 import type { Json } from '../../json/value.ts';
-import { quote } from '../text/quote.ts';
+import { quote, shortList } from '../text/quote.ts';
 import type { Difference } from './change.ts';
 import { admits } from './limit-changes.ts';
 import { covers, type Shape } from './shape.ts';
-
-const MOST_LISTED = 5;
 
 /** The types whose every value can be listed. */
 const FINITE: Record<string, Map<string, Json>> = {
@@ -15,16 +13,17 @@ const FINITE: Record<string, Map<string, Json>> = {
 /** The types and listed values that one side accepts and the other does not. */
 export function valueChanges(before: Shape[], after: Shape[]): Difference[] {
   const [lost, gained] = [missingFrom(after, before), missingFrom(before, after)];
+  const breaksReaders = gained.length > 0;
   if (lost.length > 0 && after.length > 0 && after.every(({ values }) => values)) {
     const wasOpen = before.some((shape) => !shape.values);
-    const only = listOf(after.flatMap(({ values }) => [...values!.values()].map(quote)));
-    if (wasOpen) return [{ text: `now accepts only ${only}`, harmless: false }];
+    const only = shortList(after.flatMap(({ values }) => [...values!.values()].map(quote)));
+    if (wasOpen) return [{ text: `now accepts only ${only}`, harmless: false, breaksReaders }];
   }
   const differences: Difference[] = [];
   if (lost.length > 0)
-    differences.push({ text: `no longer accepts ${listOf(lost)}`, harmless: false });
+    differences.push({ text: `no longer accepts ${shortList(lost)}`, harmless: false });
   if (gained.length > 0)
-    differences.push({ text: `now accepts ${listOf(gained)}`, harmless: true });
+    differences.push({ text: `now accepts ${shortList(gained)}`, harmless: true, breaksReaders });
   return differences;
 }
 
@@ -52,9 +51,4 @@ function missingFrom(others: Shape[], shapes: Shape[]): string[] {
       .map(([, value]) => quote(value));
   });
   return [...new Set(missing)];
-}
-
-function listOf(names: string[]): string {
-  const shown = names.slice(0, MOST_LISTED).join(', ');
-  return names.length > MOST_LISTED ? `${shown} and ${names.length - MOST_LISTED} more` : shown;
 }

@@ -16,7 +16,7 @@ export const actionWithoutTool: Rule = {
   fix: "Use the tool's name as the value, or register a tool for the action.",
   checkPage(page, report) {
     const names = new Set(toolsOf(page).map(({ name }) => name));
-    if (names.size === 0) return;
+    if (names.size === 0 || page.pending) return;
     let found = 0;
     reportElements(page, report, ({ action }) => {
       if (action === undefined || names.has(action)) return undefined;

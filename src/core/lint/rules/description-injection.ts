@@ -10,8 +10,8 @@ export const descriptionInjection: Rule = {
   strict: 'error',
   finds:
     'Orders aimed at the model, or invisible characters, in a name, title, description or ' +
-    '`$comment`. Advice on using the tool passes. It knows common English phrasings, so it is a ' +
-    'tripwire and no proof of safety.',
+    '`$comment`. Advice on using the tool passes. It knows common English phrasings, so a pass ' +
+    'is no proof of safety.',
   why: 'A model reads this text and its user does not, so it can turn the agent against that user.',
   fix: 'Describe the tool and nothing else. Keep text that users wrote out of descriptors.',
   checkTool({ tool, schemas }, report) {

@@ -1,5 +1,6 @@
 import { count } from '../../wording.ts';
 import type { Rule } from '../rule.ts';
+import { isUnknown } from '../subject.ts';
 
 const SHORTEST = 20;
 
@@ -12,7 +13,7 @@ export const descriptionTooShort: Rule = {
   fix: 'Say what the tool does, when to use it and what it returns.',
   checkTool({ tool }, report) {
     const { length } = tool.description.trim();
-    if (length >= SHORTEST) return;
+    if (length >= SHORTEST || isUnknown(tool, 'description')) return;
     const message = `The description has ${count(length, 'character')}, under ${SHORTEST}.`;
     report('/description', length === 0 ? 'The tool has no description.' : message);
   },

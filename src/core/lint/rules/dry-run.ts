@@ -3,6 +3,7 @@ import { valuesOf } from '../../schema/shape.ts';
 import { effectOf } from '../../tools/effect.ts';
 import type { ToolDescriptor } from '../../tools/tool.ts';
 import type { Rule } from '../rule.ts';
+import { isUnknown } from '../subject.ts';
 
 export const dryRun: Rule = {
   id: 'dry-run',
@@ -12,6 +13,7 @@ export const dryRun: Rule = {
   why: 'The user has to approve the call without seeing what it would do.',
   fix: 'Add a boolean `dryRun`. When it is true, return what would happen and change nothing.',
   checkTool({ tool }, report) {
+    if (isUnknown(tool, 'inputSchema')) return;
     if (effectOf(tool) !== 'irreversible' || hasBooleanDryRun(tool)) return;
     report('/inputSchema', 'No boolean "dryRun", though the tool is irreversible.');
   },

@@ -1,5 +1,7 @@
 import { groupBy } from '../../group-by.ts';
 import type { Tool } from '../../tools/tool.ts';
+import { reportElements } from '../elements.ts';
+import { formsOf } from '../forms.ts';
 import { toolsOf } from '../page.ts';
 import type { Rule } from '../rule.ts';
 import { quote } from '../text/quote.ts';
@@ -8,8 +10,9 @@ export const nameDuplicate: Rule = {
   id: 'name-duplicate',
   recommended: 'warning',
   strict: 'error',
-  finds: 'One name in two frames or sources, or twice in a file.',
-  why: 'A model calls a tool by its name, so it cannot choose between them.',
+  finds:
+    'One name in two frames or sources, or twice in a file. Also a form whose `toolname` is taken.',
+  why: 'A model calls a tool by its name, so it cannot choose between them. The browser ignores a form whose name is taken.',
   fix: 'Rename one of the tools, or register it once.',
   checkPage(page, report) {
     for (const [name, tools] of groupBy(toolsOf(page), (tool) => tool.name)) {
@@ -17,6 +20,13 @@ export const nameDuplicate: Rule = {
       const message = `${tools.length} tools are named ${quote(name)}${placesOf(tools)}.`;
       report({ tool: name, path: '/name', message });
     }
+    reportElements(page, report, ({ key, tag, declares }, frame) => {
+      const { tools, registered } = formsOf(frame);
+      const source = tag === 'form' && declares?.name && tools.get(declares.name)?.source;
+      if (registered.has(key) || (source !== 'declarative' && source !== 'imperative'))
+        return undefined;
+      return `Not a tool, as ${source === 'declarative' ? 'another form' : "a script's tool"} has its name`;
+    });
   },
 };
 

@@ -1,5 +1,6 @@
 import type { SchemaNode } from '../../schema/walk.ts';
 import type { Rule } from '../rule.ts';
+import { isUnknown } from '../subject.ts';
 import { guarantees } from '../schema/relations.ts';
 
 export const schemaClosed: Rule = {
@@ -12,6 +13,7 @@ export const schemaClosed: Rule = {
   why: 'An open schema accepts a misspelt or invented parameter, and the tool runs without what was meant.',
   fix: 'Add `"additionalProperties": false` to the input schema, or `"unevaluatedProperties": false` beside `allOf`.',
   checkTool({ tool, inputs: [root] }, report) {
+    if (isUnknown(tool, 'inputSchema')) return;
     if (tool.source === 'declarative' || (root && guarantees(root, isClosed))) return;
     report('/inputSchema', 'The input schema has no "additionalProperties": false.');
   },

@@ -5,7 +5,7 @@ import type { Rule } from '../rule.ts';
 import { draftOf, pathOf } from '../schema/nodes.ts';
 import { quote } from '../text/quote.ts';
 
-/** Habits from OpenAPI and HTML, which no spelling would mend. */
+/** Keywords from OpenAPI and HTML, for which the nearest spelling would be the wrong advice. */
 const ADVICE = new Map([
   ['nullable', 'Add "null" to "type" instead.'],
   ['optional', 'A parameter is optional unless "required" lists it.'],

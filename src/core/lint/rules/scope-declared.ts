@@ -1,4 +1,5 @@
 import type { Rule } from '../rule.ts';
+import { isUnknown } from '../subject.ts';
 
 export const scopeDeclared: Rule = {
   id: 'scope-declared',
@@ -8,6 +9,7 @@ export const scopeDeclared: Rule = {
   why: 'Without one, a caller can be given all of the tools or none, and a log cannot say which right was used.',
   fix: 'Set `scope` to the capability that the tool needs, such as `cart:write`.',
   checkTool({ tool }, report) {
-    if (!tool.scope?.trim()) report('/scope', 'The tool declares no scope.');
+    if (tool.scope?.trim() || isUnknown(tool, 'scope')) return;
+    report('/scope', 'The tool declares no scope.');
   },
 };

@@ -1,6 +1,7 @@
 import { toPointer } from '../../json/pointer.ts';
 import type { Json } from '../../json/value.ts';
 import type { SchemaNode } from '../../schema/walk.ts';
+import { isNotSecretSchema, isPasswordSchema } from '../../secrets/fields.ts';
 import type { ReportAt, Rule } from '../rule.ts';
 import { pathOf } from '../schema/nodes.ts';
 import { quote } from '../text/quote.ts';
@@ -12,9 +13,10 @@ export const secretInPage: Rule = {
   strict: 'error',
   finds:
     'A credential in a descriptor: a key or token in a known format, or the `default` or `const` ' +
-    'of a parameter such as `apiKey` or `password`. Placeholders pass. Findings mask the credential.',
+    'of a parameter such as `apiKey` or `password`, or one with `"format": "password"`. Placeholders pass, ' +
+    'and so does the default of a parameter with `"x-secret": false`. Findings mask the credential.',
   why: 'Every visitor can read a descriptor, and every agent sends it to a model provider.',
-  fix: 'Revoke the credential, and keep its successor on the server.',
+  fix: 'Revoke the credential, and keep the new one on the server.',
   checkTool({ tool, schemas }, report) {
     const { name, title, description, inputSchema, outputSchema, annotations, scope } = tool;
     scan(
@@ -41,10 +43,16 @@ function scan(value: Json | undefined, path: string[], report: ReportAt): void {
   }
 }
 
+/** Narrower than what the masker hides: a `pin` or a `writeOnly` value is too often harmless. */
+function isCredential({ key, schema }: SchemaNode): boolean {
+  if (isNotSecretSchema(schema)) return false;
+  return namesSecret(key) || isPasswordSchema({ ...schema, writeOnly: false });
+}
+
 function checkPresetValue(node: SchemaNode, report: ReportAt): void {
   const keyword = node.schema.const === undefined ? 'default' : 'const';
   const value = node.schema[keyword];
-  if (typeof value !== 'string' || !namesSecret(node.key)) return;
+  if (typeof value !== 'string' || !isCredential(node)) return;
   const looksReal = /^\S{8,}$/.test(value) && /\d/.test(value) && !isPlaceholder(value);
   if (!looksReal || findSecrets(value).length > 0) return;
   const message = `The ${keyword} of ${quote(node.key)} looks like a credential: ${mask(value)}`;

@@ -1,5 +1,6 @@
 import { isEffect } from '../../tools/effect.ts';
 import type { Rule } from '../rule.ts';
+import { isUnknown } from '../subject.ts';
 import { quote } from '../text/quote.ts';
 
 export const sideEffectDeclared: Rule = {
@@ -9,8 +10,9 @@ export const sideEffectDeclared: Rule = {
   finds: 'A tool without a `sideEffect` of `read`, `write` or `irreversible`.',
   why: 'An agent cannot tell a lookup from a purchase, so it asks its user too often or too seldom.',
   fix: 'Set `sideEffect` to `read`, `write` or `irreversible`.',
-  checkTool({ tool: { sideEffect } }, report) {
-    if (isEffect(sideEffect)) return;
+  checkTool({ tool }, report) {
+    const { sideEffect } = tool;
+    if (isEffect(sideEffect) || isUnknown(tool, 'sideEffect')) return;
     report(
       '/sideEffect',
       sideEffect === undefined

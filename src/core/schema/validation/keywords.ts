@@ -130,8 +130,8 @@ function byName(entries: [string, SchemaNode][]): Record<string, SchemaNode> {
   return Object.setPrototypeOf(Object.fromEntries(entries), null) as Record<string, SchemaNode>;
 }
 
-/** The library's keyword, mended where it misjudges, crashes on a name, or explains nothing. */
-export function mended(stock: Keyword, run: Run): Keyword {
+/** The library's keyword, patched where it misjudges, crashes on a name, or explains nothing. */
+export function patched(stock: Keyword, run: Run): Keyword {
   const changes: Record<string, Partial<Keyword>> = {
     $ref: { validate: guardedRef(stock, run) },
     anyOf: { validate: unionValidator('anyOf') },

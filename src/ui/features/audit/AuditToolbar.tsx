@@ -1,5 +1,5 @@
 import { Download, GitCompareArrows, SlidersHorizontal, X, type LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { PRESETS, type Preset } from '../../../core/lint/rule.ts';
 import { count } from '../../../core/wording.ts';
@@ -23,6 +23,12 @@ export function AuditToolbar({ tab, report, attempt }: AuditToolbarProps): React
   const settings = auditSettingsOf(panel);
   const { preset, rules = {}, configName } = useStore(settings);
   const baseline = useStore(baselinesOf(panel))[siteOf(tab.host.frames())];
+  const [isSaving, setSaving] = useState(false);
+  const save = (): void => {
+    if (isSaving) return;
+    setSaving(true);
+    attempt(saveContract(panel, tab).finally(() => setSaving(false)));
+  };
   return (
     <>
       <div className="toolbar wrap">
@@ -46,9 +52,10 @@ export function AuditToolbar({ tab, report, attempt }: AuditToolbarProps): React
           aria-label="Save the contract"
           title="Save the contract: the page's tools and actions, as JSON"
           data-agent-action="audit.save"
-          onClick={() => attempt(saveContract(panel, tab))}
+          aria-disabled={isSaving}
+          onClick={save}
         >
-          Save
+          {isSaving ? 'Saving…' : 'Save'}
         </Button>
         <OpenFileButton
           labelled
@@ -72,7 +79,7 @@ export function AuditToolbar({ tab, report, attempt }: AuditToolbarProps): React
           icon={GitCompareArrows}
           name={baseline.name}
           dropLabel="Stop comparing"
-          onDrop={() => setBaseline(panel, tab, undefined)}
+          onDrop={() => setBaseline(panel, tab.host.frames(), undefined)}
         >
           {rules['contract-drift'] === 'off'
             ? 'contract-drift is off'
@@ -84,13 +91,13 @@ export function AuditToolbar({ tab, report, attempt }: AuditToolbarProps): React
 }
 
 function describeDrift(report: Report | undefined, baseline: Baseline): string {
-  if (report?.baseline !== baseline.contract) return 'comparing…';
+  if (report?.baseline !== baseline.contract || report.pending) return 'comparing…';
   const changes = report.findings.filter(({ rule }) => rule === 'contract-drift');
-  const breaking = changes.filter(({ severity }) => severity !== 'info').length;
-  if (changes.length === 0 && report.partial) return 'comparing…';
-  return changes.length === 0
-    ? 'no drift'
-    : `${count(changes.length, 'change')}, ${breaking} breaking`;
+  // Not by severity, which a config can change.
+  const breaking = changes.filter(({ harmless }) => !harmless).length;
+  const found = `${count(changes.length, 'change')}, ${breaking} breaking`;
+  if (report.gaps.length === 0) return changes.length === 0 ? 'no drift' : found;
+  return `${changes.length === 0 ? 'no change found' : found}, ${count(report.gaps.length, 'gap')}`;
 }
 
 interface InUseProps {

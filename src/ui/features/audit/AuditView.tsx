@@ -1,12 +1,14 @@
-import { CircleCheck, SearchX, X } from 'lucide-react';
+import { CircleCheck, CircleDashed, SearchX, X } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
 import type { Severity } from '../../../core/lint/rule.ts';
+import { count } from '../../../core/wording.ts';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { useActiveTab, usePanel } from '../../hooks.ts';
+import { maskerOf } from '../../masker.ts';
 import type { Tab } from '../../services.ts';
 import { PageGate } from '../sites/PageGate.tsx';
 import { auditorOf } from './auditor.ts';
@@ -16,7 +18,8 @@ import type { Report } from './report.ts';
 import { Totals } from './Totals.tsx';
 import './AuditView.css';
 
-const MOST_GAPS_SHOWN = 3;
+const MOST_GAPS_SHOWN = 100;
+const CHECKING = <output className="quiet padded">Checking…</output>;
 
 export default function AuditView(): ReactNode {
   const tab = useActiveTab();
@@ -24,7 +27,8 @@ export default function AuditView(): ReactNode {
 }
 
 function Audit({ tab }: { tab: Tab }): ReactNode {
-  const auditor = auditorOf(usePanel());
+  const panel = usePanel();
+  const auditor = auditorOf(panel);
   useEffect(() => auditor.audit(tab), [auditor, tab]);
   const report = useStore(auditor.state, (state) =>
     state.report?.tab === tab ? state.report : undefined,
@@ -43,7 +47,7 @@ function Audit({ tab }: { tab: Tab }): ReactNode {
           tone="error"
           action={<IconButton icon={X} label="Dismiss" onClick={() => setError(undefined)} />}
         >
-          {error}
+          {maskerOf(panel).text(error)}
         </Notice>
       )}
       {failure ? (
@@ -51,14 +55,14 @@ function Audit({ tab }: { tab: Tab }): ReactNode {
       ) : report ? (
         <Findings report={report} />
       ) : (
-        <output className="quiet padded">Checking…</output>
+        CHECKING
       )}
     </div>
   );
 }
 
 function Findings({ report }: { report: Report }): ReactNode {
-  const { findings, gaps, partial } = report;
+  const { findings, gaps, pending } = report;
   const [hidden, setHidden] = useState<readonly Severity[]>([]);
   const shown = useMemo(
     () => findings.filter(({ severity }) => !hidden.includes(severity)),
@@ -67,14 +71,7 @@ function Findings({ report }: { report: Report }): ReactNode {
   return (
     <>
       <Totals report={report} hidden={hidden} onHidden={setHidden} />
-      {gaps.length > 0 && (
-        <Notice tone="warning">
-          {gaps.slice(0, MOST_GAPS_SHOWN).map((gap) => (
-            <p key={gap}>{gap}</p>
-          ))}
-          {gaps.length > MOST_GAPS_SHOWN && <p>And {gaps.length - MOST_GAPS_SHOWN} more.</p>}
-        </Notice>
-      )}
+      {gaps.length > 0 && <Gaps gaps={gaps} />}
       {shown.length > 0 && <FindingBrowser report={report} findings={shown} />}
       {findings.length > 0 && shown.length === 0 && (
         <EmptyState
@@ -85,12 +82,34 @@ function Findings({ report }: { report: Report }): ReactNode {
           Every finding is of a severity that is hidden.
         </EmptyState>
       )}
-      {findings.length === 0 && !partial && (
-        <EmptyState icon={CircleCheck} title="No findings">
-          The tools and the markup pass every rule that is on. They are checked again as the page
-          changes.
-        </EmptyState>
-      )}
+      {findings.length === 0 && pending && CHECKING}
+      {findings.length === 0 && !pending && <NoFindings isComplete={gaps.length === 0} />}
     </>
+  );
+}
+
+function Gaps({ gaps }: Pick<Report, 'gaps'>): ReactNode {
+  const masker = maskerOf(usePanel());
+  return (
+    <Notice tone="warning">
+      <details className="audit-gaps" open>
+        <summary>Not everything was checked: {count(gaps.length, 'gap')}</summary>
+        <ul aria-label="Gaps" tabIndex={0}>
+          {gaps.slice(0, MOST_GAPS_SHOWN).map(({ message }) => (
+            <li key={message}>{masker.text(message)}</li>
+          ))}
+          {gaps.length > MOST_GAPS_SHOWN && <li>And {gaps.length - MOST_GAPS_SHOWN} more.</li>}
+        </ul>
+      </details>
+    </Notice>
+  );
+}
+
+function NoFindings({ isComplete }: { isComplete: boolean }): ReactNode {
+  return (
+    <EmptyState icon={isComplete ? CircleCheck : CircleDashed} title="No findings">
+      {isComplete ? 'The tools and the markup pass' : 'What could be checked passes'} every rule
+      that is on. The page is checked again when it changes.
+    </EmptyState>
   );
 }

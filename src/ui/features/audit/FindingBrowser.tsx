@@ -1,9 +1,10 @@
 import { useMemo, useState, type ReactNode } from 'react';
+import type { AuditFinding } from '../../../core/lint/audit.ts';
 import { ListBox } from '../../components/ListBox.tsx';
 import { Split } from '../../components/Split.tsx';
 import { usePanel } from '../../hooks.ts';
 import { FindingDetails } from './FindingDetails.tsx';
-import type { AuditFinding, Report } from './report.ts';
+import type { Report } from './report.ts';
 import { rowsOf, type Row } from './rows.ts';
 import { SeverityIcon } from './SeverityIcon.tsx';
 

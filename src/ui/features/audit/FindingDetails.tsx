@@ -1,9 +1,9 @@
 import { Crosshair, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ruleOf } from '../../../core/lint/all-rules.ts';
+import type { AuditFinding } from '../../../core/lint/audit.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
-import type { AuditFinding } from './report.ts';
 
 interface FindingDetailsProps {
   finding: AuditFinding;
@@ -42,7 +42,7 @@ export function FindingDetails(props: FindingDetailsProps): ReactNode {
         </dl>
       )}
       <Advice title="Why it matters" text={rule.why} />
-      <Advice title="How to mend it" text={rule.fix} />
+      <Advice title="How to fix it" text={rule.fix} />
       <div className="row wrap">
         {element && (
           <Button icon={Crosshair} data-agent-action="audit.highlight" onClick={onHighlight}>

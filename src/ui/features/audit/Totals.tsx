@@ -1,3 +1,4 @@
+import { CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { SEVERITIES, type Severity } from '../../../core/lint/rule.ts';
 import { countOf, describeCount } from '../../../core/lint/summary.ts';
@@ -38,10 +39,11 @@ export function Totals({ report, hidden, onHidden }: TotalsProps): ReactNode {
         );
       })}
       <span
-        className="quiet audit-cost"
+        className="row quiet audit-cost"
         title={`Context cost: an estimate of what offering ${count(toolCount, 'tool')} adds to each model request`}
       >
-        {report.partial ? 'Checking…' : `Context: ≈${count(report.cost, 'token')}`}
+        {report.pending && <CircleDashed role="img" aria-label="Still checking" />}
+        Context: ≈{count(report.cost, 'token')}
       </span>
     </div>
   );

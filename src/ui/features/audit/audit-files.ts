@@ -2,8 +2,9 @@ import { InputError } from '../../../core/errors.ts';
 import { parseJsonFile } from '../../../core/json/file.ts';
 import type { Json } from '../../../core/json/value.ts';
 import { LIMITS } from '../../../core/limits.ts';
+import { readingGaps } from '../../../core/lint/audit.ts';
 import { readConfig } from '../../../core/lint/config.ts';
-import { listTools } from '../../../core/tools/host.ts';
+import { listTools, type Frame } from '../../../core/tools/host.ts';
 import { toManifest } from '../../../core/tools/manifest.ts';
 import { readToolsFile } from '../../../core/tools/tools-file.ts';
 import type { Panel } from '../../panel.ts';
@@ -18,29 +19,40 @@ async function read(file: File): Promise<Json> {
   return parseJsonFile(new Uint8Array(await file.arrayBuffer()), file.name).value;
 }
 
-export function setBaseline(panel: Panel, tab: Tab, baseline: Baseline | undefined): void {
-  baselinesOf(panel).setState({ [siteOf(tab.host.frames())]: baseline });
+export function setBaseline(
+  panel: Panel,
+  frames: readonly Frame[],
+  baseline: Baseline | undefined,
+): void {
+  baselinesOf(panel).setState({ [siteOf(frames)]: baseline });
 }
 
-/** From then on, the tab shows what drifts from it. */
+/** Downloads the page's contract, and compares with it from then on. */
 export async function saveContract(panel: Panel, tab: Tab): Promise<void> {
+  await tab.host.settled();
   const frames = tab.host.frames();
-  const contract = toManifest(
-    listTools(frames),
-    await panel.services.markup.actions(tab.id, frames),
-  );
+  const gaps = readingGaps({ frames });
+  // What is missing from a contract would show up later as a change that nobody made.
+  if (gaps.length > 0) {
+    const more = gaps.length > 1 ? ` (And ${gaps.length - 1} more.)` : '';
+    throw new Error(
+      `No contract was saved, as the page was not read in full. ${gaps[0]!.message}${more}`,
+    );
+  }
+  const actions = await panel.services.markup.actions(tab.id, frames);
+  const contract = toManifest(listTools(frames), actions);
   saveFile(CONTRACT_FILE, [JSON.stringify(contract, null, 2), '\n']);
-  setBaseline(panel, tab, { name: CONTRACT_FILE, contract });
+  setBaseline(panel, frames, { name: CONTRACT_FILE, contract });
 }
 
 export async function openContract(panel: Panel, tab: Tab, file: File): Promise<void> {
-  setBaseline(panel, tab, {
+  setBaseline(panel, tab.host.frames(), {
     name: file.name,
     contract: readToolsFile(await read(file), file.name),
   });
 }
 
 export async function openConfig(panel: Panel, file: File): Promise<void> {
-  const { preset = 'recommended', rules } = readConfig(await read(file), file.name);
-  auditSettingsOf(panel).setState({ preset, rules, configName: file.name });
+  const { preset, rules } = readConfig(await read(file), file.name);
+  auditSettingsOf(panel).setState({ ...(preset && { preset }), rules, configName: file.name });
 }

@@ -19,12 +19,12 @@ export const AUDIT_SETTINGS: StoredFormat<AuditSettings> = {
 export const auditSettingsOf = perPanel((panel) => panel.stored(AUDIT_SETTINGS));
 
 export interface Baseline {
-  /** What the user knows it by. */
+  /** The name of its file. */
   name: string;
   contract: ToolsFile;
 }
 
-/** By `siteOf`, so that a contract is never held against another site's tools by a tab switch. */
+/** Keyed by `siteOf`, so that switching tabs never compares a contract with another site. */
 export const baselinesOf = perPanel(() =>
   createStore<Record<string, Baseline | undefined>>(() => ({})),
 );

@@ -1,18 +1,18 @@
 import { createStore, type StoreApi } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
+import { audit } from '../../../core/lint/audit.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { afterPaint } from '../../after-paint.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
 import { auditSettingsOf, baselinesOf, siteOf } from './audit-settings.ts';
-import { MarkupWatcher } from './markup-watcher.ts';
+import { PageReader } from './page-reader.ts';
 import { pause } from './pause.ts';
 import { marksOf, type Marks, type Report } from './report.ts';
-import { takeSnapshot } from './snapshot.ts';
 import { WorkerLinter } from './worker-linter.ts';
 
-/** Between passes. Changes meanwhile are taken together, and none puts a pass off. */
+/** The pause between passes. The next pass takes all changes at once, and no change delays it. */
 const PAUSE_MS = 100;
 
 interface AuditState {
@@ -31,7 +31,7 @@ class Auditor {
   readonly #linter = new WorkerLinter();
   readonly #marked = new Set<Tool>();
   #followed?: { tab: Tab; unsubscribe: () => void };
-  #markup?: MarkupWatcher;
+  #reader?: PageReader;
   #stale = false;
   #running = false;
 
@@ -50,13 +50,13 @@ class Auditor {
 
   /** Keeps the report up to date, until the returned function is called. */
   audit(tab: Tab): () => void {
-    const markup = new MarkupWatcher(this.#panel.services.markup, tab, this.#refresh);
-    this.#markup = markup;
+    const reader = new PageReader(this.#panel.services.markup, tab, this.#refresh);
+    this.#reader = reader;
     this.#follow(tab);
     return () => {
-      markup.stop();
-      this.#markup = undefined;
-      this.state.setState(({ report }) => ({ report: report && { ...report, partial: true } }));
+      reader.stop();
+      this.#reader = undefined;
+      this.state.setState(({ report }) => ({ report: report && { ...report, pending: true } }));
     };
   }
 
@@ -76,9 +76,9 @@ class Auditor {
   async #run(): Promise<void> {
     this.#running = true;
     await auditSettingsOf(this.#panel).loaded;
-    // The rows of one paint ask together, and that paint comes first.
+    // Let the rows paint first, so that one pass serves all of them.
     await afterPaint();
-    while (this.#stale && (this.#markup || this.#marked.size > 0)) {
+    while (this.#stale && (this.#reader || this.#marked.size > 0)) {
       this.#stale = false;
       this.state.setState(await this.#pass().catch((error) => ({ failure: messageOf(error) })));
       await pause(PAUSE_MS);
@@ -87,23 +87,18 @@ class Auditor {
   }
 
   async #pass(): Promise<AuditState> {
-    const [{ tab }, watcher] = [this.#followed!, this.#markup];
+    const [{ tab }, reader] = [this.#followed!, this.#reader];
     const frames = tab.host.frames();
     const grading = auditSettingsOf(this.#panel).getState();
     const baseline = baselinesOf(this.#panel).getState()[siteOf(frames)]?.contract;
-    const { page, rulesOff, partial, gaps } = takeSnapshot(frames, watcher, baseline);
-    const tools = watcher ? listTools(frames) : [...this.#marked];
-    const [own, whole] = await Promise.all([
-      this.#linter.tools(tools, grading),
-      this.#linter.page(page, { ...grading, rules: { ...grading.rules, ...rulesOff } }),
-    ]);
-    const findings = [...whole.findings, ...own];
-    const marked = { marks: marksOf(tab, findings), failure: undefined };
-    if (!watcher) return marked;
-    return {
-      ...marked,
-      report: { tab, frames, findings, cost: whole.cost, baseline, partial, gaps },
-    };
+    // The marks need no markup, and nothing that is missing has a row to mark.
+    const snapshot = reader?.snapshot(frames, baseline) ?? { frames, baseline, pending: true };
+    const tools = reader ? listTools(frames) : [...this.#marked];
+    const result = await audit(snapshot, grading, this.#linter, tools);
+    const marked = { marks: marksOf(tab, result.findings), failure: undefined };
+    if (!reader) return marked;
+    const [{ cost }, { pending }] = [this.#linter, snapshot];
+    return { ...marked, report: { ...result, tab, frames, cost, baseline, pending } };
   }
 }
 

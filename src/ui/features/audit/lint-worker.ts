@@ -1,4 +1,4 @@
-import { lintPage, type PageFinding } from '../../../core/lint/lint-page.ts';
+import { lintPage, type PageAudit } from '../../../core/lint/lint-page.ts';
 import { lintTool } from '../../../core/lint/lint-tool.ts';
 import type { LintedFrame, LintedPage } from '../../../core/lint/page.ts';
 import type { Finding, Grading } from '../../../core/lint/rule.ts';
@@ -7,15 +7,14 @@ import { contextCost, type Tool } from '../../../core/tools/tool.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import { serveJobs } from '../../validation/deadline-worker.ts';
 
-/** A page, with only what the worker does not hold from the last one. Tools go by a number. */
+/** A page without the parts that the worker already has. Each tool is named by a number. */
 interface PageDelta extends Omit<LintedPage, 'frames' | 'baseline'> {
   frames: (Omit<LintedFrame, 'tools'> & { tools: number[] })[];
   added: Map<number, Tool>;
   baseline: ToolsFile | undefined | 'unchanged';
 }
 
-export interface PageResult {
-  findings: PageFinding[];
+interface PageResult extends PageAudit {
   /** Estimated tokens of all the tools. */
   cost: number;
 }
@@ -36,7 +35,7 @@ const jobs = {
       tools: frame.tools.map((key) => held.get(key)!.tool),
     }));
     return {
-      findings: lintPage({ frames, actions: delta.actions, baseline }, grading),
+      ...lintPage({ ...delta, frames, baseline }, grading),
       cost: [...held.values()].reduce((sum, { cost }) => sum + cost, 0),
     };
   },

@@ -8,6 +8,6 @@ export interface MarkupAccess {
   collect(tabId: number, frame: Frame): Promise<Markup>;
   /** Resolves once the frame's document differs from the last `collect`. */
   changed(tabId: number, frame: Frame): Promise<void>;
-  /** Rings a collected element in the page. False if it has gone, or is not drawn. */
+  /** Highlights a collected element in the page. False if it has gone, or is not drawn. */
   highlight(tabId: number, frame: Frame, key: number): Promise<boolean>;
 }

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../core/errors.ts';
-import type { Markup } from '../../../core/lint/markup.ts';
+import { withinReadLimit, type Markup, type MarkupReading } from '../../../core/lint/markup.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { Tab } from '../../services.ts';
 import type { MarkupAccess } from './markup-access.ts';
@@ -7,19 +7,13 @@ import { pause } from './pause.ts';
 
 const SHORTEST_PAUSE_MS = 200;
 
-/** A reading of one document, or why there is none. Neither: the first is under way. */
-export interface Reading {
-  markup?: Markup;
-  failure?: string;
-}
-
 /** Keeps a reading of each trusted frame of a tab, and reads a frame again when it changes. */
 export class MarkupWatcher {
   readonly #access: MarkupAccess;
   readonly #tab: Tab;
   readonly #onChange: () => void;
   readonly #unsubscribe: () => void;
-  #readings = new Map<string, Reading>();
+  #readings = new Map<string, MarkupReading>();
 
   constructor(access: MarkupAccess, tab: Tab, onChange: () => void) {
     this.#access = access;
@@ -29,7 +23,7 @@ export class MarkupWatcher {
     this.#followFrames();
   }
 
-  readingOf({ documentId }: Frame): Reading {
+  readingOf({ documentId }: Frame): MarkupReading {
     return this.#readings.get(documentId) ?? {};
   }
 
@@ -50,21 +44,33 @@ export class MarkupWatcher {
     try {
       while (this.readingOf(frame) === reading) {
         const started = performance.now();
-        const markup = await this.#access.collect(this.#tab.id, frame);
+        const markup = await this.#collect(frame, reading);
         const tookMs = performance.now() - started;
         if (JSON.stringify(markup) !== JSON.stringify(reading.markup)) {
-          reading.markup = markup;
+          Object.assign(reading, { markup, failure: undefined });
           this.#onChange();
         }
-        // Reading runs on the page's thread: one that never rests gives it a fifth of its time.
+        // Reading runs on the page's thread, and may take at most a fifth of its time.
         const rest = pause(Math.max(SHORTEST_PAUSE_MS, tookMs * 4));
         await Promise.all([this.#access.changed(this.#tab.id, frame), rest]);
       }
     } catch (error) {
       // A navigation ends the wait too, and the host will soon have dropped the frame.
       await pause(SHORTEST_PAUSE_MS);
-      Object.assign(reading, { markup: undefined, failure: messageOf(error) });
-      this.#onChange();
+      this.#fail(reading, error);
     }
+  }
+
+  /** A stuck page is reported at the time limit, but may still answer, as when its dialog closes. */
+  async #collect(frame: Frame, reading: MarkupReading): Promise<Markup> {
+    const collecting = this.#access.collect(this.#tab.id, frame);
+    const ended = Promise.allSettled([collecting]);
+    await withinReadLimit(ended).catch((error: unknown) => this.#fail(reading, error));
+    return collecting;
+  }
+
+  #fail(reading: MarkupReading, error: unknown): void {
+    Object.assign(reading, { markup: undefined, failure: messageOf(error) });
+    this.#onChange();
   }
 }

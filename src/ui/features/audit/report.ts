@@ -1,26 +1,19 @@
-import type { PageFinding } from '../../../core/lint/lint-page.ts';
+import type { Audit, AuditFinding } from '../../../core/lint/audit.ts';
 import { SEVERITIES, type Finding, type Severity } from '../../../core/lint/rule.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import type { Tab } from '../../services.ts';
 
-export interface AuditFinding extends PageFinding {
-  /** The one registration that it is about, for a finding about a descriptor. */
-  subject?: Tool;
-}
-
-/** All that is known of one state of a tab. */
-export interface Report {
+/** The audit of one state of a tab. */
+export interface Report extends Audit {
   tab: Tab;
   frames: readonly Frame[];
-  findings: AuditFinding[];
+  /** Estimated tokens of all the tools. */
   cost: number;
   baseline?: ToolsFile;
-  /** Some frame's markup has not been read yet, or nobody has been watching. */
-  partial: boolean;
-  /** What went unchecked, and why. */
-  gaps: string[];
+  /** The page is still being read, or may have changed while the Audit tab was closed. */
+  pending?: boolean;
 }
 
 /** The worst finding of each tool. Findings about the whole list know a tool by its name alone. */
@@ -30,7 +23,7 @@ export interface Marks {
   byName: Map<string | undefined, Finding>;
 }
 
-/** Outlives a new registration, so that a mark does not blink at a hot reload. */
+/** Stays the same when a tool is registered again, so that a mark does not blink at a hot reload. */
 export function markKey({ frameId, source, name }: Tool): string {
   return `${frameId} ${source} ${name}`;
 }

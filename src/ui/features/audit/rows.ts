@@ -1,8 +1,8 @@
+import type { AuditFinding } from '../../../core/lint/audit.ts';
 import { byTool } from '../../../core/lint/summary.ts';
-import type { AuditFinding } from './report.ts';
 
 export interface Row {
-  /** Outlives a new report, so that the selection stays. */
+  /** Stays the same in the next report, so that the selection is kept. */
   key: string;
   tool: string | undefined;
   /** Absent from a tool's heading. */

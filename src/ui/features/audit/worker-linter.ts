@@ -1,11 +1,12 @@
 import { LIMITS } from '../../../core/limits.ts';
+import type { Linter } from '../../../core/lint/audit.ts';
+import type { PageAudit } from '../../../core/lint/lint-page.ts';
 import { lintTools } from '../../../core/lint/lint-tools.ts';
 import type { LintedPage } from '../../../core/lint/page.ts';
-import type { Grading } from '../../../core/lint/rule.ts';
+import type { Finding, Grading } from '../../../core/lint/rule.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { DeadlineWorker } from '../../validation/deadline-worker.ts';
-import type { LintJobs, PageResult } from './lint-worker.ts';
-import type { AuditFinding } from './report.ts';
+import type { LintJobs } from './lint-worker.ts';
 
 const PAGE_LIMIT_MS = 30_000;
 
@@ -13,15 +14,17 @@ const startWorker = (): Worker =>
   new Worker(new URL('./lint-worker.ts', import.meta.url), { type: 'module' });
 
 /** Lints off the main thread, and sends each tool once. One call at a time. */
-export class WorkerLinter {
+export class WorkerLinter implements Linter {
+  /** Estimated tokens of the tools of the last page. The worker counts each tool once. */
+  cost = 0;
   // Two workers, because a pattern that never finishes ends its worker and all that it holds.
   readonly #toolWorker = new DeadlineWorker<LintJobs>(startWorker, LIMITS.validationMs);
   readonly #pageWorker = new DeadlineWorker<LintJobs>(startWorker, PAGE_LIMIT_MS);
-  #known = { grading: '', findings: new WeakMap<Tool, AuditFinding[]>() };
+  #known = { grading: '', findings: new WeakMap<Tool, Finding[]>() };
   #held?: { keys: Map<Tool, number>; baseline: LintedPage['baseline'] };
   #lastKey = 0;
 
-  async tools(tools: readonly Tool[], grading: Grading): Promise<AuditFinding[]> {
+  async tools(tools: readonly Tool[], grading: Grading): Promise<Finding[][]> {
     if (this.#known.grading !== JSON.stringify(grading)) {
       this.#known = { grading: JSON.stringify(grading), findings: new WeakMap() };
     }
@@ -30,17 +33,11 @@ export class WorkerLinter {
     const results = await lintTools(fresh, grading, (...input) =>
       this.#toolWorker.run('tools', ...input),
     );
-    fresh.forEach((subject, index) => {
-      const { origin } = subject;
-      findings.set(
-        subject,
-        results[index]!.map((finding) => ({ ...finding, origin, subject })),
-      );
-    });
-    return tools.flatMap((tool) => findings.get(tool)!);
+    fresh.forEach((tool, index) => findings.set(tool, results[index]!));
+    return tools.map((tool) => findings.get(tool)!);
   }
 
-  async page({ frames, actions, baseline }: LintedPage, grading: Grading): Promise<PageResult> {
+  async page({ frames, baseline, ...rest }: LintedPage, grading: Grading): Promise<PageAudit> {
     const held = this.#held;
     const keys = new Map<Tool, number>();
     const added = new Map<number, Tool>();
@@ -51,15 +48,16 @@ export class WorkerLinter {
       return key;
     };
     const delta = {
+      ...rest,
       frames: frames.map((frame) => ({ ...frame, tools: frame.tools.map(keyOf) })),
       added,
-      actions,
       baseline: held && held.baseline === baseline ? ('unchanged' as const) : baseline,
     };
     // If the job fails, nothing is known of what the worker holds.
     this.#held = undefined;
-    const result = await this.#pageWorker.run('page', delta, grading);
+    const { cost, ...result } = await this.#pageWorker.run('page', delta, grading);
     this.#held = { keys, baseline };
+    this.cost = cost;
     return result;
   }
 }
