@@ -28,7 +28,7 @@ addMcpCommand(program);
 // A reader such as `head` may leave early, which is no failure: the other stream is still read.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
+    if (error.code !== 'EPIPE' && error.code !== 'ECONNRESET') throw error;
   });
 }
 

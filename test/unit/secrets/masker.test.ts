@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { pack, toEntry } from '../../../src/core/log/entry.ts';
 import { withPasswords } from '../../../src/core/secrets/arguments.ts';
 import { MASK, Masker } from '../../../src/core/secrets/masker.ts';
 import { maskRecord } from '../../../src/core/secrets/record.ts';
 import { recordOf } from '../../fakes/records.ts';
+import { leaksIn, plantedSecrets, SCHEMA, SPELLINGS } from '../../support/planted-secrets.ts';
 
 function after(args, masker = new Masker()) {
   masker.learnArguments({}, args);
@@ -11,18 +13,6 @@ function after(args, masker = new Masker()) {
 }
 
 describe('what is masked', () => {
-  const hex = (char) => char.charCodeAt(0).toString(16).padStart(4, '0');
-  const SPELLINGS = [
-    (text) => text,
-    (text) => JSON.stringify({ text }),
-    (text) => `got ${JSON.stringify(JSON.stringify([text]))}`,
-    (text) => `/in?q=${encodeURIComponent(text)}`,
-    (text) => `/in?${new URLSearchParams({ next: `/?${new URLSearchParams({ q: text })}` })}`,
-    (text) => encodeURI(text).replace(/%../g, (escape) => escape.toLowerCase()),
-    (text) => `"${text.replace(/\W/g, (char) => `\\u${hex(char)}`)}"`,
-    (text) => `<b>${text.replace(/[<>&"']/g, (char) => `&#${char.charCodeAt(0)};`)}</b>`,
-  ];
-
   test('a secret in any spelling', () => {
     const unit = fc.constantFrom(...'a4n "\\%+&/é😀<\n'.match(/./gsu));
     const part = fc.string({ unit, maxLength: 40, size: 'max' });
@@ -90,6 +80,26 @@ describe('what is masked', () => {
       trace: { dialogs: [{ type: 'prompt', message: 'hunter2?', answer: 'hunter2' }] },
     });
     expect(JSON.stringify(maskRecord(new Masker(), {}, record).record)).not.toContain('hunter2');
+  });
+
+  test('a secret anywhere in a call, in its line of the log and in the next', () => {
+    fc.assert(
+      fc.property(plantedSecrets, (planted) => {
+        const masker = new Masker();
+        for (const { args, echo } of planted) {
+          const error = { name: 'Error', message: echo };
+          const result = JSON.stringify({ args, echo });
+          for (const call of [
+            { args, result },
+            { args: { note: echo }, error },
+          ]) {
+            const { line } = pack(toEntry(recordOf(call), { inputSchema: SCHEMA }, masker));
+            expect(leaksIn(line)).toEqual([]);
+          }
+        }
+      }),
+      { seed: 1 },
+    );
   });
 
   test('a short secret, in its own scope only', () => {
