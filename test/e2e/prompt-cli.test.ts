@@ -66,6 +66,57 @@ test('a run ends at an untrusted origin, and names the flag', async ({ site, oth
   expect(stderr).toContain(`--trust ${otherSite.origin}`);
 });
 
+test('a run reports gaps and dialogs, masks secrets, and offers debugging tools on request', async ({
+  site,
+  otherSite,
+}) => {
+  const tools = toolsHtml(
+    `name: 'logIn', execute: ({ password }) => [confirm('Stay signed in?'), password]`,
+    `name: 'dump', annotations: { debugging: true }`,
+    `name: 'wipe', annotations: { destructiveHint: true }`,
+  );
+  const url = site.page(`${tools}<iframe src="${otherSite.page('Ad')}"></iframe>`);
+  const calls = [
+    { name: 'logIn', args: { password: 'qzx-wvj-qzx' } },
+    { name: 'logIn', args: '{"password": "kqj-zzv-kqj", ' },
+    { name: 'wipe' },
+  ];
+  const fake = await fakeModel('openai', script({ text: 'Trying qzx-wvj-qzx', calls }, 'Done'));
+  const { stdout, stderr } = await prompt(fake, url, '--yes', '--json');
+  expect(callsIn(stdout)).toEqual(['logIn ok', 'logIn invalid', 'wipe denied']);
+  expect(stdout + stderr).not.toMatch(/qzx|kqj/);
+  const gap = `A frame from ${otherSite.origin} was not read`;
+  expect([JSON.parse(stdout).gaps, stderr]).toEqual([
+    [{ message: expect.stringContaining(gap) }],
+    expect.stringContaining(gap),
+  ]);
+  expect(fake.requests[1].results[0].response).toMatchObject({
+    output: [false, 'qzx-wvj-qzx'],
+    dialogs: [expect.stringMatching(/Stay signed in.*Cancel/)],
+  });
+
+  await prompt(fake, url, '--debugging-tools');
+  const hasDump = fake.requests.map((request) => request.tools.some(({ name }) => name === 'dump'));
+  expect(hasDump).toEqual([false, false, true]);
+});
+
+test('the model is offered the tools that a slow import brings', async ({ site }) => {
+  const module = `document.modelContext.registerTool({ name: 'late', description: 'Comes late', execute() {} })`;
+  site.route('/next.js', (_, response) => {
+    setTimeout(() => response.setHeader('content-type', 'text/javascript').end(module), 600);
+  });
+  const url = site.page(
+    toolsHtml(
+      `name: 'open', execute() { history.pushState(null, '', '#next'); import('/next.js'); }`,
+    ),
+  );
+  const fake = await fakeModel('gemini', script(call('open'), call('late'), 'Done'));
+  expect(callsIn((await prompt(fake, url, '--yes', '--json')).stdout)).toEqual([
+    'open ok',
+    'late ok',
+  ]);
+});
+
 test.for([
   { message: 'Set GEMINI_API_KEY' },
   { text: ' ', message: 'The prompt is empty' },
@@ -107,7 +158,9 @@ test('on a terminal, the user previews a purchase and approves it', async ({
   let screen = '';
   terminal.stdout.on('data', (bytes) => (screen += bytes));
 
-  await expect.poll(() => screen, { timeout: 60_000 }).toMatch(/"quantity": 2[^]*Run it\?/);
+  await expect
+    .poll(() => screen, { timeout: 60_000 })
+    .toMatch(/on http\S+concert\.html[^]*"quantity": 2[^]*Run it\?/);
   terminal.stdin.write('p\n');
   await expect.poll(() => screen).toMatch(/Dry run \(ok\).*298[^]*Run it\?/);
   terminal.stdin.write('y\n');
