@@ -260,14 +260,19 @@ test('Escape stops a run while a question waits', async ({ ready }) => {
   expect(await callsOf(panel)).toEqual(['note cancelled']);
 });
 
-test('a second window shows a live run as live, and then its end', async ({ ready, browser }) => {
-  const { page, panel } = await ready([NOTE], call('note'), 'Noted');
+test('a second window shows a live run as live, and then its end', async ({
+  ready,
+  browser,
+  site,
+}) => {
+  const url = site.page(toolsHtml(NOTE));
+  const { panel } = await ready([NOTE], call('note'), 'Noted');
   await sendPrompt(panel, 'Note it');
   await cardOf(panel).waitFor();
   const opened = browser.context.waitForEvent('page');
-  await browser.evaluate(`chrome.windows.create({ url: ${JSON.stringify(page.url())} })`);
+  await browser.evaluate(`chrome.windows.create({ url: ${JSON.stringify(url)} })`);
   const otherPage = await opened;
-  await otherPage.waitForURL(page.url());
+  await otherPage.waitForURL(url);
   const other = await browser.openPanel(otherPage);
   await openView(other, 'Prompt');
   await other.getByText('still going in another window').waitFor();

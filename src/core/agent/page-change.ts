@@ -1,5 +1,7 @@
 import { notSent } from '../calls/classify.ts';
 import type { CallEnd } from '../calls/record.ts';
+import { Masker } from '../secrets/masker.ts';
+import { originOf } from '../sites.ts';
 import type { Frame } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
 import { clip } from '../wording.ts';
@@ -35,17 +37,23 @@ export function pageChange(
 
 /** The end of a call that was meant for the page as it was before the change. */
 export function pageChanged({ from, to }: PageChange): CallEnd {
+  if (from === to) {
+    return notSent(
+      'gone',
+      'The page was reloaded, so the call was not sent. Make it again if it is still needed.',
+    );
+  }
+  // A model reads this, and where the user went on another site is not for it to know.
+  const now = originOf(to) === originOf(from) ? pageAddress(to) : 'on another site';
   return notSent(
     'gone',
-    from === to
-      ? 'The page was reloaded, so the call was not sent. Make it again if it is still needed.'
-      : `The page changed, so the call was not sent. It was meant for ${pageAddress(from)}, and the page is now ${pageAddress(to)}. Check that this page is the right one before acting on it.`,
+    `The page changed, so the call was not sent. It was meant for ${pageAddress(from)}, and the page is now ${now}. Check that this page is the right one before acting on it.`,
   );
 }
 
 const ADDRESS_CHARS = 300;
 
-/** A page's address for a question or a message: short, and without a user name or password. */
+/** A page's address for a question or a message: short, and without its password or tokens. */
 export function pageAddress(url: string): string {
-  return clip(url.replace(/^([a-z]+:\/\/)[^/?#]*@/i, '$1'), ADDRESS_CHARS);
+  return clip(new Masker().text(url), ADDRESS_CHARS);
 }

@@ -161,6 +161,15 @@ describe('a page that changes', () => {
     },
   );
 
+  test.each([
+    [`${ORIGIN}/b?token=s3cr3t-t0ken`, `now ${ORIGIN}/b?token=••••••`],
+    ['https://bank.test/s3cr3t', 'now on another site'],
+  ])('to %s does not show the model what is private in that address', async (url, told) => {
+    const { host, run } = await agent([BUY], () => (host.update({ url }), call('buy')), 'Done');
+    const { error } = (await run()).calls[0].response;
+    expect([error.includes(told), error.includes('s3cr3t')]).toEqual([true, false]);
+  });
+
   test('to another site pauses the run, unless its own call went there', async () => {
     const go = (origin) => host.show([open], { origin, url: `${origin}/`, documentId: origin });
     const open = { ...LOOK, execute: () => go('https://b.test') };

@@ -5,7 +5,10 @@ import { openDB } from 'idb';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { createStore } from 'zustand';
 import { Archive } from '../../../src/ui/features/prompt/conversation/archive.ts';
-import { requestsOf } from '../../../src/ui/features/prompt/conversation/conversation.ts';
+import {
+  historyOf,
+  requestsOf,
+} from '../../../src/ui/features/prompt/conversation/conversation.ts';
 import { exportConversation } from '../../../src/ui/features/prompt/conversation/export.ts';
 import {
   applyPatch,
@@ -14,6 +17,7 @@ import {
 import { currentModel, modelSettings } from '../../../src/ui/features/prompt/model-settings.ts';
 import { promptSettings } from '../../../src/ui/features/prompt/prompt-settings.ts';
 import { sessionOf } from '../../../src/ui/features/prompt/session.ts';
+import { maskerOf } from '../../../src/ui/masker.ts';
 import { Panel } from '../../../src/ui/panel.ts';
 import { fakeHost, pipelineOn } from '../../fakes/host.ts';
 import { call, script, startFakeModel } from '../../fakes/model/server.ts';
@@ -200,6 +204,95 @@ test('stored settings of version 1 still open, and a key stays with its base URL
   expect((await currentModel(panel)).name).toBe('gemini-pro-latest');
   modelSettings(panel).setState({ choices: { gemini: { baseUrl: 'http://127.0.0.1:9' } } });
   expect(await currentModel(panel)).toBeUndefined();
+});
+
+const PAY = {
+  name: 'pay',
+  sideEffect: 'write',
+  inputSchema: { properties: { idempotencyKey: {}, pin: {} } },
+};
+
+function approveAll(session) {
+  session.approvals.subscribe((pending) => pending?.answer('once'));
+}
+
+test('a write is saved as sent before it is sent, and its repeat is known despite a masked PIN', async () => {
+  const payment = call('pay', { amount: 5, pin: '4711' });
+  const fake = await fakeOf('gemini', payment, payment, 'Paid');
+  let savedWhenSent;
+  const execute = () =>
+    new Promise(() => (savedWhenSent = saves.mock.settledResults.map(({ type }) => type)));
+  const first = await openSession(fake, [{ ...PAY, execute }]);
+  const saves = vi.spyOn(first.session.archive, 'save');
+  approveAll(first.session);
+  void first.send('Pay');
+  await expect.poll(() => new Set(savedWhenSent)).toEqual(new Set(['fulfilled']));
+  const [{ args }] = first.active.getState().host.calls;
+  expect(await storedWith(args.idempotencyKey)).not.toContain('"4711"');
+
+  const second = await openSession(fake, [PAY]);
+  approveAll(second.session);
+  await second.session.resume();
+  expect(second.active.getState().host.calls).toEqual([{ tool: 'pay', args }]);
+  first.state().stop();
+});
+
+test('masking leaves the numbers and the keys of a saved conversation alone', async () => {
+  const execute = () => ({ password: 'unset', n: 91234567 });
+  const logIn = call('logIn', { pin: 2, passcode: '123456', secret: 'password' });
+  const answer = 'You have 2 items, total 2.50';
+  const fake = await fakeOf('gemini', logIn, answer);
+  const { send, state } = await openSession(fake, [{ name: 'logIn', ...READ, execute }]);
+  await send('Log in');
+  const { entries } = JSON.parse(exportConversation(state().conversation));
+  expect(entries[1].calls[0].response.output).toEqual(execute());
+  expect([entries[1].calls[0].asked.args, entries[2].text]).toEqual([{}, answer]);
+});
+
+test('a password from an earlier call, or in broken JSON, is not stored', async () => {
+  const broken = call('logIn', '{"user": "ann", "password": "kqj-zzv-kqj", ');
+  const fake = await fakeOf('openai', broken, 'All done');
+  const { panel, send } = await openSession(fake, [{ name: 'logIn', ...READ }]);
+  maskerOf(panel).learnArguments({}, { password: 'qzx-wvj-qzx' });
+  await send('Is qzx-wvj-qzx right?');
+  expect(await storedWith('All done')).not.toMatch(/qzx|kqj/);
+});
+
+test('an unfinished call of version 1 may have acted, and one of version 2 keeps its key', async () => {
+  const old = sample('conversation-v1');
+  const [prompt, step] = old.entries;
+  const unfinished = { ...step, calls: [{ asked: step.calls[0].asked }] };
+  await new Archive().save({ ...old, entries: [prompt, unfinished] });
+  const { entries } = await new Archive().read(old.id);
+  expect(historyOf(entries).at(-1).responses[0].warning).toContain('may have acted');
+
+  await new Archive().delete(old.id);
+  const current = sample('conversation-v2');
+  await new Archive().save(current);
+  const fake = await fakeOf('gemini', call('pay', { amount: 5, pin: '4711' }), 'Paid');
+  const { session, active } = await openSession(fake, [PAY]);
+  approveAll(session);
+  await session.resume();
+  expect(active.getState().host.calls[0].args.idempotencyKey).toBe(
+    current.entries[1].calls[0].start.args.idempotencyKey,
+  );
+});
+
+test('stored settings of version 2 and drafts open, and a saved draft has no API key', async () => {
+  const disk = {
+    model: sample('model-v1'),
+    prompt: sample('prompt-v2'),
+    'prompt-drafts': sample('prompt-drafts-v1'),
+  };
+  const panel = panelOn([], disk);
+  const { store } = sessionOf(panel);
+  await expect.poll(() => store.getState()).toMatchObject({ ready: true, draft: 'Add milk' });
+  expect(promptSettings(panel).getState().debuggingTools).toBe(true);
+
+  const [key] = Object.values(modelSettings(panel).getState().keys);
+  store.setState({ draft: `Is ${key} valid?` });
+  await expect.poll(() => disk['prompt-drafts'].state.drafts[0].text).toBe('Is •••••• valid?');
+  expect(store.getState().draft).toContain(key);
 });
 
 test('a patch gives back any text', () => {
