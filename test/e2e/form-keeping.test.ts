@@ -152,6 +152,16 @@ test('in Tokyo, a picked time means the same in both formats, and the picker reo
   }
 });
 
+test('closing Settings returns to the view that was open', async ({ inspect }) => {
+  const { panel } = await inspect(toolsHtml());
+  const log = await openView(panel, 'Log');
+  await openView(panel, 'Settings');
+  await log.waitFor({ state: 'hidden' });
+  await button(panel, 'Settings').click();
+  await log.waitFor();
+  expect(await panel.getByRole('tab', { selected: true }).innerText()).toBe('Log');
+});
+
 test('the time limit is saved whole, or not at all', async ({ inspect, browser }) => {
   const { panel } = await inspect(toolsHtml());
   await openView(panel, 'Settings');
@@ -181,7 +191,8 @@ test('after a call that may have acted, the key stays until a retry succeeds', a
       window.answer = resolve;
     })`;
   const opened = await inspect(toolsHtml(pay, `name: 'other'`));
-  let { page, panel } = opened;
+  const { page } = opened;
+  let { panel } = opened;
   const keys = () => page.evaluate(() => window.keys ?? []);
   const send = async () => {
     const { length } = await keys();

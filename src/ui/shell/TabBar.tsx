@@ -1,5 +1,5 @@
 import { Settings } from 'lucide-react';
-import type { KeyboardEvent, ReactNode } from 'react';
+import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { IconButton } from '../components/Button.tsx';
 import { usePanel } from '../hooks.ts';
@@ -21,6 +21,9 @@ export function TabBar(): ReactNode {
   const asks = useStore(asking);
   const current = useStore(place, ({ view }) => view);
   const inSettings = current === 'settings';
+  // Closing Settings returns to the view from which it was opened.
+  const [lastView, setLastView] = useState(current);
+  if (!inSettings && current !== lastView) setLastView(current);
   return (
     <div className="tab-bar">
       <div className="tab-list" role="tablist" aria-label="Views">
@@ -44,7 +47,7 @@ export function TabBar(): ReactNode {
         icon={Settings}
         label="Settings"
         aria-pressed={inSettings}
-        onClick={() => place.setState({ view: inSettings ? 'tools' : 'settings' })}
+        onClick={() => place.setState({ view: inSettings ? lastView : 'settings' })}
       />
     </div>
   );

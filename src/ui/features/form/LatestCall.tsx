@@ -30,7 +30,7 @@ export const LatestCall = memo(function LatestCall({
   const news = latest?.record ?? (latest?.phase === 'checking' ? undefined : latest?.phase);
   const seen = useRef(news);
   useEffect(() => {
-    // The fields explain an invalid call, so the view stays with them.
+    // An invalid call is explained at its fields, so do not scroll away from them.
     const isInvalid = typeof news === 'object' && news.outcome === 'invalid';
     if (news && news !== seen.current && !isInvalid)
       region.current?.scrollIntoView({ block: 'nearest' });

@@ -78,11 +78,6 @@ function ArgumentsForm({ tab, tool, present }: ToolRunnerProps): ReactNode {
       className="tool-form"
       aria-label="Arguments"
       autoComplete="off"
-      onKeyDown={(event) => {
-        // Enter held down in an input would run the tool again and again.
-        const isHeld = event.key === 'Enter' && event.repeat;
-        if (isHeld && event.target instanceof HTMLInputElement) event.preventDefault();
-      }}
       onSubmit={(event) => {
         event.preventDefault();
         void run('run');
@@ -139,10 +134,14 @@ function revealFirstProblem(form: HTMLFormElement | null): void {
   (field ?? form?.nextElementSibling)?.scrollIntoView({ block: 'nearest' });
 }
 
-/** Works from the tool list too, for as long as this view is the one shown. */
+/** Ctrl+Enter runs the tool from anywhere in the Tools view, the tool list included. */
 function useRunShortcut(run: () => void): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+    if (event.key !== 'Enter') return;
+    // Enter held down in an input would submit the form again and again.
+    if (event.repeat && (event.target as Element).matches('.tool-form input'))
+      event.preventDefault();
+    if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     if (!event.repeat && !document.querySelector('dialog:modal')) run();
   });

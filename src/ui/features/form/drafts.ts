@@ -27,7 +27,7 @@ export interface OpenDraft {
   generation: number;
   /** Arguments from another view. The form takes them over, as only it knows the tool's passwords. */
   offered?: Draft;
-  /** What `overwrite` put aside, until the next edit. */
+  /** The draft that `overwrite` replaced. Undo can restore it until the next edit. */
   overwritten?: Draft;
   tooLarge?: boolean;
 }
@@ -97,7 +97,7 @@ class Drafts {
     this.of(tool).setState({ offered });
   }
 
-  /** Stores at once what would be stored in a moment. */
+  /** Stores the pending edits now, without waiting for the timer. */
   readonly save = (): void => {
     clearTimeout(this.#timer);
     for (const [key, tool] of this.#unsaved) {

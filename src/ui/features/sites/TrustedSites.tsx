@@ -10,7 +10,7 @@ export function TrustedSites(): ReactNode {
   const panel = usePanel();
   const { sites } = panel.services;
   const patterns = useStore(sites.trusted);
-  // Chrome cannot take one origin out of a wider grant, so only the widest is offered.
+  // Chrome cannot revoke one origin within a wider permission, so only the widest are listed.
   const widest = patterns.filter(
     (pattern) => !patterns.some((other) => covers(other, pattern) && !covers(pattern, other)),
   );

@@ -14,7 +14,7 @@ import { ToolDetails } from './ToolDetails.tsx';
 import { ToolEffect } from './ToolEffect.tsx';
 import './ToolPane.css';
 
-/** Past this, the whole description is in the tool's JSON. */
+/** A longer text is cut off. The tool's JSON has all of it. */
 const SHOWN_CHARS = 2000;
 
 /** The `toolKey` of the tool whose details are open. */

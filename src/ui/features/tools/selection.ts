@@ -42,7 +42,7 @@ export function useSelection(tab: Tab, frames: readonly Frame[]): Selection {
 
   if (found) return { tool: found, present: true, others: [] };
   if (!choice || !isTrusted(trusted, choice.origin)) return { present: false, others: [] };
-  // During a reload, another frame may only be quicker than the chosen one.
+  // Do not offer other frames during a reload: the chosen one may still be loading.
   const isLoading = frames.some(({ status, loading }) => status === 'connecting' || loading);
   return { tool: last, present: false, others: isLoading ? [] : match!.candidates };
 }

@@ -16,7 +16,7 @@ interface FieldHeaderProps extends Pick<
   id: string;
   plan: Plan;
   isGroup: boolean;
-  /** Stands after the name. */
+  /** Shown after the name. */
   children: ReactNode;
   onChange: (entry: Entry | undefined) => void;
 }

@@ -119,7 +119,7 @@ function isLong({ shape }: Plan): boolean {
   return textOf(shape, 'contentMediaType') !== undefined || (max > LONG_TEXT && max < Infinity);
 }
 
-/** An empty input is one of three things, and says which. */
+/** Says whether an empty input sends null, an empty string or nothing. */
 function placeholderOf({ shape }: Plan, entry: Entry | undefined): string | undefined {
   if (entry) return isNull(entry) ? 'null' : '"" (an empty string)';
   const [preset] = valuesOf(shape, 'default');

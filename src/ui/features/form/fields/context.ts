@@ -38,7 +38,7 @@ export interface FieldProps {
   /** Tells its parent which child changed, so that all children can share one callback. */
   slot: string | number;
   onChange: (slot: never, entry: Entry | undefined) => void;
-  /** In a row: what stands in place of the name, and the row's buttons. */
+  /** For a row: a control that replaces the name, and the row's buttons. */
   label?: ReactNode;
   actions?: ReactNode;
 }
@@ -71,7 +71,7 @@ export function useStable<Args extends unknown[]>(
   return useCallback((...args: Args) => latest.current(...args), []);
 }
 
-/** For `memo`: the lists among a field's props are made anew each time, from the same parts. */
+/** For `memo`. Compares arrays by their items, since each render makes new arrays. */
 export function isUnchanged<Props extends FieldProps>(before: Props, after: Props): boolean {
   return (Object.keys(after) as (keyof Props)[]).every(
     (key) =>

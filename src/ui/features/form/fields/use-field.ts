@@ -36,7 +36,7 @@ export function useField({ schemas, entry, required, slot, onChange }: FieldProp
   return {
     plan,
     change(next) {
-      // From the first edit on, the options stay put, whatever else the entry comes to fit.
+      // After the first edit the picked options stay, even if the value also fits another.
       if (!shallow(picks, picked)) setPicks(picked);
       if (next?.kind !== 'object') return report(next);
       afterEdit.current = planField(form, schemas, next, picked);
