@@ -29,12 +29,16 @@ export class Panel {
   readonly asking: StoreApi<Partial<Record<ViewName, boolean>>> = createStore(() => ({}));
   readonly settings: Stored<Settings>;
   readonly #watched = new WeakSet<Tab>();
+  readonly #shown = new WeakSet<Tab>();
 
   constructor(services: Services) {
     this.services = services;
     this.settings = this.stored(SETTINGS);
     this.#logOtherAgents(services.tabs.active.getState());
-    services.tabs.active.subscribe((tab) => this.#logOtherAgents(tab));
+    services.tabs.active.subscribe((tab, previous) => {
+      this.#logOtherAgents(tab);
+      if (tab && previous) this.#passOnChoice(previous, tab);
+    });
     services.tabs.watchTrusted?.((tab) => this.#logOtherAgents(tab));
   }
 
@@ -58,6 +62,12 @@ export class Panel {
     const tab = this.services.tabs.active.getState();
     if (tab) this.chosenTool(tab).setState({ origin, name, frameId, frame, source }, true);
     this.place.setState({ view: 'tools' });
+  }
+
+  /** A tab that is shown for the first time starts on the same tool, if its page has that tool. */
+  #passOnChoice(from: Tab, to: Tab): void {
+    this.#shown.add(from);
+    if (!this.#shown.has(to)) this.chosenTool(to).setState(this.chosenTool(from).getState(), true);
   }
 
   #logOtherAgents(tab: Tab | undefined): void {

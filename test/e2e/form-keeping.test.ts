@@ -26,8 +26,8 @@ test('each browser tab keeps its own tool, filter and result', async ({ inspect,
   await filter.fill('app');
 
   const second = await browser.openTab(page.url());
-  await panel.getByText('Pick a tool').waitFor();
   await expectTools(panel, ['apple', 'pear']);
+  await expectOutcome(panel, null);
   await runTool(panel, 'pear');
   await resultOf(panel).getByText('green').waitFor();
 
