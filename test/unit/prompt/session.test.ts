@@ -220,13 +220,16 @@ test('a write is saved as sent before it is sent, and its repeat is known despit
   const payment = call('pay', { amount: 5, pin: '4711' });
   const fake = await fakeOf('gemini', payment, payment, 'Paid');
   let savedWhenSent;
-  const execute = () =>
-    new Promise(() => (savedWhenSent = saves.mock.settledResults.map(({ type }) => type)));
+  const execute = () => {
+    const last = saves.mock.settledResults.findLastIndex(({ type }) => type === 'fulfilled');
+    savedWhenSent = saves.mock.calls[last][0].entries[1]?.calls[0];
+    return new Promise(() => {});
+  };
   const first = await openSession(fake, [{ ...PAY, execute }]);
   const saves = vi.spyOn(first.session.archive, 'save');
   approveAll(first.session);
   void first.send('Pay');
-  await expect.poll(() => new Set(savedWhenSent)).toEqual(new Set(['fulfilled']));
+  await expect.poll(() => savedWhenSent?.phase).toBe('running');
   const [{ args }] = first.active.getState().host.calls;
   expect(await storedWith(args.idempotencyKey)).not.toContain('"4711"');
 
