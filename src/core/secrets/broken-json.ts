@@ -30,11 +30,13 @@ export function readBrokenJson(tool: SecretHints, text: string): BrokenArguments
 
   const secrets: string[] = [];
   let firstValue: number | undefined;
+  let readUpTo = 0;
   for (const { 0: whole, 1: name, index } of text.matchAll(NAME)) {
-    if (!isSecret(name!)) continue;
+    if (index < readUpTo || !isSecret(name!)) continue;
     VALUE.lastIndex = index + whole.length;
     firstValue ??= VALUE.lastIndex;
     const value = VALUE.exec(text)?.slice(1).find(Boolean);
+    readUpTo = VALUE.lastIndex;
     // An unclosed string runs on into the punctuation after it.
     if (value) secrets.push(value, value.replace(/[\s,}\]]{1,8}$/, ''));
   }

@@ -8,30 +8,34 @@ export type Range = [start: number, end: number];
 export const SEARCHED_LENGTH = 4;
 /** A longer spelling is searched for in pieces, which bounds the work at each position. */
 const PIECE_LENGTH = 64;
+/** What follows this much of a spelling, such as an uploaded file, is compared but not indexed. */
+const INDEXED_LENGTH = 4096;
 const BUCKETS = 2 ** 12;
 /** Longer runs of digits or letters do not occur inside other numbers or words by chance. */
 const ORDINARY = /^(?:\d{1,11}|\p{L}\p{Ll}{0,10})$/u;
 
 /** Finds any number of secrets in one pass over a text. */
 export class SecretSet {
-  readonly #pieces = new Set<string>();
+  /** Each piece, and what follows it if it is the last indexed piece of a very long spelling. */
+  readonly #pieces = new Map<string, string>();
   /** The lengths of the pieces, by a hash of their first characters. */
   readonly #lengths: (Set<number> | undefined)[] = Array<undefined>(BUCKETS);
+  #restLength = 0;
 
+  /** A measure of the memory that it holds, in pieces. */
   get size(): number {
-    return this.#pieces.size;
+    return this.#pieces.size + this.#restLength / PIECE_LENGTH;
   }
 
   add(secret: string): void {
     for (const spelling of spellingsOf(secret)) {
       if (spelling.length < SEARCHED_LENGTH) continue;
       const text = withoutPluses(spelling);
-      const lastStart = Math.max(0, text.length - PIECE_LENGTH);
-      for (let at = 0; at < text.length; at += PIECE_LENGTH) {
-        const start = Math.min(at, lastStart);
-        const piece = text.slice(start, start + PIECE_LENGTH);
-        this.#pieces.add(piece);
-        (this.#lengths[bucketAt(piece, 0)] ??= new Set()).add(piece.length);
+      const indexed = Math.min(text.length, INDEXED_LENGTH);
+      for (let at = 0; at < indexed; at += PIECE_LENGTH) {
+        const end = Math.min(at + PIECE_LENGTH, indexed);
+        const piece = text.slice(Math.max(0, end - PIECE_LENGTH), end);
+        this.#addPiece(piece, end === indexed ? text.slice(end) : '');
       }
     }
   }
@@ -42,12 +46,26 @@ export class SecretSet {
     for (let at = 0; at + SEARCHED_LENGTH <= text.length; at++) {
       const lengths = this.#lengths[bucketAt(text, at)];
       if (!lengths) continue;
+      const start = at;
       for (const length of lengths) {
-        const end = at + length;
-        if (end <= text.length && this.#pieces.has(text.slice(at, end))) found.push([at, end]);
+        const end = start + length;
+        const rest = end <= text.length ? this.#pieces.get(text.slice(start, end)) : undefined;
+        if (rest === undefined) continue;
+        let more = 0;
+        while (more < rest.length && rest[more] === text[end + more]) more++;
+        found.push([start, end + more]);
+        at += more;
       }
     }
     return found.filter((range) => !isCoincidence(text, ...range));
+  }
+
+  #addPiece(piece: string, rest: string): void {
+    const known = this.#pieces.get(piece);
+    if (known !== undefined && known.length >= rest.length) return;
+    this.#pieces.set(piece, rest);
+    this.#restLength += rest.length;
+    (this.#lengths[bucketAt(piece, 0)] ??= new Set()).add(piece.length);
   }
 }
 
@@ -71,7 +89,7 @@ function spellingsOf(secret: string): Set<string> {
 
 /** Inside longer Base64, as in a Basic header, a secret has one of three alignments. */
 function base64Spellings(secret: string): string[] {
-  if (secret.length > 16 * PIECE_LENGTH) return [];
+  if (secret.length > INDEXED_LENGTH) return [];
   const bytes = String.fromCharCode(...new TextEncoder().encode(secret));
   return [0, 1, 2].flatMap((offset) => {
     const [start, end] = [offset, offset + bytes.length].map((count) => (count * 4) / 3);

@@ -71,6 +71,13 @@ describe('what is masked', () => {
     },
   );
 
+  test('a secret as long as a file, whole or cut off', () => {
+    const password = Array.from({ length: 2000 }, (_, index) => `line ${index}\n`).join('');
+    const masker = after({ password });
+    expect(masker.text(`<${JSON.stringify(password)}>`)).toBe(`<"${MASK}">`);
+    expect(masker.text(`${password.slice(0, 10_000)}…`)).toBe(`${MASK}…`);
+  });
+
   test('every part of a record', () => {
     const error = { name: 'Error', message: 'Bad hunter2' };
     const record = recordOf({
