@@ -38,9 +38,9 @@ test('a call that runs when the panel closes may have acted, and a replay keeps 
   await openView(next, 'Log');
   await expectRows(next, /^pay cancelled .* may have acted$/);
   await detailsOf(next).getByText('The panel closed while this call was running').waitFor();
+  await detailsOf(next).getByText('Check the page before you replay it').waitFor();
+  await expectGoodLooks(next);
   await action(next, 'log.replay').click();
-  await next.getByRole('dialog').getByText('The first call may have acted').waitFor();
-  await action(next, 'dialog.confirm').click();
   await page.waitForFunction('window.keys.length === 2');
   const [first, second] = await page.evaluate('window.finish("Paid"), window.keys');
   expect([second, first.length]).toEqual([first, 36]);
@@ -162,7 +162,10 @@ test('the log names the frame, and a replay goes to it or asks', async ({ inspec
   await detailsOf(panel).getByText('In first').waitFor();
 });
 
-test('a replay asks first while the effect of its tool is unknown', async ({ browser, site }) => {
+test('Replay says that an effect is unknown, and asks if it was logged as irreversible', async ({
+  browser,
+  site,
+}) => {
   const tool = `name: 'wipe', sideEffect: 'irreversible', execute: () => (window.wiped = true)`;
   const page = await browser.openTab(site.page(toolsHtml(tool)));
   await browser.preapprove(`${site.origin}/*`);
@@ -173,7 +176,13 @@ test('a replay asks first while the effect of its tool is unknown', async ({ bro
   const earlier = { tool: 'wipe', origin: site.origin, effect: 'write', partial: true };
   await importLog(panel, [recordOf(earlier)]);
   await detailsOf(panel).locator('dl').getByText('unknown').waitFor();
+  await detailsOf(panel).getByText('a replay may not be undoable').waitFor();
+
+  await importLog(panel, [recordOf({ ...earlier, effect: 'irreversible' })]);
+  await expectRows(panel, /^wipe/, /^wipe/);
+  await logRows(panel).first().click();
+  await detailsOf(panel).locator('dl').getByText('irreversible').waitFor();
   await action(panel, 'log.replay').click();
-  await panel.getByRole('dialog').getByText('This may not be undoable').waitFor();
+  await panel.getByRole('dialog').getByText('This cannot be undone').waitFor();
   expect(await page.evaluate('window.wiped')).toBeUndefined();
 });

@@ -10,7 +10,7 @@ import { findSameTool, type ToolMatch } from '../tools/same-tool.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { LogEntry } from './entry.ts';
 
-/** Why a replay asks first. `real`: the call was a dry run, and the tool no longer has one. */
+/** What the user should know before a replay. `real`: the call was a dry run, and the tool no longer has one. */
 export type ReplayRisk = 'irreversible' | 'unknown' | 'repeat' | 'real';
 
 /** The tool that a logged call would go to now, or the frames to choose from. Never another origin's. */
@@ -26,12 +26,12 @@ export function canReplay({ outcome }: LogEntry): boolean {
 
 /** `effect` is the tool's effect now. The one in the log counts too. */
 export function replayRisks(entry: LogEntry, tool: Tool, effect: EffectLabel): ReplayRisk[] {
-  if (entry.dryRun && hasDryRun(tool)) return [];
+  const isPreview = entry.dryRun && hasDryRun(tool);
   const isIrreversible = entry.effect === 'irreversible' || effect === 'irreversible';
   const risks: (ReplayRisk | false | undefined)[] = [
-    entry.dryRun && 'real',
+    entry.dryRun && !isPreview && 'real',
     isIrreversible ? 'irreversible' : effect === 'unknown' && 'unknown',
-    effect !== 'read' && mayHaveActed(entry) && 'repeat',
+    effect !== 'read' && !entry.dryRun && mayHaveActed(entry) && 'repeat',
   ];
   return risks.filter((risk) => typeof risk === 'string');
 }

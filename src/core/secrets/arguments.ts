@@ -1,5 +1,6 @@
 import { fromPointer, toPointer } from '../json/pointer.ts';
 import { isJsonObject, type Json, type JsonObject } from '../json/value.ts';
+import { possibleSchemas } from '../schema/possible.ts';
 import {
   fieldOf,
   isMapPin,
@@ -7,7 +8,6 @@ import {
   isPasswordName,
   isPasswordSchema,
   memberSchemas,
-  possibleSchemas,
   type SecretHints,
 } from './fields.ts';
 

@@ -1,6 +1,5 @@
 import { toPointer, type Path } from '../json/pointer.ts';
-import { isJsonObject, ownValue, type Json, type JsonObject } from '../json/value.ts';
-import { resolveRef } from '../schema/refs.ts';
+import { ownValue, type Json, type JsonObject } from '../json/value.ts';
 import type { Tool } from '../tools/tool.ts';
 
 /** What tells which of a tool's arguments are secret. `{}` goes by their names alone. */
@@ -39,20 +38,6 @@ export function isNotSecretSchema(schema: JsonObject): boolean {
 /** Names a field for all calls of a tool: its JSON Pointer, with `*` for each index. */
 export function fieldOf(path: Path): string {
   return toPointer(path.map((key) => (/^\d+$/.test(String(key)) ? '*' : key)));
-}
-
-/** Every schema that may apply to a value, in any branch. If one marks it as secret, it is. */
-export function possibleSchemas(root: Json | undefined, given: (Json | undefined)[]): JsonObject[] {
-  const found = new Set(given.filter(isJsonObject));
-  for (const schema of found) {
-    const { allOf, anyOf, oneOf, dependentSchemas, dependencies } = schema;
-    const target = isJsonObject(root) && resolveRef(root, schema);
-    const groups = [allOf, anyOf, oneOf, dependentSchemas, dependencies].flatMap(valuesOf);
-    for (const next of [target, schema.then, schema.else, ...groups]) {
-      if (isJsonObject(next)) found.add(next);
-    }
-  }
-  return [...found];
 }
 
 /** The schemas of a property or an item. All `patternProperties` count: running one may hang. */

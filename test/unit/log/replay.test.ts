@@ -68,7 +68,7 @@ describe('a replay', () => {
     ['a call that was irreversible', { effect: 'irreversible' }, {}, 'write', ['irreversible']],
     ['a write that may have acted', { outcome: 'timeout' }, {}, 'write', ['repeat']],
     ['a write that was never sent', { outcome: 'cancelled', sent: false }, {}, 'write', []],
-    ['a dry run', { dryRun: true }, PREVIEWS, 'irreversible', []],
+    ['a dry run', { dryRun: true, outcome: 'timeout' }, PREVIEWS, 'write', []],
     ['a dry run that the tool no longer has', { dryRun: true }, {}, 'write', ['real']],
   ])('knows the risks of %s', (_, entry, tool, effect, risks) => {
     expect(replayRisks(recordOf(entry), toolOf({ name: 'book', ...tool }), effect)).toEqual(risks);

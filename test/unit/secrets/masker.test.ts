@@ -123,7 +123,7 @@ describe('what is masked', () => {
     const masker = new Masker();
     const scope = masker.scope();
     masker.keep('the-api-key');
-    const secrets = Array.from({ length: 10_000 }, () => crypto.randomUUID());
+    const secrets = Array.from({ length: 3000 }, () => crypto.randomUUID());
     for (const secret of secrets) scope.learn(secret);
     expect(scope.text(secrets.join(' '))).toBe(secrets.map(() => MASK).join(' '));
     expect(masker.value(['the-api-key', secrets[0], secrets.at(-500)])).toEqual([

@@ -15,6 +15,13 @@ import { CallProgress } from '../result/ResultRegion.tsx';
 import { ReplayDialog } from './ReplayDialog.tsx';
 import { replay, replaysOf } from './replays.ts';
 
+/** These stand beside the button. Only an irreversible call asks in a dialog. */
+const WARNINGS = {
+  real: 'The tool no longer takes dryRun, so a replay would be a real run.',
+  unknown: "The tool's effect is unknown until the page reloads: a replay may not be undoable.",
+  repeat: 'This call may have acted. Check the page before you replay it.',
+};
+
 interface ReplayProps {
   entry: LogEntry;
   /** The call has not ended yet, so it cannot be repeated. */
@@ -36,6 +43,8 @@ export function Replay({ entry, isUnderWay, onReplayed, children }: ReplayProps)
   const [asking, setAsking] = useState(false);
   const effect = useStore(panel.settings, () => tool && panel.effectLabel(tool));
   const risks = tool && effect ? replayRisks(entry, tool, effect) : [];
+  const isIrreversible = risks.includes('irreversible');
+  const warnings = risks.flatMap((risk) => (risk === 'irreversible' ? [] : WARNINGS[risk]));
 
   const run = async (passwords: Password[]): Promise<void> => {
     setAsking(false);
@@ -58,7 +67,7 @@ export function Replay({ entry, isUnderWay, onReplayed, children }: ReplayProps)
               : 'Its arguments were invalid: edit them first'
           }
           disabled={!tool || isUnderWay || !!running || !canReplay(entry)}
-          onClick={() => (risks.length > 0 || entry.passwords ? setAsking(true) : run([]))}
+          onClick={() => (isIrreversible || entry.passwords ? setAsking(true) : run([]))}
         >
           Replay
         </Button>
@@ -82,6 +91,7 @@ export function Replay({ entry, isUnderWay, onReplayed, children }: ReplayProps)
           To replay it, show a page of {entry.origin} that has this tool.
         </p>
       )}
+      {warnings.length > 0 && !isUnderWay && <Notice tone="warning">{warnings.join(' ')}</Notice>}
       {hasChanged && <Notice tone="warning">The tool's schema has changed since this call.</Notice>}
       {running && (
         <div className="log-hint">
@@ -92,7 +102,7 @@ export function Replay({ entry, isUnderWay, onReplayed, children }: ReplayProps)
         <ReplayDialog
           entry={entry}
           tool={tool}
-          risks={risks}
+          isIrreversible={isIrreversible}
           onConfirm={run}
           onCancel={() => setAsking(false)}
         />

@@ -2,29 +2,21 @@ import { useState, type ReactNode } from 'react';
 import { visibleJson } from '../../../core/agent/visible-json.ts';
 import { hasKey } from '../../../core/calls/conventions.ts';
 import type { LogEntry } from '../../../core/log/entry.ts';
-import type { ReplayRisk } from '../../../core/log/replay.ts';
 import type { Password } from '../../../core/secrets/arguments.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
 import { JsonTree } from '../result/JsonTree.tsx';
 
-const WARNINGS: Record<ReplayRisk, string> = {
-  real: 'The tool no longer takes dryRun, so this would be a real run.',
-  irreversible: 'This cannot be undone.',
-  unknown: 'This may not be undoable. Reload the page to find out.',
-  repeat: 'The first call may have acted.',
-};
-
 interface ReplayDialogProps {
   entry: LogEntry;
   tool: Tool;
-  risks: ReplayRisk[];
+  isIrreversible: boolean;
   onConfirm: (passwords: Password[]) => void;
   onCancel: () => void;
 }
 
 export function ReplayDialog(props: ReplayDialogProps): ReactNode {
-  const { entry, tool, risks } = props;
+  const { entry, tool, isIrreversible } = props;
   const { passwords: fields = [] } = entry;
   const [typed, setTyped] = useState(() => fields.map(() => ''));
   const confirm = (): void =>
@@ -58,18 +50,18 @@ export function ReplayDialog(props: ReplayDialogProps): ReactNode {
             value={typed[index]}
             onChange={(event) => setTyped(typed.with(index, event.target.value))}
             onKeyDown={(event) => {
-              if (event.key !== 'Enter' || risks.length > 0 || typed.includes('')) return;
+              if (event.key !== 'Enter' || isIrreversible || typed.includes('')) return;
               event.preventDefault();
               confirm();
             }}
           />
         </label>
       ))}
-      {risks.length > 0 && (
+      {isIrreversible && (
         <>
           <p>
-            <strong>{risks.map((risk) => WARNINGS[risk]).join(' ')}</strong> {entry.origin} gets
-            these arguments again{hasKey(tool, entry.args) && ', with the same idempotency key'}:
+            <strong>This cannot be undone.</strong> {entry.origin} gets these arguments again
+            {hasKey(tool, entry.args) && ', with the same idempotency key'}:
           </p>
           <JsonTree text={visibleJson(entry.args)} label="Arguments to replay" />
         </>
