@@ -32,6 +32,19 @@ export interface EvalCase {
   expected: ExpectedGroup;
 }
 
+/** The calls with which a run may begin. */
+export function openingCalls(expectation: Expectation): ExpectedCall[] {
+  if (expectation.kind === 'call') return [expectation];
+  const { kind, members } = expectation;
+  const firstRequired = members.findIndex((member) => requiredCalls(member).length > 0);
+  const isInOrder = kind === 'ordered' && firstRequired >= 0;
+  return (isInOrder ? members.slice(0, firstRequired + 1) : members).flatMap(openingCalls);
+}
+
+export function requiredCalls(expectation: Expectation): ExpectedCall[] {
+  return callsOf(expectation).filter(({ optional }) => !optional);
+}
+
 /** The calls of an expectation, in the order of the file. */
 export function callsOf(expectation: Expectation): ExpectedCall[] {
   return expectation.kind === 'call' ? [expectation] : expectation.members.flatMap(callsOf);

@@ -1,5 +1,6 @@
 import { exactText, parseIfJson } from './exact.ts';
-import { passRate, scoreOf, totalsOf, type CaseResult, type ShownCall } from './report.ts';
+import { cutShortOf, gapsIn, passRate, scoreOf, totalsOf } from './report.ts';
+import type { CaseResult, ShownCall } from './report.ts';
 
 /** The public JSON of `toolscope eval`. Its totals count cases. */
 export function jsonReport(results: readonly CaseResult[]): string {
@@ -16,7 +17,9 @@ export function jsonReport(results: readonly CaseResult[]): string {
     const { status, cause } = score;
     return { name: result.name, status, cause, passRate: passRate(score) ?? null, runs };
   });
-  return exactText({ version: 1, ...totalsOf(results), cases }, 2);
+  const gaps = gapsIn(results);
+  const doubts = { cutShort: cutShortOf(results), gaps: gaps.length > 0 ? gaps : undefined };
+  return exactText({ version: 1, ...totalsOf(results), ...doubts, cases }, 2);
 }
 
 function withValues(call: ShownCall | undefined): object | null {

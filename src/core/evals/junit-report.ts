@@ -1,19 +1,23 @@
 import { XMLBuilder } from 'fast-xml-parser';
-import { callText, scoreOf, totalsOf } from './report.ts';
+import { callText, CAUSE_LABELS, scoreOf, totalsOf, warningsOf, wasStopped } from './report.ts';
 import type { CaseResult, Row, Trial } from './report.ts';
 
 /** XML 1.0 cannot hold most control characters, even escaped. */
 const NOT_XML = /(?![\t\n\r])[\p{Cc}\p{Cs}\p{Bidi_Control}\ufffe\uffff]/gu;
 
-/** One test for each case. A wrong answer is a `failure`; one that could not be judged, an `error`. */
+/**
+ * One test for each case. A wrong answer is a `failure`. A case that could not be judged is an
+ * `error`, and so is one that was cut short, since CI shows `skipped` as green.
+ */
 export function junitReport(results: readonly CaseResult[], suite: string): string {
   const { failed, errors, skipped } = totalsOf(results);
+  const stopped = results.filter((result) => wasStopped(result) && !scoreOf(result).cause).length;
   const counts = {
     '@name': suite,
     '@tests': results.length,
     '@failures': failed - errors,
-    '@errors': errors,
-    '@skipped': skipped,
+    '@errors': errors + stopped,
+    '@skipped': skipped - stopped,
     '@time': seconds(results.flatMap(({ trials }) => trials)),
   };
   const testcase = results.map((result) => ({
@@ -21,6 +25,7 @@ export function junitReport(results: readonly CaseResult[], suite: string): stri
     '@classname': suite,
     '@time': seconds(result.trials),
     ...verdictOf(result),
+    'system-out': warningsOf(result).join('\n') || undefined,
   }));
   const builder = new XMLBuilder({
     ignoreAttributes: false,
@@ -39,16 +44,16 @@ export function junitReport(results: readonly CaseResult[], suite: string): stri
 function verdictOf(result: CaseResult): object {
   const { status, cause, passes, scored } = scoreOf(result);
   if (status === 'passed') return {};
-  const { message, rows } = result.trials.find(
+  const { message = cause ? CAUSE_LABELS[cause] : status, rows } = result.trials.find(
     (trial) => trial.cause === cause && trial.status === status,
   )!;
-  if (!cause) return { skipped: { '@message': message } };
-  const reason = cause === 'wrong' ? rows.flatMap(({ faults }) => faults)[0] : message;
+  if (!cause && !wasStopped(result)) return { skipped: { '@message': message } };
+  const reason = (cause === 'wrong' && rows.flatMap(({ faults }) => faults)[0]) || message;
   const rate = scored > 1 ? ` (${passes} of ${scored} runs passed)` : '';
   const details = result.trials.flatMap((trial, index) =>
-    trial.cause ? [`Run ${index + 1}`, trial.message ?? [], ...trial.rows.map(linesOf)].flat() : [],
+    trial.cause || trial.stopped ? [`Run ${index + 1}`, trial.message ?? [], ...trial.rows.map(linesOf)].flat() : [],
   );
-  const element = { '@message': `${reason}${rate}`, '@type': cause, '#text': details.join('\n') };
+  const element = { '@message': `${reason}${rate}`, '@type': cause ?? 'stopped', '#text': details.join('\n') };
   return { [cause === 'wrong' ? 'failure' : 'error']: element };
 }
 

@@ -1,4 +1,4 @@
-import type { CallRecord } from '../calls/record.ts';
+import { mayHaveActed, type CallRecord } from '../calls/record.ts';
 import type { Json } from '../json/value.ts';
 import type { Tool } from '../tools/tool.ts';
 import { isExactObject, parseIfJson, type Exact } from './exact.ts';
@@ -7,14 +7,21 @@ import type { MadeCall } from './match-table.ts';
 /** One call of a run, whether or not it reached its tool. */
 export interface Attempt {
   tool?: Tool;
-  /** As their author wrote them: the record has Toolscope's own idempotency key. */
+  /** As the model or the case wrote them. The record has Toolscope's own idempotency key. */
   args: Json;
   record: CallRecord;
   result: Exact;
 }
 
 export function toMadeCall({ record, args, result }: Attempt): MadeCall {
-  return { tool: record.tool, args, result };
+  return { tool: record.tool, args, result, dryRun: record.dryRun };
+}
+
+/** Why a call cannot count as made: it never reached its tool, or its tool never answered. */
+export function whyIncomplete(record: CallRecord): string | undefined {
+  const reason = `(${record.outcome}): ${record.error?.message}`;
+  if (!record.sent) return `The call never reached its tool ${reason}`;
+  return mayHaveActed(record) ? `The call got no answer, and may have acted ${reason}` : undefined;
 }
 
 /** What a case's `result` is matched with, in the shape that webmcp-evals gives it. */

@@ -1,5 +1,5 @@
 import { callsOf, type Expectation, type ExpectedCall } from './case.ts';
-import type { Exact } from './exact.ts';
+import { isExactObject, type Exact, type ExactObject } from './exact.ts';
 import { matches } from './match-value.ts';
 import { Pairing } from './pairing.ts';
 
@@ -8,12 +8,31 @@ export interface MadeCall {
   tool: string;
   args: Exact;
   result: Exact;
+  dryRun?: boolean;
+}
+
+/** A dry run does not stand in for a required call, unless the case itself names `dryRun`. */
+export function isOnlyPreview(expected: ExpectedCall, made: MadeCall): boolean {
+  const allowsDryRun = expected.optional || namesDryRun(expected.arguments ?? {});
+  return made.dryRun === true && !allowsDryRun;
+}
+
+function namesDryRun(args: ExactObject): boolean {
+  return Object.hasOwn(isExactObject(args.$eq) ? args.$eq : args, 'dryRun');
+}
+
+/** Whether the right tool got the right arguments, whatever it then answered. */
+export function requestMatches(expected: ExpectedCall, made: MadeCall): boolean {
+  return (
+    expected.functionName === made.tool &&
+    !isOnlyPreview(expected, made) &&
+    (expected.arguments === undefined || matches(expected.arguments, made.args))
+  );
 }
 
 function callMatches(expected: ExpectedCall, made: MadeCall): boolean {
   return (
-    expected.functionName === made.tool &&
-    (expected.arguments === undefined || matches(expected.arguments, made.args)) &&
+    requestMatches(expected, made) &&
     (expected.result === undefined || matches(expected.result, made.result))
   );
 }

@@ -1,13 +1,17 @@
 import { runAgent, type AgentOptions } from '../agent/loop.ts';
 import type { Message } from '../agent/model.ts';
-import type { RunEnd } from '../agent/run-end.ts';
-import { callsOf, type EvalCase } from './case.ts';
+import { pageObstacle, type RunEnd } from '../agent/run-end.ts';
+import type { Step } from '../agent/step.ts';
+import { duration } from '../wording.ts';
+import { blame, type Blame, type Finding } from './blame.ts';
+import { callsOf, openingCalls, requiredCalls, type EvalCase } from './case.ts';
 import { toHistory } from './history.ts';
 import { EVAL_LIMITS } from './limits.ts';
-import { resultOf, toMadeCall, type Attempt } from './made-call.ts';
+import { resultOf, toMadeCall, whyIncomplete } from './made-call.ts';
+import { blamingPassword, maskedPasswordIn } from './missing-password.ts';
 import { failure, judged, type Verdict } from './report.ts';
-import { awaitTool, type Stage } from './stage.ts';
-import { Transcript } from './transcript.ts';
+import { awaitTool, noSuchTool, type Stage } from './stage.ts';
+import { hasTextCall } from './text-calls.ts';
 
 export type ModelOptions = Pick<
   AgentOptions,
@@ -17,8 +21,12 @@ export type ModelOptions = Pick<
 interface Performance {
   end: RunEnd;
   answer: string;
-  attempts: Attempt[];
+  steps: Step[];
+  attempts: NonNullable<Finding['attempt']>[];
 }
+
+const TEXT_CALL =
+  'The model wrote a tool call as text, so nothing ran. Check that its server parses tool calls.';
 
 /** The key, the model's name or the base URL is wrong, so no later case can do better. */
 export class SetupFault extends Error {}
@@ -36,34 +44,71 @@ export async function modelTest(
       'A model has nothing to answer: end the messages with the user’s request.',
     );
   }
-  // Without this, a page that failed to register its tools would pass every no-call case.
-  if (!(await awaitTool(stage, () => true))) {
-    return failure('page', 'There are no tools to offer the model.');
-  }
+  const missing = await awaitOpeningTools(evalCase, stage);
+  if (missing) return failure(missing.cause, missing.message);
 
-  const expectedCalls = callsOf(evalCase.expected);
-  const { end, answer, attempts } = await perform(history, expectedCalls.length, stage, options);
+  const run = await perform(history, callsOf(evalCase.expected).length, stage, options);
+  const { end, attempts } = run;
+  for (const { tool, args } of attempts) stage.transcript.learnCall(tool, args);
   if (end.kind === 'failed') {
     if (end.fault === 'setup') throw new SetupFault(end.message);
-    return failure('provider', end.message);
+    const made = attempts.map((attempt) => stage.transcript.row(undefined, attempt, []));
+    return failure('provider', end.message, made);
   }
-  const transcript = new Transcript(evalCase, attempts);
-  const judgement = await stage.runJob('judge', evalCase.expected, attempts.map(toMadeCall));
-  const verdict = judged(
-    judgement.map(({ expected, position = -1, faults }) =>
-      transcript.row(expected, attempts[position], faults),
-    ),
-  );
+  const verdict = await verdictOn(run, evalCase, stage);
+  const answer = stage.transcript.text(run.answer) || undefined;
+  return blamingPassword({ ...verdict, answer }, maskedPasswordIn(evalCase));
+}
+
+/** Waits for a tool with which the case can begin, as a smoke run does. Says why if none comes. */
+async function awaitOpeningTools({ expected }: EvalCase, stage: Stage): Promise<Blame | undefined> {
+  const [first] = requiredCalls(expected);
+  const names = new Set(openingCalls(expected).map(({ functionName }) => functionName));
+  if (await awaitTool(stage, ({ name }) => !first || names.has(name))) return undefined;
+  const frames = stage.pipeline.host.frames();
+  // Otherwise, a page that failed to register its tools would pass every no-call case.
+  if (!first || frames.every(({ tools }) => tools.length === 0)) {
+    const message = pageObstacle(frames)?.message ?? 'There are no tools to offer the model.';
+    return { cause: 'page', message };
+  }
+  const waited = `after ${duration(EVAL_LIMITS.toolWaitMs)}`;
+  const message = `The model was not asked. ${noSuchTool(first.functionName, stage, waited)}`;
+  return { cause: stage.isMocked ? 'case' : 'page', message };
+}
+
+async function verdictOn(
+  { end, steps, attempts }: Performance,
+  { expected }: EvalCase,
+  stage: Stage,
+): Promise<Verdict> {
+  const judgement = await stage.runJob('judge', expected, attempts.map(toMadeCall));
+  const findings = judgement.map((row): Finding => {
+    const attempt = attempts[row.position ?? -1];
+    const incomplete = attempt && whyIncomplete(attempt.record);
+    return { ...row, attempt, faults: incomplete ? [...row.faults, incomplete] : row.faults };
+  });
+  const rows = findings.map((row) => stage.transcript.row(row.expected, row.attempt, row.faults));
+
   const denial = attempts.find(({ record }) => record.outcome === 'denied')?.record;
-  if (expectedCalls.some(({ functionName }) => functionName === denial?.tool)) {
-    return failure('denied', denial!.error!.message, verdict.rows);
+  if (callsOf(expected).some(({ functionName }) => functionName === denial?.tool)) {
+    return failure('denied', denial!.error!.message, rows);
   }
-  if (verdict.cause && (end.kind === 'untrusted' || end.kind === 'no-page')) {
-    return failure('page', end.message, verdict.rows);
+  const verdict = judged(rows);
+  // A page that left before the model was asked has tested nothing, even in a no-call case.
+  const isUnfinished = verdict.cause !== undefined || steps.length === 0;
+  if (isUnfinished && (end.kind === 'untrusted' || end.kind === 'no-page')) {
+    return failure('page', end.message, rows);
   }
-  const wasCutShort = end.kind === 'step-limit' || end.kind === 'repeating';
-  const message = wasCutShort ? end.message : undefined;
-  return { ...verdict, message, answer: transcript.text(answer) || undefined };
+  const blamed = blame(findings, steps, stage);
+  if (blamed) return failure(blamed.cause, blamed.message, rows);
+  if (steps.some(wroteCallAsText)) return failure('wrong', TEXT_CALL, rows);
+  const hitLimit = end.kind === 'step-limit' || end.kind === 'repeating';
+  return { ...verdict, message: hitLimit ? end.message : undefined };
+}
+
+function wroteCallAsText({ text, calls, offered }: Step): boolean {
+  const names = offered.flatMap(({ name, tool }) => [name, tool.name]);
+  return calls.length === 0 && hasTextCall(text, names);
 }
 
 async function perform(
@@ -72,20 +117,24 @@ async function perform(
   stage: Stage,
   options: ModelOptions,
 ): Promise<Performance> {
-  const agent = { ...options, ...endingAtDenial(stage), caller: 'eval' as const };
-  const attempts: Attempt[] = [];
-  let maxSteps = options.maxSteps ?? expectedCalls + EVAL_LIMITS.spareSteps;
+  const { debuggingTools, isMocked } = stage;
+  const agent = { ...options, ...endingAtDenial(stage), debuggingTools, caller: 'eval' as const };
+  const maxSteps = options.maxSteps ?? expectedCalls + EVAL_LIMITS.spareSteps;
+  const steps: Step[] = [];
+  const attempts: Performance['attempts'] = [];
   for (;;) {
-    const run = await runAgent({ ...agent, history, maxSteps });
-    for (const { asked, tool, record } of run.steps.flatMap(({ calls }) => calls)) {
-      const result = resultOf(record!, stage.isMocked);
-      attempts.push({ tool, args: asked.args, record: record!, result });
+    const run = await runAgent({ ...agent, history, maxSteps: maxSteps - steps.length });
+    for (const each of run.steps) {
+      const step = steps.push(each) - 1;
+      for (const { asked, tool, record } of each.calls) {
+        const result = resultOf(record!, isMocked);
+        attempts.push({ tool, args: asked.args, record: record!, result, step });
+      }
     }
     // The loop pauses at a repeated call, but a case may expect one.
     const goesOn = run.end.kind === 'repeating' && attempts.length <= expectedCalls;
-    if (!goesOn) return { ...run, attempts };
+    if (!goesOn) return { ...run, steps, attempts };
     history = run.history;
-    maxSteps -= run.steps.length;
   }
 }
 

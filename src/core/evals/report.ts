@@ -1,4 +1,5 @@
 import type { Outcome } from '../calls/record.ts';
+import type { Gap } from '../tools/gaps.ts';
 import { count } from '../wording.ts';
 
 export type Status = 'passed' | 'failed' | 'skipped';
@@ -21,10 +22,23 @@ export interface ShownCall {
   result?: string;
 }
 
+/** How a call ended. Each flag is there only where it holds. */
+export interface ActualCall extends ShownCall {
+  outcome: Outcome;
+  error?: string;
+  /** The call never reached its tool. */
+  sent?: false;
+  /** The call was sent and got no answer. */
+  mayHaveActed?: true;
+  dryRun?: true;
+  /** A form was filled in, but not submitted. */
+  unsubmitted?: true;
+}
+
 /** An expected call beside the call that was made. */
 export interface Row {
   expected?: ShownCall;
-  actual?: ShownCall & { outcome: Outcome; error?: string };
+  actual?: ActualCall;
   /** Empty where the call is as expected. */
   faults: string[];
 }
@@ -37,6 +51,12 @@ export interface Verdict {
   rows: Row[];
   /** The model's last words. */
   answer?: string;
+  /** What may be missing from the page's list of tools, or from the case. */
+  gaps?: Gap[];
+  /** The whole run was cut short before this one ended. The message says how. */
+  stopped?: true;
+  /** It failed for want of a password. Repeating it could lock an account. */
+  lacksPassword?: true;
 }
 
 /** One run of one case. */
@@ -50,7 +70,7 @@ export interface CaseResult {
 }
 
 export interface Score {
-  /** A case passes if each of its runs did. */
+  /** A case passes if each of its runs did, and none was cut short. */
   status: Status;
   cause?: Cause;
   passes: number;
@@ -80,8 +100,27 @@ export function scoreOf({ trials }: CaseResult): Score {
   const passes = trials.filter(({ status }) => status === 'passed').length;
   const wrong = trials.filter(({ cause }) => cause === 'wrong').length;
   const cause = wrong > 0 ? 'wrong' : trials.find((trial) => trial.cause)?.cause;
-  const status = cause ? 'failed' : passes > 0 ? 'passed' : 'skipped';
+  const status = cause ? 'failed' : passes > 0 && !wasStopped({ trials }) ? 'passed' : 'skipped';
   return { status, cause, passes, scored: passes + wrong };
+}
+
+export function wasStopped({ trials }: Pick<CaseResult, 'trials'>): boolean {
+  return trials.some(({ stopped }) => stopped);
+}
+
+/** Says that the run was cut short, if it was. */
+export function cutShortOf(results: readonly CaseResult[]): string | undefined {
+  const unfinished = results.filter(wasStopped).length;
+  if (unfinished === 0) return undefined;
+  return `The run was cut short: ${unfinished} of ${count(results.length, 'case')} did not finish.`;
+}
+
+export function gapsIn(results: readonly CaseResult[]): Gap[] {
+  return distinctGaps(results.flatMap(({ trials }) => trials.flatMap(({ gaps = [] }) => gaps)));
+}
+
+export function distinctGaps(gaps: readonly Gap[]): Gap[] {
+  return [...new Map(gaps.map((gap) => [gap.message, gap])).values()];
 }
 
 export function passRate({ passes, scored }: Score): number | undefined {
@@ -125,15 +164,25 @@ export function distinctTrials({ trials }: CaseResult): { trial: Trial; amount: 
       actual?.outcome,
       faults,
     ]);
-    const way = JSON.stringify([trial.status, trial.message, calls]);
+    const way = JSON.stringify([trial.status, trial.message, trial.gaps, calls]);
     ways.set(way, { trial, amount: (ways.get(way)?.amount ?? 0) + 1 });
   }
   return [...ways.values()].sort((a, b) => Number(!a.trial.cause) - Number(!b.trial.cause));
 }
 
-/** A call can be the expected one and still go wrong in the page, which a report must not hide. */
-export function mishapOf({ expected, actual, faults }: Row): string | undefined {
-  const isAccountedFor = faults.length > 0 || expected?.result !== undefined;
-  if (!actual || actual.outcome === 'ok' || isAccountedFor) return undefined;
-  return `${actual.functionName} failed (${actual.outcome}): ${actual.error}`;
+/** What a reader must know about a call that is as expected: it failed, or it did not take effect. */
+export function warningOf({ expected, actual, faults }: Row): string | undefined {
+  if (!actual || faults.length > 0) return undefined;
+  const { functionName, outcome, error } = actual;
+  if (actual.unsubmitted) return `The form of ${functionName} was filled in, but not submitted.`;
+  if (outcome !== 'ok' && expected?.result === undefined) {
+    return `${functionName} failed (${outcome}): ${error}`;
+  }
+  return actual.dryRun && `${functionName} was only a dry run.`;
+}
+
+/** Everything that qualifies a case's verdict, each once. */
+export function warningsOf(result: CaseResult): string[] {
+  const ofCalls = result.trials.flatMap(({ rows }) => rows.flatMap((row) => warningOf(row) ?? []));
+  return [...new Set(ofCalls), ...gapsIn([result]).map(({ message }) => message)];
 }

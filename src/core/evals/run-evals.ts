@@ -1,12 +1,16 @@
 import { pageObstacle } from '../agent/run-end.ts';
 import { messageOf } from '../errors.ts';
-import type { EvalCase } from './case.ts';
+import { gapsOf, type Gap } from '../tools/gaps.ts';
+import { listTools, type Frame } from '../tools/host.ts';
+import { requiredCalls, type EvalCase } from './case.ts';
 import { modelTest, SetupFault, type ModelOptions } from './model-test.ts';
-import { failure, skipped, type CaseResult, type Verdict } from './report.ts';
-import { requiredCalls, smokeTest } from './smoke.ts';
+import { distinctGaps, failure, skipped } from './report.ts';
+import type { CaseResult, Trial, Verdict } from './report.ts';
+import { smokeTest } from './smoke.ts';
 import { leavingFormsPending, type Stage } from './stage.ts';
+import { Transcript } from './transcript.ts';
 
-export interface EvalOptions extends Omit<Stage, 'pipeline'> {
+export interface EvalOptions extends Omit<Stage, 'pipeline' | 'transcript'> {
   runs: number;
   /** Absent for a smoke run. */
   agent?: ModelOptions;
@@ -16,48 +20,131 @@ export interface EvalOptions extends Omit<Stage, 'pipeline'> {
   onProgress?: (result: CaseResult, index: number, isDone: boolean) => void;
 }
 
-const STOPPED = skipped('Stopped.');
+const STOPPED = 'The run was stopped.';
 
 /** Runs the cases one after another. Never rejects: whatever goes wrong is a case's result. */
-export async function runEvals(
-  cases: readonly EvalCase[],
-  options: EvalOptions,
-): Promise<CaseResult[]> {
-  let hasSetupFault = false;
-  const reasonToSkip = (evalCase: EvalCase): Verdict | undefined => {
-    if (options.signal.aborted) return STOPPED;
-    if (hasSetupFault) return skipped('Not run, since the provider is not set up rightly.');
-    if (options.agent || requiredCalls(evalCase).length > 0) return undefined;
-    return skipped('It requires no call, so only a model can try it.');
-  };
-  const onThrow = (error: unknown): Verdict => {
-    hasSetupFault = error instanceof SetupFault;
-    return failure(hasSetupFault ? 'provider' : 'case', messageOf(error));
-  };
-
-  const results: CaseResult[] = [];
-  for (const [index, evalCase] of cases.entries()) {
-    let result: CaseResult = { name: evalCase.name, trials: [] };
-    do {
-      options.onProgress?.(result, index, false);
-      const startedAt = performance.now();
-      const verdict = reasonToSkip(evalCase) ?? (await runOnce(evalCase, options).catch(onThrow));
-      const durationMs = Math.round(performance.now() - startedAt);
-      const trial = { ...(options.signal.aborted ? STOPPED : verdict), durationMs };
-      result = { ...result, trials: [...result.trials, trial] };
-    } while (result.trials.length < options.runs && result.trials.at(-1)!.status !== 'skipped');
-    results.push(result);
-    options.onProgress?.(result, index, true);
-  }
-  return results;
+export function runEvals(cases: readonly EvalCase[], options: EvalOptions): Promise<CaseResult[]> {
+  return new Suite(cases, options.runs).run(options);
 }
 
-async function runOnce(evalCase: EvalCase, options: EvalOptions): Promise<Verdict> {
-  const pipeline = await options.fresh(evalCase).catch(messageOf);
-  if (typeof pipeline === 'string') return failure('page', pipeline);
-  await pipeline.host.settled(options.signal);
-  const obstacle = pageObstacle(pipeline.host.frames());
-  if (obstacle) return failure('page', obstacle.message);
-  const stage = { ...options, pipeline: leavingFormsPending(pipeline) };
-  return options.agent ? modelTest(evalCase, stage, options.agent) : smokeTest(evalCase, stage);
+/** One run of a list of cases. It can report at any moment, so a sudden end loses nothing. */
+export class Suite {
+  readonly transcript = new Transcript();
+  readonly #cases: readonly EvalCase[];
+  readonly #runs: number;
+  /** For each case that has begun. */
+  readonly #trials: Trial[][] = [];
+  #hasSetupFault = false;
+
+  constructor(cases: readonly EvalCase[], runs: number) {
+    this.#cases = cases;
+    this.#runs = runs;
+    this.transcript.learnCases(cases);
+  }
+
+  async run(options: Omit<EvalOptions, 'runs'>): Promise<CaseResult[]> {
+    for (const [index, evalCase] of this.#cases.entries()) {
+      const trials: Trial[] = [];
+      this.#trials.push(trials);
+      while (!this.#isFinished(trials)) {
+        options.onProgress?.(this.#resultOf(evalCase, trials), index, false);
+        const startedAt = performance.now();
+        const verdict = this.#reasonToSkip(evalCase, trials, options) ?? (await this.#try(evalCase, options));
+        trials.push({ ...verdict, durationMs: Math.round(performance.now() - startedAt) });
+      }
+      options.onProgress?.(this.#resultOf(evalCase, trials), index, true);
+    }
+    return this.results(STOPPED);
+  }
+
+  /** The results if the run ended now. `reason` goes to each case that has not finished. */
+  results(reason: string): CaseResult[] {
+    return this.#cases.map((evalCase, index) => {
+      const trials = this.#trials[index];
+      if (trials && this.#isFinished(trials)) return this.#resultOf(evalCase, trials);
+      const message = trials ? `${reason} This case was running, and may have acted.` : reason;
+      const last = { ...stopped(this.transcript.text(message)), durationMs: 0 };
+      return this.#resultOf(evalCase, [...(trials ?? []), last]);
+    });
+  }
+
+  #resultOf(evalCase: EvalCase, trials: Trial[]): CaseResult {
+    return { name: this.transcript.nameOf(evalCase), trials: [...trials] };
+  }
+
+  #isFinished(trials: Trial[]): boolean {
+    return trials.length >= this.#runs || trials.at(-1)?.status === 'skipped';
+  }
+
+  #reasonToSkip(
+    { expected }: EvalCase,
+    earlier: Trial[],
+    { signal, agent }: Pick<EvalOptions, 'signal' | 'agent'>,
+  ): Verdict | undefined {
+    if (signal.aborted) return stopped(STOPPED);
+    if (this.#hasSetupFault) return skipped('Not run, since the provider is not set up correctly.');
+    if (earlier.at(-1)?.lacksPassword) {
+      return skipped('Not run again, since more wrong passwords could lock the account.');
+    }
+    if (agent || requiredCalls(expected).length > 0) return undefined;
+    return skipped('It requires no call, so only a model can try it.');
+  }
+
+  async #try(evalCase: EvalCase, options: Omit<EvalOptions, 'runs'>): Promise<Verdict> {
+    const verdict = await this.#runOnce(evalCase, options).catch((error: unknown) => {
+      this.#hasSetupFault = error instanceof SetupFault;
+      return failure(this.#hasSetupFault ? 'provider' : 'case', messageOf(error));
+    });
+    if (!options.signal.aborted) return this.transcript.verdict(verdict);
+    // The calls that were made still count as facts, but not as faults.
+    const made = verdict.rows.filter(({ actual }) => actual);
+    const doubt = made.findLast(({ actual }) => actual!.mayHaveActed)?.actual;
+    const message = doubt ? `${STOPPED} ${doubt.functionName} was sent, and may have acted.` : STOPPED;
+    return { ...stopped(message), rows: made.map((row) => ({ ...row, faults: [] })) };
+  }
+
+  async #runOnce(evalCase: EvalCase, options: Omit<EvalOptions, 'runs'>): Promise<Verdict> {
+    const pipeline = await options.fresh(evalCase).catch(messageOf);
+    if (typeof pipeline === 'string') return failure('page', pipeline);
+    const { host } = pipeline;
+    await host.settled(options.signal);
+    const start = host.frames();
+    const obstacle = pageObstacle(start);
+    if (obstacle) return failure('page', obstacle.message);
+
+    const { transcript } = this;
+    const learnTools = (): void => transcript.learnTools(listTools(host.frames()));
+    const unsubscribe = host.subscribe(learnTools);
+    learnTools();
+    const stage = { ...options, transcript, pipeline: leavingFormsPending(pipeline) };
+    const verdict = await (
+      options.agent ? modelTest(evalCase, stage, options.agent) : smokeTest(evalCase, stage)
+    ).finally(unsubscribe);
+    return withPageState(verdict, start, host.frames());
+  }
+}
+
+function stopped(message: string): Verdict {
+  return { ...skipped(message), stopped: true };
+}
+
+/** Adds what was wrong with the page itself. */
+function withPageState(verdict: Verdict, start: readonly Frame[], end: readonly Frame[]): Verdict {
+  const { url, httpStatus = 200 } = start[0]!;
+  // Some hosts serve a working single-page app with 404, so the case is still tried.
+  const status: Gap[] =
+    httpStatus >= 400 ? [{ message: `The start page ${url} answered HTTP ${httpStatus}.` }] : [];
+  const isPagesFault = status[0] && (verdict.cause === 'wrong' || verdict.cause === 'page');
+  const gaps = distinctGaps([
+    ...(verdict.gaps ?? []),
+    ...(isPagesFault ? [] : status),
+    ...gapsOf(start),
+    ...(pageObstacle(end) ? [] : gapsOf(end)),
+  ]);
+  const message = [status[0]?.message, verdict.message].filter(Boolean).join(' ');
+  return {
+    ...verdict,
+    ...(isPagesFault && { cause: 'page', message }),
+    gaps: gaps.length > 0 ? gaps : undefined,
+  };
 }

@@ -1,45 +1,60 @@
 import { callUnderPolicy } from '../agent/policy.ts';
 import { pageObstacle } from '../agent/run-end.ts';
 import { parseJson } from '../json/parse.ts';
-import { nearest } from '../nearest.ts';
+import { gapsOf } from '../tools/gaps.ts';
 import { argumentsSchema, type Tool } from '../tools/tool.ts';
 import { duration } from '../wording.ts';
-import { callsOf, type EvalCase, type ExpectedCall } from './case.ts';
+import { requiredCalls, type EvalCase, type ExpectedCall } from './case.ts';
 import { exactText, isExactObject, type Exact } from './exact.ts';
 import { EVAL_LIMITS } from './limits.ts';
-import { resultOf, toMadeCall, type Attempt } from './made-call.ts';
-import { failure, judged, type Verdict } from './report.ts';
-import { awaitTool, toolNames, type Stage } from './stage.ts';
-import { Transcript } from './transcript.ts';
+import { resultOf, toMadeCall, whyIncomplete, type Attempt } from './made-call.ts';
+import { blamingPassword, passwordLackedBy } from './missing-password.ts';
+import { failure, judged, type Row, type Verdict } from './report.ts';
+import { awaitTool, noSuchTool, type Stage } from './stage.ts';
 
 /** A `result` with one of these keys is about a failure, so the case may well expect one. */
 const FAILURE_KEYS = ['error', 'isError', 'success', 'status', 'code'];
 
-export function requiredCalls({ expected }: EvalCase): ExpectedCall[] {
-  return callsOf(expected).filter(({ optional }) => !optional);
+interface SmokeStep {
+  call: ExpectedCall;
+  /** Absent if the page has no such tool. */
+  attempt?: Attempt;
+  faults: string[];
 }
 
 /** Makes the required calls in the order of the file, with no model, up to the first that fails. */
-export async function smokeTest(evalCase: EvalCase, stage: Stage): Promise<Verdict> {
-  const steps: { call: ExpectedCall; attempt?: Attempt; faults: string[] }[] = [];
-  for (const call of requiredCalls(evalCase)) {
+export async function smokeTest({ expected }: EvalCase, stage: Stage): Promise<Verdict> {
+  const steps: SmokeStep[] = [];
+  const waited = `after ${duration(EVAL_LIMITS.toolWaitMs)}`;
+  for (const call of requiredCalls(expected)) {
     const tool = await awaitTool(stage, ({ name }) => name === call.functionName);
     const attempt = tool && (await make(call, tool, stage));
-    const faults = attempt ? await faultsOf(call, attempt, stage) : [absence(call, stage)];
+    const faults = attempt
+      ? await faultsOf(call, attempt, stage)
+      : [noSuchTool(call.functionName, stage, waited)];
     steps.push({ call, attempt, faults });
-    if (faults.length > 0 || attempt?.record.outcome === 'denied') break;
+    if (attempt) stage.transcript.learnCall(tool, attempt.args);
+    if (faults.length > 0) break;
   }
 
-  const transcript = new Transcript(
-    evalCase,
-    steps.flatMap(({ attempt }) => attempt ?? []),
-  );
-  const rows = steps.map(({ call, attempt, faults }) => transcript.row(call, attempt, faults));
-  const last = rows.at(-1)!;
-  if (last.actual?.outcome === 'denied') return failure('denied', last.actual.error!, rows);
-  const wasUnreachable = !last.actual || last.actual.outcome === 'gone';
-  const obstacle = wasUnreachable && pageObstacle(stage.pipeline.host.frames());
-  return obstacle ? failure('page', obstacle.message, rows) : judged(rows);
+  const rows = steps.map(({ call, attempt, faults }) => stage.transcript.row(call, attempt, faults));
+  const verdict = verdictOn(steps.at(-1)!, rows, stage);
+  if (stage.isMocked) return verdict;
+  const lacks = steps.map(({ call, attempt }) => attempt && passwordLackedBy(call, attempt));
+  return blamingPassword(verdict, lacks.find(Boolean));
+}
+
+function verdictOn({ attempt, faults }: SmokeStep, rows: Row[], stage: Stage): Verdict {
+  const record = attempt?.record;
+  if (record?.outcome === 'denied') return failure('denied', record.error!.message, rows);
+  const isRefused = record?.outcome === 'invalid' && !record.unchecked;
+  if (isRefused || (record && !whyIncomplete(record))) return judged(rows);
+
+  const frames = stage.pipeline.host.frames();
+  const obstacle = pageObstacle(frames);
+  if (obstacle) return failure('page', obstacle.message, rows);
+  // A tool that is missing from a partial list may well exist.
+  return record || gapsOf(frames).length > 0 ? failure('page', faults[0]!, rows) : judged(rows);
 }
 
 async function make(call: ExpectedCall, tool: Tool, stage: Stage): Promise<Attempt> {
@@ -57,37 +72,22 @@ async function make(call: ExpectedCall, tool: Tool, stage: Stage): Promise<Attem
 }
 
 async function faultsOf(call: ExpectedCall, attempt: Attempt, stage: Stage): Promise<string[]> {
-  const {
-    result,
-    record: { outcome, error },
-  } = attempt;
-  if (outcome === 'denied') return [];
-  const ending = `The call failed (${outcome}): ${error?.message}`;
-  if (outcome !== 'ok' && outcome !== 'error' && outcome !== 'threw') return [ending];
-  const isFailure = !stage.isMocked && (outcome !== 'ok' || readsAsFailure(result));
-  if (isFailure && !mayExpectFailure(call.result, result)) {
-    return [error ? ending : `The result reports a failure: ${exactText(result)}`];
+  const { result, record } = attempt;
+  const incomplete = whyIncomplete(record);
+  if (incomplete) return [incomplete];
+  if (record.outcome !== 'ok' && !stage.isMocked && !mayExpectFailure(call.result, result)) {
+    return [`The call failed (${record.outcome}): ${record.error?.message}`];
   }
   if (call.result === undefined) return [];
-  const judgement = await stage.runJob('judge', { kind: 'ordered', members: [call] }, [
-    toMadeCall(attempt),
-  ]);
+  // The arguments are the case's own, so only the result is in question.
+  const made = { ...toMadeCall(attempt), dryRun: false };
+  const judgement = await stage.runJob('judge', { kind: 'ordered', members: [call] }, [made]);
   return judgement.flatMap(({ faults }) => faults);
 }
 
-/** The ways in which tools report a failure without the browser, or MCP, knowing of it. */
-function readsAsFailure(result: Exact): boolean {
-  if (typeof result === 'string') return /^\s*error[:\s]/i.test(result);
-  return isExactObject(result) && (result.success === false || typeof result.error === 'string');
-}
-
 function mayExpectFailure(expected: Exact | undefined, result: Exact): boolean {
-  if (typeof result === 'string') return expected !== undefined;
-  return isExactObject(expected) && FAILURE_KEYS.some((key) => Object.hasOwn(expected, key));
-}
-
-function absence({ functionName }: ExpectedCall, { pipeline, isMocked }: Stage): string {
-  const near = nearest(functionName, toolNames(pipeline.host));
-  const waited = isMocked ? '' : ` after ${duration(EVAL_LIMITS.toolWaitMs)}`;
-  return `There is no tool named ${functionName}${waited}.${near ? ` Did you mean ${near}?` : ''}`;
+  const keys = isExactObject(expected) ? Object.keys(expected) : undefined;
+  if (typeof result !== 'string') return FAILURE_KEYS.some((key) => keys?.includes(key));
+  // To accept any text is not to expect the text of a failure.
+  return expected !== undefined && !keys?.every((key) => key === '$any' || key === '$type');
 }

@@ -1,22 +1,25 @@
-import type { Policy } from '../agent/policy.ts';
-import type { CallRequest, Pipeline } from '../calls/pipeline.ts';
+import type { AgentPipeline, Policy } from '../agent/policy.ts';
+import type { CallRequest } from '../calls/pipeline.ts';
 import type { CallRecord } from '../calls/record.ts';
-import { listTools, type ToolHost } from '../tools/host.ts';
+import { nearest } from '../nearest.ts';
+import { listTools } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
 import { until } from '../tools/until.ts';
 import type { RunJob } from './jobs.ts';
 import { EVAL_LIMITS } from './limits.ts';
+import type { Transcript } from './transcript.ts';
 
-type Calls = Pick<Pipeline, 'host' | 'effectOf' | 'call'>;
-
-/** What one run of one case plays on. */
+/** Everything that one run of one case needs. */
 export interface Stage {
-  pipeline: Calls;
+  pipeline: AgentPipeline;
   policy: Policy;
   /** Its tools answer with the case's `mockOutput`, and never change. */
   isMocked: boolean;
   runJob: RunJob;
   signal: AbortSignal;
+  /** Offers the model the tools that are meant for developers, too. */
+  debuggingTools?: boolean;
+  transcript: Transcript;
 }
 
 /** A page may register a tool a moment after it loads, or after the call before. */
@@ -33,12 +36,16 @@ export async function awaitTool(
   return tool;
 }
 
-export function toolNames(host: ToolHost): string[] {
-  return listTools(host.frames()).map(({ name }) => name);
+/** Says that the page has no such tool, and suggests the nearest name. */
+export function noSuchTool(name: string, { pipeline, isMocked }: Stage, when: string): string {
+  const names = listTools(pipeline.host.frames()).map((tool) => tool.name);
+  const near = nearest(name, names);
+  const hint = near ? ` Did you mean ${near}?` : '';
+  return `There is no tool named ${name}${isMocked ? '' : ` ${when}`}.${hint}`;
 }
 
-/** Nobody submits a form during an eval: such a call ends, with the words that evals files expect. */
-export function leavingFormsPending(pipeline: Calls): Calls {
+/** Nobody submits a form during an eval, so such a call ends with the text that evals files expect. */
+export function leavingFormsPending(pipeline: AgentPipeline): AgentPipeline {
   async function call(request: CallRequest): Promise<CallRecord> {
     const patience = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -52,8 +59,8 @@ export function leavingFormsPending(pipeline: Calls): Calls {
       },
     });
     clearTimeout(timer);
-    if (!patience.signal.aborted || record.outcome !== 'cancelled') return record;
+    if (!patience.signal.aborted || !record.unsubmitted || record.outcome !== 'cancelled') return record;
     return { ...record, outcome: 'ok', error: undefined, result: 'pending form submission' };
   }
-  return { host: pipeline.host, effectOf: pipeline.effectOf, call };
+  return { ...pipeline, call };
 }
