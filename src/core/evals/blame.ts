@@ -1,9 +1,7 @@
 import type { Step } from '../agent/step.ts';
 import { fromPointer } from '../json/pointer.ts';
 import { listTools } from '../tools/host.ts';
-import type { ExpectedCall } from './case.ts';
-import { isConstraint } from './constraint.ts';
-import type { Exact, ExactObject } from './exact.ts';
+import { givesValueAt, type ExpectedCall } from './case.ts';
 import type { JudgedCall } from './judge.ts';
 import { whyIncomplete, type Attempt } from './made-call.ts';
 import type { Cause } from './report.ts';
@@ -47,23 +45,13 @@ function blameForCall({ record }: Attempt, expected: ExpectedCall | undefined): 
   const { tool, outcome, error, problems = [] } = record;
   if (outcome === 'invalid' && !record.unchecked) {
     const args = expected?.arguments;
-    if (!problems.some(({ pointer }) => isLiteralAt(args, fromPointer(pointer)))) return undefined;
+    if (!problems.some(({ pointer }) => givesValueAt(args, fromPointer(pointer)))) return undefined;
     const message = `The case expects arguments that ${tool} refuses: ${error?.message}`;
     return { cause: 'case', message };
   }
   if (outcome === 'threw') return { cause: 'page', message: `${tool} threw: ${error?.message}` };
   const message = whyIncomplete(record);
   return message === undefined ? undefined : { cause: 'page', message };
-}
-
-/** Whether the case itself gives this very value. */
-function isLiteralAt(expected: Exact | undefined, [key, ...rest]: string[]): boolean {
-  if (typeof expected !== 'object' || expected === null) {
-    return key === undefined && expected !== undefined;
-  }
-  if (isConstraint(expected)) return Object.hasOwn(expected, '$eq');
-  const isGiven = key !== undefined && Object.hasOwn(expected, key);
-  return isGiven && isLiteralAt((expected as ExactObject)[key], rest);
 }
 
 function blameForAbsence(name: string, due: Step, stage: Stage): Blame {

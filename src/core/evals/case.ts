@@ -1,3 +1,4 @@
+import { isConstraint } from './constraint.ts';
 import type { Exact, ExactObject } from './exact.ts';
 
 /** The conversation so far. Its calls are history: they are neither run nor scored. */
@@ -30,6 +31,16 @@ export interface EvalCase {
   messages: EvalMessage[];
   /** The file's `expectedCall`. With no members, no tool may be called. */
   expected: ExpectedGroup;
+}
+
+/** Whether a matcher gives the very value at this path, rather than leave it open. */
+export function givesValueAt(matcher: Exact | undefined, [key, ...rest]: readonly string[]): boolean {
+  if (typeof matcher !== 'object' || matcher === null) {
+    return key === undefined && matcher !== undefined;
+  }
+  if (isConstraint(matcher)) return Object.hasOwn(matcher, '$eq');
+  const isGiven = key !== undefined && Object.hasOwn(matcher, key);
+  return isGiven && givesValueAt((matcher as ExactObject)[key], rest);
 }
 
 /** The calls with which a run may begin. */

@@ -1,6 +1,6 @@
-import { passRate, scoreOf, type CaseResult } from './report.ts';
+import { passRate, scoreOf, wasStopped, type CaseResult } from './report.ts';
 
-/** `unknown`: one of the runs lacks the case, or could not judge it. */
+/** `unknown`: one of the runs lacks the case, did not finish it, or could not judge it. */
 export type Change = 'worse' | 'better' | 'same' | 'unknown';
 
 export interface ComparedCase<Result> {
@@ -35,7 +35,7 @@ function byKey<Result extends CaseResult>(results: readonly Result[]): Map<strin
 }
 
 function changeOf(...results: (CaseResult | undefined)[]): Change {
-  const [before, after] = results.map((result) => result && passRate(scoreOf(result)));
+  const [before, after] = results.map((result) => result && !wasStopped(result) ? passRate(scoreOf(result)) : undefined);
   if (before === undefined || after === undefined) return 'unknown';
   if (after === before) return 'same';
   return after > before ? 'better' : 'worse';

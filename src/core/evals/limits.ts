@@ -4,6 +4,7 @@ const MB = 1024 * 1024;
 export const EVAL_LIMITS = {
   callsPerCase: 1000,
   caseDepth: 64,
+  nameChars: 200,
   /** For matching one run of a case, or for making one call's sample arguments. */
   matchMs: 5000,
   /** Partial orders tried for the unordered groups of one case. */
@@ -18,5 +19,10 @@ export const EVAL_LIMITS = {
   /** The panel keeps its file and its runs in the browser's storage. */
   panelFileSize: MB,
   keptRuns: 20,
+  /** A run keeps this many tools, and up to this size of them in full. */
+  keptTools: 1000,
+  keptToolsSize: MB / 4,
+  /** Of the description of a tool that is not kept in full. */
+  summaryChars: 1000,
   keptRunsSize: 3 * MB,
 } as const;

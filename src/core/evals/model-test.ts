@@ -56,8 +56,8 @@ export async function modelTest(
     return failure('provider', end.message, made);
   }
   const verdict = await verdictOn(run, evalCase, stage);
-  const answer = stage.transcript.text(run.answer) || undefined;
-  return blamingPassword({ ...verdict, answer }, maskedPasswordIn(evalCase));
+  const lack = stage.isMocked ? undefined : maskedPasswordIn(evalCase);
+  return blamingPassword({ ...verdict, answer: run.answer || undefined }, lack);
 }
 
 /** Waits for a tool with which the case can begin, as a smoke run does. Says why if none comes. */

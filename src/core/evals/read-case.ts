@@ -45,7 +45,7 @@ function nameOf(value: Exact): string | undefined {
   const name = [value.name, ...messages.map(({ content }) => content)].find(
     (text): text is string => typeof text === 'string' && text.trim() !== '',
   );
-  return name && shorten(name, 200);
+  return name && shorten(name, EVAL_LIMITS.nameChars);
 }
 
 function readFields(fields: ExactObject): Omit<EvalCase, 'name'> {

@@ -1,5 +1,6 @@
 import { pageObstacle } from '../agent/run-end.ts';
 import { messageOf } from '../errors.ts';
+import { Masker } from '../secrets/masker.ts';
 import { gapsOf, type Gap } from '../tools/gaps.ts';
 import { listTools, type Frame } from '../tools/host.ts';
 import { requiredCalls, type EvalCase } from './case.ts';
@@ -29,17 +30,17 @@ export function runEvals(cases: readonly EvalCase[], options: EvalOptions): Prom
 
 /** One run of a list of cases. It can report at any moment, so a sudden end loses nothing. */
 export class Suite {
-  readonly transcript = new Transcript();
+  readonly transcript: Transcript;
   readonly #cases: readonly EvalCase[];
   readonly #runs: number;
   /** For each case that has begun. */
   readonly #trials: Trial[][] = [];
   #hasSetupFault = false;
 
-  constructor(cases: readonly EvalCase[], runs: number) {
+  constructor(cases: readonly EvalCase[], runs: number, masker = new Masker()) {
     this.#cases = cases;
     this.#runs = runs;
-    this.transcript.learnCases(cases);
+    this.transcript = new Transcript(cases, masker);
   }
 
   async run(options: Omit<EvalOptions, 'runs'>): Promise<CaseResult[]> {

@@ -40,7 +40,7 @@ export async function smokeTest({ expected }: EvalCase, stage: Stage): Promise<V
   const rows = steps.map(({ call, attempt, faults }) => stage.transcript.row(call, attempt, faults));
   const verdict = verdictOn(steps.at(-1)!, rows, stage);
   if (stage.isMocked) return verdict;
-  const lacks = steps.map(({ call, attempt }) => attempt && passwordLackedBy(call, attempt));
+  const lacks = steps.map(({ call, attempt }) => attempt && passwordLackedBy(call, attempt, stage.transcript));
   return blamingPassword(verdict, lacks.find(Boolean));
 }
 

@@ -1,6 +1,7 @@
 import { createScanner, parseTree, type Node } from 'jsonc-parser';
 import { parseJson } from '../json/parse.ts';
 import type { Path } from '../json/pointer.ts';
+import { afterInsert, afterRemove, movedTo, type Follow } from './follow.ts';
 
 /**
  * The text of a JSON file, edited in place. All that an edit does not touch stays byte for byte:
@@ -8,11 +9,14 @@ import type { Path } from '../json/pointer.ts';
  */
 export class Source {
   readonly text: string;
+  /** Where a value of the original text is after the edits that led here, unless it was removed. */
+  readonly follow: Follow;
   #tree?: Node;
 
   /** The text must parse. */
-  constructor(text: string) {
+  constructor(text: string, follow: Follow = (path) => path) {
     this.text = text;
+    this.follow = follow;
   }
 
   /** The text of the value at `path`, moved to the left margin. */
@@ -48,6 +52,26 @@ export class Source {
 
   /** Adds an item to the array at `path`, which is made if it is absent or null. */
   insert(path: Path, index: number, json: string): Source {
+    return this.#then(this.#inserted(path, index, json), afterInsert(path, index));
+  }
+
+  remove(path: Path): Source {
+    return this.#then(this.#removed(path), afterRemove(path));
+  }
+
+  renameKey(path: Path, key: string): Source {
+    const name = this.#find(path)!.parent!.children![0]!;
+    const renamed = this.#splice(name.offset, endOf(name), JSON.stringify(key));
+    return this.#then(renamed, (each) => movedTo(each, path, path.with(-1, key)) ?? each);
+  }
+
+  /** `index` counts the items of the array at `to` once the moved one has left its place. */
+  move(from: Path, to: Path, index: number): Source {
+    const moved = new Source(this.text).remove(from).insert(to, index, this.get(from)!);
+    return this.#then(moved, (each) => movedTo(each, from, [...to, index]) ?? moved.follow(each));
+  }
+
+  #inserted(path: Path, index: number, json: string): Source {
     const array = this.#find(path);
     if (array?.type !== 'array') return this.set(path, '[]').set([...path, 0], json);
     const [previous, next] = [array.children![index - 1], array.children![index]];
@@ -61,22 +85,19 @@ export class Source {
     );
   }
 
-  remove(path: Path): Source {
+  #removed(path: Path): Source {
     const node = this.#find(path);
     if (!node) return this;
     const entry = node.parent!.type === 'property' ? node.parent! : node;
     // An earlier duplicate of the key would show through.
-    return entry === node ? this.#without(entry) : this.#without(entry).remove(path);
+    return entry === node ? this.#without(entry) : this.#without(entry).#removed(path);
   }
 
-  renameKey(path: Path, key: string): Source {
-    const name = this.#find(path)!.parent!.children![0]!;
-    return this.#splice(name.offset, endOf(name), JSON.stringify(key));
-  }
-
-  /** `index` counts the items of the array at `to` once the moved one has left its place. */
-  move(from: Path, to: Path, index: number): Source {
-    return this.remove(from).insert(to, index, this.get(from)!);
+  #then({ text }: Source, step: Follow): Source {
+    return new Source(text, (path) => {
+      const before = this.follow(path);
+      return before && step(before);
+    });
   }
 
   #find(path: Path): Node | undefined {
@@ -123,7 +144,7 @@ export class Source {
   #splice(from: number, to: number, text: string, indent = ''): Source {
     const lineBreak = this.text.includes('\r\n') ? '\r\n' : '\n';
     const placed = text.replace(/\r?\n/g, lineBreak + indent);
-    return new Source(this.text.slice(0, from) + placed + this.text.slice(to));
+    return new Source(this.text.slice(0, from) + placed + this.text.slice(to), this.follow);
   }
 
   #indentAt({ offset }: Node): string {
