@@ -2,6 +2,8 @@ import { runAgent, type AgentOptions } from '../agent/loop.ts';
 import type { Message } from '../agent/model.ts';
 import { pageObstacle, type RunEnd } from '../agent/run-end.ts';
 import type { Step } from '../agent/step.ts';
+import { listTools } from '../tools/host.ts';
+import { explainNoTools } from '../tools/why-no-tools.ts';
 import { duration } from '../wording.ts';
 import { blame, type Blame, type Finding } from './blame.ts';
 import { callsOf, openingCalls, requiredCalls, type EvalCase } from './case.ts';
@@ -47,7 +49,7 @@ export async function modelTest(
   const missing = await awaitOpeningTools(evalCase, stage);
   if (missing) return failure(missing.cause, missing.message);
 
-  const run = await perform(history, callsOf(evalCase.expected).length, stage, options);
+  const run = await perform(history, evalCase, stage, options);
   const { end, attempts } = run;
   for (const { tool, args } of attempts) stage.transcript.learnCall(tool, args);
   if (end.kind === 'failed') {
@@ -60,17 +62,19 @@ export async function modelTest(
   return blamingPassword({ ...verdict, answer: run.answer || undefined }, lack);
 }
 
-/** Waits for a tool with which the case can begin, as a smoke run does. Says why if none comes. */
+/** Waits for the first tool that the case needs, as a smoke run does. Says why the case cannot begin. */
 async function awaitOpeningTools({ expected }: EvalCase, stage: Stage): Promise<Blame | undefined> {
   const [first] = requiredCalls(expected);
-  const names = new Set(openingCalls(expected).map(({ functionName }) => functionName));
-  if (await awaitTool(stage, ({ name }) => !first || names.has(name))) return undefined;
+  if (await awaitTool(stage, ({ name }) => !first || name === first.functionName)) return undefined;
   const frames = stage.pipeline.host.frames();
+  const names = new Set(listTools(frames).map(({ name }) => name));
   // Otherwise, a page that failed to register its tools would pass every no-call case.
-  if (!first || frames.every(({ tools }) => tools.length === 0)) {
-    const message = pageObstacle(frames)?.message ?? 'There are no tools to offer the model.';
-    return { cause: 'page', message };
+  if (!first || names.size === 0) {
+    const noTools = ['There are no tools to offer the model.', ...explainNoTools(frames)].join(' ');
+    return { cause: 'page', message: pageObstacle(frames)?.message ?? noTools };
   }
+  // Another call may bring the tool.
+  if (openingCalls(expected).some(({ functionName }) => names.has(functionName))) return undefined;
   const waited = `after ${duration(EVAL_LIMITS.toolWaitMs)}`;
   const message = `The model was not asked. ${noSuchTool(first.functionName, stage, waited)}`;
   return { cause: stage.isMocked ? 'case' : 'page', message };
@@ -113,12 +117,13 @@ function wroteCallAsText({ text, calls, offered }: Step): boolean {
 
 async function perform(
   history: Message[],
-  expectedCalls: number,
+  evalCase: EvalCase,
   stage: Stage,
   options: ModelOptions,
 ): Promise<Performance> {
-  const { debuggingTools, isMocked } = stage;
-  const agent = { ...options, ...endingAtDenial(stage), debuggingTools, caller: 'eval' as const };
+  const { policy, debuggingTools, isMocked } = stage;
+  const expectedCalls = callsOf(evalCase.expected).length;
+  const agent = { ...options, ...followingCase(evalCase, stage), policy, debuggingTools, caller: 'eval' as const };
   const maxSteps = options.maxSteps ?? expectedCalls + EVAL_LIMITS.spareSteps;
   const steps: Step[] = [];
   const attempts: Performance['attempts'] = [];
@@ -138,21 +143,21 @@ async function perform(
   }
 }
 
-/** What a model does after a denial says nothing about the case, and would cost tokens. */
-function endingAtDenial({
-  pipeline,
-  policy,
-  signal,
-}: Stage): Pick<Stage, 'pipeline' | 'policy' | 'signal'> {
+/** After each required call, waits for the tool of the next, which that call may bring late. */
+function followingCase({ expected }: EvalCase, stage: Stage): Pick<Stage, 'pipeline' | 'signal'> {
+  const pending = requiredCalls(expected).map(({ functionName }) => functionName);
   const denied = new AbortController();
-  const call: typeof pipeline.call = async (request) => {
-    const record = await pipeline.call(request);
+  const call: Stage['pipeline']['call'] = async (request) => {
+    const record = await stage.pipeline.call(request);
+    // What a model does after a denial says nothing about the case, and would cost tokens.
     if (record.outcome === 'denied') denied.abort();
+    const at = record.outcome === 'ok' && !record.dryRun ? pending.indexOf(record.tool) : -1;
+    if (at >= 0) pending.splice(at, 1);
+    if (at >= 0 && pending.length > 0) await awaitTool(stage, ({ name }) => name === pending[0]);
     return record;
   };
   return {
-    pipeline: { ...pipeline, call },
-    policy,
-    signal: AbortSignal.any([signal, denied.signal]),
+    pipeline: { ...stage.pipeline, call },
+    signal: AbortSignal.any([stage.signal, denied.signal]),
   };
 }

@@ -102,7 +102,7 @@ function renames(removed: SeenTool[], added: SeenTool[]): Map<SeenTool, SeenTool
   const formerOf = new Map<SeenTool, SeenTool>();
   const keys = [
     ({ description }: SeenTool) => description,
-    ({ schemaHash: hash, rest }: SeenTool) => (rest && parametersOf({ name: '', description: '', ...rest }).length > 0 ? hash : ''),
+    ({ schemaHash: hash, rest }: SeenTool) => (rest && parametersOf(rest).length > 0 ? hash : ''),
   ];
   for (const keyOf of keys) {
     const paired = new Set([...formerOf].flat());

@@ -11,8 +11,7 @@ import { smokeTest } from './smoke.ts';
 import { leavingFormsPending, type Stage } from './stage.ts';
 import { Transcript } from './transcript.ts';
 
-export interface EvalOptions extends Omit<Stage, 'pipeline' | 'transcript'> {
-  runs: number;
+export interface SuiteOptions extends Omit<Stage, 'pipeline' | 'transcript'> {
   /** Absent for a smoke run. */
   agent?: ModelOptions;
   /** Gives a new page, or a new copy of a module, for one run of a case. */
@@ -21,10 +20,10 @@ export interface EvalOptions extends Omit<Stage, 'pipeline' | 'transcript'> {
   onProgress?: (result: CaseResult, index: number, isDone: boolean) => void;
 }
 
-const STOPPED = 'The run was stopped.';
+export const STOPPED = 'The run was stopped.';
 
 /** Runs the cases one after another. Never rejects: whatever goes wrong is a case's result. */
-export function runEvals(cases: readonly EvalCase[], options: EvalOptions): Promise<CaseResult[]> {
+export function runEvals(cases: readonly EvalCase[], options: SuiteOptions & { runs: number }): Promise<CaseResult[]> {
   return new Suite(cases, options.runs).run(options);
 }
 
@@ -43,7 +42,7 @@ export class Suite {
     this.transcript = new Transcript(cases, masker);
   }
 
-  async run(options: Omit<EvalOptions, 'runs'>): Promise<CaseResult[]> {
+  async run(options: SuiteOptions): Promise<CaseResult[]> {
     for (const [index, evalCase] of this.#cases.entries()) {
       const trials: Trial[] = [];
       this.#trials.push(trials);
@@ -80,7 +79,7 @@ export class Suite {
   #reasonToSkip(
     { expected }: EvalCase,
     earlier: Trial[],
-    { signal, agent }: Pick<EvalOptions, 'signal' | 'agent'>,
+    { signal, agent }: SuiteOptions,
   ): Verdict | undefined {
     if (signal.aborted) return stopped(STOPPED);
     if (this.#hasSetupFault) return skipped('Not run, since the provider is not set up correctly.');
@@ -91,7 +90,7 @@ export class Suite {
     return skipped('It requires no call, so only a model can try it.');
   }
 
-  async #try(evalCase: EvalCase, options: Omit<EvalOptions, 'runs'>): Promise<Verdict> {
+  async #try(evalCase: EvalCase, options: SuiteOptions): Promise<Verdict> {
     const verdict = await this.#runOnce(evalCase, options).catch((error: unknown) => {
       this.#hasSetupFault = error instanceof SetupFault;
       return failure(this.#hasSetupFault ? 'provider' : 'case', messageOf(error));
@@ -104,7 +103,7 @@ export class Suite {
     return { ...stopped(message), rows: made.map((row) => ({ ...row, faults: [] })) };
   }
 
-  async #runOnce(evalCase: EvalCase, options: Omit<EvalOptions, 'runs'>): Promise<Verdict> {
+  async #runOnce(evalCase: EvalCase, options: SuiteOptions): Promise<Verdict> {
     const pipeline = await options.fresh(evalCase).catch(messageOf);
     if (typeof pipeline === 'string') return failure('page', pipeline);
     const { host } = pipeline;

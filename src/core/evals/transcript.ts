@@ -26,6 +26,9 @@ export class Transcript {
     const written = cases.flatMap(writtenCalls);
     this.#written = groupBy(written, ({ name }) => name);
     for (const { args } of written) this.#masker.learnArguments({}, args);
+    for (const message of cases.flatMap(({ messages }) => messages)) {
+      if (message.type === 'message') this.#masker.learnText(message.content);
+    }
   }
 
   /** A schema marks more of the cases' arguments as secret, whether or not its tool is called. */

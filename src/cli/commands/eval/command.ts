@@ -1,10 +1,11 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { EVAL_LIMITS } from '../../../core/evals/limits.ts';
 import { addModelOptions, type ModelOptions } from '../../model-options.ts';
-import { addApprovalOptions, addExamples, addTargetOptions } from '../../options.ts';
-import { positiveInteger, type ApprovalOptions, type TargetOptions } from '../../options.ts';
+import { addApprovalOptions, addExamples, addGapsOption, addTargetOptions } from '../../options.ts';
+import { positiveInteger } from '../../options.ts';
+import type { ApprovalOptions, GapsOptions, TargetOptions } from '../../options.ts';
 
-export interface EvalFlags extends TargetOptions, ModelOptions, ApprovalOptions {
+export interface EvalFlags extends TargetOptions, ModelOptions, ApprovalOptions, GapsOptions {
   smoke?: boolean;
   runs: number;
   format: 'text' | 'json' | 'junit';
@@ -36,6 +37,7 @@ export function addEvalCommand(program: Command): void {
     .action(async (target: string, file: string, flags: EvalFlags) =>
       (await import('./run.ts')).run(target, file, flags),
     );
+  addGapsOption(command);
   addApprovalOptions(command);
   addModelOptions(command);
   addTargetOptions(command);

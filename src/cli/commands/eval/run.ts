@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import type { Step } from '../../../core/agent/step.ts';
-import { InputError } from '../../../core/errors.ts';
+import { InputError, messageOf } from '../../../core/errors.ts';
 import type { EvalCase } from '../../../core/evals/case.ts';
 import { JOBS, type RunJob } from '../../../core/evals/jobs.ts';
 import { jsonReport } from '../../../core/evals/json-report.ts';
@@ -8,12 +9,15 @@ import { junitReport } from '../../../core/evals/junit-report.ts';
 import { EVAL_LIMITS } from '../../../core/evals/limits.ts';
 import { mockHost } from '../../../core/evals/mock-host.ts';
 import { readCases } from '../../../core/evals/read-file.ts';
-import { totalsOf, type CaseResult } from '../../../core/evals/report.ts';
-import { runEvals, type EvalOptions } from '../../../core/evals/run-evals.ts';
+import { cutShortOf, gapsIn, totalsOf, type CaseResult } from '../../../core/evals/report.ts';
+import { STOPPED, Suite, type SuiteOptions } from '../../../core/evals/run-evals.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { duration } from '../../../core/wording.ts';
 import { policyFromFlags, terminalPolicy } from '../../approval.ts';
+import { onInterrupt } from '../../browser/close.ts';
 import { withDeadline } from '../../deadline.ts';
+import { adviceOnGaps } from '../../gaps.ts';
+import { commandMasker } from '../../masker.ts';
 import { modelFrom } from '../../model-options.ts';
 import { print, printJson, warn } from '../../output.ts';
 import { createPipeline } from '../../pipeline.ts';
@@ -22,6 +26,9 @@ import type { Target } from '../../target/target.ts';
 import { withTarget } from '../../target/with-target.ts';
 import type { EvalFlags } from './command.ts';
 import { progressReporter, textReport } from './text-report.ts';
+
+const CRASHED = 'The command ended unexpectedly.';
+const STOP_GRACE_MS = 1000;
 
 const runJob: RunJob = async (name, ...args) =>
   withDeadline(EVAL_LIMITS.matchMs, () => Reflect.apply(JOBS[name], undefined, args) as never);
@@ -34,22 +41,54 @@ export async function run(spec: string, path: string, flags: EvalFlags): Promise
     ? undefined
     : { model: await modelFrom(flags), maxSteps: flags.maxSteps, onStep: reportRetry };
 
-  const results = await withTarget(spec, flags, ['page', 'module', 'file'], (target) => {
-    const isMocked = target.kind === 'file';
-    return runEvals(cases, {
-      runs: flags.runs,
-      agent,
-      // Nothing runs, so there is nothing to approve.
-      policy: isMocked ? async () => true : policy,
-      isMocked,
-      runJob,
-      signal: new AbortController().signal,
-      fresh: freshStarts(target, flags),
-      onProgress: progressReporter(cases.length, flags.runs),
-    });
+  const suite = new Suite(cases, flags.runs, commandMasker);
+  const stopper = new AbortController();
+  const options = {
+    agent,
+    policy,
+    debuggingTools: flags.debuggingTools,
+    isMocked: false,
+    runJob,
+    signal: stopper.signal,
+  };
+  let running: Promise<unknown> | undefined;
+  let owesReport = true;
+  /** However the command ends, it reports once. `reason` goes to the cases that did not finish. */
+  const report = (reason: string): void => {
+    if (owesReport) printReport(suite.results(reason), flags, basename(fileName));
+    owesReport = false;
+  };
+  process.once('exit', () => report(CRASHED));
+  onInterrupt(async () => {
+    stopper.abort();
+    // A page that is still loading ignores the signal.
+    await Promise.race([running, setTimeout(STOP_GRACE_MS)]);
+    report(STOPPED);
   });
-  printReport(results, flags.format, basename(fileName));
-  if (totalsOf(results).failed > 0) process.exitCode = 1;
+
+  try {
+    await withTarget(spec, flags, ['page', 'module', 'file'], async (target) => {
+      const onProgress = progressReporter(cases.length, flags.runs);
+      running = suite.run({
+        ...options,
+        // Nothing runs, so there is nothing to approve.
+        ...(target.kind === 'file' && { isMocked: true, policy: async () => true }),
+        fresh: freshStarts(target, flags),
+        onProgress: (...progress) => stopper.signal.aborted || onProgress(...progress),
+      });
+      await running;
+      report(STOPPED);
+      for (const advice of adviceOnGaps(target.host.frames())) warn(advice);
+    });
+  } catch (error) {
+    if (error instanceof InputError) owesReport = false;
+    // A target that does not open fails every case, and CI still needs a report.
+    else if (!running && !stopper.signal.aborted) {
+      await suite.run({ ...options, fresh: () => Promise.reject(error) });
+    }
+    report(`${CRASHED} ${messageOf(error)}`);
+    throw error;
+  }
 }
 
 function chosen(cases: EvalCase[], text = ''): EvalCase[] {
@@ -58,7 +97,7 @@ function chosen(cases: EvalCase[], text = ''): EvalCase[] {
   return found;
 }
 
-function freshStarts(target: Target, { smoke = false, timeout }: EvalFlags): EvalOptions['fresh'] {
+function freshStarts(target: Target, { smoke = false, timeout }: EvalFlags): SuiteOptions['fresh'] {
   let isUsed = false;
   return async (evalCase) => {
     const opened = isUsed ? await target.fresh() : target.host;
@@ -72,11 +111,10 @@ function reportRetry({ retry }: Step): void {
   if (retry) warn(`${retry.reason} Trying again in ${duration(retry.waitMs)}.`);
 }
 
-function printReport(results: CaseResult[], format: EvalFlags['format'], suite: string): void {
+function printReport(results: CaseResult[], { format, failOnGaps }: EvalFlags, name: string): void {
+  const layout = { width: process.stdout.columns || 100, isBrief: process.stdout.isTTY };
   if (format === 'json') printJson(jsonReport(results));
-  else if (format === 'junit') print(junitReport(results, suite));
-  else
-    print(
-      textReport(results, { width: process.stdout.columns || 100, isBrief: process.stdout.isTTY }),
-    );
+  else print(format === 'junit' ? junitReport(results, name) : textReport(results, layout));
+  const hasFailed = totalsOf(results).failed > 0 || cutShortOf(results) !== undefined;
+  if (hasFailed || (failOnGaps && gapsIn(results).length > 0)) process.exitCode ||= 1;
 }

@@ -1,13 +1,7 @@
-import {
-  callText,
-  CAUSE_LABELS,
-  mishapOf,
-  scoreOf,
-  summaryOf,
-} from '../../../core/evals/report.ts';
-import { distinctTrials } from '../../../core/evals/report.ts';
+import { callText, CAUSE_LABELS, cutShortOf, distinctTrials } from '../../../core/evals/report.ts';
+import { gapsIn, scoreOf, summaryOf, warningOf, wasStopped } from '../../../core/evals/report.ts';
 import type { CaseResult, Row, Score, Trial } from '../../../core/evals/report.ts';
-import type { EvalOptions } from '../../../core/evals/run-evals.ts';
+import type { SuiteOptions } from '../../../core/evals/run-evals.ts';
 import { count } from '../../../core/wording.ts';
 import { colors, errorColors, plainLine, report } from '../../output.ts';
 import { sideBySide } from './columns.ts';
@@ -18,7 +12,7 @@ const INDENT = '    ';
 const QUIET_MS = 3000;
 
 /** A line for each case as it ends, and between its runs where they are slow. */
-export function progressReporter(total: number, runs: number): EvalOptions['onProgress'] {
+export function progressReporter(total: number, runs: number): Required<SuiteOptions>['onProgress'] {
   let lastLineAt = Date.now();
   return (result, index, isDone) => {
     const done = result.trials.length;
@@ -44,7 +38,9 @@ export function textReport(results: readonly CaseResult[], { width, isBrief }: L
     if (details.length > 0) return ['', headline(result, colors), ...details, ''];
     return isBrief ? [] : [headline(result, colors)];
   });
-  return ['', ...lines, '', colors.bold(summaryOf(results))]
+  const doubts = [...gapsIn(results).map(({ message }) => `gap: ${message}`), cutShortOf(results)];
+  const warnings = doubts.flatMap((doubt) => (doubt ? colors.yellow(plainLine(doubt)) : []));
+  return ['', ...lines, '', ...warnings, colors.bold(summaryOf(results))]
     .filter((line, index, all) => line !== '' || all[index - 1] !== '')
     .join('\n');
 }
@@ -60,7 +56,7 @@ function detailLines(result: CaseResult, width: number): string[] {
 }
 
 function needsLook({ status, rows }: Trial): boolean {
-  return status !== 'passed' || rows.some((row) => mishapOf(row) !== undefined);
+  return status !== 'passed' || rows.some((row) => warningOf(row) !== undefined);
 }
 
 function headline(result: CaseResult, paint: Colors): string {
@@ -69,6 +65,7 @@ function headline(result: CaseResult, paint: Colors): string {
   const notes = [
     result.trials.length > 1 && scored > 0 && `${passes}/${scored} runs passed`,
     cause !== undefined && cause !== 'wrong' && CAUSE_LABELS[cause],
+    wasStopped(result) && 'cut short',
   ].filter(Boolean);
   const note = notes.length > 0 ? paint.dim(` (${notes.join(', ')})`) : '';
   return `${markOf(score, paint)} ${plainLine(result.name)}${note}`;
@@ -87,7 +84,7 @@ function trialLines({ status, message, rows, answer }: Trial, width: number): st
     rows.length > 0 ? [...heading, ...rows.flatMap((row) => rowLines(row, column))] : [];
   return [
     ...(message ? [plainLine(message)] : []),
-    ...(status === 'passed' ? rows.flatMap(mishapLines) : table),
+    ...(status === 'passed' ? rows.flatMap(warningLines) : table),
     ...(answer && status === 'failed' ? [colors.dim(`The model said: ${plainLine(answer)}`)] : []),
   ];
 }
@@ -99,15 +96,15 @@ function rowLines(row: Row, column: number): string[] {
     call ? plainLine(callText(call) + (showsResult ? ` → ${call.result}` : '')) : '(no call)',
   );
   const mark =
-    faults.length > 0 ? colors.red('✗') : mishapOf(row) ? colors.yellow('!') : colors.green('✓');
+    faults.length > 0 ? colors.red('✗') : warningOf(row) ? colors.yellow('!') : colors.green('✓');
   return [
     ...sideBySide(left!, right!, column).map((line, index) => `${index ? ' ' : mark} ${line}`),
     ...faults.map((fault) => colors.red(`  ${plainLine(fault)}`)),
-    ...mishapLines(row).map((line) => `  ${line}`),
+    ...warningLines(row).map((line) => `  ${line}`),
   ];
 }
 
-function mishapLines(row: Row): string[] {
-  const mishap = mishapOf(row);
-  return mishap ? [colors.yellow(plainLine(mishap))] : [];
+function warningLines(row: Row): string[] {
+  const warning = warningOf(row);
+  return warning ? [colors.yellow(plainLine(warning))] : [];
 }

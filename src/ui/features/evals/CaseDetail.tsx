@@ -1,17 +1,17 @@
 import { ArrowDown, ArrowUp, CopyPlus, Play, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { scoreOf } from '../../../core/evals/report.ts';
 import { bareValue } from '../../../core/evals/source.ts';
 import { IconButton } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { CaseEditor } from './editor/CaseEditor.tsx';
 import { Field } from './editor/Field.tsx';
-import { unlessInvalid, useEntries, useRunCases, useRunner, useWorkspace } from './hooks.ts';
+import { focusInvalidField, useEntries, useRunCases, useRunner, useWorkspace } from './hooks.ts';
 import { labelOf, type LatestResult } from './runs/history.ts';
 import { ScoreMark } from './runs/ScoreMark.tsx';
 import { Trials } from './runs/Trials.tsx';
 import { Segments } from './Segments.tsx';
+import type { Pane } from './workspace.ts';
 
 interface CaseDetailProps {
   index: number;
@@ -22,7 +22,14 @@ export function CaseDetail({ index, latest }: CaseDetailProps): ReactNode {
   const workspace = useWorkspace();
   const entry = useEntries()[index]!;
   const chosen = useStore(workspace.place, (place) => place.pane);
-  const pane = 'problem' in entry ? 'json' : chosen;
+  const draft = useStore(workspace.file, ({ drafts }) => drafts.find(({ path }) => path[0] === index));
+  // A case stays on the pane that has its error, since an edit in another would replace that text.
+  const isJsonOnly = 'problem' in entry || draft?.path.length === 1;
+  const pane = isJsonOnly ? 'json' : draft ? 'edit' : chosen;
+  const choose = (next: Pane): void => {
+    if (draft) focusInvalidField();
+    else workspace.place.setState({ pane: next });
+  };
   return (
     <>
       <div className="toolbar">
@@ -30,7 +37,7 @@ export function CaseDetail({ index, latest }: CaseDetailProps): ReactNode {
           label="View of the case"
           labels={{ edit: 'Edit', json: 'JSON', result: 'Result' }}
           value={pane}
-          onChange={(next) => unlessInvalid(() => workspace.place.setState({ pane: next }))()}
+          onChange={choose}
         />
         <span className="grow" />
         <CaseActions index={index} />
@@ -86,12 +93,14 @@ function CaseActions({ index }: { index: number }): ReactNode {
       <IconButton
         icon={ArrowUp}
         label="Move the case up"
+        repeatable
         aria-disabled={index === 0}
         onClick={() => move(index - 1)}
       />
       <IconButton
         icon={ArrowDown}
         label="Move the case down"
+        repeatable
         aria-disabled={index === entries.length - 1}
         onClick={() => move(index + 1)}
       />
@@ -104,13 +113,13 @@ function CaseActions({ index }: { index: number }): ReactNode {
   );
 }
 
-/** Takes any JSON, so that a malformed case can be mended one step at a time. */
+/** Takes any JSON, so that a malformed case can be fixed one step at a time. */
 function CaseJson({ index }: { index: number }): ReactNode {
   const workspace = useWorkspace();
   const commit = (text: string): string => {
     const json = bareValue(text);
     workspace.edit(workspace.source.set([index], json), `${index}`);
-    // Or the form would take its place under the cursor, as soon as the case is mended.
+    // Otherwise the form would replace this field as soon as the case is fixed.
     workspace.place.setState({ pane: 'json' });
     return json;
   };
@@ -131,7 +140,7 @@ function CaseResult({ latest }: { latest?: LatestResult }): ReactNode {
   return (
     <>
       <div className="row wrap">
-        <ScoreMark score={scoreOf(result)} />
+        <ScoreMark result={result} />
         <span className="quiet">{labelOf(run)}</span>
       </div>
       {isStale && <Notice>The case has been edited since. Run it again.</Notice>}

@@ -2,7 +2,7 @@ import { FlaskConical, LoaderCircle, Plus, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { CaseEntry } from '../../../core/evals/read-file.ts';
-import { scoreOf, totalsOf } from '../../../core/evals/report.ts';
+import { totalsOf } from '../../../core/evals/report.ts';
 import { count } from '../../../core/wording.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
@@ -26,6 +26,7 @@ export function Cases(): ReactNode {
   const selected = useStore(workspace.place, (place) =>
     Math.min(place.selected, entries.length - 1),
   );
+  const drafts = useStore(workspace.file, (file) => file.drafts);
   const left = useStore(useRunner().progress, (progress) => progress?.left);
 
   if (entries.length === 0) {
@@ -66,6 +67,7 @@ export function Cases(): ReactNode {
             <CaseMark
               entry={entries[index]!}
               latest={latest[index]}
+              hasDraft={drafts.some(({ path }) => path[0] === index)}
               turn={left?.indexOf(entries[index]!) ?? -1}
             />
           </>
@@ -105,11 +107,12 @@ function AddCaseButton({ variant }: { variant: 'primary' | 'quiet' }): ReactNode
 interface CaseMarkProps {
   entry: CaseEntry;
   latest?: LatestResult;
+  hasDraft: boolean;
   /** Its place in the queue of the run under way, or -1. */
   turn: number;
 }
 
-function CaseMark({ entry, latest, turn }: CaseMarkProps): ReactNode {
+function CaseMark({ entry, latest, hasDraft, turn }: CaseMarkProps): ReactNode {
   if (turn > 0) return <Badge>waiting</Badge>;
   if (turn === 0)
     return (
@@ -117,14 +120,14 @@ function CaseMark({ entry, latest, turn }: CaseMarkProps): ReactNode {
         running
       </Badge>
     );
-  if ('problem' in entry)
+  if ('problem' in entry || hasDraft)
     return (
       <Badge tone="error" icon={TriangleAlert}>
-        malformed
+        {hasDraft ? 'has an error' : 'malformed'}
       </Badge>
     );
   if (latest?.isStale) return <Badge title="Edited since it ran">edited</Badge>;
-  return latest && <ScoreMark score={scoreOf(latest.result)} />;
+  return latest && <ScoreMark result={latest.result} />;
 }
 
 function summary(entries: CaseEntry[], latest: (LatestResult | undefined)[]): string {

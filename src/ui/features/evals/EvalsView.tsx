@@ -14,18 +14,18 @@ import { Runs } from './runs/Runs.tsx';
 export default function EvalsView(): ReactNode {
   const workspace = useWorkspace();
   const { approvals, progress } = useRunner();
-  const { isLoaded, section, error } = useStore(workspace.place);
+  const { isLoaded, section, error, notice } = useStore(workspace.place);
   const isRunning = useStore(progress, Boolean);
   const hasCases = useEntries().length > 0;
-  const dismiss = (): void => workspace.place.setState({ error: undefined });
+  const dismiss = (): void => workspace.place.setState({ error: undefined, notice: undefined });
   if (!isLoaded) return undefined;
   return (
     <div className="evals view">
       <FileBar />
       {(hasCases || isRunning) && <RunBar />}
-      {error && (
-        <Notice tone="error" action={<IconButton icon={X} label="Dismiss" onClick={dismiss} />}>
-          {error}
+      {(error ?? notice) && (
+        <Notice tone={error ? 'error' : 'info'} action={<IconButton icon={X} label="Dismiss" onClick={dismiss} />}>
+          {error ?? notice}
         </Notice>
       )}
       {section === 'cases' ? <Cases /> : <Runs />}

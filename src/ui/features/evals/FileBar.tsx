@@ -4,9 +4,9 @@ import { useStore } from 'zustand';
 import { IconButton } from '../../components/Button.tsx';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
 import { OpenFileButton } from '../../components/OpenFileButton.tsx';
-import { unlessInvalid, useWorkspace } from './hooks.ts';
+import { unlessDrafted, useWorkspace } from './hooks.ts';
 import { Segments } from './Segments.tsx';
-import { readWorkingFile, WORKING_FILE } from './workspace.ts';
+import { newWorkingFile, readWorkingFile } from './workspace.ts';
 
 export function FileBar(): ReactNode {
   const workspace = useWorkspace();
@@ -30,20 +30,21 @@ export function FileBar(): ReactNode {
       <IconButton
         icon={Undo2}
         label="Undo"
+        repeatable
         disabled={undoable.length === 0}
         onClick={() => workspace.undo()}
       />
       <IconButton
         icon={FilePlus2}
         label="New file"
-        onClick={() => workspace.offer(WORKING_FILE.initial)}
+        onClick={() => workspace.offer(newWorkingFile())}
       />
       <OpenEvalsButton />
       <IconButton
         icon={Download}
         label="Save the file"
         data-agent-action="evals.save"
-        onClick={unlessInvalid(() => workspace.save())}
+        onClick={() => unlessDrafted(workspace, () => workspace.save())}
       />
       {incoming && (
         <ConfirmDialog

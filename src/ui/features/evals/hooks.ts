@@ -1,8 +1,10 @@
 import { useMemo } from 'react';
+import { flushSync } from 'react-dom';
 import { useStore } from 'zustand';
 import type { CaseEntry } from '../../../core/evals/read-file.ts';
 import { usePanel } from '../../hooks.ts';
-import { latestResults, type LatestResult } from './runs/history.ts';
+import { isAt, type Draft, type Spot } from './drafts.ts';
+import { fingerprintOf, latestResults, runsOfFile, type LatestResult } from './runs/history.ts';
 import { runnerOf, type Runner } from './runs/runner.ts';
 import { workspaceOf, type Workspace } from './workspace.ts';
 
@@ -21,20 +23,31 @@ export function useEntries(): CaseEntry[] {
 
 export function useLatestResults(): (LatestResult | undefined)[] {
   const { runs } = useStore(useRunner().history);
+  const { id, name } = useStore(useWorkspace().file);
   const entries = useEntries();
-  return useMemo(() => latestResults(runs, entries), [runs, entries]);
+  return useMemo(
+    () => latestResults(runsOfFile(runs, { id, name }, entries.map(fingerprintOf)), entries),
+    [runs, id, name, entries],
+  );
 }
 
-/** The file lacks what a field with an error shows, so neither a run nor a save may go ahead. */
-export function unlessInvalid(action: () => unknown): () => void {
-  return () => {
-    const invalid = document.querySelector<HTMLElement>('.evals [aria-invalid="true"]');
-    if (invalid) invalid.focus();
-    else action();
-  };
+export function useDraft(spot: Spot): Draft | undefined {
+  return useStore(useWorkspace().file, ({ drafts }) => drafts.find((each) => isAt(each, spot)));
+}
+
+/** The file lacks what a field with an error holds, so a run or a save shows that field instead. */
+export function unlessDrafted(workspace: Workspace, action: () => unknown): void {
+  const [draft] = workspace.file.getState().drafts;
+  if (!draft) return void action();
+  flushSync(() => workspace.place.setState({ section: 'cases', selected: Number(draft.path[0]) }));
+  focusInvalidField();
+}
+
+export function focusInvalidField(): void {
+  document.querySelector<HTMLElement>('.evals [aria-invalid="true"]')?.focus();
 }
 
 export function useRunCases(): (entries: readonly CaseEntry[]) => void {
   const [workspace, runner] = [useWorkspace(), useRunner()];
-  return (entries) => unlessInvalid(() => workspace.attempt(() => runner.run(entries)))();
+  return (entries) => unlessDrafted(workspace, () => workspace.attempt(() => runner.run(entries)));
 }

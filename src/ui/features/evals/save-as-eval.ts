@@ -1,32 +1,48 @@
-import { redactRecord } from '../../../core/calls/passwords.ts';
 import type { CallRecord } from '../../../core/calls/record.ts';
 import type { Exact } from '../../../core/evals/exact.ts';
-import { caseFromCalls, caseFromConversation } from '../../../core/evals/new-case.ts';
-import type { PastCall, PastTurn } from '../../../core/evals/new-case.ts';
+import { callsIn, caseFromCalls, caseFromConversation } from '../../../core/evals/new-case.ts';
+import { wasMade, type PastCall, type PastTurn } from '../../../core/evals/new-case.ts';
+import type { Masker } from '../../../core/secrets/masker.ts';
+import { count } from '../../../core/wording.ts';
+import { loadMasker } from '../../masker.ts';
 import type { Panel } from '../../panel.ts';
 import { workspaceOf } from './workspace.ts';
+
+const UNFINISHED = 'The model had not finished, so the case may lack its later calls.';
 
 /** Adds a case that expects these calls of the log, in the order in which they were made. */
 export function saveCallsAsEval(panel: Panel, records: readonly CallRecord[]): Promise<void> {
   const calls = records.toSorted((a, b) => a.startedAt - b.startedAt).map((record) => ({ record }));
-  return add(panel, caseFromCalls(calls), calls[0]);
+  return add(panel, calls, (masker) => caseFromCalls(calls, masker));
 }
 
 /** Adds a case that expects the calls of the last turn, after the earlier turns as history. */
 export function saveConversationAsEval(panel: Panel, turns: readonly PastTurn[]): Promise<void> {
-  const [first] = turns.at(-1)!.steps.flatMap(({ calls }) => calls);
-  return add(panel, caseFromConversation(turns), first);
+  const last = turns.at(-1)!;
+  // A model's final reply is one without calls.
+  const warning = last.steps.at(-1)?.calls.length ? UNFINISHED : undefined;
+  return add(panel, callsIn(last), (masker) => caseFromConversation(turns, masker), warning);
 }
 
-async function add(panel: Panel, fields: Exact, first: PastCall | undefined): Promise<void> {
+async function add(
+  panel: Panel,
+  calls: readonly PastCall[],
+  makeCase: (masker: Masker) => Exact,
+  warning?: string,
+): Promise<void> {
   const workspace = workspaceOf(panel);
-  await workspace.file.loaded;
-  // The calls may have led away from the page on which the first one can be made.
-  const began = first?.record && redactRecord({}, first.record).record.url;
-  const shown = panel.services.tabs.active.getState()?.host.frames()[0]?.url;
-  if (workspace.entries.length === 0 && began && began !== shown) {
-    workspace.file.setState({ startUrl: began });
-  }
-  await workspace.attempt(() => workspace.addCase(fields));
+  const [masker] = await Promise.all([loadMasker(panel), workspace.file.loaded]);
+  await workspace.attempt(() => {
+    workspace.addCase(makeCase(masker));
+    // The calls may have led away from the page on which the first one can be made.
+    const began = calls[0]?.record?.url;
+    const shown = panel.services.tabs.active.getState()?.host.frames()[0]?.url;
+    if (workspace.entries.length === 1 && began && began !== shown) {
+      workspace.file.setState({ startUrl: masker.text(began) });
+    }
+    const unmade = calls.filter((call) => !wasMade(call)).length;
+    const leftOut = unmade > 0 && `The case leaves out ${count(unmade, 'call')} that did not run.`;
+    workspace.place.setState({ notice: [leftOut, warning].filter(Boolean).join(' ') || undefined });
+  });
   panel.place.setState({ view: 'evals' });
 }

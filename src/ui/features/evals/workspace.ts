@@ -5,11 +5,15 @@ import { EVAL_LIMITS } from '../../../core/evals/limits.ts';
 import { readEntries, type CaseEntry } from '../../../core/evals/read-file.ts';
 import { Source } from '../../../core/evals/source.ts';
 import { decodeFile } from '../../../core/json/file.ts';
+import { toPointer } from '../../../core/json/pointer.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import { saveFile } from '../../save-file.ts';
 import type { Stored, StoredFormat } from '../../stored.ts';
+import { draftsAfter, isAt, type Draft, type Spot } from './drafts.ts';
 
 export interface WorkingFile {
+  /** Ties runs to their file, since many files share a name. Empty for the first file. */
+  id: string;
   name: string;
   /** Always an array in JSON, but its cases may be malformed. */
   text: string;
@@ -17,13 +21,19 @@ export interface WorkingFile {
   isEdited: boolean;
   /** Where its cases begin, which the format has no field for. Empty: the page in front. */
   startUrl: string;
+  drafts: readonly Draft[];
 }
 
 export const WORKING_FILE: StoredFormat<WorkingFile> = {
   key: 'evals',
-  version: 1,
-  initial: { name: 'evals.json', text: '[]\n', isEdited: false, startUrl: '' },
+  version: 2,
+  initial: { id: '', name: 'evals.json', text: '[]\n', isEdited: false, startUrl: '', drafts: [] },
+  migrate: (state) => ({ ...(state as WorkingFile), id: '', drafts: [] }),
 };
+
+export function newWorkingFile(fields: Partial<WorkingFile> = {}): WorkingFile {
+  return { ...WORKING_FILE.initial, id: crypto.randomUUID(), ...fields };
+}
 
 export type Pane = 'edit' | 'json' | 'result';
 
@@ -33,6 +43,8 @@ interface Place {
   selected: number;
   pane: Pane;
   error?: string;
+  /** What “Save as eval” left out. */
+  notice?: string;
   /** A file that is to replace one with unsaved changes. */
   incoming?: WorkingFile;
   /** The files before the latest edits, the newest last. */
@@ -71,13 +83,26 @@ export class Workspace {
   /** Keystrokes in one `field` are undone as one. Throws if the file would grow too large. */
   edit(next: Source, field?: string): void {
     if (next.text.length > EVAL_LIMITS.panelFileSize) throw new InputError(`The file ${TOO_LARGE}`);
-    this.#replace({ text: next.text, isEdited: true }, field);
+    const drafts = draftsAfter(this.file.getState().drafts, this.source, next);
+    this.#replace({ text: next.text, isEdited: true, drafts }, field);
+  }
+
+  /** Keeps what was typed into a field that the file cannot take. Undo takes it back like an edit. */
+  keepDraft(draft: Draft): void {
+    const others = this.file.getState().drafts.filter((each) => !isAt(each, draft));
+    this.#replace({ drafts: [...others, draft], isEdited: true }, `draft ${toPointer(draft.path)}`);
+  }
+
+  dropDraft(spot: Spot): void {
+    const { drafts } = this.file.getState();
+    if (!drafts.some((each) => isAt(each, spot))) return;
+    this.file.setState({ drafts: drafts.filter((each) => !isAt(each, spot)) });
   }
 
   /** Shows the failure of an action that has no field to show it at. */
   async attempt(action: () => void | Promise<void>): Promise<void> {
     try {
-      this.place.setState({ error: undefined });
+      this.place.setState({ error: undefined, notice: undefined });
       await action();
     } catch (error) {
       this.place.setState({ error: messageOf(error) });
@@ -98,9 +123,9 @@ export class Workspace {
     const last = undoable.at(-1);
     if (!last) return;
     this.#lastField = undefined;
-    const { name, startUrl } = this.file.getState();
+    const { id, startUrl } = this.file.getState();
     // The file on disk may be of any later state.
-    const kept = last.file.name === name ? { isEdited: true, startUrl } : {};
+    const kept = last.file.id === id ? { isEdited: true, startUrl } : {};
     this.file.setState({ ...last.file, ...kept });
     this.place.setState({ undoable: undoable.slice(0, -1), selected: last.selected });
   }
@@ -140,12 +165,12 @@ export class Workspace {
   }
 }
 
-/** Throws an InputError if it is no evals file. A malformed case is for the editor to mend. */
+/** Throws an InputError if it is no evals file. A malformed case can be fixed in the editor. */
 export async function readWorkingFile(file: File): Promise<WorkingFile> {
   if (file.size > EVAL_LIMITS.panelFileSize) throw new InputError(`${file.name} ${TOO_LARGE}`);
   const text = decodeFile(new Uint8Array(await file.arrayBuffer()), file.name);
   readEntries(text, file.name);
-  return { name: file.name, text, isEdited: false, startUrl: '' };
+  return newWorkingFile({ name: file.name, text });
 }
 
 export const workspaceOf = perPanel((panel) => new Workspace(panel));

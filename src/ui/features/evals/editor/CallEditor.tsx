@@ -88,7 +88,7 @@ export function CallEditor({ path, call, tools, buttons }: CallEditorProps): Rea
           </AddButton>
         )}
         {call.result === undefined && (
-          <AddButton onClick={() => add('result', { $contains: '' })}>Result</AddButton>
+          <AddButton onClick={() => add('result', { $any: true })}>Result</AddButton>
         )}
         {call.mockOutput === undefined && (
           <AddButton onClick={() => add('mockOutput', {})}>Mock</AddButton>
@@ -135,6 +135,7 @@ function ArgumentRow({ list, name, position, args, parameters }: ArgumentRowProp
       <Field
         label="Argument"
         path={nameField}
+        keyOf={path}
         value={name}
         isCode
         placeholder="argument"
@@ -142,6 +143,7 @@ function ArgumentRow({ list, name, position, args, parameters }: ArgumentRowProp
         onCommit={rename}
       />
       <Matcher
+        key={name}
         path={path}
         subject={name || 'the argument'}
         value={args[name]!}

@@ -64,6 +64,7 @@ export function ItemButtons({ path, noun, up, down }: ItemButtonsProps): ReactNo
       icon={icon}
       label={`Move ${noun} ${direction}`}
       name={toPointer([...path, direction])}
+      repeatable
       aria-disabled={!to}
       onClick={() =>
         to && act(source.move(path, to.list, to.index), [...to.list, to.index, direction])

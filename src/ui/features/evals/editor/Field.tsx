@@ -2,7 +2,9 @@ import { useId, useState, type ChangeEvent, type ReactNode } from 'react';
 import { messageOf } from '../../../../core/errors.ts';
 import { bareValue } from '../../../../core/evals/source.ts';
 import { toPointer, type Path } from '../../../../core/json/pointer.ts';
-import { useEditing } from './editing.ts';
+import { Button } from '../../../components/Button.tsx';
+import { useDraft, useWorkspace } from '../hooks.ts';
+import { focusField, useEditing } from './editing.ts';
 import './Field.css';
 
 interface Looks {
@@ -16,25 +18,35 @@ interface Looks {
 
 interface FieldProps extends Looks {
   value: string;
+  /** The field edits the key of the value at this path. Its `path` then only names the control. */
+  keyOf?: Path;
   /** Puts typed text into the file, and gives the `value` that follows. Throws if it cannot. */
   onCommit: (text: string) => string;
 }
 
-/** What is typed is never rewritten under the cursor. Text that the file cannot take shows why. */
+/** What is typed is never rewritten under the cursor. Text that the file cannot take is kept as a draft. */
 export function Field(props: FieldProps): ReactNode {
-  const { label, path, value, suggestions, isCode } = props;
+  const { label, path, keyOf, value, suggestions, isCode } = props;
   const id = useId();
-  const [typed, setTyped] = useState<{ text: string; standsFor: string; error?: string }>();
-  const { text = value, error } = typed?.standsFor === value ? typed : { error: undefined };
-  // An edit from elsewhere, such as Undo, ends the draft for good.
+  const workspace = useWorkspace();
+  const spot = { path: keyOf ?? path, isKey: keyOf !== undefined };
+  const draft = useDraft(spot);
+  const [typed, setTyped] = useState<{ text: string; standsFor: string }>();
+  // An edit from elsewhere, such as Undo, replaces what was typed.
   if (typed && typed.standsFor !== value) setTyped(undefined);
+  const [text, error] = [draft?.text ?? typed?.text ?? value, draft?.error];
 
   const onChange = ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>): void => {
     try {
+      workspace.dropDraft(spot);
       setTyped({ text: target.value, standsFor: props.onCommit(target.value) });
     } catch (failure) {
-      setTyped({ text: target.value, standsFor: value, error: messageOf(failure) });
+      workspace.keepDraft({ ...spot, text: target.value, error: messageOf(failure) });
     }
+  };
+  const discard = (): void => {
+    workspace.dropDraft(spot);
+    focusField(path);
   };
   const control = {
     className: isCode ? 'code' : undefined,
@@ -63,9 +75,14 @@ export function Field(props: FieldProps): ReactNode {
         </datalist>
       )}
       {error && (
+        <div className="eval-field-error">
         <p id={`${id}-error`} role="alert">
           {error}
         </p>
+        <Button variant="quiet" title="Go back to the last valid text" onClick={discard}>
+          Revert
+        </Button>
+        </div>
       )}
     </div>
   );

@@ -1,8 +1,10 @@
-import { useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import { isConstraint, isNumeric, patternFor } from '../../../../core/evals/constraint.ts';
 import { exactText, parseIfJson, type Exact } from '../../../../core/evals/exact.ts';
-import type { Path } from '../../../../core/json/pointer.ts';
+import { toPointer, type Path } from '../../../../core/json/pointer.ts';
 import { JSON_TYPES } from '../../../../core/schema/shape.ts';
+import type { Draft } from '../drafts.ts';
+import { useDraft, useWorkspace } from '../hooks.ts';
 import { toSource, useEditing } from './editing.ts';
 import { JsonField, TextField } from './Field.tsx';
 
@@ -21,6 +23,15 @@ const KINDS = {
 };
 type Kind = keyof typeof KINDS;
 
+/** Brings a value back when the user switches to another kind and returns. */
+interface Memory {
+  typed: Map<Kind, { json: string; draft?: Draft }>;
+  /** The last operand that the user gave, from which a new kind starts. */
+  operand: Exact;
+  /** What the last switch put into the file. */
+  shown?: string;
+}
+
 interface MatcherProps {
   path: Path;
   subject: string;
@@ -31,15 +42,31 @@ interface MatcherProps {
 /** How one value is compared, and with what. Whatever has no control of its own is JSON. */
 export function Matcher({ path, subject, value, choices = [] }: MatcherProps): ReactNode {
   const { source, act } = useEditing();
+  const workspace = useWorkspace();
   // JSON that is being typed may come to read as another kind, and must keep its field.
   const [staysJson, setStaysJson] = useState(false);
-  const [kind, operand] = staysJson ? ['json' as const, value] : split(value);
-  const operandPath = kind.startsWith('$') ? [...path, kind] : path;
+  const hasJsonDraft = useDraft({ path }) !== undefined;
+  const [kind, operand] = staysJson || hasJsonDraft ? ['json' as const, value] : split(value);
+  const pathOf = (each: Kind): Path => (each.startsWith('$') ? [...path, each] : path);
+  const operandPath = pathOf(kind);
+  const draft = useDraft({ path: operandPath });
   const label = `Value of ${subject}`;
+  const memory = useRef<Memory>({ typed: new Map(), operand: '' });
 
   const change = (next: Kind): void => {
+    const { current } = memory;
+    const json = source.get(path)!;
+    // The arrow keys pass through every kind, and what those make of the value is not the user's.
+    if (json !== current.shown || draft || current.typed.has(kind)) {
+      current.typed.set(kind, { json, draft });
+    }
+    if (json !== current.shown && kind !== '$any') current.operand = split(value)[1];
+    const earlier = current.typed.get(next);
+    current.shown = earlier?.json ?? toSource(converted(current.operand, next));
     setStaysJson(next === 'json');
-    act(source.set(path, toSource(converted(split(value)[1], next))));
+    workspace.dropDraft({ path: operandPath });
+    act(source.set(path, current.shown));
+    if (earlier?.draft) workspace.keepDraft({ ...earlier.draft, path: pathOf(next) });
   };
   const operandField = (): ReactNode => {
     if (kind === '$any') return undefined;
@@ -77,6 +104,7 @@ export function Matcher({ path, subject, value, choices = [] }: MatcherProps): R
     <>
       <select
         aria-label={`How to compare ${subject}`}
+        name={kind === '$any' ? toPointer(path) : undefined}
         value={kind}
         onChange={({ target }) => change(target.value as Kind)}
       >
@@ -108,7 +136,7 @@ function converted(operand: Exact, kind: Kind): Exact {
     case 'text':
       return text;
     case 'json':
-      return value;
+      return value === '' ? {} : value;
     case '$eq':
       return { $eq: operand };
     case '$contains':

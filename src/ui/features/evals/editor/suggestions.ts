@@ -1,13 +1,7 @@
 import type { Exact } from '../../../../core/evals/exact.ts';
-import {
-  enumsOf,
-  propertyNamesOf,
-  propertySchemas,
-  requiredOf,
-  shapeOf,
-  typesOf,
-} from '../../../../core/schema/shape.ts';
-import { argumentsSchema, type Tool } from '../../../../core/tools/tool.ts';
+import { parametersOf as schemaParameters, possibleShape } from '../../../../core/schema/parameters.ts';
+import { enumsOf, typesOf } from '../../../../core/schema/shape.ts';
+import type { Tool } from '../../../../core/tools/tool.ts';
 
 const MOST_SUGGESTIONS = 200;
 
@@ -26,15 +20,11 @@ export function toolNames(tools: readonly Tool[]): string[] {
 /** The required ones first. The idempotency key is Toolscope's, so no case can expect one. */
 export function parametersOf(tool: Tool | undefined): Parameter[] {
   if (!tool) return [];
-  const root = argumentsSchema(tool);
-  const whole = shapeOf(root, [root]);
-  const names = new Set([...requiredOf(whole), ...propertyNamesOf(whole)]);
-  names.delete('idempotencyKey');
-  return [...names].slice(0, MOST_SUGGESTIONS).map((name) => {
-    const shape = shapeOf(
-      root,
-      propertySchemas(whole, name, () => false),
-    );
+  const parameters = schemaParameters(tool)
+    .filter(({ name }) => name !== 'idempotencyKey')
+    .sort((a, b) => Number(b.required) - Number(a.required));
+  return parameters.slice(0, MOST_SUGGESTIONS).map(({ name, schemas }) => {
+    const shape = possibleShape(tool, schemas);
     const listed = (enumsOf(shape)[0] ?? []).slice(0, MOST_SUGGESTIONS);
     const blanks = {
       string: '',

@@ -1,7 +1,8 @@
 import { ArrowRight, ChevronDown, ChevronRight } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { compareResults, type Change, type ComparedCase } from '../../../../core/evals/compare.ts';
-import { scoreOf } from '../../../../core/evals/report.ts';
+import { runChanges } from '../../../../core/evals/run-changes.ts';
+import { groupBy } from '../../../../core/group-by.ts';
 import type { EvalRun, KeptResult } from './history.ts';
 import { ScoreMark } from './ScoreMark.tsx';
 import { Trials } from './Trials.tsx';
@@ -43,32 +44,43 @@ export function Comparison({ run, baseline }: ComparisonProps): ReactNode {
   );
 }
 
-/** What may explain a change: another model, page, description or schema. */
+/** What may explain a change: another model, page or tool. */
 function Differences({ run, baseline }: Required<ComparisonProps>): ReactNode {
-  const earlier = new Map(baseline.tools.map((tool) => [tool.name, tool]));
-  const changes = [
-    ['Model', baseline.model ?? 'none (smoke)', run.model ?? 'none (smoke)'],
-    ['Start page', baseline.url, run.url],
-    ...run.tools.flatMap(({ name, description, schemaHash }) => [
-      [`Description of ${name}`, earlier.get(name)?.description ?? description, description],
-      [`Schema of ${name}`, earlier.get(name)?.schemaHash ?? schemaHash, schemaHash],
-    ]),
-  ].filter(([, before, after]) => before !== after);
-  if (changes.length === 0) return undefined;
+  const { changes, gaps } = useMemo(() => runChanges(baseline, run), [baseline, run]);
   return (
-    <section aria-label="What changed">
-      <h2 className="eval-group">What changed</h2>
-      <dl className="eval-differences padded">
-        {changes.map(([what, before, after]) => (
-          <div key={what}>
-            <dt>{what}</dt>
-            <dd>
-              <del>{before}</del> <ins>{after}</ins>
-            </dd>
+    <>
+      {changes.length > 0 && (
+        <section aria-label="What changed">
+          <h2 className="eval-group">What changed</h2>
+          <dl className="eval-differences padded">
+            {[...groupBy(changes, ({ subject }) => subject)].map(([subject, own]) => (
+              <div key={subject}>
+                <dt>{subject}</dt>
+                {own.map(({ message, before, after }, index) => (
+                  <dd key={index}>
+                    {message ?? (
+                      <>
+                        <del>{before}</del> <ins>{after}</ins>
+                      </>
+                    )}
+                  </dd>
+                ))}
+              </div>
+            ))}
+          </dl>
+        </section>
+      )}
+      {gaps.length > 0 && (
+        <section aria-label="Not compared">
+          <h2 className="eval-group">Not compared</h2>
+          <div className="eval-differences padded quiet">
+            {gaps.map(({ message }) => (
+              <p key={message}>{message}</p>
+            ))}
           </div>
-        ))}
-      </dl>
-    </section>
+        </section>
+      )}
+    </>
   );
 }
 
@@ -81,7 +93,7 @@ function ComparedRow(props: ComparisonProps & { compared: ComparedCase<KeptResul
   const [isOpen, setIsOpen] = useState(false);
   const wasEdited = before && after && before.fingerprint !== after.fingerprint;
   const markOf = (result?: KeptResult): ReactNode =>
-    result ? <ScoreMark score={scoreOf(result)} /> : <span className="quiet">not run</span>;
+    result ? <ScoreMark result={result} /> : <span className="quiet">not run</span>;
   const details = (of?: EvalRun, result?: KeptResult): ReactNode =>
     result && (
       <>

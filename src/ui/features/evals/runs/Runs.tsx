@@ -4,19 +4,21 @@ import { useStore } from 'zustand';
 import { jsonReport } from '../../../../core/evals/json-report.ts';
 import { junitReport } from '../../../../core/evals/junit-report.ts';
 import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
-import { summaryOf } from '../../../../core/evals/report.ts';
+import { cutShortOf, summaryOf, wasStopped } from '../../../../core/evals/report.ts';
+import { count } from '../../../../core/wording.ts';
 import { Button } from '../../../components/Button.tsx';
 import { ConfirmDialog } from '../../../components/ConfirmDialog.tsx';
 import { EmptyState } from '../../../components/EmptyState.tsx';
 import { saveFile } from '../../../save-file.ts';
 import { useRunner } from '../hooks.ts';
 import { Comparison } from './Comparison.tsx';
-import { labelOf, type EvalRun } from './history.ts';
+import { baselineOf, labelOf, type EvalRun } from './history.ts';
+import { useIsLive } from './liveness.ts';
 import './Runs.css';
 
 const NONE = 'none';
 
-/** A kept run, by itself or against another. It starts on the latest two. */
+/** A kept run, by itself or against another. It starts on the latest, against one like it. */
 export function Runs(): ReactNode {
   const { runs } = useStore(useRunner().history);
   const [chosen, setChosen] = useState<{ run?: string; baseline?: string }>({});
@@ -30,7 +32,7 @@ export function Runs(): ReactNode {
     );
   }
   const others = runs.filter((each) => each !== run);
-  const previous = chosen.baseline === NONE ? undefined : runs[runs.indexOf(run) + 1];
+  const previous = chosen.baseline === NONE ? undefined : baselineOf(run, runs);
   const baseline = others.find(({ id }) => id === chosen.baseline) ?? previous;
 
   return (
@@ -43,9 +45,11 @@ export function Runs(): ReactNode {
           value={run.id}
           onChange={({ target }) => setChosen({ ...chosen, run: target.value })}
         >
-          {runs.map(optionOf)}
+          {runs.map((each) => (
+            <RunOption key={each.id} run={each} />
+          ))}
         </select>
-        <p className="quiet">{summaryOf(run.results)}</p>
+        <RunSummary run={run} />
         <label htmlFor="eval-baseline">Against</label>
         <select
           id="eval-baseline"
@@ -54,21 +58,63 @@ export function Runs(): ReactNode {
           onChange={({ target }) => setChosen({ ...chosen, baseline: target.value })}
         >
           <option value={NONE}>No other run</option>
-          {others.map(optionOf)}
+          {others.map((each) => (
+            <RunOption key={each.id} run={each} />
+          ))}
         </select>
-        {baseline && <p className="quiet">{summaryOf(baseline.results)}</p>}
+        {baseline && <RunSummary run={baseline} />}
       </div>
-      <Comparison key={`${run.id} ${baseline?.id}`} run={run} baseline={baseline} />
-      <RunActions run={run} />
+      <RunDetails key={`${run.id} ${baseline?.id}`} run={run} baseline={baseline} />
     </div>
   );
 }
 
-function optionOf(run: EvalRun): ReactNode {
+/** The stored results of a live run say that its panel closed, which is not true yet. */
+function useRunState(run: EvalRun | undefined): 'finished' | 'cut short' | 'running' | undefined {
+  const isLive = useIsLive(run?.id ?? '');
+  if (!run?.results.some(wasStopped)) return 'finished';
+  if (isLive === undefined) return undefined;
+  return isLive ? 'running' : 'cut short';
+}
+
+function RunOption({ run }: { run: EvalRun }): ReactNode {
+  const state = useRunState(run);
+  const parts = [labelOf(run), state !== 'finished' && state, run.file.name];
+  return <option value={run.id}>{parts.filter(Boolean).join(' · ')}</option>;
+}
+
+function RunSummary({ run }: { run: EvalRun }): ReactNode {
+  const { results } = run;
+  const state = useRunState(run);
+  const done = results.filter((result) => !wasStopped(result)).length;
+  if (state === undefined) return undefined;
+  if (state === 'running') {
+    return (
+      <p className="quiet">
+        Still running: {done} of {count(results.length, 'case')} done.
+      </p>
+    );
+  }
   return (
-    <option key={run.id} value={run.id}>
-      {labelOf(run)}
-    </option>
+    <p className="quiet">
+      {state === 'cut short' && <strong className="eval-cut-short">{cutShortOf(results)} </strong>}
+      {summaryOf(results)}
+    </p>
+  );
+}
+
+function RunDetails({ run, baseline }: { run: EvalRun; baseline?: EvalRun }): ReactNode {
+  const [state, baselineState] = [useRunState(run), useRunState(baseline)];
+  const hasEnded = (each: typeof state): boolean => each === 'finished' || each === 'cut short';
+  if (!hasEnded(state)) {
+    const results = run.results.filter((result) => !wasStopped(result));
+    return <Comparison run={{ ...run, results }} />;
+  }
+  return (
+    <>
+      <Comparison run={run} baseline={hasEnded(baselineState) ? baseline : undefined} />
+      <RunActions run={run} />
+    </>
   );
 }
 

@@ -1,7 +1,7 @@
 import { Check, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { exactText, isExactObject, parseIfJson } from '../../../../core/evals/exact.ts';
-import { distinctTrials, mishapOf } from '../../../../core/evals/report.ts';
+import { distinctTrials, warningOf } from '../../../../core/evals/report.ts';
 import type { CaseResult, Row, ShownCall, Trial } from '../../../../core/evals/report.ts';
 import { count } from '../../../../core/wording.ts';
 import { Notice } from '../../../components/Notice.tsx';
@@ -24,7 +24,7 @@ export function Trials({ result }: { result: CaseResult }): ReactNode {
   ));
 }
 
-function TrialDetails({ status, cause, message, rows, answer }: Trial): ReactNode {
+function TrialDetails({ status, cause, message, rows, answer, gaps, stopped }: Trial): ReactNode {
   return (
     <>
       {message && (
@@ -35,6 +35,11 @@ function TrialDetails({ status, cause, message, rows, answer }: Trial): ReactNod
           {message}
         </Notice>
       )}
+      {gaps?.map((gap) => (
+        <Notice key={gap.message} tone="warning">
+          {gap.message}
+        </Notice>
+      ))}
       {rows.length > 0 && (
         <table className="eval-calls">
           <thead>
@@ -44,7 +49,7 @@ function TrialDetails({ status, cause, message, rows, answer }: Trial): ReactNod
             </tr>
           </thead>
           {rows.map((row, index) => (
-            <CallRow key={index} row={row} />
+            <CallRow key={index} row={row} isJudged={!stopped && cause !== 'provider'} />
           ))}
         </table>
       )}
@@ -59,20 +64,20 @@ function TrialDetails({ status, cause, message, rows, answer }: Trial): ReactNod
   );
 }
 
-function CallRow({ row }: { row: Row }): ReactNode {
+function CallRow({ row, isJudged }: { row: Row; isJudged: boolean }): ReactNode {
   const { expected, actual, faults } = row;
-  const mishap = mishapOf(row);
-  const notes = mishap ? [mishap] : faults;
+  const warning = warningOf(row);
+  const notes = warning ? [warning] : faults;
   const [tone, Icon] =
-    faults.length > 0 ? ['error', X] : mishap ? ['warning', TriangleAlert] : ['ok', Check];
-  const mark = <Icon role="img" aria-label={faults.length > 0 ? 'Wrong' : 'As expected'} />;
+    faults.length > 0 ? ['error', X] : warning ? ['warning', TriangleAlert] : ['ok', Check];
+  const mark = isJudged && <Icon role="img" aria-label={faults.length > 0 ? 'Wrong' : 'As expected'} />;
   return (
     <tbody data-tone={tone}>
       <tr>
         <td>
           <Call
             call={expected}
-            absent={faults.length > 0 ? 'No call' : 'A call of the group'}
+            absent={faults.length > 0 ? 'No call' : isJudged ? 'A call of the group' : 'Not judged'}
             mark={mark}
           />
         </td>

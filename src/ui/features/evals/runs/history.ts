@@ -2,7 +2,9 @@ import { shortHash } from '../../../../core/calls/schema-hash.ts';
 import { exactText } from '../../../../core/evals/exact.ts';
 import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
 import type { CaseEntry } from '../../../../core/evals/read-file.ts';
-import type { CaseResult } from '../../../../core/evals/report.ts';
+import { wasStopped, type CaseResult, type Trial } from '../../../../core/evals/report.ts';
+import type { RunSetup } from '../../../../core/evals/run-changes.ts';
+import { count } from '../../../../core/wording.ts';
 import type { StoredFormat } from '../../../stored.ts';
 
 export interface KeptResult extends CaseResult {
@@ -10,21 +12,20 @@ export interface KeptResult extends CaseResult {
   fingerprint: string;
 }
 
-export interface SeenTool {
-  name: string;
-  description: string;
-  schemaHash: string;
+interface FileRef {
+  id: string;
+  /** Not known for runs of the first stored format. */
+  name?: string;
 }
 
-export interface EvalRun {
+export interface EvalRun extends RunSetup {
   id: string;
-  number: number;
   /** Milliseconds since the epoch. */
   startedAt: number;
-  url: string;
-  /** Absent for a smoke run. */
-  model?: string;
-  tools: SeenTool[];
+  file: FileRef;
+  /** It ran only some of its file's cases. */
+  isPartial?: boolean;
+  /** Stored from the start: until a case finishes, its result says that the panel closed. */
   results: KeptResult[];
   /** Its calls were past the size limit, so only its scores are kept. */
   isTrimmed?: boolean;
@@ -32,15 +33,28 @@ export interface EvalRun {
 
 export const RUN_HISTORY: StoredFormat<{ runs: EvalRun[] }> = {
   key: 'eval-runs',
-  version: 1,
+  version: 2,
   initial: { runs: [] },
+  migrate: (state) => ({ runs: (state as { runs: EvalRun[] }).runs.map(fromVersion1) }),
 };
+
+function fromVersion1(run: EvalRun): EvalRun {
+  const marked = (trial: Trial): Trial =>
+    trial.status === 'skipped' && trial.message === 'Stopped.' ? { ...trial, stopped: true } : trial;
+  return {
+    ...run,
+    file: { id: '' },
+    lacksQuery: true,
+    tools: run.tools.map((tool) => ({ ...tool, isLater: true })),
+    results: run.results.map((result) => ({ ...result, trials: result.trials.map(marked) })),
+  };
+}
 
 export function fingerprintOf(entry: CaseEntry): string {
   return shortHash(exactText(entry));
 }
 
-/** Puts a run first, in place of its earlier state. The oldest go until the rest are in bounds. */
+/** Puts a run first, replacing its earlier state. The oldest runs are dropped to stay within limits. */
 export function withRun(runs: readonly EvalRun[], run: EvalRun): EvalRun[] {
   const sizeOf = (each: EvalRun): number => JSON.stringify(each).length;
   const newest = sizeOf(run) > EVAL_LIMITS.keptRunsSize ? scoresOnly(run) : run;
@@ -54,14 +68,40 @@ export function withRun(runs: readonly EvalRun[], run: EvalRun): EvalRun[] {
 function scoresOnly(run: EvalRun): EvalRun {
   const results = run.results.map((result) => ({
     ...result,
-    trials: result.trials.map(({ status, cause, durationMs }) => ({
+    trials: result.trials.map(({ status, cause, stopped, durationMs }) => ({
       status,
       cause,
+      stopped,
       durationMs,
       rows: [],
     })),
   }));
   return { ...run, results, isTrimmed: true };
+}
+
+/** A file that is opened again gets a new id. It is known by its name and by a case that it shares. */
+export function runsOfFile(
+  runs: readonly EvalRun[],
+  file: FileRef,
+  fingerprints: readonly string[],
+): EvalRun[] {
+  const cases = new Set(fingerprints);
+  const isSameFile = ({ file: { name = file.name }, results }: EvalRun): boolean =>
+    name === file.name && results.some(({ fingerprint }) => cases.has(fingerprint));
+  const ids = new Set([file.id, ...runs.filter(isSameFile).map((run) => run.file.id)]);
+  return runs.filter((run) => ids.has(run.file.id));
+}
+
+/** The latest earlier run of the same file that finished, and has the most of this run's cases. */
+export function baselineOf(run: EvalRun, runs: readonly EvalRun[]): EvalRun | undefined {
+  const names = new Set(run.results.map(({ name }) => name));
+  const sharedBy = ({ results }: EvalRun): number =>
+    new Set(results.map(({ name }) => name).filter((name) => names.has(name))).size;
+  const fingerprints = run.results.map(({ fingerprint }) => fingerprint);
+  return runsOfFile(runs.slice(runs.indexOf(run) + 1), run.file, fingerprints)
+    .filter((each) => !each.results.some(wasStopped))
+    .filter((each) => !each.isPartial || sharedBy(each) === names.size)
+    .sort((a, b) => sharedBy(b) - sharedBy(a))[0];
 }
 
 export interface LatestResult {
@@ -78,7 +118,9 @@ export function latestResults(
 ): (LatestResult | undefined)[] {
   const oldestFirst = runs
     .toReversed()
-    .flatMap((run) => run.results.map((result) => ({ run, result })));
+    .flatMap((run) => run.results.map((result) => ({ run, result })))
+    // A case that was stopped before its first verdict keeps its earlier result.
+    .filter(({ result }) => !result.trials[0]?.stopped);
   const byFingerprint = new Map(oldestFirst.map((each) => [each.result.fingerprint, each]));
   const byName = new Map(oldestFirst.map((each) => [each.result.name, each]));
   return entries.map((entry) => {
@@ -88,7 +130,8 @@ export function latestResults(
   });
 }
 
-export function labelOf({ number, model, startedAt }: EvalRun): string {
+export function labelOf({ number, model, startedAt, isPartial, results }: EvalRun): string {
   const time = new Date(startedAt).toLocaleString([], { dateStyle: 'short', timeStyle: 'short' });
-  return `Run ${number} · ${model ?? 'smoke'} · ${time}`;
+  const size = isPartial && count(results.length, 'case');
+  return [`Run ${number}`, size, model ?? 'smoke', time].filter(Boolean).join(' · ');
 }

@@ -5,16 +5,19 @@ import type { Retry } from '../../../../core/agent/retry.ts';
 import { InputError } from '../../../../core/errors.ts';
 import type { EvalCase } from '../../../../core/evals/case.ts';
 import type { CaseEntry } from '../../../../core/evals/read-file.ts';
-import type { CaseResult } from '../../../../core/evals/report.ts';
-import { runEvals } from '../../../../core/evals/run-evals.ts';
+import { Suite, type SuiteOptions } from '../../../../core/evals/run-evals.ts';
+import { listTools } from '../../../../core/tools/host.ts';
+import { loadMasker } from '../../../masker.ts';
 import { perPanel, type Panel } from '../../../panel.ts';
 import { pipelineFor } from '../../../pipeline.ts';
 import type { Stored, StoredFormat } from '../../../stored.ts';
 import { createApprovals, type Approvals } from '../../prompt/approvals.ts';
 import { currentModel } from '../../prompt/model-settings.ts';
+import { promptSettings } from '../../prompt/prompt-settings.ts';
 import { workspaceOf } from '../workspace.ts';
 import { FreshTabs } from './fresh-tabs.ts';
 import { fingerprintOf, RUN_HISTORY, withRun, type EvalRun } from './history.ts';
+import { whileLive } from './liveness.ts';
 import { runJob } from './run-job.ts';
 
 export interface RunSettings {
@@ -27,6 +30,8 @@ const RUN_SETTINGS: StoredFormat<RunSettings> = {
   version: 1,
   initial: { mode: 'smoke', runs: 1 },
 };
+
+const PANEL_CLOSED = 'The panel was closed during the run.';
 
 export interface Progress {
   /** The case under way, and those still to come. */
@@ -56,71 +61,69 @@ export class Runner {
 
   /** Throws an InputError if it cannot start. */
   async run(entries: readonly CaseEntry[]): Promise<void> {
-    await Promise.all([this.settings.loaded, this.history.loaded]);
+    const panel = this.#panel;
+    const { place, file, entries: all } = workspaceOf(panel);
+    const stores = [this.settings, this.history, promptSettings(panel)];
+    const [masker] = await Promise.all([loadMasker(panel), ...stores.map(({ loaded }) => loaded)]);
     const { mode, runs } = this.settings.getState();
     const model = mode === 'model' ? await this.#model() : undefined;
     const cases = entries.map(wellFormed);
     const url = this.#startUrl();
     if (this.progress.getState()) return;
-    workspaceOf(this.#panel).place.setState({ pane: 'result' });
+    place.setState({ pane: 'result' });
+
+    const secrets = masker.scope();
+    secrets.learnAddress(url);
+    const suite = new Suite(cases, runs, secrets);
+    // Names are stored before any case has opened its page, whose schemas tell what is secret.
+    suite.transcript.learnTools(listTools(panel.services.tabs.active.getState()?.host.frames() ?? []));
+    const tabs = new FreshTabs(panel.services.tabs);
+    const { debuggingTools } = promptSettings(panel).getState();
+    const start = {
+      id: crypto.randomUUID(),
+      number: Math.max(0, ...this.history.getState().runs.map(({ number }) => number)) + 1,
+      startedAt: Date.now(),
+      file: { id: file.getState().id, name: file.getState().name },
+      isPartial: cases.length < all.length,
+      model: model?.name,
+      debuggingTools,
+    };
+    const fingerprints = cases.map(fingerprintOf);
+    const keep = (): void => {
+      const results = suite.results(PANEL_CLOSED).map((result, index) => ({ ...result, fingerprint: fingerprints[index]! }));
+      const run = { ...start, url: secrets.text(url), ...tabs.tools.stored(secrets), results };
+      this.history.setState((history) => ({ runs: withRun(history.runs, run) }));
+    };
 
     const stopper = new AbortController();
-    const tabs = new FreshTabs(this.#panel.services.tabs);
-    const keep = this.#startRecord(url, model, tabs);
-    this.progress.setState({
-      left: cases,
-      done: 0,
-      total: cases.length * runs,
-      stop: () => stopper.abort(),
-    });
+    const { signal } = stopper;
+    this.progress.setState({ left: cases, done: 0, total: cases.length * runs, stop: () => stopper.abort() });
+    const options: SuiteOptions = {
+      agent: model && {
+        model,
+        onStep: ({ retry }) => {
+          if (retry !== this.progress.getState()?.retry) this.progress.setState({ retry });
+        },
+      },
+      debuggingTools,
+      // What the user allows lasts for this run alone.
+      policy: new Consent().policy(this.approvals.ask),
+      isMocked: false,
+      runJob,
+      signal,
+      fresh: async () => pipelineFor(panel, await tabs.next(url, signal)),
+      onProgress: (result, index, isDone) => {
+        const done = index * runs + result.trials.length;
+        this.progress.setState({ left: cases.slice(index + Number(isDone)), done });
+        // Stored before each run of a case, so that closing the panel loses only the one under way.
+        if (!isDone && !signal.aborted) keep();
+      },
+    };
     try {
-      await runEvals(cases, {
-        runs,
-        agent: model && {
-          model,
-          onStep: ({ retry }) => {
-            if (retry !== this.progress.getState()?.retry) this.progress.setState({ retry });
-          },
-        },
-        // What the user allows lasts for this run alone.
-        policy: new Consent().policy(this.approvals.ask),
-        isMocked: false,
-        runJob,
-        signal: stopper.signal,
-        fresh: async () => pipelineFor(this.#panel, await tabs.next(url, stopper.signal)),
-        onProgress: (result, index, isDone) => {
-          const done = index * runs + result.trials.length;
-          this.progress.setState({ left: cases.slice(index + Number(isDone)), done });
-          // A case that Stop kept from running keeps its earlier result.
-          const wasStopped = stopper.signal.aborted && result.trials[0]?.status === 'skipped';
-          if (isDone && !wasStopped) keep(cases[index]!, result);
-        },
-      });
+      await whileLive(start.id, () => suite.run(options).then(keep));
     } finally {
       await tabs.close().finally(() => this.progress.setState(undefined, true));
     }
-  }
-
-  /** Each case is stored as it ends, so that closing the panel loses only the one under way. */
-  #startRecord(
-    url: string,
-    model: Model | undefined,
-    tabs: FreshTabs,
-  ): (evalCase: EvalCase, result: CaseResult) => void {
-    const number = (this.history.getState().runs[0]?.number ?? 0) + 1;
-    const start = {
-      id: crypto.randomUUID(),
-      number,
-      startedAt: Date.now(),
-      url: withoutQuery(url),
-      model: model?.name,
-    };
-    const results: EvalRun['results'] = [];
-    return (evalCase, result) => {
-      results.push({ ...result, fingerprint: fingerprintOf(evalCase) });
-      const run = { ...start, results: [...results], tools: [...tabs.tools.values()] };
-      this.history.setState(({ runs }) => ({ runs: withRun(runs, run) }));
-    };
   }
 
   async #model(): Promise<Model> {
@@ -146,14 +149,8 @@ export class Runner {
 }
 
 function wellFormed(entry: CaseEntry): EvalCase {
-  if ('problem' in entry) throw new InputError(`Mend “${entry.name}” first: ${entry.problem}.`);
+  if ('problem' in entry) throw new InputError(`Fix “${entry.name}” first: ${entry.problem}.`);
   return entry;
-}
-
-/** An address may carry a token or a password, and runs are stored. */
-function withoutQuery(url: string): string {
-  const { protocol, host, pathname } = new URL(url);
-  return `${protocol}//${host}${pathname}`;
 }
 
 export const runnerOf = perPanel((panel) => new Runner(panel));
