@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { XMLParser } from 'fast-xml-parser';
 import { expect } from 'vitest';
 import { call, script } from '../fakes/model/server.ts';
-import { caseOf, expects } from '../unit/evals/support.ts';
-import { runCli, tempFolder } from './support/cli.ts';
+import { ask, caseOf, expects } from '../unit/evals/support.ts';
+import { CLI, runCli, startCli, tempFolder } from './support/cli.ts';
 import { fakeModel } from './support/model.ts';
 import { toolsHtml } from './support/site.ts';
 import { test } from './support/test.ts';
@@ -167,4 +167,97 @@ test.for([
     stdout: '',
     stderr: expect.stringContaining(message),
   });
+});
+
+test.for(['text', 'json', 'junit'])(
+  'Ctrl+C leaves a %s report that says so',
+  async (format, { site }) => {
+    let isPaying = false;
+    site.route('/pay', () => (isPaying = true));
+    const url = site.page(toolsHtml(`name: 'fine'`, `name: 'pay', execute: () => fetch('/pay')`));
+    const cases = [
+      caseOf('One', expects('fine')),
+      caseOf('Two', expects('pay')),
+      caseOf('Three', expects('fine')),
+    ];
+    const { child, done } = startCli(['eval', url, '-', '--smoke', '--yes', '--format', format], {
+      input: JSON.stringify(cases),
+    });
+    await expect.poll(() => isPaying).toBe(true);
+    child.kill('SIGINT');
+    const { status, stdout } = await done;
+    expect(stdout).toContain('pay was sent, and may have acted');
+    expect(stdout).toContain(format === 'junit' ? 'errors="2"' : 'cut short: 2 of 3 cases');
+    expect(status).toBe(130);
+  },
+);
+
+test('a crash of the command leaves a report that says so', async () => {
+  const fake = await fakeModel('gemini', () => new Promise(() => child.kill('SIGUSR2')));
+  const cwd = tempFolder({
+    'tools.json': JSON.stringify(TOOLS),
+    'crash.cjs': `process.on('SIGUSR2', () => { throw new Error('A planted crash'); });`,
+  });
+  const { child, done } = startCli(['eval', 'tools.json', '-', '--format', 'json', ...fake.flags], {
+    cwd,
+    env: fake.env,
+    input: JSON.stringify([caseOf('One')]),
+    command: [process.execPath, '--require', './crash.cjs', CLI],
+  });
+  const { status, stdout } = await done;
+  expect(JSON.parse(stdout)).toMatchObject({ passed: 0, cutShort: expect.any(String) });
+  expect(status).toBe(1);
+});
+
+test('a start page that answers 404 is the page’s fault, in a whole report', async ({ site }) => {
+  const flags = ['--smoke', '--format', 'json'];
+  const { status, stdout } = await evaluate(
+    `${site.origin}/nowhere`,
+    [caseOf('One', expects('a'))],
+    flags,
+  );
+  expect(JSON.parse(stdout).cases).toMatchObject([
+    { cause: 'page', runs: [{ message: expect.stringContaining('HTTP 404') }] },
+  ]);
+  expect(status).toBe(1);
+});
+
+test('a late tool is offered, a debugging tool on request, and a gap fails the run on request', async ({
+  site,
+  otherSite,
+}) => {
+  const late = `{ name: 'late', description: 'Late', annotations: { debugging: true }, execute() {} }`;
+  const url = site.page(
+    `${toolsHtml(`name: 'early'`)}<iframe src="${otherSite.page('An ad')}"></iframe>
+    <script>setTimeout(() => document.modelContext.registerTool(${late}), 1500)</script>`,
+  );
+  const fake = await fakeModel('openai', ({ tools, results }) =>
+    results.length === 0 && tools.length === 2 ? call('late') : 'Done.',
+  );
+  const flags = [...fake.flags, '--yes', '--debugging-tools', '--fail-on-gaps', '--format', 'json'];
+  const { status, stdout } = await evaluate(url, [caseOf('One', expects('late'))], flags, fake.env);
+  expect(JSON.parse(stdout)).toMatchObject({
+    passed: 1,
+    gaps: [{ message: expect.stringContaining('not trusted') }],
+  });
+  expect(status).toBe(1);
+});
+
+test('an unnamed case’s password is in neither the report nor the progress', async () => {
+  const fake = await fakeModel('gemini', script('No.'));
+  const login = { name: 'login', inputSchema: { properties: { word: { format: 'password' } } } };
+  const cwd = tempFolder({ 'tools.json': JSON.stringify([login]) });
+  const cases = [
+    { messages: [ask('Use hunter22')], expectedCall: [expects('login', { word: 'hunter22' })] },
+  ];
+  const { stdout, stderr } = await runCli(
+    ['eval', 'tools.json', '-', '--format', 'junit', ...fake.flags],
+    {
+      cwd,
+      env: fake.env,
+      input: JSON.stringify(cases),
+    },
+  );
+  expect(stderr).toContain('FAIL  Use ••••••');
+  expect(stdout + stderr).not.toContain('hunter22');
 });

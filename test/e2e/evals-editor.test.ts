@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { ask, expects } from '../unit/evals/support.ts';
+import { ask, caseOf, expects } from '../unit/evals/support.ts';
 import { button, caseRows, expectCases, openEvals, savedText } from './support/evals.ts';
 import { expectGoodLooks } from './support/looks.ts';
 import { action, openView } from './support/panel.ts';
@@ -103,14 +103,14 @@ test('a call is moved through a group by keyboard, and Undo brings back what was
   expect(await saved()).toEqual([{ unordered: [b] }, a]);
 });
 
-test('a malformed case is named, and mended in its JSON; a broken file replaces nothing', async ({
+test('a malformed case is named, and fixed in its JSON; a broken file replaces nothing', async ({
   inspect,
 }) => {
   const { panel } = await inspect(SHOP);
   const view = await openEvals(panel, [{ name: 'Fine', messages: [] }, { name: 'Odd' }]);
   await expectCases(panel, ['Fine', 'Odd: malformed']);
   await action(panel, 'evals.run').click();
-  await view.getByText('Mend “Odd” first: messages is missing').waitFor();
+  await view.getByText('Fix “Odd” first: messages is missing').waitFor();
   await caseRows(panel).last().click();
   await expectGoodLooks(panel);
   await view.getByLabel('The case as JSON').fill('{"name": "Even", "messages": []}');
@@ -121,4 +121,62 @@ test('a malformed case is named, and mended in its JSON; a broken file replaces 
   await openEvals(panel, []);
   await action(panel, 'dialog.cancel').click();
   await expectCases(panel, ['Fine', 'Even']);
+});
+
+test('JSON with a syntax error stays with its case through clicks, moves and a closed panel', async ({
+  inspect,
+  browser,
+}) => {
+  const { page, panel } = await inspect(SHOP);
+  const view = await openEvals(panel, [caseOf('One'), caseOf('Two')]);
+  const broken = '{"name": "Half typed", "messages": [';
+  await button(view, 'JSON').click();
+  await view.getByLabel('The case as JSON').fill(broken);
+  await caseRows(panel).last().click();
+  await button(view, 'Move the case up').click();
+  await expectCases(panel, ['Two', 'One: has an error']);
+  await button(view, 'Runs').click();
+  await action(panel, 'evals.save').click();
+  await expectFocus(panel, 'The case as JSON');
+  await expectGoodLooks(panel);
+  await browser.closePanel(panel);
+
+  const reopened = await browser.openPanel(page);
+  const again = await openView(reopened, 'Evals');
+  await caseRows(reopened).last().click();
+  expect(await again.getByLabel('The case as JSON').inputValue()).toBe(broken);
+  await button(again, 'Revert').click();
+  await expectCases(reopened, ['Two', 'One']);
+});
+
+test('a matcher’s value comes back with its kind, and a new result matcher accepts JSON', async ({
+  inspect,
+}) => {
+  const { panel } = await inspect(SHOP);
+  const view = await openEvals(panel, [caseOf('One', expects('size', { to: 'a.b' }))]);
+  const [kind, value] = [view.getByLabel('How to compare to'), view.getByLabel('Value of to')];
+  const valueAs = async (name) => (await kind.selectOption(name), value.inputValue());
+  await kind.selectOption('is above');
+  await kind.selectOption('is anything');
+  expect(await valueAs('matches')).toBe('a\\.b');
+  await value.fill('(half');
+  expect(await valueAs('is text')).toBe('a.b');
+  expect(await valueAs('matches')).toBe('(half');
+  await kind.selectOption('is text');
+
+  await button(view, 'Add Result').click();
+  await expectFocus(panel, 'How to compare the result');
+  expect(JSON.parse(await savedText(panel))[0].expectedCall).toEqual([
+    expects('size', { to: 'a.b' }, { result: { $any: true } }),
+  ]);
+});
+
+test('a double click deletes one case', async ({ inspect }) => {
+  const { panel } = await inspect(SHOP);
+  const view = await openEvals(
+    panel,
+    ['A', 'B', 'C'].map((name) => caseOf(name)),
+  );
+  await button(view, 'Delete the case').dblclick();
+  await expectCases(panel, ['B', 'C']);
 });

@@ -1,6 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { shopper } from '../fakes/model/brains.ts';
-import { call } from '../fakes/model/server.ts';
+import { call, script } from '../fakes/model/server.ts';
 import { caseOf, expects } from '../unit/evals/support.ts';
 import { button, caseRows, expectCases, openEvals, savedText } from './support/evals.ts';
 import { expectGoodLooks } from './support/looks.ts';
@@ -18,6 +19,9 @@ const HANGING = toolsHtml(
 
 const tabsAt = (browser, page) =>
   browser.context.pages().filter((each) => each.url() === page.url());
+
+const storedRuns = (browser) =>
+  browser.evaluate(`chrome.storage.local.get().then((all) => all['eval-runs']?.state.runs ?? [])`);
 
 test('a smoke run asks before a write, uses a fresh tab each time, and is kept', async ({
   inspect,
@@ -189,4 +193,134 @@ test('an untrusted page is not run', async ({ browser, site }) => {
   const view = await openEvals(panel, [caseOf('One', expects('a'))]);
   await action(panel, 'evals.run').click();
   expect(await view.getByRole('alert').innerText()).toContain(`${site.origin} is not trusted`);
+});
+
+async function savedReport(panel, format) {
+  const download = panel.waitForEvent('download');
+  await button(panel, format).click();
+  return readFileSync(await (await download).path(), 'utf8');
+}
+
+test('a double click starts a run, and Escape stops it at a question, as the history then says', async ({
+  inspect,
+}) => {
+  const { panel } = await inspect(toolsHtml(`name: 'fine', ${READ}`, `name: 'pay'`));
+  const view = await openEvals(panel, [
+    caseOf('One', expects('fine')),
+    caseOf('Two', expects('pay')),
+  ]);
+  await action(panel, 'evals.run').dblclick();
+  await action(panel, 'call.approve').waitFor();
+  await panel.keyboard.press('Escape');
+  await action(panel, 'evals.run').waitFor();
+  await button(view, 'Runs').click();
+  await view.getByText('The run was cut short: 1 of 2 cases did not finish.').waitFor();
+  expect(await savedReport(panel, 'JUnit')).toContain('type="stopped"');
+  await expectGoodLooks(panel);
+});
+
+test('another window shows a run as running, and as cut short once its panel closes', async ({
+  inspect,
+  browser,
+}) => {
+  const { page, panel } = await inspect(HANGING);
+  await openEvals(panel, [caseOf('One', expects('fine')), caseOf('Two', expects('hang'))]);
+  await action(panel, 'evals.run').click();
+  await expect.poll(() => tabsAt(browser, page).at(-1).title()).toBe('Hanging');
+
+  const opened = browser.context.waitForEvent('page');
+  await browser.evaluate(`chrome.windows.create({ url: '${page.url()}?second' })`);
+  const second = await browser.openPanel(await opened);
+  const view = await openView(second, 'Evals');
+  await button(view, 'Runs').click();
+  await view.getByText('Still running: 1 of 2 cases done.').waitFor();
+  await browser.closePanel(panel);
+  await view.getByText('The run was cut short').waitFor();
+  expect(await savedReport(second, 'JSON')).toContain('The panel was closed during the run.');
+});
+
+test('a comparison names every change, against the last whole run of the same file', async ({
+  inspect,
+  site,
+  browser,
+}) => {
+  const find = (name) => `name: '${name}', ${READ}, description: 'Finds'`;
+  const list = (limit) =>
+    `name: 'list', ${READ}, inputSchema: { type: 'object', properties: { n: { type: 'integer', maximum: ${limit} } } }`;
+  const { panel } = await inspect(site.route('/', toolsHtml(find('find'), list(9))));
+  const view = await openEvals(panel, [
+    caseOf('One', expects('list')),
+    caseOf('Two', expects('list')),
+  ]);
+  const runAndWait = async (name, runs) => {
+    await action(panel, name).click();
+    await expect.poll(async () => (await storedRuns(browser)).length).toBe(runs);
+    await action(panel, 'evals.run').waitFor();
+  };
+  await runAndWait('evals.run', 1);
+  await runAndWait('evals.run-case', 2);
+  site.route('/', toolsHtml(find('search'), list(5), `name: 'pay', description: 'Pays'`));
+  await button(view, 'Run options').click();
+  await view.getByLabel('Start page').fill(`${site.origin}/?variant=b&token=hunter22`);
+  await runAndWait('evals.run', 3);
+
+  await button(view, 'Runs').click();
+  expect(await view.getByLabel('Against').locator(':checked').innerText()).toContain('Run 1');
+  const changes = await view.getByRole('region', { name: 'What changed' }).innerText();
+  for (const words of ['?variant=b', 'renamed from find', 'pay\nThe tool is new', 'maximum 5']) {
+    expect(changes).toContain(words);
+  }
+  expect(JSON.stringify(await storedRuns(browser))).not.toContain('hunter22');
+  await expectGoodLooks(panel);
+
+  await openEvals(panel, [caseOf('One', expects('pay'))]);
+  await expectCases(panel, ['One']);
+});
+
+test('a start page that answers 404 and a missing password each take their own blame', async ({
+  inspect,
+  site,
+}) => {
+  const schema = `{ type: 'object', properties: { password: { type: 'string' } }, required: ['password'] }`;
+  const { panel } = await inspect(
+    toolsHtml(
+      `name: 'login', ${READ}, inputSchema: ${schema}, execute: () => ({ success: false })`,
+    ),
+  );
+  const view = await openEvals(panel, [caseOf('Log in', expects('login', {}))]);
+  await action(panel, 'evals.run').click();
+  await expectCases(panel, ['Log in: cannot be run']);
+  await view.getByText('The case gives no password for login').waitFor();
+  await expectGoodLooks(panel);
+
+  await button(view, 'Run options').click();
+  await view.getByLabel('Start page').fill(`${site.origin}/nowhere`);
+  await action(panel, 'evals.run').click();
+  await expectCases(panel, ['Log in: page failed']);
+  await view.getByText('answered HTTP 404').waitFor();
+});
+
+test('“Save as eval” refuses a turn whose provider failed, and leaves out a denied call', async ({
+  inspect,
+}) => {
+  const { panel } = await inspect(toolsHtml(`name: 'find', ${READ}`, `name: 'pay'`));
+  const refusal = { status: 400, json: { error: { message: 'Not in this region' } } };
+  await setUpModel(
+    panel,
+    await fakeModel('openai', script(refusal, call('find'), call('pay'), 'Not paid.')),
+  );
+  await sendPrompt(panel, 'Buy it');
+  await expectSaid(panel, 'Not in this region');
+  await action(panel, 'prompt.save-as-eval').click();
+  await panel.getByText('No case was saved, because the model did not answer').waitFor();
+
+  await openView(panel, 'Prompt');
+  await sendPrompt(panel, 'Buy it now');
+  await action(panel, 'call.deny').click();
+  await expectSaid(panel, 'Not paid.');
+  await action(panel, 'prompt.save-as-eval').click();
+  await panel.getByText('The case leaves out 1 call that did not run.').waitFor();
+  expect(JSON.parse(await savedText(panel))).toMatchObject([
+    { expectedCall: [{ functionName: 'find' }] },
+  ]);
 });

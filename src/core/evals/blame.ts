@@ -1,3 +1,4 @@
+import { isDebuggingTool } from '../agent/offer.ts';
 import type { Step } from '../agent/step.ts';
 import { fromPointer } from '../json/pointer.ts';
 import { listTools } from '../tools/host.ts';
@@ -49,6 +50,8 @@ function blameForCall({ record }: Attempt, expected: ExpectedCall | undefined): 
     const message = `The case expects arguments that ${tool} refuses: ${error?.message}`;
     return { cause: 'case', message };
   }
+  // The form's own validation refused the model's values.
+  if (outcome === 'error' && record.unsubmitted) return undefined;
   if (outcome === 'threw') return { cause: 'page', message: `${tool} threw: ${error?.message}` };
   const message = whyIncomplete(record);
   return message === undefined ? undefined : { cause: 'page', message };
@@ -60,8 +63,9 @@ function blameForAbsence(name: string, due: Step, stage: Stage): Blame {
     cause,
     message: `The model was not offered ${name}. ${reason}`,
   });
-  if (!tool) return because(stage.isMocked ? 'case' : 'page', noSuchTool(name, stage, 'on the page'));
-  if (tool.annotations?.debugging === true && !stage.debuggingTools) {
+  if (!tool)
+    return because(stage.isMocked ? 'case' : 'page', noSuchTool(name, stage, 'on the page'));
+  if (isDebuggingTool(tool) && !stage.debuggingTools) {
     return because('case', 'It is a debugging tool, and those are switched off.');
   }
   return due.leftOut > 0

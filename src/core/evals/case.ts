@@ -34,7 +34,10 @@ export interface EvalCase {
 }
 
 /** Whether a matcher gives the very value at this path, rather than leave it open. */
-export function givesValueAt(matcher: Exact | undefined, [key, ...rest]: readonly string[]): boolean {
+export function givesValueAt(
+  matcher: Exact | undefined,
+  [key, ...rest]: readonly string[],
+): boolean {
   if (typeof matcher !== 'object' || matcher === null) {
     return key === undefined && matcher !== undefined;
   }

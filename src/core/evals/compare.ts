@@ -35,7 +35,9 @@ function byKey<Result extends CaseResult>(results: readonly Result[]): Map<strin
 }
 
 function changeOf(...results: (CaseResult | undefined)[]): Change {
-  const [before, after] = results.map((result) => result && !wasStopped(result) ? passRate(scoreOf(result)) : undefined);
+  const [before, after] = results.map((result) =>
+    result && !wasStopped(result) ? passRate(scoreOf(result)) : undefined,
+  );
   if (before === undefined || after === undefined) return 'unknown';
   if (after === before) return 'same';
   return after > before ? 'better' : 'worse';

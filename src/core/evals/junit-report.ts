@@ -51,9 +51,15 @@ function verdictOf(result: CaseResult): object {
   const reason = (cause === 'wrong' && rows.flatMap(({ faults }) => faults)[0]) || message;
   const rate = scored > 1 ? ` (${passes} of ${scored} runs passed)` : '';
   const details = result.trials.flatMap((trial, index) =>
-    trial.cause || trial.stopped ? [`Run ${index + 1}`, trial.message ?? [], ...trial.rows.map(linesOf)].flat() : [],
+    trial.cause || trial.stopped
+      ? [`Run ${index + 1}`, trial.message ?? [], ...trial.rows.map(linesOf)].flat()
+      : [],
   );
-  const element = { '@message': `${reason}${rate}`, '@type': cause ?? 'stopped', '#text': details.join('\n') };
+  const element = {
+    '@message': `${reason}${rate}`,
+    '@type': cause ?? 'stopped',
+    '#text': details.join('\n'),
+  };
   return { [cause === 'wrong' ? 'failure' : 'error']: element };
 }
 

@@ -1,6 +1,7 @@
 import { mayHaveActed, type CallRecord } from '../calls/record.ts';
 import type { Json } from '../json/value.ts';
 import type { Tool } from '../tools/tool.ts';
+import type { ExpectedCall } from './case.ts';
 import { isExactObject, parseIfJson, type Exact } from './exact.ts';
 import type { MadeCall } from './match-table.ts';
 
@@ -18,8 +19,12 @@ export function toMadeCall({ record, args, result }: Attempt): MadeCall {
 }
 
 /** Why a call cannot count as made: it never reached its tool, or its tool never answered. */
-export function whyIncomplete(record: CallRecord): string | undefined {
+export function whyIncomplete(record: CallRecord, expected?: ExpectedCall): string | undefined {
   const reason = `(${record.outcome}): ${record.error?.message}`;
+  if (record.unsubmitted && record.outcome !== 'ok') {
+    // A case may expect a form's validation error.
+    return expected?.result === undefined ? `The form was not submitted ${reason}` : undefined;
+  }
   if (!record.sent) return `The call never reached its tool ${reason}`;
   return mayHaveActed(record) ? `The call got no answer, and may have acted ${reason}` : undefined;
 }

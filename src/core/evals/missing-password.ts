@@ -34,7 +34,8 @@ export function passwordLackedBy(
   if (madeUp) return `${madeUp}, so a made-up one was sent.`;
 
   // Many tools have an optional password that has nothing to do with their failure.
-  if (!record.error || !ABOUT_LOGIN.test(`${record.tool} ${record.error.message}`)) return undefined;
+  if (!record.error || !ABOUT_LOGIN.test(`${record.tool} ${record.error.message}`))
+    return undefined;
   const everyField = Object.fromEntries(parametersOf(tool!).map(({ name }) => [name, name]));
   const absent = notGiven(transcript.secretsIn(tool!, everyField));
   return absent && `${absent}, so none was sent.`;

@@ -88,7 +88,7 @@ async function verdictOn(
   const judgement = await stage.runJob('judge', expected, attempts.map(toMadeCall));
   const findings = judgement.map((row): Finding => {
     const attempt = attempts[row.position ?? -1];
-    const incomplete = attempt && whyIncomplete(attempt.record);
+    const incomplete = attempt && whyIncomplete(attempt.record, row.expected);
     return { ...row, attempt, faults: incomplete ? [...row.faults, incomplete] : row.faults };
   });
   const rows = findings.map((row) => stage.transcript.row(row.expected, row.attempt, row.faults));
@@ -123,7 +123,13 @@ async function perform(
 ): Promise<Performance> {
   const { policy, debuggingTools, isMocked } = stage;
   const expectedCalls = callsOf(evalCase.expected).length;
-  const agent = { ...options, ...followingCase(evalCase, stage), policy, debuggingTools, caller: 'eval' as const };
+  const agent = {
+    ...options,
+    ...followingCase(evalCase, stage),
+    policy,
+    debuggingTools,
+    caller: 'eval' as const,
+  };
   const maxSteps = options.maxSteps ?? expectedCalls + EVAL_LIMITS.spareSteps;
   const steps: Step[] = [];
   const attempts: Performance['attempts'] = [];

@@ -62,7 +62,8 @@ export function runChanges(before: RunSetup, after: RunSetup): RunChanges {
   }
   values('Start page', ({ url }) => (old ? url.replace(/[?#].*/s, '') : url));
   if (old) addGap(found, `Run ${old.number} did not keep the query of its start page.`);
-  else if (after.url.includes(MASK)) addGap(found, 'The masked part of the start page is not kept.');
+  else if (after.url.includes(MASK))
+    addGap(found, 'The masked part of the start page is not kept.');
 
   for (const run of [before, after]) {
     const messages = [run.toolsGap, ...gapsIn(run.results).map(({ message }) => message)];
@@ -80,7 +81,11 @@ function compareLists(before: RunSetup, after: RunSetup, found: RunChanges): voi
   const formerOf = renames([...removed], added);
   const onlyIn = (run: RunSetup, other: RunSetup, tool: SeenTool, message: string): void => {
     if (!tool.isLater && !other.toolsGap) found.changes.push({ subject: tool.name, message });
-    else addGap(found, `Only run ${run.number} saw ${tool.name}. Run ${other.number} may not have reached it.`);
+    else
+      addGap(
+        found,
+        `Only run ${run.number} saw ${tool.name}. Run ${other.number} may not have reached it.`,
+      );
   };
 
   for (const tool of after.tools) {
@@ -90,7 +95,10 @@ function compareLists(before: RunSetup, after: RunSetup, found: RunChanges): voi
       continue;
     }
     if (removed.delete(former)) {
-      found.changes.push({ subject: tool.name, message: `The tool was renamed from ${former.name}.` });
+      found.changes.push({
+        subject: tool.name,
+        message: `The tool was renamed from ${former.name}.`,
+      });
     }
     compareTool(former, tool, found);
   }
@@ -106,7 +114,12 @@ function renames(removed: SeenTool[], added: SeenTool[]): Map<SeenTool, SeenTool
   ];
   for (const keyOf of keys) {
     const paired = new Set([...formerOf].flat());
-    const [olds, news] = [removed, added].map((tools) => groupBy(tools.filter((tool) => !paired.has(tool)), keyOf));
+    const [olds, news] = [removed, added].map((tools) =>
+      groupBy(
+        tools.filter((tool) => !paired.has(tool)),
+        keyOf,
+      ),
+    );
     for (const [key, [tool, other]] of news!) {
       const formers = olds!.get(key);
       if (key && !other && formers?.length === 1) formerOf.set(tool!, formers[0]!);
@@ -130,18 +143,26 @@ function compareTool(before: SeenTool, after: SeenTool, found: RunChanges): void
   // Callers see no difference in these, so the drift engine is silent. A model may see one.
   const isExplained = changes.some(({ path }) => path.startsWith('/inputSchema'));
   if (before.schemaHash !== after.schemaHash && !isExplained) {
-    found.changes.push({ subject: name, message: 'The input schema is written differently, and takes the same arguments.' });
+    found.changes.push({
+      subject: name,
+      message: 'The input schema is written differently, and takes the same arguments.',
+    });
   }
 }
 
 function compareSummaries(before: SeenTool, after: SeenTool, found: RunChanges): void {
   const { name } = after;
-  const [was, is] = [before, after].map(({ description }) => shorten(description, EVAL_LIMITS.summaryChars));
+  const [was, is] = [before, after].map(({ description }) =>
+    shorten(description, EVAL_LIMITS.summaryChars),
+  );
   if (was !== is) addValues(found, `Description of ${name}`, before.description, after.description);
   if (before.schemaHash !== after.schemaHash) {
     found.changes.push({ subject: name, message: 'The input schema changed.' });
   }
-  addGap(found, 'One run kept some tools only in part, so their long descriptions, the details of their schemas and their other fields are not compared.');
+  addGap(
+    found,
+    'One run kept some tools only in part, so their long descriptions, the details of their schemas and their other fields are not compared.',
+  );
 }
 
 function addValues({ changes }: RunChanges, subject: string, before: string, after: string): void {

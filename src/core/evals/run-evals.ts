@@ -23,7 +23,10 @@ export interface SuiteOptions extends Omit<Stage, 'pipeline' | 'transcript'> {
 export const STOPPED = 'The run was stopped.';
 
 /** Runs the cases one after another. Never rejects: whatever goes wrong is a case's result. */
-export function runEvals(cases: readonly EvalCase[], options: SuiteOptions & { runs: number }): Promise<CaseResult[]> {
+export function runEvals(
+  cases: readonly EvalCase[],
+  options: SuiteOptions & { runs: number },
+): Promise<CaseResult[]> {
   return new Suite(cases, options.runs).run(options);
 }
 
@@ -49,7 +52,8 @@ export class Suite {
       while (!this.#isFinished(trials)) {
         options.onProgress?.(this.#resultOf(evalCase, trials), index, false);
         const startedAt = performance.now();
-        const verdict = this.#reasonToSkip(evalCase, trials, options) ?? (await this.#try(evalCase, options));
+        const verdict =
+          this.#reasonToSkip(evalCase, trials, options) ?? (await this.#try(evalCase, options));
         trials.push({ ...verdict, durationMs: Math.round(performance.now() - startedAt) });
       }
       options.onProgress?.(this.#resultOf(evalCase, trials), index, true);
@@ -99,7 +103,9 @@ export class Suite {
     // The calls that were made still count as facts, but not as faults.
     const made = verdict.rows.filter(({ actual }) => actual);
     const doubt = made.findLast(({ actual }) => actual!.mayHaveActed)?.actual;
-    const message = doubt ? `${STOPPED} ${doubt.functionName} was sent, and may have acted.` : STOPPED;
+    const message = doubt
+      ? `${STOPPED} ${doubt.functionName} was sent, and may have acted.`
+      : STOPPED;
     return { ...stopped(message), rows: made.map((row) => ({ ...row, faults: [] })) };
   }
 

@@ -37,17 +37,21 @@ export async function smokeTest({ expected }: EvalCase, stage: Stage): Promise<V
     if (faults.length > 0) break;
   }
 
-  const rows = steps.map(({ call, attempt, faults }) => stage.transcript.row(call, attempt, faults));
+  const rows = steps.map(({ call, attempt, faults }) =>
+    stage.transcript.row(call, attempt, faults),
+  );
   const verdict = verdictOn(steps.at(-1)!, rows, stage);
   if (stage.isMocked) return verdict;
-  const lacks = steps.map(({ call, attempt }) => attempt && passwordLackedBy(call, attempt, stage.transcript));
+  const lacks = steps.map(
+    ({ call, attempt }) => attempt && passwordLackedBy(call, attempt, stage.transcript),
+  );
   return blamingPassword(verdict, lacks.find(Boolean));
 }
 
 function verdictOn({ attempt, faults }: SmokeStep, rows: Row[], stage: Stage): Verdict {
   const record = attempt?.record;
   if (record?.outcome === 'denied') return failure('denied', record.error!.message, rows);
-  const isRefused = record?.outcome === 'invalid' && !record.unchecked;
+  const isRefused = record?.outcome === 'invalid' ? !record.unchecked : record?.unsubmitted;
   if (isRefused || (record && !whyIncomplete(record))) return judged(rows);
 
   const frames = stage.pipeline.host.frames();
@@ -73,7 +77,7 @@ async function make(call: ExpectedCall, tool: Tool, stage: Stage): Promise<Attem
 
 async function faultsOf(call: ExpectedCall, attempt: Attempt, stage: Stage): Promise<string[]> {
   const { result, record } = attempt;
-  const incomplete = whyIncomplete(record);
+  const incomplete = whyIncomplete(record, call);
   if (incomplete) return [incomplete];
   if (record.outcome !== 'ok' && !stage.isMocked && !mayExpectFailure(call.result, result)) {
     return [`The call failed (${record.outcome}): ${record.error?.message}`];

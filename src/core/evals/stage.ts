@@ -59,7 +59,8 @@ export function leavingFormsPending(pipeline: AgentPipeline): AgentPipeline {
       },
     });
     clearTimeout(timer);
-    if (!patience.signal.aborted || !record.unsubmitted || record.outcome !== 'cancelled') return record;
+    if (!patience.signal.aborted || !record.unsubmitted || record.outcome !== 'cancelled')
+      return record;
     return { ...record, outcome: 'ok', error: undefined, result: 'pending form submission' };
   }
   return { ...pipeline, call };

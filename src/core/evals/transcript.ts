@@ -113,7 +113,9 @@ export class Transcript {
 function writtenCalls({ messages, expected }: EvalCase): { name: string; args: Json }[] {
   return [
     ...messages.flatMap((message) =>
-      message.type === 'functioncall' ? { name: message.name, args: toJson(message.arguments) } : [],
+      message.type === 'functioncall'
+        ? { name: message.name, args: toJson(message.arguments) }
+        : [],
     ),
     ...callsOf(expected).map(({ functionName: name, arguments: args = {} }) => ({
       name,

@@ -67,3 +67,18 @@ test('no password and no idempotency key ends up anywhere in a case', () => {
   expect(exactText(saved)).not.toMatch(/hunter22|key-0123456789/);
   expect(saved.expectedCall[0].arguments).toEqual({ user: 'ada' });
 });
+
+const denied = past('pay', {}, { outcome: 'denied', sent: false });
+
+test('a call that the user denied is not expected', () => {
+  const calls = [past('search', {}), denied];
+  for (const saved of [caseFromCalls(calls), caseFromConversation([turn('Buy it', calls)])]) {
+    expect(saved.expectedCall).toMatchObject([{ functionName: 'search' }]);
+  }
+});
+
+test('a turn in which nothing happened does not become a case that forbids every call', () => {
+  expect(() => caseFromConversation([{ prompt: 'Buy it', steps: [] }])).toThrow('did not answer');
+  expect(() => caseFromConversation([turn('Buy it', [denied])])).toThrow('reached its tool');
+  expect(() => caseFromCalls([denied])).toThrow('reached its tool');
+});

@@ -3,8 +3,9 @@ import { expect, test } from 'vitest';
 import { createStore } from 'zustand';
 import { textReport } from '../../../src/cli/commands/eval/text-report.ts';
 import { EVAL_LIMITS } from '../../../src/core/evals/limits.ts';
+import { runChanges } from '../../../src/core/evals/run-changes.ts';
 import { FreshTabs } from '../../../src/ui/features/evals/runs/fresh-tabs.ts';
-import { latestResults, withRun } from '../../../src/ui/features/evals/runs/history.ts';
+import { latestResults, runsOfFile, withRun } from '../../../src/ui/features/evals/runs/history.ts';
 import { runnerOf } from '../../../src/ui/features/evals/runs/runner.ts';
 import { saveCallsAsEval } from '../../../src/ui/features/evals/save-as-eval.ts';
 import { readWorkingFile, workspaceOf } from '../../../src/ui/features/evals/workspace.ts';
@@ -13,16 +14,19 @@ import { fakeHost } from '../../fakes/host.ts';
 import { recordOf } from '../../fakes/records.ts';
 import { fakeStorage } from '../../fakes/storage.ts';
 
-function storedPanel() {
-  const disk = JSON.parse(readFileSync('test/formats/evals-v1.json', 'utf8'));
+function storedPanel(version = 1) {
+  const disk = JSON.parse(readFileSync(`test/formats/evals-v${version}.json`, 'utf8'));
   return new Panel({ storage: fakeStorage(disk), tabs: { active: createStore(() => undefined) } });
 }
 
-test('the file, the settings and the runs of version 1 still open', async () => {
-  const panel = storedPanel();
+test.for([1, 2])('the file, the settings and the runs of version %i open', async (version) => {
+  const panel = storedPanel(version);
   const [workspace, { history, settings }] = [workspaceOf(panel), runnerOf(panel)];
   await Promise.all([workspace.file.loaded, history.loaded, settings.loaded]);
-  const [latest] = latestResults(history.getState().runs, workspace.entries);
+  const { runs } = history.getState();
+  expect(runsOfFile(runs, workspace.file.getState(), [])).toEqual(runs);
+  expect(runChanges(runs[0], runs[0]).changes).toEqual([]);
+  const [latest] = latestResults(runs, workspace.entries);
   expect(latest).toMatchObject({ isStale: false, run: { model: 'gemini-flash-latest' } });
   expect(textReport([latest.result], { width: 80 })).toContain('list({})');
   expect(settings.getState()).toMatchObject({ mode: 'model', runs: 3 });

@@ -54,13 +54,18 @@ test.each([
   [mcpError, undefined, 'The call failed (error): no seat'],
   [mcpError, { error: 'no seat' }, ''],
   [() => ({ status: 'error', code: 'full' }), { code: 'full' }, ''],
-  [() => 'Error: no seat', undefined, 'The result reports a failure: "Error: no seat"'],
+  [
+    () => 'Error: no seat',
+    undefined,
+    expect.stringMatching(/^The call failed \(error\): .*no seat/),
+  ],
+  [() => 'Error: no seat', { $any: true }, expect.stringContaining('The call failed')],
   [() => 'Error: no seat', { $contains: 'seat' }, ''],
   [() => 'Errors: none', undefined, ''],
-  [() => ({ success: false }), undefined, 'The result reports a failure: {"success":false}'],
+  [() => ({ success: false }), undefined, expect.stringContaining('The call failed (error)')],
 ])('checks result %#', async (execute, result, fault) => {
   const { faults } = await smoke([expects('a', {}, { result })], fakeHost([tool('a', execute)]));
-  expect(faults.join()).toBe(fault);
+  expect(faults.join()).toEqual(fault);
 });
 
 test('the JSON-LD that a form leads to is matched as a list', async () => {

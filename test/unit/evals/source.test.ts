@@ -84,3 +84,16 @@ test('edits of the text agree with the same edits of the value, in any layout', 
     { seed: 6, numRuns: 400 },
   );
 });
+
+test('a path follows its value through edits', () => {
+  const source = new Source('[{"a": [1, 2]}, {"b": 3}, {"c": 4}]');
+  const edited = source
+    .move([0], [], 2)
+    .insert([2, 'a'], 0, '0')
+    .renameKey([2, 'a'], 'z')
+    .remove([0]);
+  expect(edited.follow([0, 'a', 1])).toEqual([1, 'z', 2]);
+  expect(edited.get([1, 'z', 2])).toBe('2');
+  expect(edited.follow([1, 'b'])).toBeUndefined();
+  expect(edited.follow([2, 'c'])).toEqual([0, 'c']);
+});

@@ -12,7 +12,10 @@ const INDENT = '    ';
 const QUIET_MS = 3000;
 
 /** A line for each case as it ends, and between its runs where they are slow. */
-export function progressReporter(total: number, runs: number): Required<SuiteOptions>['onProgress'] {
+export function progressReporter(
+  total: number,
+  runs: number,
+): Required<SuiteOptions>['onProgress'] {
   let lastLineAt = Date.now();
   return (result, index, isDone) => {
     const done = result.trials.length;

@@ -22,7 +22,9 @@ export function CaseDetail({ index, latest }: CaseDetailProps): ReactNode {
   const workspace = useWorkspace();
   const entry = useEntries()[index]!;
   const chosen = useStore(workspace.place, (place) => place.pane);
-  const draft = useStore(workspace.file, ({ drafts }) => drafts.find(({ path }) => path[0] === index));
+  const draft = useStore(workspace.file, ({ drafts }) =>
+    drafts.find(({ path }) => path[0] === index),
+  );
   // A case stays on the pane that has its error, since an edit in another would replace that text.
   const isJsonOnly = 'problem' in entry || draft?.path.length === 1;
   const pane = isJsonOnly ? 'json' : draft ? 'edit' : chosen;

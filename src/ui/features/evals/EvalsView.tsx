@@ -15,21 +15,24 @@ export default function EvalsView(): ReactNode {
   const workspace = useWorkspace();
   const { approvals, progress } = useRunner();
   const { isLoaded, section, error, notice } = useStore(workspace.place);
-  const isRunning = useStore(progress, Boolean);
+  const stop = useStore(progress, (running) => running?.stop);
   const hasCases = useEntries().length > 0;
   const dismiss = (): void => workspace.place.setState({ error: undefined, notice: undefined });
   if (!isLoaded) return undefined;
   return (
     <div className="evals view">
       <FileBar />
-      {(hasCases || isRunning) && <RunBar />}
+      {(hasCases || stop) && <RunBar />}
       {(error ?? notice) && (
-        <Notice tone={error ? 'error' : 'info'} action={<IconButton icon={X} label="Dismiss" onClick={dismiss} />}>
+        <Notice
+          tone={error ? 'error' : 'info'}
+          action={<IconButton icon={X} label="Dismiss" onClick={dismiss} />}
+        >
           {error ?? notice}
         </Notice>
       )}
       {section === 'cases' ? <Cases /> : <Runs />}
-      <ApprovalCard approvals={approvals} />
+      <ApprovalCard approvals={approvals} onStop={stop} />
     </div>
   );
 }

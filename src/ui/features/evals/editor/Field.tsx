@@ -76,12 +76,12 @@ export function Field(props: FieldProps): ReactNode {
       )}
       {error && (
         <div className="eval-field-error">
-        <p id={`${id}-error`} role="alert">
-          {error}
-        </p>
-        <Button variant="quiet" title="Go back to the last valid text" onClick={discard}>
-          Revert
-        </Button>
+          <p id={`${id}-error`} role="alert">
+            {error}
+          </p>
+          <Button variant="quiet" title="Go back to the last valid text" onClick={discard}>
+            Revert
+          </Button>
         </div>
       )}
     </div>

@@ -1,5 +1,8 @@
 import type { Exact } from '../../../../core/evals/exact.ts';
-import { parametersOf as schemaParameters, possibleShape } from '../../../../core/schema/parameters.ts';
+import {
+  parametersOf as schemaParameters,
+  possibleShape,
+} from '../../../../core/schema/parameters.ts';
 import { enumsOf, typesOf } from '../../../../core/schema/shape.ts';
 import type { Tool } from '../../../../core/tools/tool.ts';
 

@@ -5,10 +5,11 @@ import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
 import { duration } from '../../../../core/wording.ts';
 import { Button, IconButton } from '../../../components/Button.tsx';
 import { Notice } from '../../../components/Notice.tsx';
-import { useActiveTab, useFrames } from '../../../hooks.ts';
+import { useActiveTab, useFrames, usePanel } from '../../../hooks.ts';
 import { Labelled } from '../../prompt/Labelled.tsx';
 import { useModel } from '../../prompt/model-settings.ts';
 import ModelSettings from '../../prompt/ModelSettings.tsx';
+import { promptSettings } from '../../prompt/prompt-settings.ts';
 import { useRunCases, useRunner, useWorkspace } from '../hooks.ts';
 import type { Progress, RunSettings } from './runner.ts';
 
@@ -106,6 +107,8 @@ function RunOptions({ onModelSaved }: { onModelSaved: () => void }): ReactNode {
   const { file } = useWorkspace();
   const { startUrl } = useStore(file);
   const { mode } = useStore(useRunner().settings);
+  const settings = promptSettings(usePanel());
+  const { debuggingTools } = useStore(settings);
   const [top] = useFrames(useActiveTab());
   return (
     <section className="evals-options stack padded" aria-label="Run options">
@@ -124,6 +127,16 @@ function RunOptions({ onModelSaved }: { onModelSaved: () => void }): ReactNode {
           />
         )}
       </Labelled>
+      {mode === 'model' && (
+        <label className="row">
+          <input
+            type="checkbox"
+            checked={debuggingTools}
+            onChange={({ target }) => settings.setState({ debuggingTools: target.checked })}
+          />
+          Offer debugging tools, here and in the Prompt tab
+        </label>
+      )}
       {mode === 'model' && <ModelSettings onSaved={onModelSaved} />}
     </section>
   );

@@ -13,7 +13,7 @@ import { saveFile } from '../../../save-file.ts';
 import { useRunner } from '../hooks.ts';
 import { Comparison } from './Comparison.tsx';
 import { baselineOf, labelOf, type EvalRun } from './history.ts';
-import { useIsLive } from './liveness.ts';
+import { useRunState, type RunState } from './liveness.ts';
 import './Runs.css';
 
 const NONE = 'none';
@@ -69,14 +69,6 @@ export function Runs(): ReactNode {
   );
 }
 
-/** The stored results of a live run say that its panel closed, which is not true yet. */
-function useRunState(run: EvalRun | undefined): 'finished' | 'cut short' | 'running' | undefined {
-  const isLive = useIsLive(run?.id ?? '');
-  if (!run?.results.some(wasStopped)) return 'finished';
-  if (isLive === undefined) return undefined;
-  return isLive ? 'running' : 'cut short';
-}
-
 function RunOption({ run }: { run: EvalRun }): ReactNode {
   const state = useRunState(run);
   const parts = [labelOf(run), state !== 'finished' && state, run.file.name];
@@ -105,8 +97,9 @@ function RunSummary({ run }: { run: EvalRun }): ReactNode {
 
 function RunDetails({ run, baseline }: { run: EvalRun; baseline?: EvalRun }): ReactNode {
   const [state, baselineState] = [useRunState(run), useRunState(baseline)];
-  const hasEnded = (each: typeof state): boolean => each === 'finished' || each === 'cut short';
+  const hasEnded = (each?: RunState): boolean => each === 'finished' || each === 'cut short';
   if (!hasEnded(state)) {
+    // The other cases of a live run say that its panel closed, which is not true yet.
     const results = run.results.filter((result) => !wasStopped(result));
     return <Comparison run={{ ...run, results }} />;
   }

@@ -1,6 +1,12 @@
 import { CircleCheck, CircleMinus, CircleX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { CAUSE_LABELS, scoreOf, warningsOf, wasStopped, type CaseResult } from '../../../../core/evals/report.ts';
+import {
+  CAUSE_LABELS,
+  scoreOf,
+  warningsOf,
+  wasStopped,
+  type CaseResult,
+} from '../../../../core/evals/report.ts';
 import { Badge } from '../../../components/Badge.tsx';
 
 const LOOKS = {
@@ -22,6 +28,7 @@ export function ScoreMark({ result }: { result: CaseResult }): ReactNode {
     );
   }
   const warnings = status === 'passed' ? warningsOf(result) : [];
-  const looks = warnings.length > 0 ? { ...LOOKS.doubtful, title: warnings.join('\n') } : LOOKS[status];
+  const looks =
+    warnings.length > 0 ? { ...LOOKS.doubtful, title: warnings.join('\n') } : LOOKS[status];
   return <Badge {...looks}>{scored > 1 ? `${passes}/${scored} passed` : status}</Badge>;
 }

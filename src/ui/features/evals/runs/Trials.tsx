@@ -70,7 +70,9 @@ function CallRow({ row, isJudged }: { row: Row; isJudged: boolean }): ReactNode 
   const notes = warning ? [warning] : faults;
   const [tone, Icon] =
     faults.length > 0 ? ['error', X] : warning ? ['warning', TriangleAlert] : ['ok', Check];
-  const mark = isJudged && <Icon role="img" aria-label={faults.length > 0 ? 'Wrong' : 'As expected'} />;
+  const mark = isJudged && (
+    <Icon role="img" aria-label={faults.length > 0 ? 'Wrong' : 'As expected'} />
+  );
   return (
     <tbody data-tone={tone}>
       <tr>

@@ -23,7 +23,10 @@ export class FreshTabs {
     const tab = await this.#tabs.open(url, { active, signal });
     await this.#closeCurrent();
     const { host } = tab;
-    this.#current = { tab, stopWatching: host.subscribe(() => this.tools.note(host.frames(), false)) };
+    this.#current = {
+      tab,
+      stopWatching: host.subscribe(() => this.tools.note(host.frames(), false)),
+    };
     await host.settled(signal);
     this.tools.note(host.frames(), !signal?.aborted);
     return tab;

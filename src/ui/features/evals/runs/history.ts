@@ -40,7 +40,9 @@ export const RUN_HISTORY: StoredFormat<{ runs: EvalRun[] }> = {
 
 function fromVersion1(run: EvalRun): EvalRun {
   const marked = (trial: Trial): Trial =>
-    trial.status === 'skipped' && trial.message === 'Stopped.' ? { ...trial, stopped: true } : trial;
+    trial.status === 'skipped' && trial.message === 'Stopped.'
+      ? { ...trial, stopped: true }
+      : trial;
   return {
     ...run,
     file: { id: '' },

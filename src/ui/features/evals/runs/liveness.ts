@@ -1,28 +1,28 @@
 import { useEffect, useState } from 'react';
+import { wasStopped } from '../../../../core/evals/report.ts';
+import { isRunHeld, runEnded } from '../../prompt/conversation/run-lock.ts';
+import type { EvalRun } from './history.ts';
 
-// A panel holds a lock while its run goes on. The browser frees the lock when that panel closes.
-const lockOf = (runId: string): string => `eval-run ${runId}`;
+export type RunState = 'finished' | 'cut short' | 'running';
 
-export function whileLive(runId: string, work: () => Promise<void>): Promise<void> {
-  return navigator.locks.request(lockOf(runId), work);
-}
-
-/** Whether any window is still running this run. `undefined` until that is known. */
-export function useIsLive(runId: string): boolean | undefined {
-  const [state, setState] = useState<{ runId: string; isLive: boolean }>();
+/**
+ * A run with unfinished cases is either cut short, or still running in this window or another.
+ * Gives `undefined` until it is known which.
+ */
+export function useRunState(run: EvalRun | undefined): RunState | undefined {
+  const id = run?.results.some(wasStopped) ? run.id : undefined;
+  const [known, setKnown] = useState<{ id: string; state: RunState }>();
   useEffect(() => {
-    const unmounted = new AbortController();
-    const { signal } = unmounted;
+    if (id === undefined) return undefined;
+    let isCurrent = true;
     const watch = async (): Promise<void> => {
-      const name = lockOf(runId);
-      const isLive = await navigator.locks.request(name, { mode: 'shared', ifAvailable: true }, (lock) => !lock);
-      if (!signal.aborted) setState({ runId, isLive });
-      if (!isLive) return;
-      await navigator.locks.request(name, { mode: 'shared', signal }, () => setState({ runId, isLive: false }));
+      if ((await isRunHeld(id)) && isCurrent) setKnown({ id, state: 'running' });
+      await runEnded(id);
+      if (isCurrent) setKnown({ id, state: 'cut short' });
     };
-    // The wait for the lock rejects on abort.
-    watch().catch(() => {});
-    return () => unmounted.abort();
-  }, [runId]);
-  return state?.runId === runId ? state.isLive : undefined;
+    void watch();
+    return () => void (isCurrent = false);
+  }, [id]);
+  if (id === undefined) return 'finished';
+  return known?.id === id ? known.state : undefined;
 }

@@ -12,12 +12,12 @@ import { perPanel, type Panel } from '../../../panel.ts';
 import { pipelineFor } from '../../../pipeline.ts';
 import type { Stored, StoredFormat } from '../../../stored.ts';
 import { createApprovals, type Approvals } from '../../prompt/approvals.ts';
+import { holdingRun } from '../../prompt/conversation/run-lock.ts';
 import { currentModel } from '../../prompt/model-settings.ts';
 import { promptSettings } from '../../prompt/prompt-settings.ts';
 import { workspaceOf } from '../workspace.ts';
 import { FreshTabs } from './fresh-tabs.ts';
 import { fingerprintOf, RUN_HISTORY, withRun, type EvalRun } from './history.ts';
-import { whileLive } from './liveness.ts';
 import { runJob } from './run-job.ts';
 
 export interface RunSettings {
@@ -76,7 +76,9 @@ export class Runner {
     secrets.learnAddress(url);
     const suite = new Suite(cases, runs, secrets);
     // Names are stored before any case has opened its page, whose schemas tell what is secret.
-    suite.transcript.learnTools(listTools(panel.services.tabs.active.getState()?.host.frames() ?? []));
+    suite.transcript.learnTools(
+      listTools(panel.services.tabs.active.getState()?.host.frames() ?? []),
+    );
     const tabs = new FreshTabs(panel.services.tabs);
     const { debuggingTools } = promptSettings(panel).getState();
     const start = {
@@ -90,14 +92,21 @@ export class Runner {
     };
     const fingerprints = cases.map(fingerprintOf);
     const keep = (): void => {
-      const results = suite.results(PANEL_CLOSED).map((result, index) => ({ ...result, fingerprint: fingerprints[index]! }));
+      const results = suite
+        .results(PANEL_CLOSED)
+        .map((result, index) => ({ ...result, fingerprint: fingerprints[index]! }));
       const run = { ...start, url: secrets.text(url), ...tabs.tools.stored(secrets), results };
       this.history.setState((history) => ({ runs: withRun(history.runs, run) }));
     };
 
     const stopper = new AbortController();
     const { signal } = stopper;
-    this.progress.setState({ left: cases, done: 0, total: cases.length * runs, stop: () => stopper.abort() });
+    this.progress.setState({
+      left: cases,
+      done: 0,
+      total: cases.length * runs,
+      stop: () => stopper.abort(),
+    });
     const options: SuiteOptions = {
       agent: model && {
         model,
@@ -119,11 +128,12 @@ export class Runner {
         if (!isDone && !signal.aborted) keep();
       },
     };
-    try {
-      await whileLive(start.id, () => suite.run(options).then(keep));
-    } finally {
-      await tabs.close().finally(() => this.progress.setState(undefined, true));
-    }
+    await holdingRun(start.id, () =>
+      suite
+        .run(options)
+        .then(keep)
+        .finally(() => tabs.close()),
+    ).finally(() => this.progress.setState(undefined, true));
   }
 
   async #model(): Promise<Model> {

@@ -36,7 +36,10 @@ export class SeenTools {
     if (this.#isFull) {
       return { tools, toolsGap: `Only ${count(EVAL_LIMITS.keptTools, 'tool')} were kept.` };
     }
-    return { tools, toolsGap: this.#hasWholeList ? undefined : 'The start page was not read whole.' };
+    return {
+      tools,
+      toolsGap: this.#hasWholeList ? undefined : 'The start page was not read whole.',
+    };
   }
 
   #copyOf(tool: Tool): SeenTool {
