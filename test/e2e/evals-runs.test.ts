@@ -20,8 +20,10 @@ const HANGING = toolsHtml(
 const tabsAt = (browser, page) =>
   browser.context.pages().filter((each) => each.url() === page.url());
 
-const storedRuns = (browser) =>
-  browser.evaluate(`chrome.storage.local.get().then((all) => all['eval-runs']?.state.runs ?? [])`);
+async function storedRuns(browser) {
+  const stored = await browser.evaluate(`chrome.storage.local.get('eval-runs')`);
+  return JSON.parse(stored['eval-runs'] ?? 'null')?.state.runs ?? [];
+}
 
 test('a smoke run asks before a write, uses a fresh tab each time, and is kept', async ({
   inspect,

@@ -2,6 +2,7 @@ import { runAgent, type AgentOptions } from '../agent/loop.ts';
 import type { Message } from '../agent/model.ts';
 import { pageObstacle, type RunEnd } from '../agent/run-end.ts';
 import type { Step } from '../agent/step.ts';
+import { UnconfirmedCalls } from '../agent/unconfirmed.ts';
 import { listTools } from '../tools/host.ts';
 import { explainNoTools } from '../tools/why-no-tools.ts';
 import { duration } from '../wording.ts';
@@ -130,11 +131,12 @@ async function perform(
     debuggingTools,
     caller: 'eval' as const,
   };
+  const unconfirmed = new UnconfirmedCalls();
   const maxSteps = options.maxSteps ?? expectedCalls + EVAL_LIMITS.spareSteps;
   const steps: Step[] = [];
   const attempts: Performance['attempts'] = [];
   for (;;) {
-    const run = await runAgent({ ...agent, history, maxSteps: maxSteps - steps.length });
+    const run = await runAgent({ ...agent, unconfirmed, history, maxSteps: maxSteps - steps.length });
     for (const each of run.steps) {
       const step = steps.push(each) - 1;
       for (const { asked, tool, record } of each.calls) {

@@ -77,7 +77,9 @@ export function callsIn({ steps }: PastTurn): PastCall[] {
 
 /** A call that the user denied, or that the schema refused, is nothing to expect again. */
 export function wasMade(call: PastCall): call is EndedCall {
-  return hasEnded(call) && call.record.sent && call.record.outcome !== 'invalid';
+  // Conversations of the first stored format have only the outcome.
+  const { sent = true, outcome } = call.record ?? {};
+  return hasEnded(call) && sent && outcome !== 'invalid' && outcome !== 'denied';
 }
 
 function hasEnded(call: PastCall): call is EndedCall {

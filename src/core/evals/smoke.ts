@@ -2,7 +2,9 @@ import { callUnderPolicy } from '../agent/policy.ts';
 import { pageObstacle } from '../agent/run-end.ts';
 import { parseJson } from '../json/parse.ts';
 import { gapsOf } from '../tools/gaps.ts';
+import { listTools } from '../tools/host.ts';
 import { argumentsSchema, type Tool } from '../tools/tool.ts';
+import { explainNoTools } from '../tools/why-no-tools.ts';
 import { duration } from '../wording.ts';
 import { requiredCalls, type EvalCase, type ExpectedCall } from './case.ts';
 import { exactText, isExactObject, type Exact } from './exact.ts';
@@ -57,6 +59,9 @@ function verdictOn({ attempt, faults }: SmokeStep, rows: Row[], stage: Stage): V
   const frames = stage.pipeline.host.frames();
   const obstacle = pageObstacle(frames);
   if (obstacle) return failure('page', obstacle.message, rows);
+  if (!record && listTools(frames).length === 0) {
+    return failure('page', ['The page has no tools.', ...explainNoTools(frames)].join(' '), rows);
+  }
   // A tool that is missing from a partial list may well exist.
   return record || gapsOf(frames).length > 0 ? failure('page', faults[0]!, rows) : judged(rows);
 }
