@@ -10,8 +10,6 @@ import { tabState, type TabState } from './tab-state.ts';
 
 export type ViewName = 'tools' | 'prompt' | 'log' | 'audit' | 'evals' | 'settings';
 
-export type { ToolChoice };
-
 export interface Place {
   view: ViewName;
 }

@@ -2,7 +2,15 @@ import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { DIST } from './support/browser.ts';
 import { expectGoodLooks } from './support/looks.ts';
-import { action, expectOutcome, expectTools, openView, runTool, toolRow } from './support/panel.ts';
+import {
+  action,
+  expectOutcome,
+  expectTools,
+  openView,
+  runTool,
+  selectTool,
+  toolRow,
+} from './support/panel.ts';
 import { toolsHtml } from './support/site.ts';
 import { test } from './support/test.ts';
 
@@ -40,7 +48,6 @@ test('runs nothing until one click, then lists and calls without a reload', asyn
   await action(panel, 'site.trust').click();
   await expectTools(panel, ['form', 'ping']);
   await runTool(panel, 'ping');
-  await action(panel, 'dialog.confirm').click();
   expect(await expectOutcome(panel, 'ok')).toContain('pong');
   await expect.poll(() => badgeOf(panel)).toBe('2');
 
@@ -54,9 +61,7 @@ test('until a page that was just trusted reloads, effects are unknown and every 
   site,
 }) => {
   const wipe = `name: 'wipe', sideEffect: 'irreversible', execute: () => (window.wiped = true)`;
-  const page = await browser.openTab(
-    site.page(toolsHtml(wipe, `name: 'look', sideEffect: 'read'`)),
-  );
+  const page = await browser.openTab(site.page(toolsHtml(wipe)));
   await browser.preapprove(`${site.origin}/*`);
   const panel = await browser.openPanel(page);
   await action(panel, 'site.trust').click();
@@ -66,18 +71,19 @@ test('until a page that was just trusted reloads, effects are unknown and every 
     await panel.getByText('Reload this page once').waitFor();
   }
 
-  await runTool(panel, 'wipe');
-  await panel.getByRole('dialog').getByText('This may be irreversible').waitFor();
-  await action(panel, 'dialog.cancel').click();
-  await expectOutcome(panel, 'denied');
-  expect(await page.evaluate(() => window.wiped)).toBeUndefined();
+  await selectTool(panel, 'wipe');
+  const warning = panel.getByRole('form', { name: 'Arguments' }).getByText('may be irreversible');
+  await warning.waitFor();
   await expectGoodLooks(panel);
 
   await action(panel, 'page.reload').click();
   await expect.poll(() => toolRow(panel, 'wipe').innerText()).toContain('irreversible');
   expect(await panel.getByText('Reload this page once').count()).toBe(0);
-  await runTool(panel, 'look');
-  await expectOutcome(panel, 'ok');
+  expect(await warning.count()).toBe(0);
+  await action(panel, 'tool.run').click();
+  await action(panel, 'dialog.cancel').click();
+  await expectOutcome(panel, 'denied');
+  expect(await page.evaluate(() => window.wiped)).toBeUndefined();
 });
 
 test("a revoked site's form and result do not stay under another site's list", async ({
@@ -160,7 +166,6 @@ test('a frame of another origin needs its own trust', async ({ inspect, browser,
 
   await action(panel, 'site.trust').click();
   await runTool(panel, 'framed');
-  await action(panel, 'dialog.confirm').click();
   expect(await expectOutcome(panel, 'ok')).toContain(origin);
   await expect.poll(() => badgeOf(panel)).toBe('3');
 });

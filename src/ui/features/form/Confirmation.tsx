@@ -10,12 +10,11 @@ import type { Question } from './calls.ts';
 
 const SHOWN_CHARS = 600;
 
-/** Asks before a call that may be irreversible, and shows what it would send. */
+/** Asks before an irreversible call, and shows what it would send. */
 export function Confirmation({ tool, call, answer }: Question & { tool: Tool }): ReactNode {
   const panel = usePanel();
   const text = visibleJson(maskerOf(panel).arguments(tool, call.args));
   const rest = text.length - SHOWN_CHARS;
-  const isUnknown = panel.effectLabel(tool) === 'unknown';
   return (
     <ConfirmDialog
       title={`Run ${tool.name}?`}
@@ -24,10 +23,7 @@ export function Confirmation({ tool, call, answer }: Question & { tool: Tool }):
       onCancel={() => answer(false)}
     >
       <p>
-        {isUnknown
-          ? 'This may be irreversible: the effect of this tool is unknown until you reload the page.'
-          : 'This cannot be undone.'}{' '}
-        <strong>{tool.origin}</strong>
+        This cannot be undone. <strong>{tool.origin}</strong>
         {tool.frame && ` (${describeFrame(tool.frame)})`} will get:
       </p>
       <pre className="confirmed-arguments">{text.slice(0, SHOWN_CHARS)}</pre>

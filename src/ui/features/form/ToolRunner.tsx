@@ -56,6 +56,7 @@ function ArgumentsForm({ tab, tool, present }: ToolRunnerProps): ReactNode {
   // A call's controller identifies it through all of its phases.
   const open = useStore(callsIn(tab), () => openCallOf(tab, tool)?.stop);
   const [blockedBy, setBlockedBy] = useState<AbortController>();
+  const isUnknown = useStore(panel.settings, () => panel.effectLabel(tool) === 'unknown');
   const isRetry = !!draft.unansweredKey && keyOf(reading.value) === draft.unansweredKey;
 
   const run = async (mode: RunMode): Promise<void> => {
@@ -114,6 +115,11 @@ function ArgumentsForm({ tab, tool, present }: ToolRunnerProps): ReactNode {
         problems={problems}
         onRun={run}
       >
+        {isUnknown && (
+          <Notice tone="warning">
+            This call may be irreversible. Its effect is unknown until you reload the page.
+          </Notice>
+        )}
         {isRetry && !open && <RetryNotice tool={tool} draft={draft} />}
         {open && open === blockedBy && (
           <Notice action={<Button onClick={() => open.abort()}>Cancel it</Button>}>

@@ -2,7 +2,6 @@ import { asDryRun } from '../../../core/calls/conventions.ts';
 import { mayHaveActed, type CallRecord } from '../../../core/calls/record.ts';
 import { ownValue } from '../../../core/json/value.ts';
 import { afterUsingKey, keyOf, readDraft, type Draft } from '../../../core/schema/form/draft.ts';
-import { mayBeIrreversible } from '../../../core/tools/effect.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import type { Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
@@ -31,7 +30,7 @@ export async function runDraft(
     args,
     inexact: unreadable,
     skipValidation: mode === 'anyway',
-    confirm: mode !== 'preview' && mayBeIrreversible(panel.effectLabel(tool)),
+    confirm: mode !== 'preview' && panel.effectOf(tool) === 'irreversible',
     // The key is stored first, because the panel may close before the answer comes.
     onPhase(phase) {
       if (key && phase === 'running') update((current) => ({ ...current, unansweredKey: key }));
