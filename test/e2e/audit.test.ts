@@ -204,7 +204,7 @@ test('never reads a frame that is not trusted, and says so', async ({ inspect, o
     `${toolsHtml(`name: 'a'`)}<iframe allow="tools" src="${frame}"></iframe>`,
   );
   const view = await openView(panel, 'Audit');
-  await view.getByRole('list', { name: 'Gaps' }).getByText(otherSite.origin).waitFor();
+  await view.getByRole('region', { name: 'Gaps' }).getByText(otherSite.origin).waitFor();
   await view.getByRole('heading', { name: 'No findings' }).waitFor();
 
   await action(panel, 'audit.save').click();

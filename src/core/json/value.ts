@@ -21,7 +21,14 @@ export function ownValue(object: Json | undefined, key: string): Json | undefine
 
 export function nestsDeeperThan(value: Json, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return depth === 0 || Object.values(value).some((child) => nestsDeeperThan(child, depth - 1));
+  if (depth === 0) return true;
+  const children = Object.values(value);
+  // A plain loop, because this runs over every descriptor before the code is optimised.
+  for (let index = 0; index < children.length; index++) {
+    const child = children[index]!;
+    if (typeof child === 'object' && nestsDeeperThan(child, depth - 1)) return true;
+  }
+  return false;
 }
 
 export function describeProblem({ pointer, message }: Problem): string {

@@ -65,9 +65,11 @@ export async function audit(
 export function readingGaps({ frames, markup, pending }: Snapshot): Gap[] {
   const ofFrames = frames.flatMap((frame) => [
     ...lateGaps(frame),
-    ...frame.tools.flatMap(({ name, problem }) =>
-      problem ? { message: `The tool ${quote(name)} was not read in full. ${problem}` } : [],
-    ),
+    ...frame.tools
+      .filter(({ problem }) => problem)
+      .map(({ name, problem }) => ({
+        message: `The tool ${quote(name)} was not read in full. ${problem}`,
+      })),
     ...markupGaps(markup?.get(frame.id), frame.url),
   ]);
   // Until the wait has ended, a frame that has not answered still may.

@@ -27,7 +27,8 @@ export const annotationIgnored: Rule = {
     'annotations pass.',
   why: 'Agents never get the hint, so they may ask before a lookup, or not ask before a deletion.',
   fix: 'Use `readOnlyHint`, `consequentialHint`, `untrustedContentHint` or `debugging`, with `true` or `false`.',
-  checkTool({ tool: { annotations = {} } }, report) {
+  checkTool({ tool: { annotations } }, report) {
+    if (!annotations) return;
     for (const [hint, value] of Object.entries(annotations)) {
       const fault = faultOf(hint, value, annotations);
       if (fault) report(toPointer(['annotations', hint]), fault);

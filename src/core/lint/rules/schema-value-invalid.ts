@@ -1,5 +1,4 @@
 import { groupBy } from '../../group-by.ts';
-import type { Path } from '../../json/pointer.ts';
 import { describeProblem, type Json, type Problem } from '../../json/value.ts';
 import { listOf } from '../../schema/shape.ts';
 import type { SchemaNode } from '../../schema/walk.ts';
@@ -22,46 +21,52 @@ export const schemaValueInvalid: Rule = {
   fix: 'Correct the value, or widen the schema to allow it.',
   runsPatterns: true,
   checkTool({ schemas }, report, withValidator) {
-    const doubtful = schemas.flatMap(doubtfulValues);
+    const doubtful = doubtfulValues(schemas.filter(hasValues));
     if (doubtful.length > 0) withValidator((validate) => checkValues(doubtful, validate, report));
   },
 };
 
+const NOUNS = { default: 'default', enum: 'enum member', examples: 'example' };
+
 interface Value {
   node: SchemaNode;
-  noun: string;
+  keyword: keyof typeof NOUNS;
   value: Json;
-  /** Its place in the node. */
-  path: Path;
+  index?: number;
 }
 
-/** The values of a schema that only the validator can judge. */
-function doubtfulValues(node: SchemaNode): Value[] {
-  const { schema, document } = node;
-  const values: Value[] = [];
-  if (schema.default === undefined && !schema.enum && !schema.examples) return values;
+function hasValues({ schema }: SchemaNode): boolean {
+  if (schema.default === undefined && !schema.enum && !schema.examples) return false;
   // Every value fails a misspelt type, which `schema-invalid` reports once.
-  if (schema.type !== undefined && !DEMANDS.type.holds(schema.type)) return values;
-  const add = (noun: string, value: Json, ...path: Path): void => {
-    if (!plainlyAccepts(document[0]!.schema, schema, value))
-      values.push({ node, noun, value, path });
+  return schema.type === undefined || DEMANDS.type.holds(schema.type);
+}
+
+/** The values that only the validator can judge. */
+function doubtfulValues(nodes: SchemaNode[]): Value[] {
+  const values: Value[] = [];
+  const add = (node: SchemaNode, keyword: Value['keyword'], value: Json, index?: number): void => {
+    if (plainlyAccepts(node.document[0]!.schema, node.schema, value)) return;
+    values.push({ node, keyword, value, index });
   };
-  if (schema.default !== undefined) add('default', schema.default, 'default');
-  listOf(schema.enum).forEach((value, index) => add('enum member', value, 'enum', index));
-  listOf(schema.examples).forEach((value, index) => add('example', value, 'examples', index));
+  for (const node of nodes) {
+    const { schema } = node;
+    if (schema.default !== undefined) add(node, 'default', schema.default);
+    listOf(schema.enum).forEach((value, index) => add(node, 'enum', value, index));
+    listOf(schema.examples).forEach((value, index) => add(node, 'examples', value, index));
+  }
   return values;
 }
 
 function checkValues(values: Value[], validate: Validate, report: ReportAt): void {
   for (const [node, ofNode] of groupBy(values, (each) => each.node)) {
     const schema = standalone(node);
-    for (const { noun, value, path } of ofNode) {
+    for (const { keyword, value, index } of ofNode) {
       const problem = firstProblem(validate, schema, value);
       if (!problem) continue;
       const shown = mayBeSecret(node) ? '' : ` ${quote(value)}`;
       report(
-        pathOf(node, ...path),
-        `The ${noun}${shown} fails its own schema. ${maskSecrets(describeProblem(problem))}.`,
+        index === undefined ? pathOf(node, keyword) : pathOf(node, keyword, index),
+        `The ${NOUNS[keyword]}${shown} fails its own schema. ${maskSecrets(describeProblem(problem))}.`,
       );
     }
   }

@@ -9,6 +9,7 @@ const NOTES = new Set(
 
 /** A form's `<select>` may list thousands of values, in `enum` and again in `anyOf`. */
 const indexes = new WeakMap<Json[], Map<Json | undefined, Json>>();
+const SHORTEST_INDEXED = 16;
 
 function findIn(
   list: Json | undefined,
@@ -16,6 +17,7 @@ function findIn(
   keyOf: (member: Json) => Json | undefined,
 ): Json | undefined {
   if (!Array.isArray(list)) return undefined;
+  if (list.length < SHORTEST_INDEXED) return list.find((member) => keyOf(member) === value);
   if (!indexes.has(list)) indexes.set(list, new Map(list.map((member) => [keyOf(member), member])));
   return indexes.get(list)!.get(value);
 }

@@ -94,12 +94,14 @@ function Gaps({ gaps }: Pick<Report, 'gaps'>): ReactNode {
     <Notice tone="warning">
       <details className="audit-gaps" open>
         <summary>Not everything was checked: {count(gaps.length, 'gap')}</summary>
-        <ul aria-label="Gaps" tabIndex={0}>
-          {gaps.slice(0, MOST_GAPS_SHOWN).map(({ message }) => (
-            <li key={message}>{masker.text(message)}</li>
-          ))}
-          {gaps.length > MOST_GAPS_SHOWN && <li>And {gaps.length - MOST_GAPS_SHOWN} more.</li>}
-        </ul>
+        <section aria-label="Gaps" tabIndex={0}>
+          <ul>
+            {gaps.slice(0, MOST_GAPS_SHOWN).map(({ message }) => (
+              <li key={message}>{masker.text(message)}</li>
+            ))}
+            {gaps.length > MOST_GAPS_SHOWN && <li>And {gaps.length - MOST_GAPS_SHOWN} more.</li>}
+          </ul>
+        </section>
       </details>
     </Notice>
   );
