@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { scriptSource } from './scripts/script-source-plugin.ts';
 
 export default defineConfig({
+  plugins: [scriptSource()],
   resolve: { alias: { 'toolscope/kit': resolve('src/kit/index.ts') } },
   test: {
     reporters: ['default', './test/support/totals-reporter.ts'],

@@ -15,7 +15,7 @@ interface NavigationEvent {
   documentId?: string;
 }
 
-/** Keeps a host true to a tab: what the browser says of its frames, and a port to each trusted one. */
+/** Forwards a tab's frame and navigation events to its host, and keeps a port to each trusted frame. */
 export class BrowserTab implements Tab {
   readonly id: number;
   readonly host: ProbedPage = new ProbedPage();
@@ -24,6 +24,8 @@ export class BrowserTab implements Tab {
   readonly #ports = new Map<string, DocumentPort>();
   /** Documents that have just committed. Their relay speaks up by itself once it has started. */
   readonly #starting = new Set<string>();
+  /** Error pages that stand in for an HTTP error without a body, by frame. */
+  readonly #httpErrors = new Set<string>();
   #reading?: Promise<void>;
   #stale = false;
   #forgotten = false;
@@ -56,6 +58,7 @@ export class BrowserTab implements Tab {
   }
 
   async committed({ frameId, documentId = '' }: NavigationEvent): Promise<void> {
+    this.#httpErrors.delete(String(frameId));
     if (!this.#ports.has(documentId)) this.#starting.add(documentId);
     // A document back from the cache, or one that was prerendered, has started long ago.
     setTimeout(() => this.#starting.has(documentId) && this.started(documentId), 100);
@@ -64,6 +67,10 @@ export class BrowserTab implements Tab {
   }
 
   async failed({ frameId, error }: NavigationEvent & { error: string }): Promise<void> {
+    if (error !== 'net::ERR_ABORTED') {
+      const isHttpError = error === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE';
+      this.#httpErrors[isHttpError ? 'add' : 'delete'](String(frameId));
+    }
     await this.refresh();
     // Any other error shows an error page, which is a new document.
     this.host.setNavigation(
@@ -107,9 +114,11 @@ export class BrowserTab implements Tab {
     // A crashed tab has no frames, and neither has one that is yet to load.
     const shown = documents.length > 0 || this.#forgotten ? documents : [this.#crashed()];
     this.host.setDocuments(
-      shown.map((each) =>
-        this.#ports.get(each.documentId)?.broken ? { ...each, barrier: 'broken' } : each,
-      ),
+      shown.map((each) => ({
+        ...each,
+        barrier: this.#ports.get(each.documentId)?.broken ? 'broken' : each.barrier,
+        httpStatus: this.#httpErrors.has(each.frameId) ? 'error' : undefined,
+      })),
     );
     for (const { documentId } of trusted) {
       if (this.#ports.has(documentId) || this.#starting.has(documentId)) continue;

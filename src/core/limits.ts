@@ -12,6 +12,7 @@ export const LIMITS = {
   /** How deep the causes of a thrown error are followed, and how many errors or fields are kept. */
   errorDepth: 5,
   errorParts: 20,
+  pageErrors: 5,
   dialogsPerCall: 20,
   callTimeoutMs: 60_000,
   validationMs: 1000,

@@ -83,3 +83,8 @@ export function describePattern(pattern: string): string {
   if (port === '*') return `${scheme}://${host}, on any port`;
   return `${scheme}://${host}${port === DEFAULT_PORTS[`${scheme}:`] ? '' : `:${port}`}`;
 }
+
+/** An address as it may be shown: its login, query and fragment can all hold a password. */
+export function withoutQuery(url: string): string {
+  return url.replace(/[?#].*/s, '').replace(/^(\w+:\/\/)[^/]*@/, '$1');
+}

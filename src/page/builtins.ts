@@ -8,6 +8,7 @@ export const clearTimer = window.clearTimeout.bind(window);
 export const microtask = window.queueMicrotask.bind(window);
 export const now = performance.now.bind(performance);
 const onFrame = window.requestAnimationFrame.bind(window);
+const onIdle = window.requestIdleCallback.bind(window);
 const { stringify: toJson } = JSON;
 
 /** A page that was there first may have used a global's name, as in `var navigation = …`. */
@@ -16,7 +17,7 @@ function unlessShadowed<Name extends keyof Window>(name: Name): Window[Name] | u
 }
 
 export const navigationApi: Navigation | undefined = unlessShadowed('navigation');
-/** As `executeTool` wants it: inherited in an `about:` frame, and `file://` rather than `null`. */
+/** Inherited in an `about:` frame, and `file://` rather than `null`. */
 export const ownOrigin: string =
   (location.protocol === 'about:' && unlessShadowed('origin')) || location.origin;
 
@@ -48,4 +49,11 @@ export function nextPaint(): Promise<void> {
     onFrame(resolve);
     setTimer(resolve, 50);
   }).then(nextTask);
+}
+
+/** Once the page has no task left to run, whatever scheduled them, or else after the time given. */
+export function idle(withinMs: number): Promise<unknown> {
+  // A hidden page is given no idle time.
+  if (document.hidden) return nextTask();
+  return new Promise((resolve) => onIdle(resolve, { timeout: Math.max(withinMs, 1) }));
 }

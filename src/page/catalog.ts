@@ -2,6 +2,7 @@ import { LIMITS } from '../core/limits.ts';
 import type { WireTool } from '../core/protocol/messages.ts';
 import type { ApiState, Execution } from '../core/tools/host.ts';
 import type { Refusal } from '../core/tools/tool.ts';
+import { Activity } from './activity/activity.ts';
 
 /** One call of ours, as a source sees it. */
 export interface PageCall {
@@ -10,6 +11,8 @@ export interface PageCall {
   signal: AbortSignal;
   /** The first end counts. */
   end(execution: Execution): void;
+  /** Runs the tool's own code, so that a dialog that it opens is known to be this call's. */
+  during: <T>(work: () => T) => T;
   /** For a form: filled and waiting for its user; submitted to a `target`; navigating there. */
   waiting(): void;
   submitted(target: string): void;
@@ -37,6 +40,11 @@ export class Catalog {
   readonly entries = new Map<string, Entry>();
   readonly refusals = new Map<string, Refusal>();
   readonly notices = new Map<string, string>();
+  /** The page's first uncaught errors. */
+  readonly errors = new Set<string>();
+  /** The page looked for `navigator.modelContext` in vain, and for no other. */
+  soughtOldApi = false;
+  readonly activity: Activity = new Activity();
 
   /** Gets the id of the entry that came or went, if that is what changed. */
   onChange: (id?: string) => void = () => {};
@@ -54,6 +62,7 @@ export class Catalog {
     const id = String(++this.#registrations);
     this.#ids.set(entry, id);
     this.entries.set(id, entry);
+    this.activity.toolArrived(entry.name);
     this.onChange(id);
   }
 
@@ -86,8 +95,8 @@ export class Catalog {
   }
 }
 
-/** A way in which pages offer tools. It keeps the catalog true by itself where it has events. */
+/** A way in which pages offer tools. Where it has events, it keeps the catalog up to date by itself. */
 export interface Source {
-  /** Catches up with what no event tells. Resolves once the catalog is true. */
-  look(): Promise<void>;
+  /** Catches up with changes that fire no event. With `thorough`, it relies on no event at all. */
+  look(thorough: boolean): Promise<void>;
 }

@@ -1,7 +1,8 @@
+import { describeThrown } from '../core/calls/thrown.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { WireTool } from '../core/protocol/messages.ts';
+import { clip } from '../core/wording.ts';
 import { stringify } from './builtins.ts';
-import { clip, describeThrown } from './outcomes.ts';
 
 export const DESCRIPTOR_KEYS = [
   'name',

@@ -1,63 +1,96 @@
 import type { HostMessage, ProbeMessage } from '../core/protocol/messages.ts';
+import type { Dialog, Execution } from '../core/tools/host.ts';
+import { clip } from '../core/wording.ts';
 import type { Catalog } from './catalog.ts';
-import { watchFollowUp } from './follow-up.ts';
-import { clip, threw } from './outcomes.ts';
+import { REMOVED, threw } from './outcomes.ts';
+
+interface OpenCall {
+  controller: AbortController;
+  /** `waiting`: a form waits for its user. `navigated`: the host reads its result elsewhere. */
+  state: 'running' | 'waiting' | 'navigated';
+  sharesDialog?: boolean;
+}
+
+const SHARED = 'Another call was running too, and may be the one that opened the dialog.';
 
 /** The calls that a host has asked for in this document. */
 export class HostCalls {
   readonly #catalog: Catalog;
   readonly #send: (message: ProbeMessage) => void;
-  readonly #cancellers = new Map<string, () => void>();
-  #followedUp: Promise<unknown> = Promise.resolve();
+  readonly #open = new Map<string, OpenCall>();
+  /** The call whose handler is on the stack. */
+  #current?: string;
 
   constructor(catalog: Catalog, send: (message: ProbeMessage) => void) {
     this.#catalog = catalog;
     this.#send = send;
   }
 
-  start({ id, toolId, args, followUp }: Extract<HostMessage, { type: 'call' }>): void {
-    const entry = this.#catalog.entries.get(toolId);
-    if (!entry) {
-      const note = 'The tool was removed just before the call, and was not called.';
-      return this.#send({ type: 'ended', id, execution: { kind: 'gone', unsent: true, note } });
-    }
-    const controller = new AbortController();
-    const waitForFollowUp = followUp ? watchFollowUp({ requests: true }) : undefined;
-    const tell = (message: ProbeMessage): void => {
-      if (this.#cancellers.has(id)) this.#send(message);
+  start({ id, toolId, args }: Extract<HostMessage, { type: 'call' }>): void {
+    const { entries, activity } = this.#catalog;
+    const entry = entries.get(toolId);
+    if (!entry) return this.#send({ type: 'ended', id, execution: REMOVED });
+
+    const call: OpenCall = { controller: new AbortController(), state: 'running' };
+    const isOurs = (): boolean => this.#open.has(id) && call.state !== 'navigated';
+    const enter = (state: OpenCall['state'], message: ProbeMessage): void => {
+      if (!isOurs()) return;
+      call.state = state;
+      activity.touch();
+      this.#send(message);
     };
-    const close = (): void => {
-      if (!this.#cancellers.delete(id) || !waitForFollowUp) return;
-      this.#followedUp = waitForFollowUp();
+    const end = (execution: Execution): void => {
+      if (!isOurs()) return;
+      this.#open.delete(id);
+      activity.touch();
+      const note = call.sharesDialog ? `${execution.note ?? ''} ${SHARED}`.trim() : execution.note;
+      this.#send({ type: 'ended', id, execution: { ...execution, note } });
     };
-    const finish = (message: ProbeMessage): void => {
-      tell(message);
-      close();
-    };
-    this.#cancellers.set(id, () => {
-      close();
-      controller.abort();
-    });
+    this.#open.set(id, call);
+    activity.callStarted();
     try {
       entry.run({
         args,
-        signal: controller.signal,
-        end: (execution) => finish({ type: 'ended', id, execution }),
-        waiting: () => tell({ type: 'waiting', id }),
-        submitted: (target) => tell({ type: 'submitted', id, target: clip(target) }),
-        navigated: () => finish({ type: 'navigated', id }),
+        signal: call.controller.signal,
+        end,
+        during: (work) => this.#during(id, work),
+        waiting: () => enter('waiting', { type: 'waiting', id }),
+        submitted: (target) => enter('running', { type: 'submitted', id, target: clip(target) }),
+        navigated: () => enter('navigated', { type: 'navigated', id }),
       });
     } catch (error) {
-      finish({ type: 'ended', id, execution: threw(error) });
+      end(threw(error));
     }
   }
 
   cancel(id: string): void {
-    this.#cancellers.get(id)?.();
+    const call = this.#open.get(id);
+    this.#open.delete(id);
+    call?.controller.abort();
   }
 
-  /** Resolves once the timers and requests of the latest call are done. */
-  followedUp(): Promise<unknown> {
-    return this.#followedUp;
+  /** With no host left to cancel them, forms that wait would stay busy for good. */
+  releaseForms(): void {
+    for (const [id, { state }] of this.#open) if (state !== 'running') this.cancel(id);
+  }
+
+  /** Gives a dialog to the call whose handler opened it, or else to every call that may have. */
+  noteDialog(dialog: Dialog): void {
+    const running = [...this.#open].filter(
+      ([id, { state }]) => state === 'running' && (this.#current ?? id) === id,
+    );
+    for (const [id, call] of running) {
+      call.sharesDialog ||= running.length > 1;
+      this.#send({ type: 'dialog', id, dialog });
+    }
+  }
+
+  #during<T>(id: string, work: () => T): T {
+    this.#current = id;
+    try {
+      return work();
+    } finally {
+      this.#current = undefined;
+    }
   }
 }

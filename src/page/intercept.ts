@@ -13,24 +13,23 @@ export type Interceptor = (args: unknown[], proceed: Method, self: unknown) => u
 
 /**
  * Puts an interceptor around a method, wherever on the prototype chain it lives. A proxy keeps its
- * name, length and native look. Gives the way to undo it.
+ * name, length and native look. It stays for good, and the same interceptor is never added twice,
+ * so wrappers cannot pile up.
  */
-export function intercept(object: object, name: string, interceptor: Interceptor): () => void {
+export function intercept(object: object, name: string, interceptor: Interceptor): void {
   let owner: object | null = object;
   while (owner && !getOwnPropertyDescriptor(owner, name)) owner = getPrototypeOf(owner);
   const original: unknown = owner && getOwnPropertyDescriptor(owner, name)!.value;
-  if (!owner || typeof original !== 'function') return () => {};
+  if (!owner || typeof original !== 'function' || wrappers.get(original) === interceptor) return;
 
   const proxy = new Proxy(original as Method, {
     apply: (method, self, args) => interceptor(args, apply(bind, method, [self]), self),
   });
+  wrappers.set(proxy, interceptor);
   defineProperty(owner, name, { value: proxy });
-  return () => {
-    // The page may have wrapped it in turn, and must keep its wrapper.
-    if (getOwnPropertyDescriptor(owner, name)?.value !== proxy) return;
-    defineProperty(owner, name, { value: original });
-  };
 }
+
+const wrappers = new WeakMap<object, Interceptor>();
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null;

@@ -1,4 +1,3 @@
-import { LIMITS } from '../core/limits.ts';
 import { navigationApi, setTimer } from './builtins.ts';
 
 export function parsed(): Promise<unknown> {
@@ -19,6 +18,15 @@ function event(target: EventTarget, type: string): Promise<unknown> {
 export const startedLate: boolean =
   (document.readyState !== 'loading' && location.protocol !== 'about:') ||
   document.scripts.length > 0;
+
+const [navigationTiming] = performance.getEntriesByType(
+  'navigation',
+) as PerformanceNavigationTiming[];
+
+/** The HTTP status that this document came with, if it came by HTTP. */
+export function httpStatus(): number | undefined {
+  return navigationTiming?.responseStatus || undefined;
+}
 
 const ownParent = window.parent;
 
@@ -73,5 +81,5 @@ export async function linkedData(): Promise<string | undefined> {
   await parsed();
   const scripts = document.querySelectorAll('script[type="application/ld+json" i]');
   const texts = Array.from(scripts, (script) => script.textContent.trim()).filter(Boolean);
-  return (texts.length > 1 ? `[${texts.join(',')}]` : texts[0])?.slice(0, LIMITS.resultSize);
+  return texts.length > 1 ? `[${texts.join(',')}]` : texts[0];
 }

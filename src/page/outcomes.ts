@@ -1,47 +1,19 @@
-import { stringify as stringifySafely } from 'safe-stable-stringify';
-import { LIMITS } from '../core/limits.ts';
-import type { Execution, ThrownError } from '../core/tools/host.ts';
+import { withinResultLimit } from '../core/calls/returned-failure.ts';
+import { describeThrown, linesWithoutProbe, sketch } from '../core/calls/thrown.ts';
+import type { Execution } from '../core/tools/host.ts';
+import { clip } from '../core/wording.ts';
 import { stringify } from './builtins.ts';
 import { isObject } from './intercept.ts';
 
-export function clip(text: string, size: number = LIMITS.errorSize): string {
-  return text.length > size ? `${text.slice(0, size - 1)}…` : text;
-}
-
-/** Any value as text, with stand-ins for what JSON cannot carry. */
-function sketch(value: unknown): string {
-  const label = (_key: string, part: unknown): unknown =>
-    typeof part === 'bigint' ? `[BigInt ${part}]` : part;
-  try {
-    return isObject(value) ? String(stringifySafely(value, label)) : String(value);
-  } catch {
-    return '[unreadable]';
-  }
-}
-
-/** Whatever was thrown: an error of any frame, a string, or anything else. */
-export function describeThrown(thrown: unknown): ThrownError {
-  if (!isObject(thrown) || typeof thrown.message !== 'string') {
-    return { name: `Thrown ${typeof thrown}`, message: clip(sketch(thrown)) };
-  }
-  const { name, message, stack } = thrown;
-  return {
-    name: typeof name === 'string' ? clip(name) : 'Error',
-    message: clip(message),
-    stack: typeof stack === 'string' ? clip(linesWithoutProbe(stack).join('\n')) : undefined,
-  };
-}
+export const REMOVED: Execution = {
+  kind: 'gone',
+  unsent: true,
+  note: 'The tool was removed just before the call, and was not called.',
+};
 
 export function errorLine(thrown: unknown): string {
   const { name, message } = describeThrown(thrown);
   return clip(`${name}: ${message}`);
-}
-
-/** The probe's own frames: an extension's file, or the nameless script that the CLI injects. */
-const PROBE_FRAME = /^\s+at (?:[^(]*\()?(?:chrome-extension:|toolscope:)/;
-
-function linesWithoutProbe(stack: string): string[] {
-  return stack.split('\n').filter((line) => !PROBE_FRAME.test(line));
 }
 
 /** `url:line:column` of the page's code at the top of a stack. */
@@ -57,17 +29,28 @@ export function threw(thrown: unknown): Execution {
   return { kind: 'threw', error: describeThrown(thrown) };
 }
 
+/** The end of a call in which nothing threw, and yet there is no result. */
+export function failed(name: string, message: string, more: Partial<Execution> = {}): Execution {
+  return { ...more, kind: 'failed', error: { name, message: clip(message) } };
+}
+
+/** The browser refused a call before it reached the tool. */
+export function refusedByBrowser(error: unknown): Execution {
+  const reason =
+    window.origin === 'null'
+      ? 'Its frame has no origin of its own, as in an iframe whose sandbox lacks allow-same-origin.'
+      : describeThrown(error).message;
+  const message = `The browser refused the call, so the tool did not run. ${reason}`;
+  return failed('Refused', message, { unsent: true, agentError: errorLine(error) });
+}
+
 /** A returned value as the text that the browser makes of it. */
 export function returned(value: unknown): Execution {
-  let text: string;
   try {
-    text = isObject(value) || typeof value === 'function' ? `${stringify(value)}` : String(value);
+    const isJson = isObject(value) || typeof value === 'function';
+    return withinResultLimit(isJson ? `${stringify(value)}` : String(value));
   } catch (error) {
-    const note = `The tool ran, and returned what JSON cannot carry: ${clip(sketch(value), 2000)}`;
-    return { kind: 'threw', error: { ...describeThrown(error), stack: undefined }, note };
+    const message = `The tool ran, but its result cannot be written as JSON. ${describeThrown(error).message}`;
+    return failed('InvalidResult', message, { note: `It returned: ${clip(sketch(value), 2000)}` });
   }
-  if (text.length <= LIMITS.resultSize) return { kind: 'returned', text };
-  const left = (text.length - LIMITS.resultSize).toLocaleString('en-US');
-  const note = `The result is past the limit of 32 MB: its last ${left} characters were left out.`;
-  return { kind: 'returned', text: text.slice(0, LIMITS.resultSize), note };
 }

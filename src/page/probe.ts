@@ -1,14 +1,19 @@
 import type { HostMessage, ProbeMessage } from '../core/protocol/messages.ts';
 import { fromChunks, toChunks } from '../core/protocol/wire.ts';
+import { clip } from '../core/wording.ts';
+import { watchRequests } from './activity/requests.ts';
+import { watchTimers } from './activity/timers.ts';
 import { clearTimer, setTimer, stringify } from './builtins.ts';
 import { Catalog, type Source } from './catalog.ts';
 import { claim, emit, listen } from './channel.ts';
-import { watchFollowUp } from './follow-up.ts';
+import { watchDialogs } from './dialogs.ts';
 import { HostCalls } from './host-calls.ts';
-import { leavingNow, linkedData, loaded, parsed, startedLate, watchLeaving } from './lifecycle.ts';
+import { leavingNow, linkedData, loaded, parsed, watchLeaving } from './lifecycle.ts';
+import { returned } from './outcomes.ts';
 import { Reporter } from './reporter.ts';
 import { agentToolsSource } from './sources/agent-tools.ts';
 import { modelContextSource } from './sources/model-context.ts';
+import { watchUncaught } from './uncaught.ts';
 
 /** For what gives no event, such as `window.__agentTools`. Only while a host listens. */
 const LOOK_EVERY_MS = 400;
@@ -26,24 +31,30 @@ export function startProbe(): AbortSignal | undefined {
     for (const chunk of toChunks(message, stringify)) emit('from-probe', chunk);
   };
   const count = (tools: number): void => emit('count', tools);
-  const late = startedLate;
-  const reporter = new Reporter(catalog, { send, count }, late);
+  const reporter = new Reporter(catalog, { send, count });
   const reply = (message: ProbeMessage): void => {
     reporter.flush();
     send(message);
   };
   const calls = new HostCalls(catalog, reply);
   const sources: Source[] = [modelContextSource(catalog), agentToolsSource(catalog)];
-  const look = (): Promise<unknown> => Promise.allSettled(sources.map((source) => source.look()));
+  const look = (thorough = false): Promise<unknown> =>
+    Promise.allSettled(sources.map((source) => source.look(thorough)));
 
+  const { activity } = catalog;
   watchLeaving(retired);
-  const afterLoad = late ? undefined : watchFollowUp({ requests: false });
-  void parsed().then(look);
-  const loading = loaded().then(async () => {
+  watchTimers(activity);
+  watchRequests(activity);
+  watchUncaught(catalog, retired);
+  watchDialogs((dialog) => calls.noteDialog(dialog));
+  activity.work.onLateEnd = () => catalog.onChange();
+  const hasLoaded = activity.work.begin({ label: 'it had not finished loading' });
+  void parsed().then(() => look());
+  void loaded().then(async () => {
+    activity.touch();
+    hasLoaded();
     await look();
     catalog.onChange();
-    await afterLoad?.();
-    await look();
   });
 
   let poll: number | undefined;
@@ -55,6 +66,7 @@ export function startProbe(): AbortSignal | undefined {
   const quiet = (): void => {
     session++;
     clearTimer(poll);
+    calls.releaseForms();
     reporter.stop();
   };
 
@@ -77,12 +89,18 @@ export function startProbe(): AbortSignal | undefined {
         return calls.start(message);
       case 'cancel':
         return calls.cancel(message.id);
-      case 'settle':
-        await Promise.all([loading, calls.followedUp()]);
-        await Promise.all([look(), leavingNow()]);
-        return reply({ type: 'answer', id: message.id });
-      case 'linked-data':
-        return reply({ type: 'answer', id: message.id, text: await linkedData() });
+      case 'settle': {
+        if (message.afterRequests) activity.touch();
+        const busy = await activity.settle(message, () => look(true));
+        await leavingNow();
+        const route = clip(location.pathname + location.search + location.hash);
+        return reply({ type: 'answer', id: message.id, busy, route });
+      }
+      case 'linked-data': {
+        const text = await linkedData();
+        const execution = text === undefined ? undefined : returned(text);
+        return reply({ type: 'answer', id: message.id, execution });
+      }
     }
   };
   const receive = fromChunks((message) => void handle(message as HostMessage));

@@ -1,10 +1,10 @@
 import { LIMITS } from '../core/limits.ts';
 import type { ProbeMessage, WireTool } from '../core/protocol/messages.ts';
 import { CHUNK_SIZE, PROTOCOL } from '../core/protocol/wire.ts';
+import { clip } from '../core/wording.ts';
 import { microtask, nextTask } from './builtins.ts';
 import type { Catalog } from './catalog.ts';
-import { framePosition } from './lifecycle.ts';
-import { clip } from './outcomes.ts';
+import { framePosition, httpStatus, startedLate } from './lifecycle.ts';
 
 export interface Outlet {
   send(message: ProbeMessage): void;
@@ -32,7 +32,6 @@ function coalesce(schedule: (work: () => void) => void, work: () => void): () =>
 export class Reporter {
   readonly #catalog: Catalog;
   readonly #outlet: Outlet;
-  readonly #late: boolean;
   readonly #sent = new Set<string>();
   readonly #unsent = new Set<string>();
   #removed: string[] = [];
@@ -48,10 +47,9 @@ export class Reporter {
     },
   );
 
-  constructor(catalog: Catalog, outlet: Outlet, late: boolean) {
+  constructor(catalog: Catalog, outlet: Outlet) {
     this.#catalog = catalog;
     this.#outlet = outlet;
-    this.#late = late;
     catalog.onChange = (id) => this.#note(id);
   }
 
@@ -81,7 +79,7 @@ export class Reporter {
   /** Reports now. Done before any answer, so that the host never acts on an older list. */
   flush(): void {
     while (this.#listening && this.#dirty) {
-      const { api, refusals, notices } = this.#catalog;
+      const { api, refusals, notices, errors, soughtOldApi } = this.#catalog;
       const added = this.#takeUnsent();
       const full = this.#sent.size >= LIMITS.toolsPerTab;
       const removed = this.#removed;
@@ -96,8 +94,11 @@ export class Reporter {
         refusals: [...refusals.values()],
         notices: [...notices.values()],
         api,
-        late: this.#late,
+        late: startedLate,
         loading: document.readyState !== 'complete',
+        httpStatus: httpStatus(),
+        soughtOldApi,
+        errors: [...errors],
         name: clip(String(window.name)),
         position: framePosition(),
       });

@@ -97,7 +97,7 @@ test.for([
 ])('%s in a result is a failure, with a stand-in', async ([, body, expected], { inspect }) => {
   const { panel } = await inspect(toolsHtml(`name: 'odd', execute() { ${body} }`));
   await runTool(panel, 'odd');
-  expect(await expectOutcome(panel, 'threw')).toMatch(expected);
+  expect(await expectOutcome(panel, 'error')).toMatch(expected);
   expect(await resultOf(panel).innerText()).toContain('UnknownError');
 });
 

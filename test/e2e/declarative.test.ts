@@ -76,8 +76,8 @@ test('nor is that of a page that overtakes the submission', async ({ inspect, si
   await runTool(panel, 'book');
   await asked;
   await page.goto(site.page(linked('elsewhere')));
-  const text = await expectOutcome(panel, 'ok');
-  expect(text).toContain('led to no new document');
+  const text = await expectOutcome(panel, 'gone');
+  expect(text).toContain('stopped or replaced');
   expect(text).not.toContain('elsewhere');
 });
 

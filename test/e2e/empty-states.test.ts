@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { runCli } from './support/cli.ts';
 import { expectGoodLooks } from './support/looks.ts';
 import { action, expectOutcome, expectTools, runTool } from './support/panel.ts';
 import { toolsHtml } from './support/site.ts';
@@ -11,6 +12,16 @@ test('a page without tools gets a snippet that works', async ({ inspect }) => {
   await page.evaluate(await panel.locator('pre').innerText());
   await runTool(panel, 'greet', { '/name': 'World' });
   expect(await expectOutcome(panel, 'ok')).toContain('Hello, World!');
+});
+
+test('a page that uses the removed API is told so, with its errors', async ({ inspect, site }) => {
+  const url = site.page('<script>navigator.modelContext.registerTool({})</script>');
+  const { panel } = await inspect(url);
+  await panel.getByText('navigator.modelContext, which Chrome has removed').waitFor();
+  await panel.getByText(/Uncaught TypeError/).waitFor();
+  await expectGoodLooks(panel);
+  const { stdout } = await runCli(['tools', url]);
+  expect(stdout).toMatch(/^No tools\. The page uses navigator\.modelContext[^]*Uncaught TypeError/);
 });
 
 test('an insecure page says so', async ({ inspect, site }) => {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Frame, Page, Request } from 'playwright-core';
+import type { Frame, Page, Request, Response } from 'playwright-core';
 import type { DocumentInfo } from '../../core/host/page-document.ts';
 import { ProbedPage } from '../../core/host/probed-page.ts';
 import { originOf } from '../../core/sites.ts';
@@ -10,31 +10,36 @@ interface FrameState {
   /** Set once the document's probe has spoken. */
   receive?: (chunk: unknown) => void;
   navigation?: Request;
+  /** The response to `navigation`, and then that of the document. */
+  answered?: { request: Request; status: number };
+  httpStatus?: number;
   /** Keeps the chunks for one document in order. */
   sending: Promise<unknown>;
 }
 
+/** These last as long as the page does, or are answered to nobody. */
+const STREAMS = ['websocket', 'eventsource', 'media', 'texttrack', 'ping', 'manifest', 'other'];
+
 const DISPATCH = (detail: string): boolean =>
   performance.dispatchEvent(new CustomEvent('toolscope:to-probe', { detail }));
 
-/** Keeps a host true to a Playwright page, as the extension's `BrowserTab` does to a tab. */
+/** Forwards a Playwright page's frame, navigation and request events to its host. */
 export class FollowedPage {
   readonly host: ProbedPage = new ProbedPage();
   readonly page: Page;
   readonly #origins: string[];
   readonly #states = new WeakMap<Frame, FrameState>();
+  readonly #requests = new WeakMap<Request, () => void>();
   #frameCount = 0;
   #crashed = false;
 
   constructor(page: Page, origins: string[]) {
     this.page = page;
     this.#origins = origins;
-    page.on('request', (request) => this.#onNavigation(request, 'started'));
-    page.on('requestfailed', (request) => {
-      // Any other failure shows an error page, which is a new document.
-      if (request.failure()?.errorText === 'net::ERR_ABORTED')
-        this.#onNavigation(request, 'abandoned');
-    });
+    page.on('request', (request) => this.#onRequest(request));
+    page.on('response', (response) => this.#onResponse(response));
+    page.on('requestfinished', (request) => this.#endRequest(request));
+    page.on('requestfailed', (request) => this.#onFailed(request));
     page.on('framenavigated', (frame) => this.#onNavigated(frame));
     page.on('framedetached', () => this.#show());
     page.on('close', () => this.#show());
@@ -76,12 +81,45 @@ export class FollowedPage {
     });
   }
 
-  #onNavigation(request: Request, step: 'started' | 'abandoned'): void {
-    if (!request.isNavigationRequest() || request.serviceWorker()) return;
-    const state = this.#stateOf(request.frame());
-    if (step === 'abandoned' && state.navigation !== request) return;
-    state.navigation = step === 'started' ? request : undefined;
-    this.host.setNavigation(state.frameId, step);
+  #onRequest(request: Request): void {
+    const frame = frameOfRequest(request);
+    if (!frame) return;
+    const state = this.#stateOf(frame);
+    if (request.isNavigationRequest()) {
+      state.navigation = request;
+      if (!request.redirectedFrom()) this.host.setNavigation(state.frameId, 'started');
+    } else if (
+      !STREAMS.includes(request.resourceType()) &&
+      /^(?:https?|file):/.test(request.url())
+    ) {
+      const made = { method: request.method(), url: request.url(), body: request.postData() ?? '' };
+      this.#requests.set(request, this.host.beginRequest(state.documentId, made));
+    }
+  }
+
+  #onResponse(response: Response): void {
+    const request = response.request();
+    // Only the probe can tell whether a script reads this body whole, or as a stream.
+    if (['fetch', 'xhr'].includes(request.resourceType())) this.#endRequest(request);
+    const frame = request.isNavigationRequest() && frameOfRequest(request);
+    if (frame) this.#stateOf(frame).answered = { request, status: response.status() };
+  }
+
+  #onFailed(request: Request): void {
+    this.#endRequest(request);
+    const frame = frameOfRequest(request);
+    const state = frame && this.#stateOf(frame);
+    // Any other failure of a navigation shows an error page, which is a new document.
+    if (state?.navigation !== request || request.failure()?.errorText !== 'net::ERR_ABORTED')
+      return;
+    state.navigation = undefined;
+    const wasAnswered = state.answered?.request === request;
+    this.host.setNavigation(state.frameId, wasAnswered ? 'abandoned' : 'interrupted');
+  }
+
+  #endRequest(request: Request): void {
+    this.#requests.get(request)?.();
+    this.#requests.delete(request);
   }
 
   /** Playwright tells of a route change in the same way as of a new document. */
@@ -89,7 +127,11 @@ export class FollowedPage {
     const state = this.#stateOf(frame);
     const [url] = frame.url().split('#');
     const committed = state.navigation?.url().split('#')[0] === url || !originOf(frame.url());
-    if (committed) this.#newDocument(state);
+    if (committed) {
+      this.#newDocument(state);
+      state.httpStatus =
+        state.answered?.request === state.navigation ? state.answered?.status : undefined;
+    }
     this.#show();
     if (!committed) return;
     state.navigation = undefined;
@@ -102,7 +144,7 @@ export class FollowedPage {
   }
 
   #infoOf(frame: Frame): DocumentInfo | undefined {
-    const { frameId, documentId, navigation } = this.#stateOf(frame);
+    const { frameId, documentId, navigation, httpStatus } = this.#stateOf(frame);
     const parent = frame.parentFrame();
     const url = frame.url();
     // A frame that is yet to load its first address has no document worth waiting for.
@@ -123,6 +165,16 @@ export class FollowedPage {
       url: failed ? (navigation?.url() ?? url) : url,
       origin: origin ?? '',
       barrier: failed ? 'broken' : barrier,
+      httpStatus,
     };
+  }
+}
+
+/** A service worker's request has no frame, and neither has the first one of a new tab. */
+function frameOfRequest(request: Request): Frame | undefined {
+  try {
+    return request.frame();
+  } catch {
+    return undefined;
   }
 }

@@ -4,7 +4,6 @@ import { listTools, type Frame, type ToolHost } from '../../core/tools/host.ts';
 import { until } from '../../core/tools/until.ts';
 import { duration } from '../../core/wording.ts';
 import type { FollowedPage } from '../browser/followed-page.ts';
-import { watchRequests } from '../browser/watch-requests.ts';
 import { Failure } from '../failure.ts';
 import type { TargetOptions } from '../options.ts';
 
@@ -19,7 +18,6 @@ export async function loadPage(
 ): Promise<void> {
   const limit = AbortSignal.timeout(options.loadTimeout);
   const within = `within ${duration(options.loadTimeout)} (--load-timeout)`;
-  const requestsDone = watchRequests(page);
   await navigate(page, url, options.loadTimeout, within);
 
   const top = await until(
@@ -39,8 +37,8 @@ export async function loadPage(
     throw new Failure(`${url} did not register ${missing().join(' or ')} ${within}.`);
   }
 
-  if ((await host.settled()) && (await requestsDone())) await host.settled();
   if (
+    (await host.settled()) &&
     !hasTools(host) &&
     (await until(host, () => hasTools(host), AbortSignal.timeout(FIRST_TOOL_MS)))
   ) {

@@ -5,8 +5,6 @@ import { findChrome } from '../browser/find-chrome.ts';
 import { launchChrome } from '../browser/launch.ts';
 import { probePages } from '../browser/probe-pages.ts';
 import type { TargetOptions } from '../options.ts';
-import { warn } from '../output.ts';
-import { caveatsOf } from './caveats.ts';
 import { loadPage } from './load-page.ts';
 import { pageUrl } from './page-url.ts';
 import type { Target } from './target.ts';
@@ -30,7 +28,6 @@ export async function open(spec: string, options: TargetOptions): Promise<Target
     const follow = await probePages(context, origins);
     let tab = follow(context.pages()[0] ?? (await context.newPage()));
     await loadPage(tab, url, options);
-    for (const caveat of caveatsOf(tab.host.frames())) warn(caveat);
     return {
       kind: 'page',
       get host() {

@@ -13,12 +13,18 @@ export interface DocumentInfo {
   origin: string;
   /** Why it cannot be read, if it cannot. */
   barrier?: Extract<FrameStatus, 'untrusted' | 'restricted' | 'broken'>;
+  /** The HTTP status, where the browser tells it. `error`: some status of 400 or more. */
+  httpStatus?: number | 'error';
 }
 
 export interface PageDocument extends DocumentInfo {
   link?: ProbeLink;
   /** The frame's last known `window.name`, which outlives its documents. */
   name?: string;
+  /** How many navigations have set out from it. */
+  departures?: number;
+  /** See `Frame.busy`. */
+  busy?: readonly string[];
 }
 
 export function statusOf({ barrier, link }: PageDocument): FrameStatus {
@@ -33,7 +39,7 @@ export function toFrame(page: PageDocument, toolLimit: number): Frame {
   const frame = { id, documentId, isTop: page.parentId === undefined, url, origin, status };
   if (status !== 'ready' || !link?.state) return { ...frame, tools: [], refusals: [], notices: [] };
 
-  const { api, late, loading, refusals, notices } = link.state;
+  const { api, late, loading, refusals, notices, httpStatus, soughtOldApi, errors } = link.state;
   const tools = link.tools.length > toolLimit ? link.tools.slice(0, toolLimit) : link.tools;
   const omitted = link.state.omitted + link.tools.length - tools.length;
   const overLimit = `Past the limit of ${count(LIMITS.toolsPerTab, 'tool')} in a tab: ${count(omitted, 'tool')} left out.`;
@@ -42,6 +48,10 @@ export function toFrame(page: PageDocument, toolLimit: number): Frame {
     api,
     late,
     loading,
+    httpStatus,
+    soughtOldApi,
+    errors,
+    busy: page.busy,
     tools,
     refusals,
     notices: omitted > 0 ? [...notices, overLimit] : notices,

@@ -2,9 +2,15 @@ import { tryParseJson } from '../json/try-parse.ts';
 import { nestsDeeperThan, type Json } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
 import { readProbeMessage } from '../protocol/messages.ts';
-import type { HostMessage, ProbeMessage, Question, ToolsMessage } from '../protocol/messages.ts';
+import type {
+  HostMessage,
+  ProbeMessage,
+  Question,
+  SettleTimes,
+  ToolsMessage,
+} from '../protocol/messages.ts';
 import { fromChunks, PROTOCOL, toChunks } from '../protocol/wire.ts';
-import type { Execution, HostCallOptions, ObservedCall } from '../tools/host.ts';
+import type { Dialog, Execution, HostCallOptions, ObservedCall } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
 import { mergeByName } from './merge-by-name.ts';
 import { readTool, type ToolPlace } from './read-tool.ts';
@@ -22,15 +28,18 @@ export interface LinkCallOptions extends HostCallOptions {
   onSubmitted: (target: string) => () => Promise<Execution>;
 }
 
+type Answer = Extract<ProbeMessage, { type: 'answer' }>;
 type Reply = Extract<ProbeMessage, { id: string }> | { type: 'closed' };
 
-/** The host's end of the talk with one document's probe. Nothing here can touch another frame. */
+/** The host's connection to one document's probe. Nothing here can touch another frame. */
 export class ProbeLink {
   /** Sorted by name. */
   tools: readonly Tool[] = [];
   /** `undefined` until the probe has reported. */
   state?: Omit<ToolsMessage, 'added' | 'removed'>;
   outdated = false;
+  /** Resolves once the document has gone. */
+  readonly closed: Promise<void>;
 
   readonly #options: LinkOptions;
   /** Makes the probe's ids unique among all documents. */
@@ -38,10 +47,13 @@ export class ProbeLink {
   readonly #byId = new Map<string, Tool>();
   readonly #awaited = new Map<string, (reply: Reply) => void>();
   #closed = false;
+  #onClosed = (): void => {};
   #startingOver = false;
+  #requestsSeen = 0;
 
   constructor(options: LinkOptions) {
     this.#options = options;
+    this.closed = new Promise((resolve) => (this.#onClosed = resolve));
     this.#send({ type: 'listen' });
   }
 
@@ -56,46 +68,65 @@ export class ProbeLink {
 
   call(tool: Tool, args: Json, options: LinkCallOptions): Promise<Execution> {
     return new Promise((resolve) => {
+      const dialogs: Dialog[] = [];
       let follow: (() => Promise<Execution>) | undefined;
-      const end = (execution: Execution | Promise<Execution>): void => {
+      let isWaiting = false;
+      const end = (execution: Execution): void => {
         this.#awaited.delete(id);
-        resolve(execution);
+        resolve(dialogs.length > 0 ? { ...execution, dialogs } : execution);
       };
       const id = this.#await((reply) => {
-        if (reply.type === 'waiting') options.onWaiting?.(true);
+        if (reply.type === 'waiting') options.onWaiting?.((isWaiting = true));
         else if (reply.type === 'submitted') {
-          options.onWaiting?.(false);
+          options.onWaiting?.((isWaiting = false));
           follow = options.onSubmitted(reply.target);
-        } else if (reply.type === 'navigated' && follow) end(follow());
-        else if (reply.type === 'ended') end(reply.execution);
-        else if (reply.type === 'closed') end({ kind: 'gone', note: LEFT });
+        } else if (reply.type === 'navigated' && follow) {
+          this.#awaited.delete(id);
+          // Even after Cancel, the form stays busy until its navigation has ended.
+          void follow()
+            .then(end)
+            .then(() => this.#send({ type: 'cancel', id }));
+        } else if (reply.type === 'dialog') {
+          if (dialogs.length < LIMITS.dialogsPerCall) dialogs.push(reply.dialog);
+        } else if (reply.type === 'ended') end(reply.execution);
+        else if (reply.type === 'closed') end(isWaiting ? LEFT_UNSUBMITTED : LEFT);
       });
       options.signal.addEventListener('abort', () => {
         if (this.#awaited.delete(id)) this.#send({ type: 'cancel', id });
       });
       const toolId = tool.id.slice(this.#prefix.length);
-      const followUp = options.followUp ?? false;
-      this.#send({ type: 'call', id, toolId, args: JSON.stringify(args), followUp });
+      this.#send({ type: 'call', id, toolId, args: JSON.stringify(args) });
     });
   }
 
+  /**
+   * Waits until the document is quiet, and gives what it is still doing. `requests` is the version
+   * of the requests that the browser has reported, since a script that has just come may set timers.
+   */
+  settle(times: SettleTimes, requests: number, signal: AbortSignal): Promise<Answer | undefined> {
+    const afterRequests = requests !== this.#requestsSeen;
+    this.#requestsSeen = requests;
+    return this.ask({ type: 'settle', ...times, afterRequests }, signal);
+  }
+
   /** Gives `undefined` if the document goes, or the signal aborts, before the answer. */
-  ask(type: Question, signal: AbortSignal): Promise<{ text?: string } | undefined> {
-    if (this.#closed || signal.aborted) return Promise.resolve(undefined);
+  ask(question: Question, signal?: AbortSignal): Promise<Answer | undefined> {
+    if (this.#closed || signal?.aborted) return Promise.resolve(undefined);
     return new Promise((resolve) => {
       const end = (reply?: Reply | Event): void => {
         this.#awaited.delete(id);
-        signal.removeEventListener('abort', end);
-        resolve(reply?.type === 'answer' ? (reply as { text?: string }) : undefined);
+        signal?.removeEventListener('abort', end);
+        resolve(reply?.type === 'answer' ? (reply as Answer) : undefined);
       };
       const id = this.#await(end);
-      signal.addEventListener('abort', end);
-      this.#send({ type, id });
+      signal?.addEventListener('abort', end);
+      this.#send({ ...question, id });
     });
   }
 
   close(): void {
     this.#closed = true;
+    this.#onClosed();
     this.#byId.clear();
     for (const onReply of this.#awaited.values()) onReply({ type: 'closed' });
   }
@@ -156,5 +187,13 @@ export class ProbeLink {
   }
 }
 
-const LEFT =
-  'The page or frame navigated, closed or crashed before the tool answered. It may still have acted.';
+const LEFT: Execution = {
+  kind: 'gone',
+  note: 'The page or frame navigated, closed or crashed before the tool answered. It may still have acted.',
+};
+
+const LEFT_UNSUBMITTED: Execution = {
+  kind: 'gone',
+  unsubmitted: true,
+  note: 'The page or frame navigated, closed or crashed before the form was submitted.',
+};

@@ -3,11 +3,19 @@ import type { Execution, Frame, HostCallOptions, ObservedCall } from '../tools/h
 import type { PageHost } from '../tools/page-host.ts';
 import type { Tool } from '../tools/tool.ts';
 import { watchSubmission } from './form-result.ts';
-import { toFrame, type DocumentInfo, type PageDocument } from './page-document.ts';
+import { statusOf, toFrame, type DocumentInfo, type PageDocument } from './page-document.ts';
 import type { PageState } from './page-state.ts';
+import { PendingWork, type Clock } from './pending-work.ts';
+import type { PageRequest } from './polling.ts';
 import { ProbeLink } from './probe-link.ts';
 import { settle } from './settle.ts';
 import { toolsPerFrame } from './share-limit.ts';
+
+const CLOCK: Clock = {
+  now: () => performance.now(),
+  setTimer: (callback, ms) => setTimeout(callback, ms),
+  clearTimer: (timer) => clearTimeout(timer),
+};
 
 /**
  * The host for a tab whose frames run the probe. The extension and the CLI each tell it what their
@@ -20,8 +28,15 @@ export class ProbedPage implements PageHost, PageState {
   readonly opened = new Set<ProbedPage>();
 
   #frames?: readonly Frame[];
+  #waits = 0;
+  readonly #settleMs?: number;
+  readonly #requests = new Map<string, PendingWork>();
   readonly #listeners = new Set<() => void>();
   readonly #observers = new Set<(call: ObservedCall) => void>();
+
+  constructor({ settleMs }: { settleMs?: number } = {}) {
+    this.#settleMs = settleMs;
+  }
 
   frames(): readonly Frame[] {
     if (this.#frames) return this.#frames;
@@ -47,22 +62,45 @@ export class ProbedPage implements PageHost, PageState {
         unsent: true,
         note: 'The tool is no longer there, and was not called.',
       };
+    this.requestsOf(owner.documentId).forgetRepeats();
     return owner.link.call(tool, args, {
       ...options,
-      onSubmitted: (target) => watchSubmission(this, owner, target, options.signal),
+      onSubmitted: (target) => watchSubmission(this, owner, target),
     });
   }
 
-  settled(signal?: AbortSignal): Promise<boolean> {
-    return settle(this, signal);
+  async settled(signal?: AbortSignal): Promise<boolean> {
+    this.#waits++;
+    const unsettled = await settle(this, this.#settleMs, signal);
+    const changed = this.documents.filter(
+      (each) => unsettled && String(each.busy) !== String(unsettled.get(each)),
+    );
+    for (const each of changed) each.busy = unsettled?.get(each);
+    if (changed.length > 0) this.#changed();
+    this.#waits--;
+    return unsettled?.size === 0 && !this.documents.some((each) => statusOf(each) === 'connecting');
+  }
+
+  requestsOf(documentId: string): PendingWork {
+    if (!this.#requests.has(documentId)) {
+      const requests = new PendingWork(CLOCK);
+      requests.onLateEnd = () => this.#checkAgain();
+      this.#requests.set(documentId, requests);
+    }
+    return this.#requests.get(documentId)!;
+  }
+
+  /** A document has made a request that is not a stream. Gives the function that ends it. */
+  beginRequest(documentId: string, request: PageRequest): () => void {
+    return this.requestsOf(documentId).beginRequest(request).end;
   }
 
   /** Every document that the tab shows now, the top one first. None: the tab has closed. */
   setDocuments(infos: readonly DocumentInfo[]): void {
     const before = new Map(this.documents.map((each) => [each.frameId, each]));
     const same = (info: DocumentInfo, index: number): boolean => {
-      const { documentId, url, barrier } = this.documents[index]!;
-      return info.documentId === documentId && info.url === url && info.barrier === barrier;
+      const keys = ['documentId', 'url', 'barrier', 'httpStatus'] as const;
+      return keys.every((key) => info[key] === this.documents[index]![key]);
     };
     if (infos.length === before.size && infos.every(same)) return;
 
@@ -73,8 +111,9 @@ export class ProbedPage implements PageHost, PageState {
       before.delete(info.frameId);
       return Object.assign(known, info, { barrier: undefined });
     });
-    for (const { frameId, link } of before.values()) {
+    for (const { frameId, documentId, link } of before.values()) {
       link?.close();
+      this.#requests.delete(documentId);
       if (infos.some((info) => info.frameId === frameId)) continue;
       this.navigating.delete(frameId);
       this.abandoned.delete(frameId);
@@ -95,6 +134,7 @@ export class ProbedPage implements PageHost, PageState {
       onChange: () => {
         owner.name = owner.link?.state?.name;
         this.#changed();
+        this.#checkAgain();
       },
       onObserved: (call) => this.#observers.forEach((observer) => observer(call)),
     });
@@ -109,7 +149,15 @@ export class ProbedPage implements PageHost, PageState {
     this.#changed();
   }
 
-  setNavigation(frameId: string, state: 'started' | 'committed' | 'abandoned'): void {
+  /** `abandoned`: it ended without a new document. `interrupted`: so, before any response came. */
+  setNavigation(
+    frameId: string,
+    state: 'started' | 'committed' | 'abandoned' | 'interrupted',
+  ): void {
+    const from = this.documents.find((each) => each.frameId === frameId);
+    if (from && (state === 'started' || state === 'interrupted')) {
+      from.departures = (from.departures ?? 0) + 1;
+    }
     if (state === 'started') this.navigating.add(frameId);
     else this.navigating.delete(frameId);
     if (state === 'abandoned') this.abandoned.set(frameId, (this.abandoned.get(frameId) ?? 0) + 1);
@@ -124,6 +172,11 @@ export class ProbedPage implements PageHost, PageState {
       this.#notify();
     });
     this.#notify();
+  }
+
+  /** A page that was reported as busy may have finished since. */
+  #checkAgain(): void {
+    if (this.#waits === 0 && this.documents.some(({ busy }) => busy)) void this.settled();
   }
 
   #changed(): void {

@@ -1,5 +1,5 @@
 import { join } from 'shlex';
-import { withPasswords } from '../calls/passwords.ts';
+import { withPasswords } from '../secrets/arguments.ts';
 import type { Json } from '../json/value.ts';
 import type { ToolSource } from '../tools/tool.ts';
 import type { LogEntry } from './entry.ts';
@@ -9,8 +9,9 @@ const HIDDEN = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
 const throughBrowser = (name: string): string[] => [
   'const tools = await document.modelContext.getTools();',
-  `const tool = tools.find((tool) => tool.name === ${name} && tool.window === window);`,
-  '// Up to Chrome 154, pass JSON.stringify(args).',
+  `const tool = tools.find((tool) => tool.name === ${name} && (tool.source ?? tool.window) === window);`,
+  '// Up to Chrome 154, executeTool converts its input to text.',
+  'Object.defineProperty(args, Symbol.toPrimitive, { value: () => JSON.stringify(args) });',
   'await document.modelContext.executeTool(tool, args);',
 ];
 
@@ -31,7 +32,9 @@ const SNIPPETS: Record<ToolSource, (name: string) => string[]> = {
 
 /** A `toolscope call` for a POSIX shell. */
 export function asCommand(entry: LogEntry): string {
-  const { url, origin, tool } = entry;
+  const { origin, tool } = entry;
+  // The login in an address has been masked, and would not work.
+  const url = entry.url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1');
   const isOwnPage = url.startsWith(`${origin}/`) || !origin.startsWith('http');
   const operands = [url || origin, tool, toJson(argumentsOf(entry))];
   const words = [

@@ -12,12 +12,22 @@ export type HostMessage =
   | { type: 'quiet' }
   /** The last `tools` message is dealt with. Changes gather in the probe until then. */
   | { type: 'ack' }
-  | { type: 'call'; id: string; toolId: string; args: string; followUp: boolean }
+  | { type: 'call'; id: string; toolId: string; args: string }
+  /** The host wants no more of this call. It also frees a form whose navigation has ended. */
   | { type: 'cancel'; id: string }
-  | { type: Question; id: string };
+  | (Question & { id: string });
 
-/** `settle`: answer once work under way is done. `linked-data`: answer with the JSON-LD. */
-export type Question = 'settle' | 'linked-data';
+/** The host's whole wait: how much of it has passed, and how long it may take. */
+export interface SettleTimes {
+  waitedMs: number;
+  limitMs: number;
+}
+
+export type Question =
+  /** Answer once the document is quiet, or else in time, with what it is still doing. */
+  | ({ type: 'settle'; afterRequests: boolean } & SettleTimes)
+  /** Answer with the document's JSON-LD. */
+  | { type: 'linked-data' };
 
 const text = (max: number): v.GenericSchema<string> => v.pipe(v.string(), v.maxLength(max));
 const list = <T>(item: v.GenericSchema<T>, max: number): v.GenericSchema<T[]> =>
@@ -97,6 +107,9 @@ const probeMessage = v.variant('type', [
     api: v.picklist(API_STATES),
     late: v.boolean(),
     loading: v.boolean(),
+    httpStatus: v.optional(v.number()),
+    soughtOldApi: flag,
+    errors: v.optional(list(prose, LIMITS.pageErrors)),
     /** `window.name`, by which a form's `target` finds the frame. */
     name: prose,
     /** See `FramePlace`. */
@@ -107,7 +120,23 @@ const probeMessage = v.variant('type', [
   /** The submitted form navigates, so the call's result is in another document. */
   v.object({ type: v.literal('navigated'), id }),
   v.object({ type: v.literal('ended'), id, execution }),
-  v.object({ type: v.literal('answer'), id, text: v.optional(text(LIMITS.resultSize)) }),
+  v.object({
+    type: v.literal('dialog'),
+    id,
+    dialog: v.object({
+      type: v.picklist(['alert', 'confirm', 'prompt']),
+      message: prose,
+      answer: v.optional(v.nullable(v.union([v.boolean(), prose]))),
+    }),
+  }),
+  v.object({
+    type: v.literal('answer'),
+    id,
+    execution: v.optional(execution),
+    busy: v.optional(list(prose, 10)),
+    /** The document's path, query and fragment. The host only waits for the browser to confirm it. */
+    route: v.optional(prose),
+  }),
   v.object({
     type: v.literal('observed'),
     tool: wireTool,

@@ -1,3 +1,4 @@
+import { withoutQuery } from '../sites.ts';
 import type { Frame } from './host.ts';
 
 /** Something that was not read or not compared. */
@@ -11,14 +12,15 @@ export function gapsOf(frames: readonly Frame[]): Gap[] {
     ...notices,
     status === 'untrusted' &&
       `${isTop ? 'The page at' : 'A frame from'} ${origin} was not read, because it is not trusted.`,
-    status === 'broken' && `The frame at ${url} failed to load.`,
-    status === 'connecting' && `The frame at ${url} did not answer.`,
+    status === 'broken' && `The frame at ${withoutQuery(url)} failed to load.`,
+    status === 'connecting' && `The frame at ${withoutQuery(url)} did not answer.`,
     api === 'blocked' &&
       !isTop &&
-      `The frame at ${url} may not offer tools: its iframe needs allow="tools".`,
-    status === 'outdated' && `The frame at ${url} was not read, because it needs a reload.`,
+      `The frame at ${withoutQuery(url)} may not offer tools: its iframe needs allow="tools".`,
+    status === 'outdated' &&
+      `The frame at ${withoutQuery(url)} was not read, because it needs a reload.`,
     busy &&
-      `${url} was still busy when the wait for its tools ended, so some may be missing: ${busy.join('; ')}.`,
+      `${withoutQuery(url)} was still busy when the wait for its tools ended, so some may be missing: ${busy.join('; ')}.`,
   ]);
   return [...new Set(messages)].flatMap((message) => (message ? [{ message }] : []));
 }

@@ -98,8 +98,6 @@ export interface HostCallOptions {
   signal: AbortSignal;
   /** True once a form is filled and waits for its user, false again once it is submitted. */
   onWaiting?: (waiting: boolean) => void;
-  /** @deprecated */
-  followUp?: boolean;
 }
 
 /** A place that has tools: a tab, a Playwright page, or a kit module. */

@@ -1,5 +1,8 @@
+import { withoutQuery } from '../sites.ts';
 import { listTools, type Frame } from './host.ts';
 import type { FramePlace, Tool } from './tool.ts';
+
+const TOP_FRAME = '0';
 
 /** Names a tool across reloads. */
 export type ToolChoice = Pick<Tool, 'origin' | 'name'> &
@@ -22,19 +25,18 @@ export function findSameTool(frames: readonly Frame[], choice: ToolChoice): Tool
 }
 
 function inSameFrame(candidates: Tool[], { frameId, frame }: ToolChoice): Tool[] {
-  if (frame) return candidates.filter((tool) => isSamePlace(tool.frame, frame));
-  const byId = candidates.filter((tool) => tool.frameId === frameId);
-  if (byId.length > 0 || frameId === '0') return byId;
-  // Records from before frames had a place name only an id, which a reload changes.
-  return new Set(candidates.map((tool) => tool.frameId)).size === 1 ? candidates : [];
+  const inPlace = frame ? candidates.filter((tool) => isSamePlace(tool.frame, frame)) : candidates;
+  const byId = inPlace.filter((tool) => tool.frameId === frameId);
+  if (byId.length > 0 || frameId === TOP_FRAME) return byId;
+  // Frames in a shadow root share a position, and older records have no place at all.
+  return new Set(inPlace.map((tool) => tool.frameId)).size === 1 ? inPlace : [];
 }
 
 function isSamePlace(one: FramePlace | undefined, other: FramePlace): boolean {
-  const page = ({ url }: FramePlace): string => url.replace(/[?#].*/s, '');
-  return one?.position === other.position && page(one) === page(other);
+  return one?.position === other.position && withoutQuery(one.url) === withoutQuery(other.url);
 }
 
 /** "frame 2, https://example.com/widget" */
 export function describeFrame({ position, url }: FramePlace): string {
-  return `frame ${position}, ${url}`;
+  return `frame ${position}, ${withoutQuery(url)}`;
 }

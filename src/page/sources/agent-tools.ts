@@ -77,8 +77,8 @@ async function candidatesOf(registry: unknown): Promise<(Offer | undefined)[]> {
   if (!Array.isArray(tools)) return [undefined];
   return tools.map((fields: unknown) => {
     if (!isObject(fields) || typeof fields.name !== 'string') return undefined;
-    const call = async ({ args, signal }: PageCall): Promise<unknown> =>
-      apply(callTool, registry, [fields.name, parse(args), { signal }]);
+    const call = async ({ args, signal, during }: PageCall): Promise<unknown> =>
+      during(() => apply(callTool, registry, [fields.name, parse(args), { signal }]));
     return { fields, handler: callTool, call };
   });
 }

@@ -1,16 +1,182 @@
-import type { Execution } from '../../core/tools/host.ts';
 import { nextTask } from '../builtins.ts';
-import type { Catalog, Entry, PageCall } from '../catalog.ts';
-import { intercept } from '../intercept.ts';
+import type { PageCall } from '../catalog.ts';
 import { onLeaving } from '../lifecycle.ts';
-import { errorLine, returned, threw } from '../outcomes.ts';
-import { attribute, controlsOf, describeForm } from './forms.ts';
-import { executionOf, observeCall, watchRun, type RealEnd } from './handler.ts';
+import { errorLine, failed, REMOVED, returned } from '../outcomes.ts';
+import { formFailure, type FormEvents } from './form-failure.ts';
+import { lockForm, noteCancelled, whyBusy, type FormLock } from './form-lock.ts';
+import { responseTo } from './form-response.ts';
+import { attribute, describeForm } from './forms.ts';
+import { executionOf, type RealEnd } from './handler.ts';
 
-type AgentSubmitEvent = SubmitEvent & { agentInvoked?: boolean };
+type Execute = (signal: AbortSignal) => Promise<unknown>;
+
+const REPLACED =
+  'Another agent called the form before it was submitted, and the browser dropped this call.';
+
+/** Form calls start one after another, so that each knows what the one before it has set off. */
+let turn: Promise<unknown> = Promise.resolve();
+
+/** Calls a form unless it is busy, and follows the call through its wait, submission and navigation. */
+export function callForm(
+  form: HTMLFormElement,
+  call: PageCall,
+  execute: Execute,
+  isNative: boolean,
+): void {
+  const start = (): Promise<unknown> | void => {
+    if (call.signal.aborted) return;
+    if (!form.isConnected) return call.end(REMOVED);
+    const busy = whyBusy(form);
+    if (busy) return call.end(failed('FormBusy', busy, { unsent: true }));
+    return new FormCall(form, call).start(execute, isNative);
+  };
+  turn = turn.then(start).catch((error: unknown) => call.end(failed('Failed', errorLine(error))));
+}
+
+class FormCall {
+  readonly #form: HTMLFormElement;
+  readonly #call: PageCall;
+  readonly #events: FormEvents = {
+    activated: false,
+    submitted: false,
+    reset: false,
+    invalid: new Set(),
+  };
+  readonly #lock: FormLock = { onActivated: () => this.#onActivated() };
+  /** Aborted when the call is over, to remove its listeners. */
+  readonly #watch = new AbortController();
+  /** The signal that the browser gets. It is aborted only while that is safe. */
+  readonly #inBrowser = new AbortController();
+  #isInBrowser = true;
+  /** The host is following the form's navigation, and releases the form once that has ended. */
+  #isFollowed = false;
+  #submission?: SubmitEvent;
+  #response?: Promise<RealEnd | undefined>;
+  #onBegun = (): void => {};
+  #onReplaced = (): void => {};
+
+  constructor(form: HTMLFormElement, call: PageCall) {
+    this.#form = form;
+    this.#call = call;
+  }
+
+  /** Resolves once the form is filled and, if it submits itself, the page has handled that. */
+  start(execute: Execute, isNative: boolean): Promise<unknown> {
+    const [form, call] = [this.#form, this.#call];
+    const unlock = lockForm(form, this.#lock);
+    const begun = new Promise<void>((resolve) => (this.#onBegun = resolve)).then(nextTask);
+    const replaced = new Promise<void>((resolve) => (this.#onReplaced = resolve));
+    const released = new Promise((resolve) => call.signal.addEventListener('abort', resolve));
+    this.#listen();
+
+    const answered = execute(this.#inBrowser.signal)
+      .finally(() => (this.#isInBrowser = false))
+      .then(
+        (result) => this.#onResult(result),
+        (error: unknown) => this.#onError(error),
+      );
+    // A polyfill fires no event as it begins.
+    if (!isNative) this.#onBegun();
+    void begun.then(() => {
+      if (this.#isInBrowser && !this.#submission && !describeForm(form).autoSubmit) call.waiting();
+    });
+    // A cancel that overtook the start would leave the form submitting with nobody watching.
+    void Promise.all([begun, released]).then(() => this.#cancel());
+    void Promise.race([answered, replaced]).then(async () => {
+      this.#onBegun();
+      await this.#response;
+      if (this.#isFollowed) await released;
+      this.#watch.abort();
+      unlock();
+    });
+    return begun;
+  }
+
+  #listen(): void {
+    const [form, events] = [this.#form, this.#events];
+    const root = Node.prototype.getRootNode.call(form);
+    const on = (type: string, listener: (event: Event) => void): void =>
+      (root === document ? window : root).addEventListener(type, listener, {
+        capture: true,
+        signal: this.#watch.signal,
+      });
+    on('submit', (event) => event.target === form && this.#onSubmit(event as SubmitEvent));
+    on('reset', (event) => (events.reset ||= event.target === form));
+    on('invalid', ({ target }) => {
+      const control = target as HTMLInputElement;
+      if (control.form === form)
+        events.invalid.add(`${control.name}: ${control.validationMessage}`);
+    });
+  }
+
+  #onActivated(): void {
+    if (!this.#events.activated) {
+      this.#events.activated = true;
+      return this.#onBegun();
+    }
+    // Another agent has called the form, and the browser has dropped our call.
+    if (!this.#isInBrowser) return;
+    this.#isInBrowser = false;
+    void Promise.resolve(this.#response).then((real) => {
+      const dropped = { kind: 'cancelled', note: REPLACED, unsubmitted: true } as const;
+      this.#call.end(real ? executionOf(real) : dropped);
+      this.#onReplaced();
+    });
+  }
+
+  #onSubmit(event: SubmitEvent): void {
+    // A page may submit the form again by itself. Only the first submission is this call's.
+    if (this.#submission) return;
+    this.#submission = event;
+    this.#events.submitted = true;
+    this.#response = responseTo(event);
+    this.#call.submitted(targetOf(event));
+    this.#onBegun();
+    void nextTask().then(() => {
+      this.#lock.navigates =
+        !event.defaultPrevented && navigates(event) && targetOf(event) !== '_blank';
+    });
+    // The document may be gone before the browser's own answer reaches it.
+    onLeaving(({ sourceElement }) => {
+      const isOurs = sourceElement === (event.submitter ?? this.#form) && !event.defaultPrevented;
+      if (isOurs) this.#follow();
+    }, this.#watch.signal);
+  }
+
+  #follow(): void {
+    this.#isFollowed = true;
+    this.#call.navigated();
+  }
+
+  async #onResult(result: unknown): Promise<void> {
+    const submission = this.#submission;
+    if (result != null || !submission) return this.#call.end(returned(result));
+    const real = await this.#response;
+    if (real) this.#call.end({ ...executionOf(real), agentError: String(result) });
+    else if (navigates(submission)) this.#follow();
+    else this.#call.end(returned(result));
+  }
+
+  async #onError(error: unknown): Promise<void> {
+    const real = await this.#response;
+    if (real) this.#call.end({ ...executionOf(real), agentError: errorLine(error) });
+    else this.#call.end(formFailure(this.#form, this.#call.args, this.#events, error));
+  }
+
+  #cancel(): void {
+    if (!this.#isInBrowser) return;
+    noteCancelled(this.#form);
+    this.#inBrowser.abort();
+  }
+}
 
 function settingOf({ target, submitter }: SubmitEvent, name: string): string | null {
   return (submitter && attribute(submitter, `form${name}`)) ?? attribute(target as Element, name);
+}
+
+/** False for a form that only closes its dialog. */
+function navigates(event: SubmitEvent): boolean {
+  return settingOf(event, 'method')?.toLowerCase() !== 'dialog';
 }
 
 function targetOf(event: SubmitEvent): string {
@@ -18,97 +184,4 @@ function targetOf(event: SubmitEvent): string {
     settingOf(event, 'target') || document.querySelector<HTMLBaseElement>('base[target]')?.target;
   if (!target || target === window.name) return '_self';
   return /^_(?:self|top|parent|blank)$/i.test(target) ? target.toLowerCase() : target;
-}
-
-/** How what the page passes to `respondWith` ends, since the browser hides its error. */
-function responseTo(event: SubmitEvent): Promise<RealEnd | undefined> {
-  return new Promise((resolve) => {
-    let responded = false;
-    const undo = intercept(event, 'respondWith', (args, proceed, self) => {
-      if (self !== event) return proceed(...args);
-      responded = true;
-      return proceed(watchRun(() => args[0], resolve));
-    });
-    void nextTask().then(() => {
-      undo();
-      if (!responded) resolve(undefined);
-    });
-  });
-}
-
-const calling = new WeakSet<HTMLFormElement>();
-
-/** Follows our call of a form through its wait, its submission and its navigation. */
-export function callForm(
-  form: HTMLFormElement,
-  call: PageCall,
-  start: () => Promise<unknown>,
-): void {
-  const watch = new AbortController();
-  const signal = AbortSignal.any([watch.signal, call.signal]);
-  let navigates = false;
-  let response: Promise<RealEnd | undefined> | undefined;
-
-  const onSubmit = (event: SubmitEvent): void => {
-    if (event.target !== form) return;
-    navigates = settingOf(event, 'method')?.toLowerCase() !== 'dialog';
-    response = responseTo(event);
-    call.submitted(targetOf(event));
-    // The document may be gone before the browser's own answer reaches it.
-    onLeaving(({ sourceElement }) => {
-      if (sourceElement === (event.submitter ?? form) && !event.defaultPrevented) call.navigated();
-    }, signal);
-  };
-  const root = Node.prototype.getRootNode.call(form);
-  const listening = root === document ? window : root;
-  listening.addEventListener('submit', onSubmit as EventListener, { capture: true, signal });
-  calling.add(form);
-  signal.addEventListener('abort', () => calling.delete(form));
-
-  const answered = async (result: unknown): Promise<void> => {
-    if (result != null || !response) return call.end(returned(result));
-    const real = await response;
-    if (real) call.end({ ...executionOf(real), agentError: String(result) });
-    else if (navigates) call.navigated();
-    else call.end(returned(result));
-  };
-  const refused = async (error: unknown): Promise<void> => {
-    const real = await response;
-    const agentError = errorLine(error);
-    const hidden: Execution | undefined = real
-      ? executionOf(real)
-      : form.isConnected
-        ? undefined
-        : { kind: 'gone' };
-    call.end(hidden ? { ...hidden, agentError } : threw(error));
-  };
-  if (!describeForm(form).autoSubmit) call.waiting();
-  void start()
-    .then(answered, refused)
-    .finally(() => watch.abort());
-}
-
-/** Logs the forms that other agents submit. */
-export function observeForms(catalog: Catalog, entryOf: (name: string) => Entry | undefined): void {
-  const onSubmit = (event: AgentSubmitEvent): void => {
-    const form = event.target;
-    if (!catalog.onOtherCall || !(form instanceof HTMLFormElement) || calling.has(form)) return;
-    const entry = event.agentInvoked ? entryOf(attribute(form, 'toolname') ?? '') : undefined;
-    const onEnd = entry && observeCall(catalog, entry, fieldsOf(form));
-    if (!onEnd) return;
-    const note = 'The form was submitted, and gave no answer here.';
-    void responseTo(event).then((end) => (end ? onEnd(end) : onEnd({ value: null }, note)));
-  };
-  window.addEventListener('submit', onSubmit, true);
-}
-
-/** Not `new FormData(form)`, which would fire the page's `formdata` listeners again. */
-function fieldsOf(form: HTMLFormElement): Record<string, string> {
-  const filled = (controlsOf(form) as HTMLInputElement[]).filter(
-    ({ name, type, checked }) =>
-      name &&
-      !['hidden', 'submit', 'button', 'fieldset'].includes(type) &&
-      (checked || !['checkbox', 'radio'].includes(type)),
-  );
-  return Object.fromEntries(filled.map(({ name, value }) => [name, value]));
 }

@@ -1,5 +1,5 @@
 import type { WireTool } from '../../core/protocol/messages.ts';
-import { clip } from '../outcomes.ts';
+import { clip } from '../../core/wording.ts';
 
 // A control named `elements` or `getAttribute` hides the form's own property of that name.
 export function attribute(element: Element, name: string): string | null {

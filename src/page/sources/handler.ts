@@ -1,8 +1,9 @@
 import { LIMITS } from '../../core/limits.ts';
+import { clip } from '../../core/wording.ts';
 import { apply, now, parse, stringify } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { isThenable } from '../intercept.ts';
-import { clip, returned, threw } from '../outcomes.ts';
+import { returned, threw } from '../outcomes.ts';
 
 export type Handler = (...args: unknown[]) => unknown;
 
@@ -68,7 +69,8 @@ export async function callDirectly(
 ): Promise<unknown> {
   // The older API gave handlers this way to ask their user.
   const requestUserInteraction = (ask: () => unknown): unknown => ask();
-  return apply(handler, self, [parse(call.args), { signal: call.signal, requestUserInteraction }]);
+  const client = { signal: call.signal, requestUserInteraction };
+  return call.during(() => apply(handler, self, [parse(call.args), client]));
 }
 
 export function endWith(call: PageCall, result: Promise<unknown>): void {

@@ -1,49 +1,64 @@
 import type { WireTool } from '../../core/protocol/messages.ts';
+import type { Execution } from '../../core/tools/host.ts';
 import type { Entry, PageCall } from '../catalog.ts';
 import { snapshotOf, type Snapshot } from '../descriptor.ts';
 import { startedLate } from '../lifecycle.ts';
-import { executeThrough, type ModelContext, type ToolFields } from './context-api.ts';
+import { errorLine, refusedByBrowser, REMOVED, returned, threw } from '../outcomes.ts';
+import type { ToolHandle } from './context-api.ts';
 import { callForm } from './form-calls.ts';
 import { describeForm } from './forms.ts';
-import { endWith } from './handler.ts';
 
-export interface Listing {
-  context: ModelContext;
+/** Makes the call, once. */
+export type Execute = (signal: AbortSignal) => Promise<unknown>;
+
+/** A `modelContext` through which tools can be called: see `ContextTools`. */
+export interface CallableContext {
   source: 'imperative' | 'polyfill';
-  /** The API gives schemas as JSON text, so it is of the generation that takes input as text too. */
-  wantsText: boolean;
+  whenCallable(entry: Entry, call: PageCall, send: (execute: Execute) => void): void;
 }
 
 /** A tool known only from the API's list: a form, or one registered before the probe came. */
 export class ListedTool implements Entry {
   readonly name: string;
-  readonly #listing: Listing;
-  readonly #fields: ToolFields;
-  readonly #form?: HTMLFormElement;
+  readonly form?: HTMLFormElement;
+  readonly #context: CallableContext;
   readonly #snapshot: Snapshot;
 
-  constructor(listing: Listing, fields: ToolFields, form: HTMLFormElement | undefined) {
-    this.name = fields.name as string;
-    this.#listing = listing;
-    this.#fields = fields;
-    this.#form = form;
+  constructor(context: CallableContext, fields: ToolHandle, form: HTMLFormElement | undefined) {
+    this.name = fields.name;
+    this.form = form;
+    this.#context = context;
     this.#snapshot = snapshotOf(fields);
   }
 
   isSameAs(other: ListedTool): boolean {
-    return this.#form === other.#form && this.#snapshot.descriptor === other.#snapshot.descriptor;
+    return this.form === other.form && this.#snapshot.descriptor === other.#snapshot.descriptor;
   }
 
   describe(): Omit<WireTool, 'id'> {
-    return this.#form
-      ? { ...this.#snapshot, source: 'declarative', form: describeForm(this.#form) }
-      : { ...this.#snapshot, source: this.#listing.source, partial: startedLate || undefined };
+    return this.form
+      ? { ...this.#snapshot, source: 'declarative', form: describeForm(this.form) }
+      : { ...this.#snapshot, source: this.#context.source, partial: startedLate || undefined };
   }
 
   run(call: PageCall): void {
-    const { context, wantsText } = this.#listing;
-    const start = (): Promise<unknown> => executeThrough(context, this.#fields, call, wantsText);
-    if (this.#form) callForm(this.#form, call, start);
-    else endWith(call, start());
+    const isNative = this.#context.source === 'imperative';
+    this.#context.whenCallable(this, call, (execute) => {
+      if (this.form) return callForm(this.form, call, execute, isNative);
+      void execute(call.signal)
+        .then(returned, isNative ? browserFailure : threw)
+        .then((execution) => call.end(execution));
+    });
   }
+}
+
+/** The probe cannot see this tool's handler, so the browser's error is all that there is to go by. */
+function browserFailure(error: unknown): Execution {
+  const { name } = Object(error) as Error;
+  if (name === 'NotFoundError') return { ...REMOVED, agentError: errorLine(error) };
+  const hasRun = ['OperationError', 'UnknownError'].includes(name) && window.origin !== 'null';
+  if (hasRun) return { ...threw(error), note: 'Reload the page to see the real error.' };
+  return name === 'AbortError'
+    ? { kind: 'gone', agentError: errorLine(error) }
+    : refusedByBrowser(error);
 }

@@ -1,10 +1,11 @@
+import { watchPromisedTools } from '../activity/promised-tools.ts';
 import { apply, getOwnPropertyDescriptor } from '../builtins.ts';
 import type { Catalog, Source } from '../catalog.ts';
 import { isObject } from '../intercept.ts';
 import type { ModelContext } from './context-api.ts';
 import { ContextTools } from './context-tools.ts';
-import { observeForms } from './form-calls.ts';
 import { ListedTool } from './listed-tool.ts';
+import { observeForms } from './other-form-calls.ts';
 import { watchInstall } from './watch-install.ts';
 import { watchRegistration } from './watch-registration.ts';
 
@@ -12,8 +13,10 @@ import { watchRegistration } from './watch-registration.ts';
 export function modelContextSource(catalog: Catalog): Source {
   const adopted: ContextTools[] = [];
 
+  const isContext = (object: unknown): boolean => adopted.some((tools) => tools.context === object);
+
   const adopt = (context: unknown, source: 'imperative' | 'polyfill'): void => {
-    if (!isObject(context) || adopted.some((tools) => tools.context === context)) return;
+    if (!isObject(context) || isContext(context)) return;
     const methods = ['registerTool', 'provideContext', 'getTools'];
     if (!methods.some((method) => typeof context[method] === 'function')) return;
     const tools = new ContextTools(catalog, context as ModelContext, source, adopted);
@@ -25,29 +28,56 @@ export function modelContextSource(catalog: Catalog): Source {
   catalog.setApi(native ? 'on' : isSecureContext ? 'off' : 'insecure');
   adopt(native, 'imperative');
 
-  const adoptPolyfills = (): void => {
-    const own = (document as { modelContext?: unknown }).modelContext;
-    adopt(own, 'polyfill');
-    // Beside a polyfill on `document`, a getter here is an alias that warns when it is read.
-    const alias = own && own !== native && getOwnPropertyDescriptor(navigator, 'modelContext')?.get;
-    if (!alias) adopt((navigator as { modelContext?: unknown }).modelContext, 'polyfill');
+  /** Where the page itself has looked for a `modelContext`. */
+  const lookedUp = new Set<string>();
+  let isProbeLooking = false;
+  const noteOldApi = (): void => {
+    const hasPolyfill = adopted.some(({ source }) => source === 'polyfill');
+    const sought = lookedUp.has('navigator') && !lookedUp.has('document') && !hasPolyfill;
+    if (sought === catalog.soughtOldApi) return;
+    catalog.soughtOldApi = sought;
+    catalog.onChange();
   };
-  watchInstall(adoptPolyfills, { hasNative: native !== undefined });
-  observeForms(catalog, (name) =>
+
+  const adoptPolyfills = (): void => {
+    isProbeLooking = true;
+    try {
+      const own: unknown = document.modelContext;
+      adopt(own, 'polyfill');
+      // Beside a polyfill on `document`, a getter here is an alias that warns when it is read.
+      const alias =
+        own && own !== native && getOwnPropertyDescriptor(navigator, 'modelContext')?.get;
+      if (!alias) adopt((navigator as { modelContext?: unknown }).modelContext, 'polyfill');
+    } finally {
+      isProbeLooking = false;
+    }
+    for (const { context } of adopted) watchPromisedTools(context, catalog.activity);
+    noteOldApi();
+  };
+  watchInstall({
+    hasNative: native !== undefined,
+    isContext,
+    onInstall: adoptPolyfills,
+    onLookUp(home) {
+      if (isProbeLooking || lookedUp.has(home)) return;
+      lookedUp.add(home);
+      noteOldApi();
+    },
+  });
+  observeForms(catalog, native, (name) =>
     adopted.map((tools) => tools.get(name)).find((entry) => entry instanceof ListedTool),
   );
 
   return {
-    async look() {
+    async look(thorough) {
       adoptPolyfills();
-      // Only the browser can be relied on to tell of its changes.
-      for (const tools of adopted) await tools.read({ changed: tools.source === 'polyfill' });
+      for (const tools of adopted) await tools.look(thorough);
     },
   };
 }
 
-function nativeContext(): unknown {
+function nativeContext(): EventTarget | undefined {
   const getter = getOwnPropertyDescriptor(Document.prototype, 'modelContext')?.get;
   const builtIn = getter && Function.prototype.toString.call(getter).includes('[native code]');
-  return (builtIn && apply(getter, document, [])) || undefined;
+  return (builtIn && (apply(getter, document, []) as EventTarget)) || undefined;
 }

@@ -1,17 +1,20 @@
 import type { WireTool } from '../../core/protocol/messages.ts';
-import { apply, ownOrigin, parse, stringify } from '../builtins.ts';
+import type { Execution } from '../../core/tools/host.ts';
+import { apply, parse, stringify } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { DESCRIPTOR_KEYS, snapshotOf, type Snapshot } from '../descriptor.ts';
 import { leavingNow, onLeaving } from '../lifecycle.ts';
-import { errorLine, placeOf, returned, threw } from '../outcomes.ts';
-import { executeThrough, type ModelContext, type ToolFields } from './context-api.ts';
+import { errorLine, failed, placeOf, refusedByBrowser, REMOVED, returned } from '../outcomes.ts';
+import type { ToolFields } from './context-api.ts';
 import { callForm } from './form-calls.ts';
 import { describeForm, findForm } from './forms.ts';
 import { callDirectly, endWith, executionOf, inputText, observeCall, watchRun } from './handler.ts';
 import type { Handler, RealEnd } from './handler.ts';
+import type { CallableContext, Execute } from './listed-tool.ts';
 
 interface Expected {
   input: string;
+  call: PageCall;
   onEnd: (end: RealEnd) => void;
 }
 
@@ -21,7 +24,7 @@ export class Registration implements Entry {
   /** What the API is given in the tool's place: the same, but for a handler that is watched. */
   readonly standIn: ToolFields = {};
   /** The browser's API, if the tool is registered there, by the page or by its polyfill. */
-  native?: ModelContext;
+  native?: CallableContext;
 
   readonly #catalog: Catalog;
   readonly #tool: ToolFields;
@@ -31,6 +34,8 @@ export class Registration implements Entry {
   readonly stack = new Error();
   /** Our calls that are on their way through the browser to the handler. */
   readonly #expected = new Set<Expected>();
+  /** How often the handler has run for a call that was not recognised as ours. */
+  #otherRuns = 0;
 
   constructor(catalog: Catalog, tool: ToolFields, source: 'imperative' | 'polyfill') {
     this.#catalog = catalog;
@@ -57,11 +62,14 @@ export class Registration implements Entry {
   }
 
   run(call: PageCall): void {
-    if (this.native) return this.#callThrough(this.native, call);
-    const start = (): Promise<unknown> => callDirectly(this.#handler, this.#tool, call);
+    if (this.native) {
+      return this.native.whenCallable(this, call, (execute) => this.#callThrough(execute, call));
+    }
+    const execute: Execute = (signal) =>
+      callDirectly(this.#handler, this.#tool, { ...call, signal });
     const form = this.#form();
-    if (form) callForm(form, call, start);
-    else endWith(call, start());
+    if (form) callForm(form, call, execute, false);
+    else endWith(call, execute(call.signal));
   }
 
   /** A polyfill registers the page's forms like any other tool. */
@@ -71,55 +79,64 @@ export class Registration implements Entry {
 
   #execute(self: unknown, args: unknown[]): unknown {
     const run = (): unknown => apply(this.#handler, self, args);
-    const onEnd = this.#claim(args[0]) ?? observeCall(this.#catalog, this, args[0]);
+    const ours = this.#claim(args[0]);
+    if (ours) return watchRun(() => ours.call.during(run), ours.onEnd);
+    this.#otherRuns++;
+    const onEnd = observeCall(this.#catalog, this, args[0]);
     return onEnd ? watchRun(run, onEnd) : run();
   }
 
   /** The browser does not say who calls. Equal calls reach the handler in the order sent. */
-  #claim(input: unknown): Expected['onEnd'] | undefined {
+  #claim(input: unknown): Expected | undefined {
     const text = this.#expected.size > 0 && inputText(input);
-    const ours = [...this.#expected].find((expected) => expected.input === text);
-    if (ours) this.#expected.delete(ours);
-    return ours?.onEnd;
+    for (const expected of this.#expected) {
+      if (expected.input === text && this.#expected.delete(expected)) return expected;
+    }
+    return undefined;
   }
 
-  #callThrough(context: ModelContext, call: PageCall): void {
+  #callThrough(execute: Execute, call: PageCall): void {
     const watch = new AbortController();
+    const otherRuns = this.#otherRuns;
     let real: RealEnd | undefined;
-    let refusal: string | undefined;
-    // Without the browser's answer only if it was an error, or the document may go before it comes.
-    const endByHandler = (): void =>
-      real && call.end({ ...executionOf(real), agentError: refusal });
+    let agentError: string | undefined;
+    // The browser's answer is used where there is one. The handler's own end stands in for it if
+    // the browser gives an error, or if the page is leaving and the answer may never arrive.
+    const endByHandler = (): void => real && call.end({ ...executionOf(real), agentError });
     const expected: Expected = {
       input: stringify(parse(call.args)),
+      call,
       onEnd(end) {
         real = end;
-        if (refusal !== undefined || ('value' in end && leavingNow())) endByHandler();
+        if (agentError !== undefined || ('value' in end && leavingNow())) endByHandler();
       },
     };
     this.#expected.add(expected);
     onLeaving(endByHandler, watch.signal);
 
-    const handle = { name: this.name, description: '', window, origin: ownOrigin };
-    void executeThrough(context, handle, call)
-      .then(
-        (text) => {
-          const empty = real && 'value' in real && real.value === '';
-          const note = 'The tool returned an empty string, and the browser put this in its place.';
-          call.end(empty && text !== '' ? { ...returned(text), note } : returned(text));
-        },
-        (error: unknown) => {
-          refusal = errorLine(error);
-          if (!this.#expected.has(expected)) endByHandler();
-          else
-            call.end(
-              this.#catalog.has(this) ? threw(error) : { kind: 'gone', agentError: refusal },
-            );
-        },
-      )
+    const answered = (text: unknown): void => {
+      const empty = real && 'value' in real && real.value === '';
+      const note = 'The tool returned an empty string, and the browser put this in its place.';
+      call.end(empty && text !== '' ? { ...returned(text), note } : returned(text));
+    };
+    const rejected = (error: unknown): void => {
+      agentError = errorLine(error);
+      if (!this.#expected.has(expected)) endByHandler();
+      else call.end(this.#unseenEnd(error, this.#otherRuns > otherRuns));
+    };
+    void execute(call.signal)
+      .then(answered, rejected)
       .finally(() => {
         this.#expected.delete(expected);
         watch.abort();
       });
+  }
+
+  /** The browser gave an error for a call that the handler was not seen to get. */
+  #unseenEnd(error: unknown, mayHaveRun: boolean): Execution {
+    const agentError = errorLine(error);
+    if (mayHaveRun)
+      return failed('Failed', 'The call failed, and the tool may have run.', { agentError });
+    return this.#catalog.has(this) ? refusedByBrowser(error) : { ...REMOVED, agentError };
   }
 }

@@ -1,6 +1,7 @@
+import { clip } from '../../core/wording.ts';
 import { microtask } from '../builtins.ts';
 import { intercept, isObject, isThenable, type Interceptor } from '../intercept.ts';
-import { clip, errorLine, placeOf } from '../outcomes.ts';
+import { errorLine, placeOf } from '../outcomes.ts';
 import type { ContextTools } from './context-tools.ts';
 import { Registration } from './registration.ts';
 
@@ -9,7 +10,7 @@ let underWay: Registration[] | undefined;
 
 type Proceed = Parameters<Interceptor>[1];
 
-/** It takes no closure, since each frame of ours slows the stack trace that the browser takes. */
+/** This takes no callback, since each stack frame of ours slows down the browser's stack trace. */
 function during(registrations: Registration[], proceed: Proceed, args: unknown[]): unknown {
   underWay = registrations;
   try {
@@ -33,8 +34,14 @@ export function watchRegistration(tools: ContextTools): void {
     if (!underWay) return register(tools, args, proceed);
     const name = isObject(args[0]) && args[0].name;
     const passedOn = underWay.find((registration) => registration.name === name);
-    if (passedOn && tools.source === 'imperative') passedOn.native = context;
-    return proceed(...args);
+    const result = proceed(...args);
+    if (!passedOn || tools.source !== 'imperative') return result;
+    passedOn.native = tools;
+    const confirmed = Promise.resolve(result);
+    const done = tools.registering(passedOn.name, confirmed);
+    if (isThenable(result)) return confirmed.finally(done);
+    done();
+    return result;
   });
   wrap('provideContext', (args, proceed) => {
     const [options] = args;
@@ -62,7 +69,7 @@ export function watchRegistration(tools: ContextTools): void {
 function registrationOf(tools: ContextTools, tool: unknown): Registration | undefined {
   if (!isObject(tool) || typeof tool.execute !== 'function') return undefined;
   const registration = new Registration(tools.catalog, tool, tools.source);
-  if (tools.source === 'imperative') registration.native = tools.context;
+  if (tools.source === 'imperative') registration.native = tools;
   return registration;
 }
 
@@ -116,9 +123,13 @@ function register(tools: ContextTools, args: unknown[], proceed: Proceed): unkno
     if (isObject(result)) watchHandle(result, () => tools.drop(registration));
     return result;
   }
+  const done = tools.registering(name, result);
   // A new promise, so that a refusal that the page ignores still reaches its console.
-  const outcome = result.then((value) => (accept(), value), refuse);
-  // The browser refuses at once, but confirms only after a round trip, which the list need not await.
+  const outcome = result.then(
+    (value) => (accept(), done(), value),
+    (error: unknown) => (done(), refuse(error)),
+  );
+  // The browser confirms only after a round trip. The tool is listed sooner, and dropped if refused.
   if (!earlier && tools.source === 'imperative') microtask(accept);
   return outcome;
 }

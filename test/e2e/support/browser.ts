@@ -9,19 +9,23 @@ process.env.PW_CHROMIUM_ATTACH_TO_OTHER = '1';
 
 export const DIST = resolve(import.meta.dirname, '../../../dist');
 
+/** No test may reach beyond this machine, whatever address it is given. */
+export const OFFLINE =
+  '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost';
+
 /** Real Chromium with the built extension, as shipped. */
-export async function startBrowser({ webMcp = true, profile, flags = [], path } = {}) {
+export async function startBrowser({ webMcp = true, profile, flags = [], path, headed } = {}) {
   const context = await launchChrome({
     chrome: await findChrome(),
     profile,
+    headed,
     sandbox: false,
     flags: [
       ...LoadedExtension.FLAGS,
       ...(webMcp ? [] : ['--enable-features=']),
       '--password-store=basic',
       '--use-mock-keychain',
-      // No test may reach beyond this machine, whatever address it is given.
-      '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+      OFFLINE,
       ...flags,
     ],
   });

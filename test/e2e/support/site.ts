@@ -34,6 +34,16 @@ export async function startSite() {
   };
 }
 
+/** Starts a script: `add(name, execute)` registers a tool. */
+export const ADD = `const add = (name, execute = () => name, options) =>
+  document.modelContext.registerTool({ name, description: 'A tool made for a test', execute }, options);`;
+
+/** A route that answers late, as a slow server does. */
+export const after =
+  (ms, body = '', type = 'text/javascript') =>
+  (_, response) =>
+    setTimeout(() => response.writeHead(200, { 'content-type': type }).end(body), ms);
+
 /** HTML that registers tools, each given as the source of some of its fields. */
 export function toolsHtml(...tools) {
   const calls = tools.map(

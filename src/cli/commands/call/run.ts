@@ -3,6 +3,8 @@ import { formatJson, toPublicRecord } from '../../../core/calls/public-record.ts
 import { InputError, messageOf } from '../../../core/errors.ts';
 import { parseJson, type ParsedJson } from '../../../core/json/parse.ts';
 import { LIMITS } from '../../../core/limits.ts';
+import { gapsOf } from '../../../core/tools/gaps.ts';
+import { warnOfGaps } from '../../gaps.ts';
 import type { TargetOptions } from '../../options.ts';
 import { printJson, report } from '../../output.ts';
 import { createPipeline } from '../../pipeline.ts';
@@ -26,6 +28,7 @@ export async function run(
 ): Promise<void> {
   const { value: args, inexact } = await readArguments(json);
   await withTarget(spec, options, ['page', 'module'], async ({ host }) => {
+    warnOfGaps(gapsOf(host.frames()), host.frames());
     const tool = findTool(host.frames(), name, options.origin);
     const pipeline = createPipeline({
       host,
@@ -43,6 +46,11 @@ export async function run(
     });
     if (options.json) printJson(formatJson(toPublicRecord(record)));
     else printCall(record);
+    if (!options.headed && record.trace?.dialogs?.some(({ type }) => type !== 'alert')) {
+      report(
+        'Without a window, every question is answered with Cancel. Add --headed to answer it.',
+      );
+    }
     if (record.outcome !== 'ok') process.exitCode = 1;
   });
 }

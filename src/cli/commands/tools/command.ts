@@ -1,9 +1,6 @@
 import type { Command } from 'commander';
-import { addExamples, addTargetOptions, type TargetOptions } from '../../options.ts';
-
-interface ToolsOptions extends TargetOptions {
-  json?: boolean;
-}
+import { addExamples, addGapsOption, addTargetOptions } from '../../options.ts';
+import type { ToolsOptions } from './run.ts';
 
 export function addToolsCommand(program: Command): void {
   const command = program
@@ -15,7 +12,7 @@ export function addToolsCommand(program: Command): void {
     .action(async (spec: string, options: ToolsOptions) =>
       (await import('./run.ts')).run(spec, options),
     );
-  addExamples(addTargetOptions(command), [
+  addExamples(addTargetOptions(addGapsOption(command)), [
     'toolscope tools http://localhost:3000',
     'toolscope tools http://localhost:3000 --json > tools.json',
     'toolscope tools page.html --wait-for checkout',

@@ -1,6 +1,8 @@
-import { isJsonObject, ownValue } from '../../../core/json/value.ts';
-import { declaredEffect } from '../../../core/tools/effect.ts';
+import { parametersOf } from '../../../core/schema/parameters.ts';
+import { effectLabel } from '../../../core/tools/effect.ts';
+import type { Frame } from '../../../core/tools/host.ts';
 import { contextCost, type Tool } from '../../../core/tools/tool.ts';
+import { whyNoTools } from '../../../core/tools/why-no-tools.ts';
 import { count } from '../../../core/wording.ts';
 import { colors, plainLine } from '../../output.ts';
 
@@ -9,10 +11,19 @@ const EFFECT_COLORS = {
   write: colors.yellow,
   irreversible: colors.red,
   undeclared: colors.dim,
+  unknown: colors.dim,
 };
 
+export function noToolsText(frames: readonly Frame[]): string {
+  const { cause, errors } = whyNoTools(frames);
+  const lines = errors.map((error) => `  ${colors.red(plainLine(error))}`);
+  return [
+    `No tools. ${cause ?? 'If they are registered late, name one with --wait-for.'}`,
+    ...lines,
+  ].join('\n');
+}
+
 export function toolsText(tools: readonly Tool[]): string {
-  if (tools.length === 0) return 'No tools. If they are registered late, name one with --wait-for.';
   const withOrigin = tools.some(({ origin }) => origin !== tools[0]?.origin);
   const cost = tools.reduce((sum, tool) => sum + contextCost(tool), 0);
   const total = `${count(tools.length, 'tool')}, about ${count(cost, 'token')} of context`;
@@ -20,10 +31,10 @@ export function toolsText(tools: readonly Tool[]): string {
 }
 
 function toolText(tool: Tool, withOrigin: boolean): string {
-  const effect = declaredEffect(tool) ?? 'undeclared';
+  const effect = effectLabel(tool);
   const about = [tool.source, tool.scope, withOrigin && tool.origin].filter(Boolean).join(', ');
   return [
-    `${colors.bold(plainLine(tool.name))}(${plainLine(parametersOf(tool))})  ${EFFECT_COLORS[effect](effect)}  ${colors.dim(plainLine(about))}`,
+    `${colors.bold(plainLine(tool.name))}(${plainLine(signatureOf(tool))})  ${EFFECT_COLORS[effect](effect)}  ${colors.dim(plainLine(about))}`,
     tool.description && `  ${plainLine(tool.description).replace(/ +/g, ' ').trim()}`,
     tool.problem && `  ${colors.yellow(plainLine(tool.problem))}`,
   ]
@@ -32,11 +43,8 @@ function toolText(tool: Tool, withOrigin: boolean): string {
 }
 
 /** The top-level names, an optional one with a question mark. */
-function parametersOf({ inputSchema }: Tool): string {
-  const properties = ownValue(inputSchema, 'properties');
-  const required = ownValue(inputSchema, 'required');
-  const needed = new Set(Array.isArray(required) ? required : []);
-  return Object.keys(isJsonObject(properties) ? properties : {})
-    .map((name) => (needed.has(name) ? name : `${name}?`))
+function signatureOf(tool: Tool): string {
+  return parametersOf(tool)
+    .map(({ name, required }) => (required ? name : `${name}?`))
     .join(', ');
 }

@@ -1,18 +1,13 @@
 import type { ReactNode } from 'react';
 import type { CallRecord } from '../../../core/calls/record.ts';
-import type { ThrownError } from '../../../core/tools/host.ts';
 import { count } from '../../../core/wording.ts';
-import { CopyButton } from '../../components/CopyButton.tsx';
+import { clipped } from './clipped.ts';
 import { OUTCOME_LOOKS } from './OutcomeBadge.tsx';
+import { Thrown } from './Thrown.tsx';
 
-const MAX_LENGTH = 4000;
+export { clipped };
+
 const MAX_PROBLEMS = 20;
-
-/** A page decides how long its messages are. */
-export function clipped(text: string): string {
-  if (text.length <= MAX_LENGTH) return text;
-  return `${text.slice(0, MAX_LENGTH)}… (${count(text.length - MAX_LENGTH, 'more character')})`;
-}
 
 export function CallError({ record }: { record: CallRecord }): ReactNode {
   const { outcome, error, problems } = record;
@@ -31,26 +26,5 @@ export function CallError({ record }: { record: CallRecord }): ReactNode {
         <p>And {count(problems.length - MAX_PROBLEMS, 'more problem')}.</p>
       )}
     </div>
-  );
-}
-
-function Thrown({ error: { name, message, stack = '' } }: { error: ThrownError }): ReactNode {
-  const heading = [name, message].filter(Boolean).join(': ');
-  const frames = stack.startsWith(heading) ? stack.slice(heading.length) : stack;
-  return (
-    <>
-      <div className="row call-thrown">
-        <p className="grow">
-          <strong>{clipped(name)}</strong>
-          {name && message && ': '}
-          {clipped(message)}
-        </p>
-        <CopyButton
-          label="Copy the error"
-          text={() => `${heading}\n${frames.replace(/^\n/, '')}`}
-        />
-      </div>
-      {frames.trim() && <pre className="call-stack">{clipped(frames).replace(/^\s+/gm, '')}</pre>}
-    </>
   );
 }

@@ -63,8 +63,13 @@ export function JsonTree({ text, label = 'JSON', outline: given }: JsonTreeProps
         <output className="quiet">{query && describePlace(place, matches.length)}</output>
         {matches.length > 1 && (
           <>
-            <IconButton icon={ChevronUp} label="Previous match" onClick={() => step(-1)} />
-            <IconButton icon={ChevronDown} label="Next match" onClick={() => step(1)} />
+            <IconButton
+              icon={ChevronUp}
+              label="Previous match"
+              repeatable
+              onClick={() => step(-1)}
+            />
+            <IconButton icon={ChevronDown} label="Next match" repeatable onClick={() => step(1)} />
           </>
         )}
         {tree && (

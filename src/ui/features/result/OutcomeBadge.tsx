@@ -16,7 +16,7 @@ import './OutcomeBadge.css';
 
 export const OUTCOME_LOOKS: Record<Outcome, { icon: LucideIcon; tone: Tone; meaning: string }> = {
   ok: { icon: CircleCheck, tone: 'ok', meaning: 'The tool finished without a failure' },
-  error: { icon: CircleX, tone: 'error', meaning: 'The tool returned a failure' },
+  error: { icon: CircleX, tone: 'error', meaning: 'The call failed' },
   threw: { icon: Bug, tone: 'error', meaning: 'The tool threw an error' },
   invalid: { icon: TriangleAlert, tone: 'warning', meaning: 'Bad arguments: nothing was called' },
   denied: { icon: Ban, tone: 'special', meaning: 'Not approved: nothing was called' },

@@ -25,8 +25,13 @@ export function PagedText({ text, search }: { text: string; search: Search }): R
           <output className="quiet grow">
             Page {(page + 1).toLocaleString('en-US')} of {pages.toLocaleString('en-US')}
           </output>
-          <IconButton icon={ChevronLeft} label="Previous page" onClick={() => turn(-1)} />
-          <IconButton icon={ChevronRight} label="Next page" onClick={() => turn(1)} />
+          <IconButton
+            icon={ChevronLeft}
+            label="Previous page"
+            repeatable
+            onClick={() => turn(-1)}
+          />
+          <IconButton icon={ChevronRight} label="Next page" repeatable onClick={() => turn(1)} />
         </div>
       )}
       <pre className="json-text">

@@ -1,6 +1,7 @@
-import { Ban, Flag, LockOpen, Wrench } from 'lucide-react';
+import { Ban, Flag, LockOpen, TriangleAlert, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Frame } from '../../../core/tools/host.ts';
+import { whyNoTools } from '../../../core/tools/why-no-tools.ts';
 import { CopyButton } from '../../components/CopyButton.tsx';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import { PageBarrier, Waiting } from '../sites/PageBarrier.tsx';
@@ -50,9 +51,20 @@ export function NoTools({ frames }: { frames: readonly Frame[] }): ReactNode {
       return frames.some(({ status }) => status === 'connecting') ? (
         <Waiting />
       ) : (
-        <Snippet loading={top.loading} />
+        <Empty frames={frames} />
       );
   }
+}
+
+function Empty({ frames }: { frames: readonly Frame[] }): ReactNode {
+  const { cause, errors } = whyNoTools(frames);
+  if (!cause) return <Snippet loading={frames[0]?.loading} />;
+  const list = errors.length > 0 && <pre className="tool-snippet">{errors.join('\n\n')}</pre>;
+  return (
+    <EmptyState icon={TriangleAlert} title="No tools yet" action={list}>
+      {cause}
+    </EmptyState>
+  );
 }
 
 function Snippet({ loading }: { loading?: boolean }): ReactNode {

@@ -1,0 +1,32 @@
+import { LIMITS } from '../core/limits.ts';
+import { withoutQuery } from '../core/sites.ts';
+import { FAILED_SCRIPT } from '../core/tools/why-no-tools.ts';
+import { clip } from '../core/wording.ts';
+import type { Catalog } from './catalog.ts';
+import { errorLine, placeOf } from './outcomes.ts';
+
+/** Keeps the page's first uncaught errors, which often explain why it has no tools. */
+export function watchUncaught(catalog: Catalog, signal: AbortSignal): void {
+  const note = (describe: () => string): void => {
+    if (catalog.errors.size >= LIMITS.pageErrors) return;
+    catalog.errors.add(clip(describe(), 500));
+    catalog.onChange();
+  };
+  const at = (place: string | undefined): string => (place ? ` at ${place}` : '');
+
+  const onError = (event: Event): void => {
+    if (event.target instanceof HTMLScriptElement) {
+      const { src } = event.target;
+      note(
+        () => `${FAILED_SCRIPT} ${withoutQuery(src) || 'a module that an inline script imports'}`,
+      );
+    } else if (event instanceof ErrorEvent) {
+      const { message, filename, lineno, colno } = event;
+      note(() => message + at(filename && `${withoutQuery(filename)}:${lineno}:${colno}`));
+    }
+  };
+  const onRejection = ({ reason }: PromiseRejectionEvent): void =>
+    note(() => `Uncaught (in promise) ${errorLine(reason)}${at(placeOf(Object(reason) as Error))}`);
+  window.addEventListener('error', onError, { capture: true, signal });
+  window.addEventListener('unhandledrejection', onRejection, { signal });
+}

@@ -1,0 +1,78 @@
+// The real side panel, on every Chrome that loads extensions. See `npm run test:browsers`.
+import { expect } from 'vitest';
+import { expectGoodLooks } from './support/looks.ts';
+import { expectSaid, fakeModel, sendPrompt, setUpModel } from './support/model.ts';
+import { action, expectOutcome, expectTools, resultOf, runTool } from './support/panel.ts';
+import { ADD, after } from './support/site.ts';
+import { test } from './support/test.ts';
+
+const form = (attributes) =>
+  `<form toolname="book" tooldescription="Book a table" ${attributes}><input name="who"><button>Book</button></form>`;
+
+test('lists and calls the tools of a page and its frame', async ({ inspect, site }) => {
+  const inner = site.page(`<script>${ADD} add('framed');</script>`);
+  const { page, panel } = await inspect(`<iframe src="${inner}"></iframe>
+    ${form('onsubmit="event.preventDefault(); event.respondWith(Promise.resolve(who.value))"')}
+    <script>${ADD}
+      add('save', () => Promise.any([Promise.reject({ message: 'Disk full', code: 28 })])
+        .catch((cause) => { throw new Error('Could not save', { cause }); }));
+    </script>`);
+  await expectTools(panel, ['book', 'save', 'framed']);
+  await runTool(panel, 'framed');
+  expect(await expectOutcome(panel, 'ok')).toContain('framed');
+  await runTool(panel, 'save');
+  expect(await expectOutcome(panel, 'threw')).toMatch(
+    /Could not save[^]*Caused by: AggregateError[^]*Disk full[^]*code: 28/,
+  );
+  await expectGoodLooks(panel);
+
+  await runTool(panel, 'book', { '/who': 'ann' });
+  await resultOf(panel)
+    .getByText(/waits to be submitted/)
+    .waitFor();
+  await page.click('button');
+  expect(await expectOutcome(panel, 'ok')).toContain('ann');
+});
+
+test('calls a tool that was there before the site was trusted', async ({ browser, site }) => {
+  const page = await browser.openTab(site.page(`<script>${ADD} add('early');</script>`));
+  await browser.preapprove(`${site.origin}/*`);
+  const panel = await browser.openPanel(page);
+  await action(panel, 'site.trust').click();
+  await runTool(panel, 'early');
+  expect(await expectOutcome(panel, 'ok')).toContain('early');
+});
+
+test.for(['<h1>Sorry</h1>', ''])(
+  'a form whose page answers HTTP 500 with %j has failed',
+  async (body, { inspect, site }) => {
+    site.route('/broken', (_, response) =>
+      response.writeHead(500, { 'content-type': 'text/html' }).end(body),
+    );
+    const { panel } = await inspect(form('toolautosubmit action="/broken"'));
+    await runTool(panel, 'book');
+    expect(await expectOutcome(panel, 'error')).toMatch(/answered with (HTTP 500|an HTTP error)/);
+  },
+);
+
+test('a model is offered the tools that a slow import brings after its call', async ({
+  inspect,
+  site,
+}) => {
+  site.route('/route.js', after(600, `${ADD} add('checkout');`));
+  const { panel } = await inspect(`<script>
+    document.modelContext.registerTool({
+      name: 'go', description: 'Opens the cart', annotations: { readOnlyHint: true },
+      execute() { history.pushState(null, '', '/cart'); import('/route.js'); return 'there'; },
+    });
+  </script>`);
+  let step = 0;
+  const model = await fakeModel('openai', ({ tools }) =>
+    step++ === 0
+      ? { calls: [{ name: 'go', args: {} }] }
+      : { text: `Offered ${tools.map(({ name }) => name).join(' and ')}` },
+  );
+  await setUpModel(panel, model);
+  await sendPrompt(panel, 'Open the cart');
+  await expectSaid(panel, 'Offered checkout and go');
+});
