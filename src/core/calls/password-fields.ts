@@ -1,1 +1,0 @@
-export { isPasswordName, isPasswordSchema } from '../secrets/fields.ts';
