@@ -129,16 +129,26 @@ test('a provider’s failure is an error in JUnit, and no failure', async () => 
   expect(status).toBe(1);
 });
 
-test('each case gets a new copy of a kit module', async () => {
+function kitModule(handler) {
   const kit = JSON.stringify(new URL('../../dist/kit/index.js', import.meta.url).href);
   const module = `import { defineTool, ok } from ${kit};
     let calls = 0;
     export const count = defineTool({
       name: 'calls.count', description: 'Counts the calls that were made so far.',
-      scope: 'calls:read', sideEffect: 'read', handler: () => ok(++calls),
+      scope: 'calls:read', sideEffect: 'read', handler: ${handler},
       inputSchema: { type: 'object', properties: {}, additionalProperties: false },
     });`;
-  const target = join(tempFolder({ 'tools.mjs': module }), 'tools.mjs');
+  return join(tempFolder({ 'tools.mjs': module }), 'tools.mjs');
+}
+
+test('a kit module whose process ends is named as the cause', async () => {
+  const cases = [caseOf('First', expects('calls.count'))];
+  const { stdout } = await evaluate(kitModule('() => process.exit(3)'), cases, ['--smoke']);
+  expect(stdout).toContain('ERROR First (page failed)\n    The module’s process ended.');
+});
+
+test('each case gets a new copy of a kit module', async () => {
+  const target = kitModule('() => ok(++calls)');
   const cases = [caseOf('First', expects('calls.count', {}, { result: { data: 1 } }))];
   const { stdout } = await evaluate(target, cases, ['--smoke', '--runs', '2']);
   expect(stdout).toContain('2 of 2 runs passed');

@@ -19,6 +19,10 @@ export function maskedPasswordIn({ messages, expected }: EvalCase): string | und
   return exactText(parts).includes(MASK) ? MASKED : undefined;
 }
 
+export function isLogin({ record }: Pick<Attempt, 'record'>): boolean {
+  return ABOUT_LOGIN.test(`${record.tool} ${record.error?.message}`);
+}
+
 /** Says so if a smoke run had no real password for this call. */
 export function passwordLackedBy(
   call: ExpectedCall,
@@ -34,20 +38,24 @@ export function passwordLackedBy(
   if (madeUp) return `${madeUp}, so a made-up one was sent.`;
 
   // Many tools have an optional password that has nothing to do with their failure.
-  if (!record.error || !ABOUT_LOGIN.test(`${record.tool} ${record.error.message}`))
-    return undefined;
+  if (!record.error || !isLogin({ record })) return undefined;
   const everyField = Object.fromEntries(parametersOf(tool!).map(({ name }) => [name, name]));
   const absent = notGiven(transcript.secretsIn(tool!, everyField));
   return absent && `${absent}, so none was sent.`;
 }
 
 /** Without the real password, a failure is the case's fault, and a pass proves less. */
-export function blamingPassword(verdict: Verdict, lack: string | undefined): Verdict {
+export function blamingPassword(
+  verdict: Verdict,
+  lack: string | undefined,
+  mayBeCause = true,
+): Verdict {
   if (lack === undefined) return verdict;
   const wasRefused = verdict.rows.some(
     ({ expected, actual }) => actual?.outcome === 'error' && expected?.result === undefined,
   );
-  if (verdict.cause !== 'wrong' && !wasRefused) return { ...verdict, gaps: [{ message: lack }] };
+  if (!mayBeCause || (verdict.cause !== 'wrong' && !wasRefused))
+    return { ...verdict, gaps: [{ message: lack }] };
   const message = `${lack} ${ADVICE}`;
   return { ...verdict, status: 'failed', cause: 'case', message, lacksPassword: true };
 }

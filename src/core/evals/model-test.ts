@@ -1,6 +1,6 @@
 import { runAgent, type AgentOptions } from '../agent/loop.ts';
 import type { Message } from '../agent/model.ts';
-import { pageObstacle, type RunEnd } from '../agent/run-end.ts';
+import type { RunEnd } from '../agent/run-end.ts';
 import type { Step } from '../agent/step.ts';
 import { UnconfirmedCalls } from '../agent/unconfirmed.ts';
 import { listTools } from '../tools/host.ts';
@@ -13,7 +13,7 @@ import { EVAL_LIMITS } from './limits.ts';
 import { resultOf, toMadeCall, whyIncomplete } from './made-call.ts';
 import { blamingPassword, maskedPasswordIn } from './missing-password.ts';
 import { failure, judged, type Verdict } from './report.ts';
-import { awaitTool, noSuchTool, type Stage } from './stage.ts';
+import { awaitTool, noSuchTool, obstacleOn, type Stage } from './stage.ts';
 import { hasTextCall } from './text-calls.ts';
 
 export type ModelOptions = Pick<
@@ -72,7 +72,7 @@ async function awaitOpeningTools({ expected }: EvalCase, stage: Stage): Promise<
   // Otherwise, a page that failed to register its tools would pass every no-call case.
   if (!first || names.size === 0) {
     const noTools = ['There are no tools to offer the model.', ...explainNoTools(frames)].join(' ');
-    return { cause: 'page', message: pageObstacle(frames)?.message ?? noTools };
+    return { cause: 'page', message: obstacleOn(stage) ?? noTools };
   }
   // Another call may bring the tool.
   if (openingCalls(expected).some(({ functionName }) => names.has(functionName))) return undefined;
@@ -102,7 +102,7 @@ async function verdictOn(
   // A page that left before the model was asked has tested nothing, even in a no-call case.
   const isUnfinished = verdict.cause !== undefined || steps.length === 0;
   if (isUnfinished && (end.kind === 'untrusted' || end.kind === 'no-page')) {
-    return failure('page', end.message, rows);
+    return failure('page', obstacleOn(stage) ?? end.message, rows);
   }
   const blamed = blame(findings, steps, stage);
   if (blamed) return failure(blamed.cause, blamed.message, rows);
@@ -136,7 +136,12 @@ async function perform(
   const steps: Step[] = [];
   const attempts: Performance['attempts'] = [];
   for (;;) {
-    const run = await runAgent({ ...agent, unconfirmed, history, maxSteps: maxSteps - steps.length });
+    const run = await runAgent({
+      ...agent,
+      unconfirmed,
+      history,
+      maxSteps: maxSteps - steps.length,
+    });
     for (const each of run.steps) {
       const step = steps.push(each) - 1;
       for (const { asked, tool, record } of each.calls) {

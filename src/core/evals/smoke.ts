@@ -1,5 +1,4 @@
 import { callUnderPolicy } from '../agent/policy.ts';
-import { pageObstacle } from '../agent/run-end.ts';
 import { parseJson } from '../json/parse.ts';
 import { gapsOf } from '../tools/gaps.ts';
 import { listTools } from '../tools/host.ts';
@@ -10,9 +9,9 @@ import { requiredCalls, type EvalCase, type ExpectedCall } from './case.ts';
 import { exactText, isExactObject, type Exact } from './exact.ts';
 import { EVAL_LIMITS } from './limits.ts';
 import { resultOf, toMadeCall, whyIncomplete, type Attempt } from './made-call.ts';
-import { blamingPassword, passwordLackedBy } from './missing-password.ts';
+import { blamingPassword, isLogin, passwordLackedBy } from './missing-password.ts';
 import { failure, judged, type Row, type Verdict } from './report.ts';
-import { awaitTool, noSuchTool, type Stage } from './stage.ts';
+import { awaitTool, noSuchTool, obstacleOn, type Stage } from './stage.ts';
 
 /** A `result` with one of these keys is about a failure, so the case may well expect one. */
 const FAILURE_KEYS = ['error', 'isError', 'success', 'status', 'code'];
@@ -44,10 +43,12 @@ export async function smokeTest({ expected }: EvalCase, stage: Stage): Promise<V
   );
   const verdict = verdictOn(steps.at(-1)!, rows, stage);
   if (stage.isMocked) return verdict;
-  const lacks = steps.map(
-    ({ call, attempt }) => attempt && passwordLackedBy(call, attempt, stage.transcript),
-  );
-  return blamingPassword(verdict, lacks.find(Boolean));
+  for (const [index, { call, attempt }] of steps.entries()) {
+    const lack = attempt?.record.sent && passwordLackedBy(call, attempt, stage.transcript);
+    // A sample password may do for a sign-up, so it does not explain a later failure.
+    if (lack) return blamingPassword(verdict, lack, index === steps.length - 1 || isLogin(attempt));
+  }
+  return verdict;
 }
 
 function verdictOn({ attempt, faults }: SmokeStep, rows: Row[], stage: Stage): Verdict {
@@ -57,8 +58,8 @@ function verdictOn({ attempt, faults }: SmokeStep, rows: Row[], stage: Stage): V
   if (isRefused || (record && !whyIncomplete(record))) return judged(rows);
 
   const frames = stage.pipeline.host.frames();
-  const obstacle = pageObstacle(frames);
-  if (obstacle) return failure('page', obstacle.message, rows);
+  const obstacle = obstacleOn(stage);
+  if (obstacle) return failure('page', obstacle, rows);
   if (!record && listTools(frames).length === 0) {
     return failure('page', ['The page has no tools.', ...explainNoTools(frames)].join(' '), rows);
   }

@@ -1,4 +1,5 @@
 import type { AgentPipeline, Policy } from '../agent/policy.ts';
+import { pageObstacle } from '../agent/run-end.ts';
 import type { CallRequest } from '../calls/pipeline.ts';
 import type { CallRecord } from '../calls/record.ts';
 import { nearest } from '../nearest.ts';
@@ -19,6 +20,8 @@ export interface Stage {
   signal: AbortSignal;
   /** Offers the model the tools that are meant for developers, too. */
   debuggingTools?: boolean;
+  /** What it means that the host has no frames left, where that is not a closed tab. */
+  closedMessage?: string;
   transcript: Transcript;
 }
 
@@ -34,6 +37,12 @@ export async function awaitTool(
   const tool = await until(host, find, AbortSignal.any([signal, limit.signal]));
   clearTimeout(timer);
   return tool;
+}
+
+/** Why no call can be made any more, if none can. */
+export function obstacleOn({ pipeline, closedMessage }: Stage): string | undefined {
+  const frames = pipeline.host.frames();
+  return (frames.length === 0 && closedMessage) || pageObstacle(frames)?.message;
 }
 
 /** Says that the page has no such tool, and suggests the nearest name. */

@@ -259,6 +259,15 @@ describe('a login case without its password', () => {
     expect(await tryCase(saved, loginWith([]), replies)).toMatchObject({ cause: 'case' });
   });
 
+  test('does not explain a failure after a sign-up that took a sample', async () => {
+    const signUp = { name: 'join', inputSchema: { properties: fields, required: ['word'] } };
+    const expected = [expects('join'), expects('add', {}, { result: 'added' })];
+    expect(await tryCase(expected, fakeHost([signUp, add]))).toMatchObject({
+      cause: 'wrong',
+      gaps: [{ message: expect.stringContaining('made-up') }],
+    });
+  });
+
   test('is no excuse for a case that gives one', async () => {
     expect(await tryCase([expects('login', { word: 'swordfish' })], loginWith([]))).toMatchObject({
       cause: 'wrong',

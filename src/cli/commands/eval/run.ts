@@ -73,6 +73,7 @@ export async function run(spec: string, path: string, flags: EvalFlags): Promise
         ...options,
         // Nothing runs, so there is nothing to approve.
         ...(target.kind === 'file' && { isMocked: true, policy: async () => true }),
+        closedMessage: target.kind === 'module' ? 'The module’s process ended.' : undefined,
         fresh: freshStarts(target, flags),
         onProgress: (...progress) => stopper.signal.aborted || onProgress(...progress),
       });

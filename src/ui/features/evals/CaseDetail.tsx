@@ -8,6 +8,7 @@ import { CaseEditor } from './editor/CaseEditor.tsx';
 import { Field } from './editor/Field.tsx';
 import { focusInvalidField, useEntries, useRunCases, useRunner, useWorkspace } from './hooks.ts';
 import { labelOf, type LatestResult } from './runs/history.ts';
+import { useRunState } from './runs/liveness.ts';
 import { ScoreMark } from './runs/ScoreMark.tsx';
 import { Trials } from './runs/Trials.tsx';
 import { Segments } from './Segments.tsx';
@@ -137,8 +138,12 @@ function CaseJson({ index }: { index: number }): ReactNode {
 }
 
 function CaseResult({ latest }: { latest?: LatestResult }): ReactNode {
+  const state = useRunState(latest?.run);
   if (!latest) return <p className="quiet">This case has no result yet.</p>;
-  const { run, result, isStale } = latest;
+  const { run, isStale } = latest;
+  // While a run goes on, its stored copy says that the panel closed, which is not true yet.
+  const trials = latest.result.trials.filter(({ stopped }) => !stopped || state === 'cut short');
+  const result = { ...latest.result, trials };
   return (
     <>
       <div className="row wrap">

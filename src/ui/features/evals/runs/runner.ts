@@ -6,7 +6,7 @@ import { InputError } from '../../../../core/errors.ts';
 import type { EvalCase } from '../../../../core/evals/case.ts';
 import type { CaseEntry } from '../../../../core/evals/read-file.ts';
 import { Suite, type SuiteOptions } from '../../../../core/evals/run-evals.ts';
-import { listTools } from '../../../../core/tools/host.ts';
+import { listTools, type Frame } from '../../../../core/tools/host.ts';
 import { loadMasker } from '../../../masker.ts';
 import { perPanel, type Panel } from '../../../panel.ts';
 import { pipelineFor } from '../../../pipeline.ts';
@@ -62,7 +62,6 @@ export class Runner {
   /** Throws an InputError if it cannot start. */
   async run(entries: readonly CaseEntry[]): Promise<void> {
     const panel = this.#panel;
-    const { place, file, entries: all } = workspaceOf(panel);
     const stores = [this.settings, this.history, promptSettings(panel)];
     const [masker] = await Promise.all([loadMasker(panel), ...stores.map(({ loaded }) => loaded)]);
     const { mode, runs } = this.settings.getState();
@@ -70,26 +69,15 @@ export class Runner {
     const cases = entries.map(wellFormed);
     const url = this.#startUrl();
     if (this.progress.getState()) return;
-    place.setState({ pane: 'result' });
+    workspaceOf(panel).place.setState({ pane: 'result' });
 
     const secrets = masker.scope();
     secrets.learnAddress(url);
     const suite = new Suite(cases, runs, secrets);
     // Names are stored before any case has opened its page, whose schemas tell what is secret.
-    suite.transcript.learnTools(
-      listTools(panel.services.tabs.active.getState()?.host.frames() ?? []),
-    );
+    suite.transcript.learnTools(listTools(this.#shownFrames()));
     const tabs = new FreshTabs(panel.services.tabs);
-    const { debuggingTools } = promptSettings(panel).getState();
-    const start = {
-      id: crypto.randomUUID(),
-      number: Math.max(0, ...this.history.getState().runs.map(({ number }) => number)) + 1,
-      startedAt: Date.now(),
-      file: { id: file.getState().id, name: file.getState().name },
-      isPartial: cases.length < all.length,
-      model: model?.name,
-      debuggingTools,
-    };
+    const start = this.#newRun(cases, model);
     const fingerprints = cases.map(fingerprintOf);
     const keep = (): void => {
       const results = suite
@@ -114,18 +102,20 @@ export class Runner {
           if (retry !== this.progress.getState()?.retry) this.progress.setState({ retry });
         },
       },
-      debuggingTools,
+      debuggingTools: start.debuggingTools,
       // What the user allows lasts for this run alone.
       policy: new Consent().policy(this.approvals.ask),
       isMocked: false,
       runJob,
       signal,
-      fresh: async () => pipelineFor(panel, await tabs.next(url, signal)),
+      fresh: async () => {
+        // Stored before each run of a case, so that closing the panel loses only the one under way.
+        keep();
+        return pipelineFor(panel, await tabs.next(url, signal));
+      },
       onProgress: (result, index, isDone) => {
         const done = index * runs + result.trials.length;
         this.progress.setState({ left: cases.slice(index + Number(isDone)), done });
-        // Stored before each run of a case, so that closing the panel loses only the one under way.
-        if (!isDone && !signal.aborted) keep();
       },
     };
     await holdingRun(start.id, () =>
@@ -136,6 +126,24 @@ export class Runner {
     ).finally(() => this.progress.setState(undefined, true));
   }
 
+  #newRun(cases: readonly EvalCase[], model?: Model): Omit<EvalRun, 'url' | 'tools' | 'results'> {
+    const { file, entries } = workspaceOf(this.#panel);
+    const { id, name } = file.getState();
+    return {
+      id: crypto.randomUUID(),
+      number: Math.max(0, ...this.history.getState().runs.map(({ number }) => number)) + 1,
+      startedAt: Date.now(),
+      file: { id, name },
+      isPartial: cases.length < entries.length,
+      model: model?.name,
+      debuggingTools: promptSettings(this.#panel).getState().debuggingTools,
+    };
+  }
+
+  #shownFrames(): readonly Frame[] {
+    return this.#panel.services.tabs.active.getState()?.host.frames() ?? [];
+  }
+
   async #model(): Promise<Model> {
     const model = await currentModel(this.#panel);
     if (!model) throw new InputError('Set up a model first, or choose Smoke, which needs none.');
@@ -144,7 +152,7 @@ export class Runner {
 
   #startUrl(): string {
     const typed = workspaceOf(this.#panel).file.getState().startUrl.trim();
-    const top = this.#panel.services.tabs.active.getState()?.host.frames()[0];
+    const [top] = this.#shownFrames();
     if (!typed && top?.status === 'untrusted') {
       throw new InputError(`${top.origin} is not trusted. Trust it in the Tools tab first.`);
     }
