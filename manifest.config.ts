@@ -18,7 +18,6 @@ export default defineManifest({
   side_panel: { default_path: 'extension/sidepanel/index.html' },
   background: { service_worker: 'extension/background/worker.ts', type: 'module' },
   permissions: ['scripting', 'sidePanel', 'storage', 'unlimitedStorage', 'webNavigation'],
-  optional_permissions: ['webRequest'],
   optional_host_permissions: ['http://*/*', 'https://*/*', 'file:///*'],
   ...MESSAGING,
   content_security_policy: {

@@ -1,3 +1,3 @@
 import { startProbe } from '../../src/page/probe.ts';
 
-startProbe();
+startProbe({ hostSeesRequests: false });

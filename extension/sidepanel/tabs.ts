@@ -3,7 +3,6 @@ import type { Sites, Tab, Tabs } from '../../src/ui/services.ts';
 import { documentsOf } from '../documents.ts';
 import type { CountMessage } from '../messages.ts';
 import { BrowserTab } from './browser-tab.ts';
-import { forwardRequests } from './requests.ts';
 
 /** The tabs of the panel's own window. Each is followed once it is shown, opened, or has a trusted site. */
 export async function createTabs(sites: Sites): Promise<Tabs> {
@@ -38,7 +37,6 @@ export async function createTabs(sites: Sites): Promise<Tabs> {
   runtime.onMessage.addListener(({ type }: CountMessage, { tab, documentId }) => {
     if (type === 'count' && documentId) followed.get(tab?.id ?? -1)?.started(documentId);
   });
-  forwardRequests((tabId) => followed.get(tabId)?.host);
   tabs.onRemoved.addListener(forget);
   // The other window's panel takes it over.
   tabs.onDetached.addListener(forget);

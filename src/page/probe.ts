@@ -2,6 +2,7 @@ import type { HostMessage, ProbeMessage } from '../core/protocol/messages.ts';
 import { fromChunks, toChunks } from '../core/protocol/wire.ts';
 import { clip } from '../core/wording.ts';
 import { watchRequests } from './activity/requests.ts';
+import { watchScripts } from './activity/scripts.ts';
 import { watchTimers } from './activity/timers.ts';
 import { clearTimer, setTimer, stringify } from './builtins.ts';
 import { Catalog, type Source } from './catalog.ts';
@@ -22,7 +23,11 @@ const LOOK_EVERY_MS = 400;
  * Runs in the page's own world, before its scripts where it can.
  * Gives the signal of its retirement, or nothing if the document has a probe already.
  */
-export function startProbe(): AbortSignal | undefined {
+export function startProbe({
+  hostSeesRequests,
+}: {
+  hostSeesRequests: boolean;
+}): AbortSignal | undefined {
   const retired = claim('probe');
   if (!retired) return undefined;
 
@@ -45,6 +50,7 @@ export function startProbe(): AbortSignal | undefined {
   watchLeaving(retired);
   watchTimers(activity);
   watchRequests(activity);
+  if (!hostSeesRequests) watchScripts(activity, retired);
   watchUncaught(catalog, retired);
   watchDialogs((dialog) => calls.noteDialog(dialog));
   activity.work.onLateEnd = () => catalog.onChange();

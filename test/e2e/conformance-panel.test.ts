@@ -55,24 +55,30 @@ test.for(['<h1>Sorry</h1>', ''])(
   },
 );
 
-test('a model is offered the tools that a slow import brings after its call', async ({
-  inspect,
-  site,
-}) => {
-  site.route('/route.js', after(600, `${ADD} add('checkout');`));
-  const { panel } = await inspect(`<script>
+test.for([
+  ['a slow import', `history.pushState(null, '', '/cart'); import('/route.js')`],
+  [
+    'a slow chunk',
+    `document.head.append(Object.assign(document.createElement('script'), { src: '/route.js' }))`,
+  ],
+])(
+  'a model is offered the tools that %s brings after its call',
+  async ([, code], { inspect, site }) => {
+    site.route('/route.js', after(600, `${ADD} add('checkout');`));
+    const { panel } = await inspect(`<script>
     document.modelContext.registerTool({
       name: 'go', description: 'Opens the cart', annotations: { readOnlyHint: true },
-      execute() { history.pushState(null, '', '/cart'); import('/route.js'); return 'there'; },
+      execute() { ${code}; return 'there'; },
     });
   </script>`);
-  let step = 0;
-  const model = await fakeModel('openai', ({ tools }) =>
-    step++ === 0
-      ? { calls: [{ name: 'go', args: {} }] }
-      : { text: `Offered ${tools.map(({ name }) => name).join(' and ')}` },
-  );
-  await setUpModel(panel, model);
-  await sendPrompt(panel, 'Open the cart');
-  await expectSaid(panel, 'Offered checkout and go');
-});
+    let step = 0;
+    const model = await fakeModel('openai', ({ tools }) =>
+      step++ === 0
+        ? { calls: [{ name: 'go', args: {} }] }
+        : { text: `Offered ${tools.map(({ name }) => name).join(' and ')}` },
+    );
+    await setUpModel(panel, model);
+    await sendPrompt(panel, 'Open the cart');
+    await expectSaid(panel, 'Offered checkout and go');
+  },
+);

@@ -59,7 +59,7 @@ export class LoadedExtension {
     await this.evaluate(
       page,
       `(async () => {
-        await chrome.permissions.request({ origins: ${JSON.stringify(patterns)}, permissions: ['webRequest'] });
+        await chrome.permissions.request({ origins: ${JSON.stringify(patterns)} });
         const { origins } = await chrome.permissions.getAll();
         for (const limit = Date.now() + 10000; Date.now() < limit; ) {
           const scripts = await chrome.scripting.getRegisteredContentScripts();

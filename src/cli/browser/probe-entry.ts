@@ -17,7 +17,7 @@ export function start({ binding, secret, origins }: ProbeSetup): void {
   if (!origins.includes(ownOrigin)) return;
 
   const tell = (chunk: unknown): void => void send(secret, chunk).catch(() => {});
-  const retired = startProbe();
+  const retired = startProbe({ hostSeesRequests: true });
   if (!retired) return;
   listen('from-probe', (chunk) => typeof chunk === 'string' && tell(chunk), retired);
   tell(null);

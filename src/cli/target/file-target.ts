@@ -19,7 +19,8 @@ export async function open(spec: string): Promise<Target> {
     }))
     .sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
   const place = { id: 'file', documentId: 'file', isTop: true, url: spec, origin: FILE_ORIGIN };
-  const frames: Frame[] = [{ ...place, status: 'ready', tools, refusals: [], notices: [] }];
+  const notices = file.gaps?.map(({ message }) => message) ?? [];
+  const frames: Frame[] = [{ ...place, status: 'ready', tools, refusals: [], notices }];
   const host: ToolHost = {
     frames: () => frames,
     subscribe: () => () => {},

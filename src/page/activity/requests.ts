@@ -11,8 +11,8 @@ const WHOLE_BODY = ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData'];
 const STREAM_TYPE = /event-stream|ndjson|jsonl|x-mixed-replace/i;
 
 /**
- * Counts the requests that scripts make as pending work. The host learns of all requests from the
- * browser, but not how their bodies are read, and in the panel not of those to other origins.
+ * Counts the requests that scripts make as pending work. In the CLI the browser reports them too,
+ * but not whether a body is read whole or as a stream.
  */
 export function watchRequests(activity: Activity): void {
   const finish = (polls: boolean, end?: () => void): void => {

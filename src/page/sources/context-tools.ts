@@ -3,7 +3,7 @@ import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { errorLine, failed, REMOVED } from '../outcomes.ts';
 import { canCall, canList, executeThrough, listOwnTools } from './context-api.ts';
 import type { ModelContext, ToolHandle } from './context-api.ts';
-import { findForms } from './forms.ts';
+import { findForms, formOf } from './forms.ts';
 import { ListedTool, type Execute } from './listed-tool.ts';
 
 /** How long after its last known change a list is left unread. Reading 5,000 tools is slow. */
@@ -192,7 +192,8 @@ export class ContextTools {
       // What was registered or removed while the list was on its way is newer than the list.
       if (known ? !(known instanceof ListedTool) : this.#dropped.has(name)) continue;
       forms ??= findForms();
-      const entry = new ListedTool(this, fields, forms.get(name));
+      const form = formOf(forms.get(name), fields.description, (known as ListedTool)?.form);
+      const entry = new ListedTool(this, fields, form);
       if (!(known instanceof ListedTool && known.isSameAs(entry))) this.put(entry);
     }
     for (const [name, entry] of before) {

@@ -13,14 +13,28 @@ export function controlsOf(form: HTMLFormElement): Element[] {
 /** The declarative tools' forms by name, those in open shadow roots too. */
 export function findForms(
   root: ParentNode = document,
-  found = new Map<string, HTMLFormElement>(),
-): Map<string, HTMLFormElement> {
+  found = new Map<string, HTMLFormElement[]>(),
+): Map<string, HTMLFormElement[]> {
   for (const element of root.querySelectorAll('*')) {
     const name = element instanceof HTMLFormElement ? attribute(element, 'toolname') : null;
-    if (name !== null && !found.has(name)) found.set(name, element as HTMLFormElement);
+    if (name !== null) found.set(name, [...(found.get(name) ?? []), element as HTMLFormElement]);
     if (element.shadowRoot instanceof ShadowRoot) findForms(element.shadowRoot, found);
   }
   return found;
+}
+
+/**
+ * Of the forms with a tool's name, the one that the browser registered. That is the first to have
+ * been added, which its description tells, or else its having been the tool's form before.
+ */
+export function formOf(
+  forms: HTMLFormElement[] = [],
+  description: unknown,
+  earlier?: HTMLFormElement,
+): HTMLFormElement | undefined {
+  const described = forms.filter((form) => attribute(form, 'tooldescription') === description);
+  if (earlier && described.includes(earlier)) return earlier;
+  return described[0] ?? forms.find((form) => attribute(form, 'tooldescription') !== null);
 }
 
 export function findForm(name: string): HTMLFormElement | undefined {

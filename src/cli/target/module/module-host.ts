@@ -7,9 +7,9 @@ import type { Execution, Frame, HostCallOptions, ToolHost } from '../../../core/
 import type { Tool } from '../../../core/tools/tool.ts';
 import { distPath } from '../../dist.ts';
 import { Failure, RefusedTool } from '../../failure.ts';
+import { writeError } from '../../output.ts';
 import type { FromModule, ToModule } from './messages.ts';
 
-const STDERR = 2;
 /** How long a module has for its own `exit` listeners, before it is taken to be stuck. */
 const EXIT_MS = 1000;
 
@@ -39,8 +39,12 @@ export class ModuleHost implements ToolHost {
     this.#frames = [{ ...place, status: 'connecting', tools: [], refusals: [], notices: [] }];
 
     this.#child = fork(distPath('cli/module-process.js'), [url], {
-      stdio: ['ignore', STDERR, STDERR, 'ipc'],
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     });
+    // Its output goes through us, so that it is masked and a closed stderr cannot end the module.
+    for (const stream of [this.#child.stdout!, this.#child.stderr!]) {
+      stream.setEncoding('utf8').on('data', writeError);
+    }
     this.#child.on('message', (message: FromModule) => this.#receive(message, path));
     process.once('exit', this.#kill);
     this.#exited = new Promise((resolve) => {
