@@ -4,7 +4,7 @@ import { join } from 'shlex';
 import { expect, onTestFinished } from 'vitest';
 import { mazeSolver, obedient, shopper } from '../fakes/model/brains.ts';
 import { call, script } from '../fakes/model/server.ts';
-import { CLI, runCli } from './support/cli.ts';
+import { CLI, runCli, startCli } from './support/cli.ts';
 import { fakeModel } from './support/model.ts';
 import { toolsHtml } from './support/site.ts';
 import { test } from './support/test.ts';
@@ -115,6 +115,19 @@ test('the model is offered the tools that a slow import brings', async ({ site }
     'open ok',
     'late ok',
   ]);
+});
+
+test('Ctrl+C during a write says that it may have acted', async ({ site }) => {
+  const url = site.page(toolsHtml(`name: 'pay', execute: () => fetch('/pay')`));
+  const fake = await fakeModel('gemini', script(call('pay')));
+  const { child, done } = startCli(['prompt', url, 'Pay', '--yes', ...fake.flags], {
+    env: fake.env,
+  });
+  site.route('/pay', () => child.kill('SIGINT'));
+  expect(await done).toMatchObject({
+    status: 130,
+    stderr: expect.stringMatching(/cancelled pay.*may have acted/),
+  });
 });
 
 test.for([

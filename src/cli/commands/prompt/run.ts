@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { runAgent, type AgentOptions, type Run } from '../../../core/agent/loop.ts';
 import { isDebuggingTool } from '../../../core/agent/offer.ts';
 import type { RunEnd } from '../../../core/agent/run-end.ts';
@@ -11,6 +12,7 @@ import { listTools, type Frame } from '../../../core/tools/host.ts';
 import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
 import { count } from '../../../core/wording.ts';
 import { hasTerminal, policyFromFlags, readAnswer, terminalPolicy } from '../../approval.ts';
+import { onInterrupt } from '../../browser/close.ts';
 import { Failure } from '../../failure.ts';
 import { commandMasker } from '../../masker.ts';
 import { modelFrom, type ModelOptions } from '../../model-options.ts';
@@ -40,6 +42,7 @@ export async function runPrompt(spec: string, text: string, options: PromptOptio
       policy,
       pipeline: createPipeline({ host }),
       history: [{ role: 'user', text }],
+      signal: interruption(),
       maxSteps: options.maxSteps,
       debuggingTools: options.debuggingTools,
       unconfirmed: new UnconfirmedCalls(),
@@ -54,6 +57,16 @@ export async function runPrompt(spec: string, text: string, options: PromptOptio
   const message = plainLine(end.message + adviceFor(end));
   const isSetUp = end.kind === 'failed' && end.fault === 'setup';
   throw isSetUp ? new InputError(message) : new Failure(message);
+}
+
+/** Stops the run on Ctrl+C, in time for its progress to say whether a call under way may have acted. */
+function interruption(): AbortSignal {
+  const stopper = new AbortController();
+  onInterrupt(() => {
+    stopper.abort();
+    return setImmediate();
+  });
+  return stopper.signal;
 }
 
 function warnOfTools(frames: readonly Frame[], { debuggingTools }: PromptOptions): void {
