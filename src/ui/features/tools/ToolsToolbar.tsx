@@ -1,8 +1,6 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { messageOf } from '../../../core/errors.ts';
-import { listTools } from '../../../core/tools/host.ts';
-import { toManifest } from '../../../core/tools/manifest.ts';
 import { count } from '../../../core/wording.ts';
 import { IconButton } from '../../components/Button.tsx';
 import { CopyButton } from '../../components/CopyButton.tsx';
@@ -19,11 +17,8 @@ interface ToolsToolbarProps {
 
 export function ToolsToolbar({ tab, total, filter, onFilter }: ToolsToolbarProps): ReactNode {
   const panel = usePanel();
-  const asJson = async (): Promise<string> => {
-    const frames = tab.host.frames();
-    const actions = await panel.services.markup.actions(tab.id, frames);
-    return `${JSON.stringify(toManifest(listTools(frames), actions), undefined, 2)}\n`;
-  };
+  const asJson = async (): Promise<string> =>
+    (await import('./tools-json.ts')).toolsJson(panel, tab);
   const save = (): Promise<void> =>
     asJson().then(
       (json) => saveFile('tools.json', [json]),
