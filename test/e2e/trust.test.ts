@@ -71,6 +71,14 @@ test('until a page that was just trusted reloads, effects are unknown and every 
     await panel.getByText('Reload this page once').waitFor();
   }
 
+  await panel.evaluate(() => {
+    navigator.clipboard.writeText = async (text) => void (window.copied = JSON.parse(text));
+  });
+  await panel.getByRole('button', { name: 'Copy tools as JSON' }).click();
+  await expect
+    .poll(() => panel.evaluate(() => window.copied?.gaps))
+    .toEqual([{ message: expect.stringContaining('is reloaded') }]);
+
   await selectTool(panel, 'wipe');
   const warning = panel.getByRole('form', { name: 'Arguments' }).getByText('may be irreversible');
   await warning.waitFor();
@@ -183,6 +191,23 @@ test('says that a frame lacks allow="tools"', async ({ inspect, browser, otherSi
   const { panel } = await inspect(`${PAGE}<iframe src="${otherSite.page(PAGE)}"></iframe>`);
   await panel.getByText('Its iframe needs allow="tools"').waitFor();
   await expectTools(panel, ['form', 'ping']);
+});
+
+test('says that tools may be missing while the page is still busy', async ({ inspect, site }) => {
+  const requested = new Promise((resolve) =>
+    site.route('/more.js', (_, response) => resolve(response)),
+  );
+  const { panel } = await inspect(
+    `${PAGE}<script>addEventListener('load', () => fetch('/more.js').then((response) => response.text()).then(eval))</script>`,
+  );
+  const gap = panel.getByRole('region', { name: 'About this page' }).getByText('may be missing');
+  await gap.waitFor();
+
+  (await requested).end(
+    `document.modelContext.registerTool({ name: 'more', description: 'More', execute() {} })`,
+  );
+  await expectTools(panel, ['form', 'more', 'ping']);
+  await gap.waitFor({ state: 'detached' });
 });
 
 test('content scripts cannot read what the panel stores', async ({ inspect }) => {
