@@ -160,6 +160,22 @@ test('guesses nothing about a page that was trusted but not reloaded', async ({
   await expectRules(panel, []);
 });
 
+test('waits for the tools that are still coming before it saves', async ({ inspect, site }) => {
+  const held = new Promise((resolve) => site.route('/more.js', (_, response) => resolve(response)));
+  const { page, panel } = await inspect(toolsHtml(`name: 'a'`));
+  const view = await openView(panel, 'Audit');
+  await view.getByRole('heading', { name: 'No findings' }).waitFor();
+  await page.evaluate(`void fetch('/more.js').then((response) => response.text()).then(eval)`);
+  const response = await held;
+
+  const download = panel.waitForEvent('download');
+  await action(panel, 'audit.save').click();
+  await view.getByText('Saving…').waitFor();
+  response.end(`document.modelContext.registerTool({ name: 'b', description: 'B', execute() {} })`);
+  const { tools } = JSON.parse(readFileSync(await (await download).path(), 'utf8'));
+  expect(tools.map(({ name }) => name)).toEqual(['a', 'b']);
+});
+
 test('remembers the preset and a config file', async ({ inspect, browser }) => {
   const { page, panel } = await inspect(toolsHtml(`name: 'a.b', sideEffect: 'read'`));
   const view = await openView(panel, 'Audit');
