@@ -1,1 +1,0 @@
-export { withPasswords } from '../secrets/arguments.ts';
