@@ -326,3 +326,25 @@ test('“Save as eval” refuses a turn whose provider failed, and leaves out a 
     { expectedCall: [{ functionName: 'find' }] },
   ]);
 });
+
+test('a model’s call does not pass if the schema refused it, or if its tab had closed', async ({
+  inspect,
+  browser,
+}) => {
+  const schema = `{ type: 'object', properties: { n: { type: 'integer' } } }`;
+  const { page, panel } = await inspect(toolsHtml(`name: 'find', ${READ}, inputSchema: ${schema}`));
+  const fake = await fakeModel('openai', async ({ prompt, results }) => {
+    if (results.length > 0) return 'Sorry.';
+    if (prompt === 'Closed') await tabsAt(browser, page).at(-1).close();
+    return call('find', { n: prompt === 'Refused' ? 'two' : 2 });
+  });
+  await setUpModel(panel, fake);
+  const view = await openEvals(
+    panel,
+    ['Refused', 'Closed'].map((name) => caseOf(name, expects('find'))),
+  );
+  await view.getByLabel('Run with').selectOption('model');
+  await action(panel, 'evals.run').click();
+  await expectCases(panel, ['Refused: failed', 'Closed: page failed']);
+  await view.getByText('The call never reached its tool (invalid)').waitFor();
+});

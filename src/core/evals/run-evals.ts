@@ -147,7 +147,9 @@ function withPageState(verdict: Verdict, start: readonly Frame[], end: readonly 
     ...gapsOf(start),
     ...(pageObstacle(end) ? [] : gapsOf(end)),
   ]);
-  const message = [status[0]?.message, verdict.message].filter(Boolean).join(' ');
+  // An error page has no tools, which needs no second explanation.
+  const detail = listTools(end).length > 0 && verdict.message;
+  const message = [status[0]?.message, detail].filter(Boolean).join(' ');
   return {
     ...verdict,
     ...(isPagesFault && { cause: 'page', message }),
