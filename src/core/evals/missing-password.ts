@@ -55,7 +55,7 @@ export function blamingPassword(
     ({ expected, actual }) => actual?.outcome === 'error' && expected?.result === undefined,
   );
   if (!mayBeCause || (verdict.cause !== 'wrong' && !wasRefused))
-    return { ...verdict, gaps: [{ message: lack }] };
+    return { ...verdict, gaps: [...(verdict.gaps ?? []), { message: lack }] };
   const message = `${lack} ${ADVICE}`;
   return { ...verdict, status: 'failed', cause: 'case', message, lacksPassword: true };
 }

@@ -60,7 +60,8 @@ export async function modelTest(
   }
   const verdict = await verdictOn(run, evalCase, stage);
   const lack = stage.isMocked ? undefined : maskedPasswordIn(evalCase);
-  return blamingPassword({ ...verdict, answer: run.answer || undefined }, lack);
+  const gaps = run.steps.flatMap((step) => step.gaps ?? []);
+  return blamingPassword({ ...verdict, gaps, answer: run.answer || undefined }, lack);
 }
 
 /** Waits for the first tool that the case needs, as a smoke run does. Says why the case cannot begin. */
