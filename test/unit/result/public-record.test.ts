@@ -44,3 +44,13 @@ test('any JSON keeps its value, however it is spaced', () => {
     { seed: 1 },
   );
 });
+
+test('a record tells its frame, its dialogs, and whether it was sent or a dry run', () => {
+  const parts = {
+    frame: { url: 'https://shop.example/widget', position: '2' },
+    dryRun: true,
+    sent: false,
+    trace: { dialogs: [{ type: 'confirm', message: 'Sure?', answer: false }] },
+  };
+  expect(JSON.parse(formatJson(toPublicRecord(recordOf(parts))))).toMatchObject(parts);
+});
