@@ -20,12 +20,11 @@ const linked = (text) => `<script type="application/ld+json">{"from": "${text}"}
 /** Starts a call of a form, and resolves once the form waits for its user. */
 async function fill(tab, args = { who: 'ann' }) {
   const controller = new AbortController();
-  let ended;
-  await new Promise((resolve) => {
-    const onPhase = (phase) => phase === 'waiting' && resolve();
-    ended = tab.call('book', args, { signal: controller.signal, onPhase });
-    void ended.then(resolve);
-  });
+  let onWaiting;
+  const waiting = new Promise((resolve) => (onWaiting = resolve));
+  const onPhase = (phase) => phase === 'waiting' && onWaiting();
+  const ended = tab.call('book', args, { signal: controller.signal, onPhase });
+  await Promise.race([waiting, ended]);
   return { ended, cancel: () => controller.abort() };
 }
 
@@ -62,6 +61,7 @@ describe('sources and frames', () => {
     const tab = await open(
       script(`add('shared', () => 'top')`) + frame(site, 'same') + frame(otherSite, 'cross'),
     );
+    expect(tab.gaps()).toEqual([]);
     expect(tab.names()).toEqual(['shared', 'same', 'shared', 'cross', 'shared']);
     const shared = tab.tools().filter(({ name }) => name === 'shared');
     const records = await Promise.all(shared.map((tool) => tab.call('shared', {}, { tool })));
@@ -286,7 +286,7 @@ describe('forms', () => {
       tab.page.evaluate(`(async () => {
         const [tool] = await document.modelContext.getTools();
         const input = { who: 'eve', [Symbol.toPrimitive]: () => '{"who": "eve"}' };
-        window.theirs = document.modelContext.executeTool(tool, input);
+        void document.modelContext.executeTool(tool, input);
       })()`);
     const ours = await fill(tab);
     await otherAgent();
@@ -294,7 +294,7 @@ describe('forms', () => {
     ours.cancel();
     expect((await tab.call('book', { who: 'bob' })).error.name).toBe('FormBusy');
     await tab.page.click('button');
-    expect(await tab.page.evaluate('theirs')).toBe('eve');
+    expect(await tab.page.evaluate('booked')).toEqual(['eve']);
   });
 
   test('says why a form ended without a result', async ({ open }) => {

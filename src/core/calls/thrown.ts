@@ -15,7 +15,9 @@ export function sketch(value: unknown): string {
   const label = (_key: string, part: unknown): unknown =>
     typeof part === 'bigint' ? `[BigInt ${part}]` : part;
   try {
-    return typeof value === 'object' ? String(stringifySafely(value, label)) : String(value);
+    return typeof value === 'object'
+      ? String(stringifySafely(value, label))
+      : String(value as string);
   } catch {
     return '[unreadable]';
   }

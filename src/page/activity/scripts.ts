@@ -19,7 +19,8 @@ const LOADS = [
 export function watchScripts(activity: Activity, signal: AbortSignal): void {
   const loading = new WeakMap<Node, () => void>();
   const watchElement = (element: Element): void => {
-    const { src, href = src } = element as HTMLScriptElement & HTMLLinkElement;
+    const href =
+      element instanceof HTMLScriptElement ? element.src : (element as HTMLLinkElement).href;
     const done = activity.work.begin({ label: requestLabel(href) });
     const end = (): void => (activity.touch(), done());
     for (const type of ['load', 'error']) element.addEventListener(type, end);

@@ -1,4 +1,4 @@
-import { now } from '../builtins.ts';
+import { clearTimer, now, setTimer } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { errorLine, failed, REMOVED } from '../outcomes.ts';
 import { canCall, canList, executeThrough, listOwnTools } from './context-api.ts';
@@ -167,7 +167,7 @@ export class ContextTools {
     const before = new Map(this.#entries);
     this.#dropped.clear();
     try {
-      const tools = await listOwnTools(this.context);
+      const tools = await this.#list();
       this.#handles = new Map(tools.map((tool) => [tool.name, tool]));
       this.#merge(tools, before);
       this.catalog.setNotice(this.source, undefined);
@@ -176,6 +176,16 @@ export class ContextTools {
       if (blocked && this.source === 'imperative') this.catalog.setApi('blocked');
       else this.catalog.setNotice(this.source, `Listing the tools failed. ${errorLine(error)}`);
     }
+  }
+
+  /** A listing that is never answered would hold up every later call, so it is asked for again. */
+  async #list(patienceMs = 2000): Promise<ToolHandle[]> {
+    let timer: number | undefined;
+    const late = new Promise<void>((resolve) => (timer = setTimer(resolve, patienceMs)));
+    const tools = await Promise.race([listOwnTools(this.context), late]).finally(() =>
+      clearTimer(timer),
+    );
+    return tools ?? this.#list(patienceMs * 2);
   }
 
   #merge(tools: ToolHandle[], before: Map<string, Entry>): void {

@@ -10,14 +10,19 @@ export interface FormLock {
 }
 
 const locks = new Map<HTMLFormElement, FormLock>();
-/** Forms whose call we cancelled. Chrome 150 goes on showing them as active. */
+/** Forms whose call we cancelled, of which the browser may not have told the page yet. */
 const cancelled = new WeakSet<HTMLFormElement>();
+
+const CAN_CANCEL = 'ontoolcancel' in (document.modelContext ?? {});
 
 const DID_NOT_RUN = 'so this call did not run.';
 
 /** Why the form cannot take a call now, if it cannot. */
 export function whyBusy(form: HTMLFormElement): string | undefined {
-  if (locks.has(form) || (isActive(form) && !cancelled.has(form))) {
+  const isOver = !locks.has(form) && cancelled.has(form);
+  // Chrome 150 cannot cancel a call, and answers no later one. Only a reset ends it there.
+  if (isOver && !CAN_CANCEL && isActive(form)) HTMLFormElement.prototype.reset.call(form);
+  if (locks.has(form) || (isActive(form) && !(isOver && CAN_CANCEL))) {
     return `The form is busy with an earlier call, ${DID_NOT_RUN} Wait for that one to end, or submit or reset the form in the page.`;
   }
   if ([...locks.values()].some(({ navigates }) => navigates)) {

@@ -1,8 +1,10 @@
 import type { WireTool } from '../../core/protocol/messages.ts';
 import type { Execution } from '../../core/tools/host.ts';
+import { clip } from '../../core/wording.ts';
 import { apply, parse, stringify } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { DESCRIPTOR_KEYS, snapshotOf, type Snapshot } from '../descriptor.ts';
+import { isObject } from '../intercept.ts';
 import { leavingNow, onLeaving } from '../lifecycle.ts';
 import { errorLine, failed, placeOf, refusedByBrowser, REMOVED, returned } from '../outcomes.ts';
 import type { ToolFields } from './context-api.ts';
@@ -115,9 +117,12 @@ export class Registration implements Entry {
     onLeaving(endByHandler, watch.signal);
 
     const answered = (text: unknown): void => {
-      const empty = real && 'value' in real && real.value === '';
+      const value = real && 'value' in real ? real.value : undefined;
+      // Chrome 150 gives "[object Object]" for a result that JSON cannot carry.
+      const own = isObject(value) && !/^(?:\{|\[(?!object ))/.test(String(text)) && returned(value);
+      if (own && own.kind === 'failed') return call.end({ ...own, agentError: clip(String(text)) });
       const note = 'The tool returned an empty string, and the browser put this in its place.';
-      call.end(empty && text !== '' ? { ...returned(text), note } : returned(text));
+      call.end(value === '' && text !== '' ? { ...returned(text), note } : returned(text));
     };
     const rejected = (error: unknown): void => {
       agentError = errorLine(error);

@@ -5,8 +5,6 @@ import { clipped } from './clipped.ts';
 import { OUTCOME_LOOKS } from './OutcomeBadge.tsx';
 import { Thrown } from './Thrown.tsx';
 
-export { clipped };
-
 const MAX_PROBLEMS = 20;
 
 export function CallError({ record }: { record: CallRecord }): ReactNode {
