@@ -37,7 +37,10 @@ const PARTS: Record<string, () => UserConfig> = {
       ssr: true,
       minify: true,
       rolldownOptions: {
-        input: globSync(['main.ts', '**/*-process.ts'], { cwd: at('src/cli'), absolute: true }),
+        input: globSync(['cli/main.ts', 'node/**/*-process.ts'], {
+          cwd: at('src'),
+          absolute: true,
+        }),
         // All in one folder, so that src/cli/dist.ts finds the other parts from any chunk.
         output: {
           chunkFileNames: '[name]-[hash].js',

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { LoadedExtension } from '../../../src/cli/browser/extension.ts';
-import { findChrome } from '../../../src/cli/browser/find-chrome.ts';
-import { launchChrome } from '../../../src/cli/browser/launch.ts';
+import { LoadedExtension } from '../../../src/node/browser/extension.ts';
+import { findChrome } from '../../../src/node/browser/find-chrome.ts';
+import { launchChrome } from '../../../src/node/browser/launch.ts';
 import { patternOf } from '../../../src/core/sites.ts';
 
 // Without this, Playwright takes no notice of a side panel.

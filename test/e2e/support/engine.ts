@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { test as base } from 'vitest';
-import { findChrome } from '../../../src/cli/browser/find-chrome.ts';
-import { launchChrome } from '../../../src/cli/browser/launch.ts';
-import { probePages } from '../../../src/cli/browser/probe-pages.ts';
+import { findChrome } from '../../../src/node/browser/find-chrome.ts';
+import { launchChrome } from '../../../src/node/browser/launch.ts';
+import { probePages } from '../../../src/node/browser/probe-pages.ts';
 import { gapsOf } from '../../../src/core/tools/gaps.ts';
 import { listTools } from '../../../src/core/tools/host.ts';
 import { pipelineOn } from '../../fakes/host.ts';

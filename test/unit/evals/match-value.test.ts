@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { explain, matches } from '../../../src/core/evals/match-value.ts';
-import { sampleArguments } from '../../../src/core/evals/sample-arguments.ts';
+import { explain, matches } from '../../../src/core/evals/judge/match-value.ts';
+import { sampleArguments } from '../../../src/core/evals/run/sample-arguments.ts';
 import { validate } from '../../../src/core/schema/validate.ts';
 
 test.each([

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { exactText } from '../../../src/core/evals/exact.ts';
-import { judge } from '../../../src/core/evals/judge.ts';
-import { caseFromCalls, caseFromConversation } from '../../../src/core/evals/new-case.ts';
-import { readCases } from '../../../src/core/evals/read-file.ts';
+import { exactText } from '../../../src/core/evals/file/exact.ts';
+import { judge } from '../../../src/core/evals/judge/judge.ts';
+import { caseFromCalls, caseFromConversation } from '../../../src/core/evals/file/new-case.ts';
+import { readCases } from '../../../src/core/evals/file/read-file.ts';
 import { recordOf } from '../../fakes/records.ts';
 
 const past = (tool, args, rest = {}) => ({

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { createStore } from 'zustand';
 import { textReport } from '../../../src/cli/commands/eval/text-report.ts';
 import { EVAL_LIMITS } from '../../../src/core/evals/limits.ts';
-import { runChanges } from '../../../src/core/evals/run-changes.ts';
+import { runChanges } from '../../../src/core/evals/report/run-changes.ts';
 import { FreshTabs } from '../../../src/ui/features/evals/runs/fresh-tabs.ts';
 import { latestResults, runsOfFile, withRun } from '../../../src/ui/features/evals/runs/history.ts';
 import { runnerOf } from '../../../src/ui/features/evals/runs/runner.ts';

@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
 import { InputError } from '../../../src/core/errors.ts';
-import { judge } from '../../../src/core/evals/judge.ts';
-import { readCases, readEntries } from '../../../src/core/evals/read-file.ts';
+import { judge } from '../../../src/core/evals/judge/judge.ts';
+import { readCases, readEntries } from '../../../src/core/evals/file/read-file.ts';
 import { SHARED_DATA, skipWithoutSharedData } from '../../support/shared-data.ts';
 import { ask, casesOf, expects } from './support.ts';
 

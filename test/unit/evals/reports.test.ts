@@ -2,9 +2,9 @@ import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { expect, test } from 'vitest';
 import { sideBySide } from '../../../src/cli/commands/eval/columns.ts';
 import { textReport } from '../../../src/cli/commands/eval/text-report.ts';
-import { compareResults } from '../../../src/core/evals/compare.ts';
-import { jsonReport } from '../../../src/core/evals/json-report.ts';
-import { junitReport } from '../../../src/core/evals/junit-report.ts';
+import { compareResults } from '../../../src/core/evals/report/compare.ts';
+import { jsonReport } from '../../../src/core/evals/report/json-report.ts';
+import { junitReport } from '../../../src/core/evals/report/junit-report.ts';
 
 const passed = { status: 'passed', rows: [], durationMs: 500 };
 const row = {

@@ -1,6 +1,6 @@
-import { JOBS } from '../../../src/core/evals/jobs.ts';
-import { readCases } from '../../../src/core/evals/read-file.ts';
-import { runEvals } from '../../../src/core/evals/run-evals.ts';
+import { JOBS } from '../../../src/core/evals/run/jobs.ts';
+import { readCases } from '../../../src/core/evals/file/read-file.ts';
+import { runEvals } from '../../../src/core/evals/run/run-evals.ts';
 import { pipelineOn } from '../../fakes/host.ts';
 
 export const ask = (content) => ({ role: 'user', type: 'message', content });

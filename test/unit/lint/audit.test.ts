@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { vmLinter } from '../../../src/cli/commands/lint/vm-linter.ts';
+import { vmLinter } from '../../../src/node/vm-linter.ts';
 import { audit } from '../../../src/core/lint/audit.ts';
 import { fakeHost } from '../../fakes/host.ts';
 import { input, parameter } from './rule-tester.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { withDeadline } from '../../../src/cli/deadline.ts';
+import { withDeadline } from '../../../src/node/deadline.ts';
 import { RULES } from '../../../src/core/lint/all-rules.ts';
 import { lintTools } from '../../../src/core/lint/lint-tools.ts';
 import { lintTool } from '../../../src/core/lint/lint-tool.ts';

@@ -7,10 +7,10 @@ import { gapsOf } from '../../../core/tools/gaps.ts';
 import { warnOfGaps } from '../../gaps.ts';
 import type { TargetOptions } from '../../options.ts';
 import { printJson, report } from '../../output.ts';
-import { createPipeline } from '../../pipeline.ts';
-import { readJsonFile } from '../../read-file.ts';
-import { withTarget } from '../../target/with-target.ts';
-import { findTool } from './find-tool.ts';
+import { createPipeline } from '../../../node/pipeline.ts';
+import { readJsonFile } from '../../../node/read-file.ts';
+import { withTarget } from '../../../node/target/with-target.ts';
+import { findTool } from '../../../node/find-tool.ts';
 import { printCall } from './text.ts';
 
 export interface CallOptions extends TargetOptions {

@@ -2,28 +2,33 @@ import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Step } from '../../../core/agent/step.ts';
 import { InputError, messageOf } from '../../../core/errors.ts';
-import type { EvalCase } from '../../../core/evals/case.ts';
-import { JOBS, type RunJob } from '../../../core/evals/jobs.ts';
-import { jsonReport } from '../../../core/evals/json-report.ts';
-import { junitReport } from '../../../core/evals/junit-report.ts';
+import type { EvalCase } from '../../../core/evals/file/case.ts';
+import { JOBS, type RunJob } from '../../../core/evals/run/jobs.ts';
+import { jsonReport } from '../../../core/evals/report/json-report.ts';
+import { junitReport } from '../../../core/evals/report/junit-report.ts';
 import { EVAL_LIMITS } from '../../../core/evals/limits.ts';
-import { mockHost } from '../../../core/evals/mock-host.ts';
-import { readCases } from '../../../core/evals/read-file.ts';
-import { cutShortOf, gapsIn, totalsOf, type CaseResult } from '../../../core/evals/report.ts';
-import { STOPPED, Suite, type SuiteOptions } from '../../../core/evals/run-evals.ts';
+import { mockHost } from '../../../core/evals/run/mock-host.ts';
+import { readCases } from '../../../core/evals/file/read-file.ts';
+import {
+  cutShortOf,
+  gapsIn,
+  totalsOf,
+  type CaseResult,
+} from '../../../core/evals/report/report.ts';
+import { STOPPED, Suite, type SuiteOptions } from '../../../core/evals/run/run-evals.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { duration } from '../../../core/wording.ts';
 import { policyFromFlags, terminalPolicy } from '../../approval.ts';
-import { onInterrupt } from '../../browser/close.ts';
-import { withDeadline } from '../../deadline.ts';
+import { onInterrupt } from '../../signals.ts';
+import { withDeadline } from '../../../node/deadline.ts';
 import { adviceOnGaps } from '../../gaps.ts';
 import { commandMasker } from '../../masker.ts';
 import { modelFrom } from '../../model-options.ts';
 import { print, printJson, warn } from '../../output.ts';
-import { createPipeline } from '../../pipeline.ts';
-import { readTextFile } from '../../read-file.ts';
-import type { Target } from '../../target/target.ts';
-import { withTarget } from '../../target/with-target.ts';
+import { createPipeline } from '../../../node/pipeline.ts';
+import { readTextFile } from '../../../node/read-file.ts';
+import type { Target } from '../../../node/target/target.ts';
+import { withTarget } from '../../../node/target/with-target.ts';
 import type { EvalFlags } from './command.ts';
 import { progressReporter, textReport } from './text-report.ts';
 

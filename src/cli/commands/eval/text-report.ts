@@ -1,7 +1,18 @@
-import { callText, CAUSE_LABELS, cutShortOf, distinctTrials } from '../../../core/evals/report.ts';
-import { gapsIn, scoreOf, summaryOf, warningOf, wasStopped } from '../../../core/evals/report.ts';
-import type { CaseResult, Row, Score, Trial } from '../../../core/evals/report.ts';
-import type { SuiteOptions } from '../../../core/evals/run-evals.ts';
+import {
+  callText,
+  CAUSE_LABELS,
+  cutShortOf,
+  distinctTrials,
+} from '../../../core/evals/report/report.ts';
+import {
+  gapsIn,
+  scoreOf,
+  summaryOf,
+  warningOf,
+  wasStopped,
+} from '../../../core/evals/report/report.ts';
+import type { CaseResult, Row, Score, Trial } from '../../../core/evals/report/report.ts';
+import type { SuiteOptions } from '../../../core/evals/run/run-evals.ts';
 import { count } from '../../../core/wording.ts';
 import { colors, errorColors, plainLine, report } from '../../output.ts';
 import { sideBySide } from './columns.ts';

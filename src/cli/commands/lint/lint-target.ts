@@ -5,8 +5,8 @@ import { listTools } from '../../../core/tools/host.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import { adviceOnGaps } from '../../gaps.ts';
 import { commandMasker } from '../../masker.ts';
-import type { Target, TargetKind } from '../../target/target.ts';
-import { vmLinter } from './vm-linter.ts';
+import type { Target, TargetKind } from '../../../node/target/target.ts';
+import { vmLinter } from '../../../node/vm-linter.ts';
 
 export interface TargetResult extends Audit {
   /** The target, as the command line names it. */
@@ -28,7 +28,9 @@ export async function lintTarget(
 ): Promise<TargetResult> {
   const { kind, actions } = target;
   const markup =
-    kind === 'page' ? await (await import('../../markup.ts')).markupOf(target) : undefined;
+    kind === 'page'
+      ? await (await import('../../../node/browser/markup.ts')).markupOf(target)
+      : undefined;
   const frames = target.host.frames();
   const result = await audit({ frames, markup, actions, baseline }, grading, vmLinter);
   const cause = [...(markup?.values() ?? [])].find(({ failure }) => failure)?.failure;

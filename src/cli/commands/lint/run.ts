@@ -4,14 +4,14 @@ import type { Json } from '../../../core/json/value.ts';
 import { CONFIG_FILE, readConfig } from '../../../core/lint/config.ts';
 import type { Grading } from '../../../core/lint/rule.ts';
 import { readToolsFile } from '../../../core/tools/tools-file.ts';
-import { RefusedTool } from '../../failure.ts';
+import { RefusedTool } from '../../../node/failure.ts';
 import { errorColors, plain, print, printJson, report } from '../../output.ts';
-import { readJsonFile } from '../../read-file.ts';
-import { withTarget } from '../../target/with-target.ts';
+import { readJsonFile } from '../../../node/read-file.ts';
+import { withTarget } from '../../../node/target/with-target.ts';
 import type { LintOptions } from './command.ts';
 import { toJson } from './json-report.ts';
 import { lintTarget, masked, type TargetResult } from './lint-target.ts';
-import { toText } from './text-report.ts';
+import { toText } from '../../../node/reports/lint-text.ts';
 
 export async function run(specs: string[], options: LintOptions): Promise<void> {
   const grading = await gradingFrom(options);

@@ -1,15 +1,15 @@
 import type { Page } from 'playwright-core';
 import { InputError, messageOf } from '../../../core/errors.ts';
 import { originOf, patternOf } from '../../../core/sites.ts';
-import { closeOnSignal } from '../../browser/close.ts';
-import { LoadedExtension } from '../../browser/extension.ts';
-import { findChrome } from '../../browser/find-chrome.ts';
-import { findOrInstallChrome } from '../../browser/install-chrome.ts';
-import { hasDisplay, launchChrome } from '../../browser/launch.ts';
-import { ownProfile } from '../../browser/profile.ts';
-import { distPath } from '../../dist.ts';
+import { closeOnSignal } from '../../signals.ts';
+import { LoadedExtension } from '../../../node/browser/extension.ts';
+import { findChrome } from '../../../node/browser/find-chrome.ts';
+import { findOrInstallChrome } from '../../../node/browser/install-chrome.ts';
+import { hasDisplay, launchChrome } from '../../../node/browser/launch.ts';
+import { ownProfile } from '../../../node/browser/profile.ts';
+import { distPath } from '../../../node/dist.ts';
 import { plainLine, report, warn } from '../../output.ts';
-import { pageUrl } from '../../target/page-url.ts';
+import { pageUrl } from '../../../node/target/page-url.ts';
 import { serveFolder } from './serve.ts';
 
 export interface OpenOptions {

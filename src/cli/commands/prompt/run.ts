@@ -12,14 +12,14 @@ import { listTools, type Frame } from '../../../core/tools/host.ts';
 import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
 import { count } from '../../../core/wording.ts';
 import { hasTerminal, policyFromFlags, readAnswer, terminalPolicy } from '../../approval.ts';
-import { onInterrupt } from '../../browser/close.ts';
-import { Failure } from '../../failure.ts';
+import { onInterrupt } from '../../signals.ts';
+import { Failure } from '../../../node/failure.ts';
 import { commandMasker } from '../../masker.ts';
 import { modelFrom, type ModelOptions } from '../../model-options.ts';
 import type { ApprovalOptions, TargetOptions } from '../../options.ts';
 import { plain, plainLine, print, printJson, warn } from '../../output.ts';
-import { createPipeline } from '../../pipeline.ts';
-import { withTarget } from '../../target/with-target.ts';
+import { createPipeline } from '../../../node/pipeline.ts';
+import { withTarget } from '../../../node/target/with-target.ts';
 import { progressReporter } from './progress.ts';
 
 export interface PromptOptions extends TargetOptions, ApprovalOptions, ModelOptions {

@@ -3,10 +3,10 @@ import { listTools } from '../../../core/tools/host.ts';
 import { toManifest } from '../../../core/tools/manifest.ts';
 import { API_FAULTS, explainNoTools } from '../../../core/tools/why-no-tools.ts';
 import { warnOfGaps } from '../../gaps.ts';
-import { actionsOf } from '../../markup.ts';
+import { actionsOf } from '../../../node/browser/markup.ts';
 import type { GapsOptions, TargetOptions } from '../../options.ts';
 import { print, printJson, warn } from '../../output.ts';
-import { withTarget } from '../../target/with-target.ts';
+import { withTarget } from '../../../node/target/with-target.ts';
 import { noToolsText, toolsText } from './text.ts';
 
 export interface ToolsOptions extends TargetOptions, GapsOptions {

@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp, CopyPlus, Play, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { bareValue } from '../../../core/evals/source.ts';
+import { bareValue } from '../../../core/evals/file/source.ts';
 import { IconButton } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { CaseEditor } from './editor/CaseEditor.tsx';

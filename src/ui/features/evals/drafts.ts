@@ -1,4 +1,4 @@
-import type { Source } from '../../../core/evals/source.ts';
+import type { Source } from '../../../core/evals/file/source.ts';
 import { toPointer, type Path } from '../../../core/json/pointer.ts';
 
 /** A field of the editor: the value at `path`, or its key. */

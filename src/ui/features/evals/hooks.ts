@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { flushSync } from 'react-dom';
 import { useStore } from 'zustand';
-import type { CaseEntry } from '../../../core/evals/read-file.ts';
+import type { CaseEntry } from '../../../core/evals/file/read-file.ts';
 import { usePanel } from '../../hooks.ts';
 import { isAt, type Draft, type Spot } from './drafts.ts';
 import { fingerprintOf, latestResults, runsOfFile, type LatestResult } from './runs/history.ts';

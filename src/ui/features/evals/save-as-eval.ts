@@ -1,7 +1,7 @@
 import type { CallRecord } from '../../../core/calls/record.ts';
-import type { Exact } from '../../../core/evals/exact.ts';
-import { callsIn, caseFromCalls, caseFromConversation } from '../../../core/evals/new-case.ts';
-import { wasMade, type PastCall, type PastTurn } from '../../../core/evals/new-case.ts';
+import type { Exact } from '../../../core/evals/file/exact.ts';
+import { callsIn, caseFromCalls, caseFromConversation } from '../../../core/evals/file/new-case.ts';
+import { wasMade, type PastCall, type PastTurn } from '../../../core/evals/file/new-case.ts';
 import type { Masker } from '../../../core/secrets/masker.ts';
 import { count } from '../../../core/wording.ts';
 import { loadMasker } from '../../masker.ts';

@@ -1,9 +1,9 @@
 import { createStore, type StoreApi } from 'zustand';
 import { InputError, messageOf } from '../../../core/errors.ts';
-import { exactText, type Exact } from '../../../core/evals/exact.ts';
+import { exactText, type Exact } from '../../../core/evals/file/exact.ts';
 import { EVAL_LIMITS } from '../../../core/evals/limits.ts';
-import { readEntries, type CaseEntry } from '../../../core/evals/read-file.ts';
-import { Source } from '../../../core/evals/source.ts';
+import { readEntries, type CaseEntry } from '../../../core/evals/file/read-file.ts';
+import { Source } from '../../../core/evals/file/source.ts';
 import { decodeFile } from '../../../core/json/file.ts';
 import { toPointer } from '../../../core/json/pointer.ts';
 import { perPanel, type Panel } from '../../panel.ts';

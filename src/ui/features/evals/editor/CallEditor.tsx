@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { InputError } from '../../../../core/errors.ts';
-import type { ExpectedCall } from '../../../../core/evals/case.ts';
-import { isConstraint } from '../../../../core/evals/constraint.ts';
-import type { Exact, ExactObject } from '../../../../core/evals/exact.ts';
+import type { ExpectedCall } from '../../../../core/evals/file/case.ts';
+import { isConstraint } from '../../../../core/evals/file/constraint.ts';
+import type { Exact, ExactObject } from '../../../../core/evals/file/exact.ts';
 import type { Path } from '../../../../core/json/pointer.ts';
 import type { Tool } from '../../../../core/tools/tool.ts';
 import { AddButton, RemoveButton } from './Controls.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { EvalCase } from '../../../../core/evals/case.ts';
+import type { EvalCase } from '../../../../core/evals/file/case.ts';
 import { listTools } from '../../../../core/tools/host.ts';
 import { useActiveTab, useFrames } from '../../../hooks.ts';
 import './CaseEditor.css';

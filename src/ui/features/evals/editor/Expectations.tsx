@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Expectation, ExpectedGroup } from '../../../../core/evals/case.ts';
-import type { ExactObject } from '../../../../core/evals/exact.ts';
+import type { Expectation, ExpectedGroup } from '../../../../core/evals/file/case.ts';
+import type { ExactObject } from '../../../../core/evals/file/exact.ts';
 import type { Path } from '../../../../core/json/pointer.ts';
 import type { Tool } from '../../../../core/tools/tool.ts';
 import { CallEditor } from './CallEditor.tsx';

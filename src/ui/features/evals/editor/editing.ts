@@ -1,7 +1,7 @@
 import { InputError } from '../../../../core/errors.ts';
-import { exactText, parseExact, type Exact } from '../../../../core/evals/exact.ts';
-import { readCase } from '../../../../core/evals/read-case.ts';
-import type { Source } from '../../../../core/evals/source.ts';
+import { exactText, parseExact, type Exact } from '../../../../core/evals/file/exact.ts';
+import { readCase } from '../../../../core/evals/file/read-case.ts';
+import type { Source } from '../../../../core/evals/file/source.ts';
 import { toPointer, type Path } from '../../../../core/json/pointer.ts';
 import { useWorkspace } from '../hooks.ts';
 

@@ -1,4 +1,4 @@
-import type { Exact } from '../../../../core/evals/exact.ts';
+import type { Exact } from '../../../../core/evals/file/exact.ts';
 import {
   parametersOf as schemaParameters,
   possibleShape,

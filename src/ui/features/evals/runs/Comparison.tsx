@@ -1,7 +1,11 @@
 import { ArrowRight, ChevronDown, ChevronRight } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
-import { compareResults, type Change, type ComparedCase } from '../../../../core/evals/compare.ts';
-import { runChanges } from '../../../../core/evals/run-changes.ts';
+import {
+  compareResults,
+  type Change,
+  type ComparedCase,
+} from '../../../../core/evals/report/compare.ts';
+import { runChanges } from '../../../../core/evals/report/run-changes.ts';
 import { groupBy } from '../../../../core/group-by.ts';
 import type { EvalRun, KeptResult } from './history.ts';
 import { ScoreMark } from './ScoreMark.tsx';

@@ -1,10 +1,10 @@
 import { Download, History, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { jsonReport } from '../../../../core/evals/json-report.ts';
-import { junitReport } from '../../../../core/evals/junit-report.ts';
+import { jsonReport } from '../../../../core/evals/report/json-report.ts';
+import { junitReport } from '../../../../core/evals/report/junit-report.ts';
 import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
-import { cutShortOf, summaryOf, wasStopped } from '../../../../core/evals/report.ts';
+import { cutShortOf, summaryOf, wasStopped } from '../../../../core/evals/report/report.ts';
 import { count } from '../../../../core/wording.ts';
 import { Button } from '../../../components/Button.tsx';
 import { ConfirmDialog } from '../../../components/ConfirmDialog.tsx';

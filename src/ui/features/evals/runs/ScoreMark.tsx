@@ -6,7 +6,7 @@ import {
   warningsOf,
   wasStopped,
   type CaseResult,
-} from '../../../../core/evals/report.ts';
+} from '../../../../core/evals/report/report.ts';
 import { Badge } from '../../../components/Badge.tsx';
 
 const LOOKS = {

@@ -1,8 +1,8 @@
 import { Check, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { exactText, isExactObject, parseIfJson } from '../../../../core/evals/exact.ts';
-import { distinctTrials, warningOf } from '../../../../core/evals/report.ts';
-import type { CaseResult, Row, ShownCall, Trial } from '../../../../core/evals/report.ts';
+import { exactText, isExactObject, parseIfJson } from '../../../../core/evals/file/exact.ts';
+import { distinctTrials, warningOf } from '../../../../core/evals/report/report.ts';
+import type { CaseResult, Row, ShownCall, Trial } from '../../../../core/evals/report/report.ts';
 import { count } from '../../../../core/wording.ts';
 import { Notice } from '../../../components/Notice.tsx';
 import './Trials.css';

@@ -1,9 +1,9 @@
 import { shortHash } from '../../../../core/calls/schema-hash.ts';
-import { exactText } from '../../../../core/evals/exact.ts';
+import { exactText } from '../../../../core/evals/file/exact.ts';
 import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
-import type { CaseEntry } from '../../../../core/evals/read-file.ts';
-import { wasStopped, type CaseResult, type Trial } from '../../../../core/evals/report.ts';
-import type { RunSetup } from '../../../../core/evals/run-changes.ts';
+import type { CaseEntry } from '../../../../core/evals/file/read-file.ts';
+import { wasStopped, type CaseResult, type Trial } from '../../../../core/evals/report/report.ts';
+import type { RunSetup } from '../../../../core/evals/report/run-changes.ts';
 import { count } from '../../../../core/wording.ts';
 import type { StoredFormat } from '../../../stored.ts';
 

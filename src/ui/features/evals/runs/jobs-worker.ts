@@ -1,4 +1,4 @@
-import { JOBS } from '../../../../core/evals/jobs.ts';
+import { JOBS } from '../../../../core/evals/run/jobs.ts';
 import { serveJobs } from '../../../validation/deadline-worker.ts';
 
 serveJobs(JOBS);

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import { wasStopped } from '../../../../core/evals/report.ts';
+import { wasStopped } from '../../../../core/evals/report/report.ts';
 import { isRunHeld, runEnded } from '../../prompt/conversation/run-lock.ts';
 import type { EvalRun } from './history.ts';
 

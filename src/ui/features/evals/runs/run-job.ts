@@ -1,4 +1,4 @@
-import type { Jobs, RunJob } from '../../../../core/evals/jobs.ts';
+import type { Jobs, RunJob } from '../../../../core/evals/run/jobs.ts';
 import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
 import { duration } from '../../../../core/wording.ts';
 import { DeadlineError, DeadlineWorker } from '../../../validation/deadline-worker.ts';

@@ -1,7 +1,7 @@
 import { schemaHash } from '../../../../core/calls/schema-hash.ts';
-import { shorten } from '../../../../core/evals/field.ts';
+import { shorten } from '../../../../core/evals/file/field.ts';
 import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
-import type { RunSetup, SeenTool } from '../../../../core/evals/run-changes.ts';
+import type { RunSetup, SeenTool } from '../../../../core/evals/report/run-changes.ts';
 import type { Masker } from '../../../../core/secrets/masker.ts';
 import { listTools, type Frame } from '../../../../core/tools/host.ts';
 import { toManifestTool } from '../../../../core/tools/manifest.ts';

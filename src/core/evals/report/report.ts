@@ -1,0 +1,188 @@
+import type { Outcome } from '../../calls/record.ts';
+import type { Gap } from '../../tools/gaps.ts';
+import { count } from '../../wording.ts';
+
+export type Status = 'passed' | 'failed' | 'skipped';
+
+/** Why a run failed. Only `wrong` says anything about the model or the tools' descriptions. */
+export type Cause = 'wrong' | 'provider' | 'denied' | 'page' | 'case';
+
+export const CAUSE_LABELS: Record<Cause, string> = {
+  wrong: 'not as expected',
+  provider: 'provider failed',
+  denied: 'not approved',
+  page: 'page failed',
+  case: 'cannot be run',
+};
+
+/** Its arguments and result are JSON text, which is cut short where it is long. */
+export interface ShownCall {
+  functionName: string;
+  arguments?: string;
+  result?: string;
+}
+
+/** How a call ended. Each flag is there only where it holds. */
+export interface ActualCall extends ShownCall {
+  outcome: Outcome;
+  error?: string;
+  /** The call never reached its tool. */
+  sent?: false;
+  /** The call was sent and got no answer. */
+  mayHaveActed?: true;
+  dryRun?: true;
+  /** A form was filled in, but not submitted. */
+  unsubmitted?: true;
+}
+
+/** An expected call beside the call that was made. */
+export interface Row {
+  expected?: ShownCall;
+  actual?: ActualCall;
+  /** Empty where the call is as expected. */
+  faults: string[];
+}
+
+export interface Verdict {
+  status: Status;
+  cause?: Cause;
+  /** Why it was skipped, or failed for another cause than `wrong`. */
+  message?: string;
+  rows: Row[];
+  /** The model's last words. */
+  answer?: string;
+  /** What may be missing from the page's list of tools, or from the case. */
+  gaps?: Gap[];
+  /** The whole run was cut short before this one ended. The message says how. */
+  stopped?: true;
+  /** It failed for want of a password. Repeating it could lock an account. */
+  lacksPassword?: true;
+}
+
+/** One run of one case. */
+export interface Trial extends Verdict {
+  durationMs: number;
+}
+
+export interface CaseResult {
+  name: string;
+  trials: Trial[];
+}
+
+export interface Score {
+  /** A case passes if each of its runs did, and none was cut short. */
+  status: Status;
+  cause?: Cause;
+  passes: number;
+  /** The runs that passed or were wrong: a provider's failure lowers no pass rate. */
+  scored: number;
+}
+
+export interface Totals extends Record<Status, number> {
+  /** Of the failed cases, those that were never wrong: they could not be judged. */
+  errors: number;
+}
+
+export function failure(cause: Cause, message: string, rows: Row[] = []): Verdict {
+  return { status: 'failed', cause, message, rows };
+}
+
+export function skipped(message: string): Verdict {
+  return { status: 'skipped', message, rows: [] };
+}
+
+export function judged(rows: Row[]): Verdict {
+  const isWrong = rows.some(({ faults }) => faults.length > 0);
+  return isWrong ? { status: 'failed', cause: 'wrong', rows } : { status: 'passed', rows };
+}
+
+export function scoreOf({ trials }: CaseResult): Score {
+  const passes = trials.filter(({ status }) => status === 'passed').length;
+  const wrong = trials.filter(({ cause }) => cause === 'wrong').length;
+  const cause = wrong > 0 ? 'wrong' : trials.find((trial) => trial.cause)?.cause;
+  const status = cause ? 'failed' : passes > 0 && !wasStopped({ trials }) ? 'passed' : 'skipped';
+  return { status, cause, passes, scored: passes + wrong };
+}
+
+export function wasStopped({ trials }: Pick<CaseResult, 'trials'>): boolean {
+  return trials.some(({ stopped }) => stopped);
+}
+
+/** Says that the run was cut short, if it was. */
+export function cutShortOf(results: readonly CaseResult[]): string | undefined {
+  const unfinished = results.filter(wasStopped).length;
+  if (unfinished === 0) return undefined;
+  return `The run was cut short: ${unfinished} of ${count(results.length, 'case')} did not finish.`;
+}
+
+export function gapsIn(results: readonly CaseResult[]): Gap[] {
+  return distinctGaps(results.flatMap(({ trials }) => trials.flatMap(({ gaps = [] }) => gaps)));
+}
+
+export function distinctGaps(gaps: readonly Gap[]): Gap[] {
+  return [...new Map(gaps.map((gap) => [gap.message, gap])).values()];
+}
+
+export function passRate({ passes, scored }: Score): number | undefined {
+  return scored > 0 ? passes / scored : undefined;
+}
+
+export function totalsOf(results: readonly CaseResult[]): Totals {
+  const totals = { passed: 0, failed: 0, skipped: 0, errors: 0 };
+  for (const { status, cause } of results.map(scoreOf)) {
+    totals[status]++;
+    if (cause && cause !== 'wrong') totals.errors++;
+  }
+  return totals;
+}
+
+export function callText({ functionName, arguments: args }: ShownCall): string {
+  return `${functionName}(${args ?? '…'})`;
+}
+
+export function summaryOf(results: readonly CaseResult[]): string {
+  const { passed, failed, skipped, errors } = totalsOf(results);
+  const scores = results.map(scoreOf);
+  const causes = Object.entries(CAUSE_LABELS).flatMap(([cause, label]) => {
+    const amount = scores.filter((score) => score.cause === cause).length;
+    return amount > 0 ? `${label}: ${amount}` : [];
+  });
+  const failures = `${failed} failed${errors > 0 ? ` (${causes.join(', ')})` : ''}`;
+  const cases = `${count(results.length, 'case')}: ${passed} passed, ${failures}, ${skipped} skipped.`;
+  if (results.every(({ trials }) => trials.length <= 1)) return cases;
+  const sum = (key: 'passes' | 'scored'): number =>
+    scores.reduce((all, each) => all + each[key], 0);
+  return `${cases} ${sum('passes')} of ${count(sum('scored'), 'run')} passed.`;
+}
+
+/** The different ways in which a case's runs went, failures first, and how often each. */
+export function distinctTrials({ trials }: CaseResult): { trial: Trial; amount: number }[] {
+  const ways = new Map<string, { trial: Trial; amount: number }>();
+  for (const trial of trials) {
+    const calls = trial.rows.map(({ actual, faults }) => [
+      actual && callText(actual),
+      actual?.outcome,
+      faults,
+    ]);
+    const way = JSON.stringify([trial.status, trial.message, trial.gaps, calls]);
+    ways.set(way, { trial, amount: (ways.get(way)?.amount ?? 0) + 1 });
+  }
+  return [...ways.values()].sort((a, b) => Number(!a.trial.cause) - Number(!b.trial.cause));
+}
+
+/** What a reader must know about a call that is as expected: it failed, or it did not take effect. */
+export function warningOf({ expected, actual, faults }: Row): string | undefined {
+  if (!actual || faults.length > 0) return undefined;
+  const { functionName, outcome, error } = actual;
+  if (actual.unsubmitted) return `The form of ${functionName} was filled in, but not submitted.`;
+  if (outcome !== 'ok' && expected?.result === undefined) {
+    return `${functionName} failed (${outcome}): ${error}`;
+  }
+  return actual.dryRun && `${functionName} was only a dry run.`;
+}
+
+/** Everything that qualifies a case's verdict, each once. */
+export function warningsOf(result: CaseResult): string[] {
+  const ofCalls = result.trials.flatMap(({ rows }) => rows.flatMap((row) => warningOf(row) ?? []));
+  return [...new Set(ofCalls), ...gapsIn([result]).map(({ message }) => message)];
+}

@@ -1,0 +1,177 @@
+import { runAgent, type AgentOptions } from '../../agent/loop.ts';
+import type { Message } from '../../agent/model.ts';
+import type { RunEnd } from '../../agent/run-end.ts';
+import type { Step } from '../../agent/step.ts';
+import { UnconfirmedCalls } from '../../agent/unconfirmed.ts';
+import { listTools } from '../../tools/host.ts';
+import { explainNoTools } from '../../tools/why-no-tools.ts';
+import { duration } from '../../wording.ts';
+import { blame, type Blame, type Finding } from './blame.ts';
+import { callsOf, openingCalls, requiredCalls, type EvalCase } from '../file/case.ts';
+import { toHistory } from './history.ts';
+import { EVAL_LIMITS } from '../limits.ts';
+import { resultOf, toMadeCall, whyIncomplete } from '../judge/made-call.ts';
+import { blamingPassword, maskedPasswordIn } from './missing-password.ts';
+import { failure, judged, type Verdict } from '../report/report.ts';
+import { awaitTool, noSuchTool, obstacleOn, type Stage } from './stage.ts';
+import { hasTextCall } from './text-calls.ts';
+
+export type ModelOptions = Pick<
+  AgentOptions,
+  'model' | 'system' | 'maxSteps' | 'resultChars' | 'onStep'
+>;
+
+interface Performance {
+  end: RunEnd;
+  answer: string;
+  steps: Step[];
+  attempts: NonNullable<Finding['attempt']>[];
+}
+
+const TEXT_CALL =
+  'The model wrote a tool call as text, so nothing ran. Check that its server parses tool calls.';
+
+/** The key, the model's name or the base URL is wrong, so no later case can do better. */
+export class SetupFault extends Error {}
+
+/** Lets a model answer the case's messages, and compares its calls with the expected ones. */
+export async function modelTest(
+  evalCase: EvalCase,
+  stage: Stage,
+  options: ModelOptions,
+): Promise<Verdict> {
+  const history = toHistory(evalCase.messages);
+  if (history.length === 0 || history.at(-1)!.role === 'model') {
+    return failure(
+      'case',
+      'A model has nothing to answer: end the messages with the user’s request.',
+    );
+  }
+  const missing = await awaitOpeningTools(evalCase, stage);
+  if (missing) return failure(missing.cause, missing.message);
+
+  const run = await perform(history, evalCase, stage, options);
+  const { end, attempts } = run;
+  for (const { tool, args } of attempts) stage.transcript.learnCall(tool, args);
+  if (end.kind === 'failed') {
+    if (end.fault === 'setup') throw new SetupFault(end.message);
+    const made = attempts.map((attempt) => stage.transcript.row(undefined, attempt, []));
+    return failure('provider', end.message, made);
+  }
+  const verdict = await verdictOn(run, evalCase, stage);
+  const lack = stage.isMocked ? undefined : maskedPasswordIn(evalCase);
+  const gaps = run.steps.flatMap((step) => step.gaps ?? []);
+  return blamingPassword({ ...verdict, gaps, answer: run.answer || undefined }, lack);
+}
+
+/** Waits for the first tool that the case needs, as a smoke run does. Says why the case cannot begin. */
+async function awaitOpeningTools({ expected }: EvalCase, stage: Stage): Promise<Blame | undefined> {
+  const [first] = requiredCalls(expected);
+  if (await awaitTool(stage, ({ name }) => !first || name === first.functionName)) return undefined;
+  const frames = stage.pipeline.host.frames();
+  const names = new Set(listTools(frames).map(({ name }) => name));
+  // Otherwise, a page that failed to register its tools would pass every no-call case.
+  if (!first || names.size === 0) {
+    const noTools = ['There are no tools to offer the model.', ...explainNoTools(frames)].join(' ');
+    return { cause: 'page', message: obstacleOn(stage) ?? noTools };
+  }
+  // Another call may bring the tool.
+  if (openingCalls(expected).some(({ functionName }) => names.has(functionName))) return undefined;
+  const waited = `after ${duration(EVAL_LIMITS.toolWaitMs)}`;
+  const message = `The model was not asked. ${noSuchTool(first.functionName, stage, waited)}`;
+  return { cause: stage.isMocked ? 'case' : 'page', message };
+}
+
+async function verdictOn(
+  { end, steps, attempts }: Performance,
+  { expected }: EvalCase,
+  stage: Stage,
+): Promise<Verdict> {
+  const judgement = await stage.runJob('judge', expected, attempts.map(toMadeCall));
+  const findings = judgement.map((row): Finding => {
+    const attempt = attempts[row.position ?? -1];
+    const incomplete = attempt && whyIncomplete(attempt.record, row.expected);
+    return { ...row, attempt, faults: incomplete ? [...row.faults, incomplete] : row.faults };
+  });
+  const rows = findings.map((row) => stage.transcript.row(row.expected, row.attempt, row.faults));
+
+  const denial = attempts.find(({ record }) => record.outcome === 'denied')?.record;
+  if (callsOf(expected).some(({ functionName }) => functionName === denial?.tool)) {
+    return failure('denied', denial!.error!.message, rows);
+  }
+  const verdict = judged(rows);
+  // A page that left before the model was asked has tested nothing, even in a no-call case.
+  const isUnfinished = verdict.cause !== undefined || steps.length === 0;
+  if (isUnfinished && (end.kind === 'untrusted' || end.kind === 'no-page')) {
+    return failure('page', obstacleOn(stage) ?? end.message, rows);
+  }
+  const blamed = blame(findings, steps, stage);
+  if (blamed) return failure(blamed.cause, blamed.message, rows);
+  if (steps.some(wroteCallAsText)) return failure('wrong', TEXT_CALL, rows);
+  const hitLimit = end.kind === 'step-limit' || end.kind === 'repeating';
+  return { ...verdict, message: hitLimit ? end.message : undefined };
+}
+
+function wroteCallAsText({ text, calls, offered }: Step): boolean {
+  const names = offered.flatMap(({ name, tool }) => [name, tool.name]);
+  return calls.length === 0 && hasTextCall(text, names);
+}
+
+async function perform(
+  history: Message[],
+  evalCase: EvalCase,
+  stage: Stage,
+  options: ModelOptions,
+): Promise<Performance> {
+  const { policy, debuggingTools, isMocked } = stage;
+  const expectedCalls = callsOf(evalCase.expected).length;
+  const agent = {
+    ...options,
+    ...followingCase(evalCase, stage),
+    policy,
+    debuggingTools,
+    caller: 'eval' as const,
+  };
+  const unconfirmed = new UnconfirmedCalls();
+  const maxSteps = options.maxSteps ?? expectedCalls + EVAL_LIMITS.spareSteps;
+  const steps: Step[] = [];
+  const attempts: Performance['attempts'] = [];
+  for (;;) {
+    const run = await runAgent({
+      ...agent,
+      unconfirmed,
+      history,
+      maxSteps: maxSteps - steps.length,
+    });
+    for (const each of run.steps) {
+      const step = steps.push(each) - 1;
+      for (const { asked, tool, record } of each.calls) {
+        const result = resultOf(record!, isMocked);
+        attempts.push({ tool, args: asked.args, record: record!, result, step });
+      }
+    }
+    // The loop pauses at a repeated call, but a case may expect one.
+    const goesOn = run.end.kind === 'repeating' && attempts.length <= expectedCalls;
+    if (!goesOn) return { ...run, steps, attempts };
+    history = run.history;
+  }
+}
+
+/** After each required call, waits for the tool of the next, which that call may bring late. */
+function followingCase({ expected }: EvalCase, stage: Stage): Pick<Stage, 'pipeline' | 'signal'> {
+  const pending = requiredCalls(expected).map(({ functionName }) => functionName);
+  const denied = new AbortController();
+  const call: Stage['pipeline']['call'] = async (request) => {
+    const record = await stage.pipeline.call(request);
+    // What a model does after a denial says nothing about the case, and would cost tokens.
+    if (record.outcome === 'denied') denied.abort();
+    const at = record.outcome === 'ok' && !record.dryRun ? pending.indexOf(record.tool) : -1;
+    if (at >= 0) pending.splice(at, 1);
+    if (at >= 0 && pending.length > 0) await awaitTool(stage, ({ name }) => name === pending[0]);
+    return record;
+  };
+  return {
+    pipeline: { ...stage.pipeline, call },
+    signal: AbortSignal.any([stage.signal, denied.signal]),
+  };
+}

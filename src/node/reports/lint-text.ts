@@ -1,0 +1,57 @@
+import { ruleOf } from '../../core/lint/all-rules.ts';
+import type { Finding } from '../../core/lint/rule.ts';
+import { byTool, describeCounts } from '../../core/lint/summary.ts';
+import { count } from '../../core/wording.ts';
+import { colors, plainLine } from '../../cli/output.ts';
+import type { TargetResult } from '../../cli/commands/lint/lint-target.ts';
+
+const LABELS = {
+  error: colors.red('error  '),
+  warning: colors.yellow('warning'),
+  info: colors.blue('info   '),
+  gap: colors.yellow('gap    '),
+};
+
+export function toText(results: TargetResult[]): string {
+  const opened = results.filter(({ kind }) => kind);
+  const findings = opened.flatMap((result) => result.findings);
+  const tools = opened.reduce((sum, { toolCount }) => sum + toolCount, 0);
+  const gaps = opened.flatMap((result) => result.gaps).length;
+  const unopened = results.length - opened.length;
+  const summary = [
+    `${describeCounts(findings)} in ${count(tools, 'tool')}.`,
+    gaps > 0 && `Not everything was checked: ${count(gaps, 'gap')}.`,
+    unopened > 0 && `${count(unopened, 'target')} could not be checked.`,
+  ];
+  return [
+    ...opened.filter((each) => each.findings.length + each.gaps.length > 0).map(targetSection),
+    ...(findings.length > 0 ? [adviceSection(findings)] : []),
+    colors.bold(summary.filter(Boolean).join(' ')),
+  ].join('\n\n');
+}
+
+function targetSection({ spec, kind, findings, gaps, advice = [] }: TargetResult): string {
+  const origins = new Set(findings.map(({ origin }) => origin).filter(Boolean));
+  const lines = [colors.underline(plainLine(spec))];
+  for (const [tool, group] of byTool(findings)) {
+    lines.push(`  ${colors.bold(tool === undefined ? `(the ${kind})` : plainLine(tool))}`);
+    for (const { severity, message, rule, path, origin } of group) {
+      const where = [rule, path, origins.size > 1 && origin].filter(Boolean).join('  ');
+      lines.push(
+        `    ${LABELS[severity]}  ${plainLine(message)}`,
+        `             ${colors.dim(plainLine(where))}`,
+      );
+    }
+  }
+  if (gaps.length > 0) lines.push(`  ${colors.bold('(not checked)')}`);
+  for (const { message } of gaps) lines.push(`    ${LABELS.gap}  ${plainLine(message)}`);
+  for (const line of advice) lines.push(`             ${colors.dim(plainLine(line))}`);
+  return lines.join('\n');
+}
+
+/** Gives each rule's advice once, however many findings the rule has. */
+function adviceSection(findings: Finding[]): string {
+  const rules = [...new Set(findings.map(ruleOf))];
+  const advice = rules.map(({ id, fix }) => `  ${colors.bold(id)}: ${fix}`);
+  return [colors.underline('How to fix'), ...advice].join('\n');
+}

@@ -1,0 +1,26 @@
+import { LIMITS } from '../core/limits.ts';
+import { applyToolRules } from '../core/lint/apply-tool-rules.ts';
+import type { Linter } from '../core/lint/audit.ts';
+import { lintPage } from '../core/lint/lint-page.ts';
+import { lintTools, type LimitedRun } from '../core/lint/lint-tools.ts';
+import type { Validate } from '../core/lint/subject.ts';
+import { withDeadline } from './deadline.ts';
+
+/** Loading the validator is slow and few schemas need it, so the checks that do are run last. */
+const limitedRun: LimitedRun = async (tools, grading) => {
+  const waiting: ((validate: Validate) => void)[] = [];
+  const results = withDeadline(LIMITS.validationMs, () =>
+    tools.map((tool) => applyToolRules(tool, grading, (check) => waiting.push(check))),
+  );
+  if (waiting.length > 0) {
+    const { validate } = await import('../core/schema/validate.ts');
+    withDeadline(LIMITS.validationMs, () => waiting.forEach((check) => check(validate)));
+  }
+  return results.map((byRule) => byRule.flat());
+};
+
+/** Lints on this thread. A `vm` timeout ends a pattern that never finishes. */
+export const vmLinter: Linter = {
+  tools: (tools, grading) => lintTools(tools, grading, limitedRun),
+  page: async (page, grading) => lintPage(page, grading),
+};
