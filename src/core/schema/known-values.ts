@@ -1,0 +1,135 @@
+import { fromPointer, toPointer } from '../json/pointer.ts';
+import { tryParseJson } from '../json/try-parse.ts';
+import { ownValue, type Json } from '../json/value.ts';
+
+/** A value that a tool returned, and that another tool may take: an id, for example. */
+export interface KnownValue {
+  value: string | number;
+  /** The tool whose result held it. */
+  tool: string;
+  /** Where it is in that result. Read it with `valueInResult`. */
+  pointer: string;
+}
+
+interface Field {
+  /** The words of its key: `orderId` is "order id". */
+  words: string[];
+  /** The words of the key that holds its object, such as "order" for `/orders/0/id`. */
+  holder: string[];
+  toolWords: string[];
+  values: Map<string | number, KnownValue>;
+}
+
+const LIMIT = { resultSize: 1_000_000, depth: 12, items: 20, fields: 2000, textLength: 200 };
+
+const ID_WORDS = ['id', 'uuid', 'sku', 'slug', 'code', 'ref', 'key', 'handle', 'number', 'name'];
+
+/** Words that do not say what kind of thing a tool or a list is about. */
+const PLAIN_WORDS = new Set(
+  'get list search find show view read fetch open set add update delete remove by to of or all data result item content text structured detail'.split(
+    ' ',
+  ),
+);
+
+/** Remembers the values in tools' results, and finds those that suit a parameter by their names. */
+export class KnownValues {
+  readonly #fields = new Map<string, Field>();
+
+  /** `result` is the text of a call that succeeded. The first values that a field had are kept. */
+  learn(tool: string, result: string | undefined): void {
+    if (result === undefined || result.length > LIMIT.resultSize) return;
+    const visit = (held: Json, path: (string | number)[]): void => {
+      const value = opened(held);
+      if (typeof value === 'string' || typeof value === 'number') this.#add(tool, path, value);
+      if (typeof value !== 'object' || value === null || path.length >= LIMIT.depth) return;
+      const members = Array.isArray(value)
+        ? value.slice(0, LIMIT.items).entries()
+        : Object.entries(value);
+      for (const [key, member] of members) visit(member, [...path, key]);
+    };
+    visit(result, []);
+  }
+
+  /** The values that may suit a tool's parameter, the likeliest first. Their types are not checked. */
+  find(tool: string, parameter: string): KnownValue[] {
+    const [words, toolWords] = [wordsOf(parameter), wordsOf(tool)];
+    const ranked = [...this.#fields.values()]
+      .map((field) => ({ field, score: scoreOf(field, words, toolWords) }))
+      .filter(({ score }) => score > 0)
+      .sort((a, b) => b.score - a.score);
+    const found = new Map<string | number, KnownValue>();
+    for (const known of ranked.flatMap(({ field }) => [...field.values.values()])) {
+      if (!found.has(known.value)) found.set(known.value, known);
+    }
+    return [...found.values()];
+  }
+
+  #add(tool: string, path: (string | number)[], value: string | number): void {
+    if (value === '' || String(value).length > LIMIT.textLength) return;
+    const [key = '', holder = ''] = path.filter((each) => typeof each === 'string').reverse();
+    const id = JSON.stringify([tool, holder, key]);
+    if (!this.#fields.has(id) && this.#fields.size < LIMIT.fields) {
+      const names = { words: wordsOf(key), holder: wordsOf(holder), toolWords: wordsOf(tool) };
+      this.#fields.set(id, { ...names, values: new Map() });
+    }
+    const values = this.#fields.get(id)?.values;
+    if (!values || values.has(value) || values.size >= LIMIT.items) return;
+    values.set(value, { value, tool, pointer: toPointer(path) });
+  }
+}
+
+/** Whether a parameter's name says that it identifies something, so that a made-up value will fail. */
+export function isIdName(parameter: string): boolean {
+  const last = wordsOf(parameter).at(-1) ?? '';
+  return last !== 'name' && ID_WORDS.includes(last) && parameter !== 'idempotencyKey';
+}
+
+/** What a pointer names in a result's text. It may lead on into a string that holds JSON, as MCP's do. */
+export function valueInResult(result: string, pointer: string): Json | undefined {
+  return fromPointer(pointer).reduce<Json | undefined>((held, key) => {
+    const value = held === undefined ? undefined : opened(held);
+    return Array.isArray(value)
+      ? value[/^\d+$/.test(key) ? Number(key) : -1]
+      : ownValue(value, key);
+  }, opened(result));
+}
+
+/** The words of a name, in lower case and in the singular. */
+export function wordsOf(name: string): string[] {
+  const words = name.slice(0, LIMIT.textLength).match(/[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+/g) ?? [];
+  return words.map((word) =>
+    word
+      .toLowerCase()
+      .replace(/ies$/, 'y')
+      .replace(/(?<=..)(?<![su])s$/, ''),
+  );
+}
+
+function opened(value: Json): Json {
+  return typeof value === 'string' && /^\s*[[{]/.test(value)
+    ? (tryParseJson(value) ?? value)
+    : value;
+}
+
+function scoreOf(field: Field, words: string[], toolWords: string[]): number {
+  const topicOf = (names: string[]): string[] =>
+    names.filter((word) => !PLAIN_WORDS.has(word) && !ID_WORDS.includes(word));
+  const firstTopic = (...choices: string[][]): string[] =>
+    choices.map(topicOf).find((topic) => topic.length > 0) ?? [];
+  const isSameName = words.length > 0 && words.join() === field.words.join();
+  if (isSameName && topicOf(words).length > 0) return 5;
+
+  // `orderId`, and the `id` of `get_order`, both want the `id` in a list of orders.
+  const wanted = firstTopic(words, toolWords);
+  const offered = firstTopic(field.words, field.holder, field.toolWords);
+  const isSameTopic = wanted.some((word) => offered.includes(word));
+  const kind = field.words.at(-1) ?? '';
+  const isSameKind = ID_WORDS.includes(kind) && words.includes(kind);
+  if (isSameTopic && isSameKind) return 4;
+  // A parameter such as `order` takes the id or the name of one, or an entry of a list of them.
+  const isBareNoun = words.length > 0 && words.every((word) => offered.includes(word));
+  if (isBareNoun && (ID_WORDS.includes(kind) || topicOf(field.words).length === 0)) {
+    return kind === 'id' ? 3 : kind === '' || ID_WORDS.includes(kind) ? 2 : 0;
+  }
+  return isSameName || (isSameKind && field.words.length === 1 && kind !== 'name') ? 1 : 0;
+}
