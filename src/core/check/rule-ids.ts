@@ -1,0 +1,15 @@
+/** Public: config files and reports name these. */
+export const CHECK_RULE_IDS = [
+  'read-writes',
+  'dry-run-writes',
+  'not-idempotent',
+  'accepts-invalid',
+  'throws',
+  'output-mismatch',
+  'hidden-failure',
+  'no-answer',
+  'result-too-large',
+  'secret-in-result',
+] as const;
+
+export type CheckRuleId = (typeof CHECK_RULE_IDS)[number];
