@@ -10,7 +10,7 @@ import {
 import { toolsHtml } from './support/site.ts';
 import { test } from './support/test.ts';
 
-test('shows what was thrown, beside what an agent gets (C1)', async ({ inspect }) => {
+test('shows what was thrown, beside what an agent gets', async ({ inspect }) => {
   const { panel } = await inspect(
     toolsHtml(
       `name: 'seat', execute: function pickSeat() { throw new RangeError('seat 99 does not exist'); }`,
@@ -30,9 +30,7 @@ test('shows what was thrown, beside what an agent gets (C1)', async ({ inspect }
   await expectOutcome(panel, 'error');
 });
 
-test('keeps the result of a tool that removes itself, and calls it once (C2)', async ({
-  inspect,
-}) => {
+test('keeps the result of a tool that removes itself, and calls it once', async ({ inspect }) => {
   const { page, panel } = await inspect(`<script>
     var runs = 0;
     const controller = new AbortController();
@@ -56,7 +54,7 @@ test('keeps the result of a tool that navigates', async ({ inspect, site }) => {
   expect(await expectOutcome(panel, 'ok')).toContain('leaving');
 });
 
-test('a call cut short by the removal of its frame is gone (D3)', async ({ inspect, site }) => {
+test('a call cut short by the removal of its frame is gone', async ({ inspect, site }) => {
   const inner = site.page(
     toolsHtml(`name: 'vanish', execute: () => new Promise(() => frameElement.remove())`),
   );

@@ -49,7 +49,7 @@ test('refuses invalid arguments, unless told to send them', async ({ site }) => 
   });
 });
 
-test('never rounds an integer in silence (F5)', async ({ site }) => {
+test('never rounds an integer in silence', async ({ site }) => {
   const { outcome, error } = await call(site, [
     'double',
     '{"n": 9007199254740993}',
@@ -64,7 +64,7 @@ test('never rounds an integer in silence (F5)', async ({ site }) => {
   );
 });
 
-test('shows the real error (C1)', async ({ site }) => {
+test('shows the real error', async ({ site }) => {
   const { status, stdout } = await runCli(['call', site.page(PAGE), 'seat']);
   expect(status).toBe(1);
   expect(stdout).toMatch(
@@ -79,7 +79,7 @@ test('times out', async ({ site }) => {
   });
 });
 
-test('says that a form waits, until Ctrl+C (C3)', async ({ site }) => {
+test('says that a form waits, until Ctrl+C', async ({ site }) => {
   const { child, output, done } = startCli(['call', site.page(PAGE), 'book']);
   await expect.poll(() => output.stderr).toContain('filled, and waits to be submitted');
   child.kill('SIGINT');

@@ -7,7 +7,7 @@ const form = (attributes) =>
 const linked = (text) => `<script type="application/ld+json">{"from": "${text}"}</script>`;
 const respond = (answer) => `onsubmit="event.preventDefault(); event.respondWith(${answer})"`;
 
-test('a form waits for its user, and ends with its result (C3)', async ({ inspect }) => {
+test('a form waits for its user, and ends with its result', async ({ inspect }) => {
   const { page, panel } = await inspect(form(respond('Promise.resolve({ table: who.value })')));
   await runTool(panel, 'book', { '/who': 'window seat' });
   await resultOf(panel)

@@ -93,7 +93,7 @@ test('follows navigation, and back and forward through the cache', async ({ insp
   await expectTools(panel, ['second']);
 });
 
-test('runs an equal tool in the tab that is shown (D3)', async ({ inspect, site, browser }) => {
+test('runs an equal tool in the tab that is shown', async ({ inspect, site, browser }) => {
   const { page, panel } = await inspect(site.route('/one', WHERE));
   await runTool(panel, 'where');
   expect(await expectOutcome(panel, 'ok')).toContain('/one');
@@ -107,7 +107,7 @@ test('runs an equal tool in the tab that is shown (D3)', async ({ inspect, site,
   await expect.poll(() => expectOutcome(panel, 'ok')).toContain('/one');
 });
 
-test('keeps frames apart, through a reload and a removal (D3)', async ({ inspect, site }) => {
+test('keeps frames apart, through a reload and a removal', async ({ inspect, site }) => {
   const inner = site.route('/inner', WHERE);
   const { page, panel } = await inspect(
     site.route('/outer', `${WHERE}<iframe src="${inner}"></iframe>`),
@@ -147,7 +147,7 @@ test('lists a frame that loads late, and one without an address', async ({ inspe
   await expectOutcome(panel, 'ok');
 });
 
-test('says that the earlier handler still runs after a hot reload (D4)', async ({ inspect }) => {
+test('says that the earlier handler still runs after a hot reload', async ({ inspect }) => {
   const tool = (answer) => `name: 'save', execute: () => '${answer}'`;
   const { panel } = await inspect(toolsHtml(tool('old'), tool('new'), `name: 'has space'`));
   await panel.getByText(/Duplicate tool name.*earlier handler still runs.*abort/).waitFor();
@@ -157,7 +157,7 @@ test('says that the earlier handler still runs after a hot reload (D4)', async (
   await expectGoodLooks(panel);
 });
 
-test("takes StrictMode's register, abort, register as no fault (D4)", async ({ inspect }) => {
+test("takes StrictMode's register, abort, register as no fault", async ({ inspect }) => {
   const { page, panel } = await inspect(`<script>
     let controller;
     function mount() {

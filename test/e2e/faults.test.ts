@@ -150,7 +150,7 @@ test('a probe of another release asks for a reload', async ({ inspect }) => {
   await expectTools(panel, ['old']);
 });
 
-test('the extension reloaded under an open page (D1)', async ({ inspect, browser }) => {
+test('the extension reloaded under an open page', async ({ inspect, browser }) => {
   const { page, panel } = await startHeldCall(inspect);
   await page.evaluate('release()');
   await expectOutcome(panel, 'ok');

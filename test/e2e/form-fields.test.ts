@@ -8,7 +8,7 @@ const text = { type: 'string' };
 const focused = (panel) =>
   panel.evaluate(() => document.activeElement.name || document.activeElement.ariaLabel);
 
-test('F1: null, empty and absent are three different things', async ({ inspect }) => {
+test('null, empty and absent are three different things', async ({ inspect }) => {
   const properties = {
     a: { anyOf: [text, { type: 'null' }], default: null },
     b: { type: ['string', 'null'] },
@@ -27,9 +27,7 @@ test('F1: null, empty and absent are three different things', async ({ inspect }
   expect(await sent()).toEqual({ a: '' });
 });
 
-test('F2: optional means absent, and every empty value can be sent on purpose', async ({
-  inspect,
-}) => {
+test('optional means absent, and every empty value can be sent on purpose', async ({ inspect }) => {
   const page = {
     type: 'object',
     properties: { size: { type: 'integer' }, sort: text },
@@ -63,7 +61,7 @@ test('F2: optional means absent, and every empty value can be sent on purpose', 
   expect(await sent()).toEqual({ id: 'a1', tags: [], page: { size: 0 }, on: false });
 });
 
-test('F3 and F5: numbers are typed key by key, and never rounded', async ({ inspect }) => {
+test('numbers are typed key by key, and never rounded', async ({ inspect }) => {
   const { panel, sent, refused } = await openForm(inspect, {
     properties: { x: { type: 'number' }, n: { type: 'integer' }, s: text },
   });
@@ -92,7 +90,7 @@ test('F3 and F5: numbers are typed key by key, and never rounded', async ({ insp
   expect(await refused()).toContain('/n');
 });
 
-test('F4: a reference works as if inline, unfolds on demand, or is named', async ({
+test('a reference works as if inline, unfolds on demand, or is named', async ({
   inspect,
   site,
 }) => {

@@ -46,9 +46,7 @@ test('a write is denied without a terminal, and --yes names undeclared tools', a
   expect(stdout).toBe('Red [31mtext\n');
 });
 
-test('M3, M4: a failure exits with 1, and the calls that ran are still listed', async ({
-  site,
-}) => {
+test('a failure exits with 1, and the calls that ran are still listed', async ({ site }) => {
   const replies = [call('add'), { fail: 'quota', retrySeconds: 0.1 }, { finishReason: 'STOP' }];
   const fake = await fakeModel('gemini', script(...replies));
   const url = site.page(toolsHtml(`name: 'add'`));

@@ -139,7 +139,7 @@ test('a model that repeats itself is paused, and can go on', async ({ prompted }
   await expectSaid(panel, 'Gave up');
 });
 
-test('M4: a rate limit counts down, ends on Stop, and repeats no call', async ({ prompted }) => {
+test('a rate limit counts down, ends on Stop, and repeats no call', async ({ prompted }) => {
   const replies = [call('add'), { fail: 'quota', retrySeconds: 20 }, 'Added'];
   const { page, panel } = await prompted([ADD], ...replies);
   await action(panel, 'call.approve').click();

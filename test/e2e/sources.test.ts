@@ -78,7 +78,7 @@ withoutFlag('names the flag where WebMCP is off', async ({ inspect }) => {
 });
 
 withoutFlag.for(['string', 'object'])(
-  'an API of the generation that takes a(n) %s (D2)',
+  'an API of the generation that takes a(n) %s',
   async (type, { inspect }) => {
     const { page, panel } = await inspect(`<script>
     const echo = ${ECHO};

@@ -8,7 +8,7 @@ const read = (text, encoding = 'utf8') =>
   parseJsonFile(Buffer.from(text, encoding), 'tools.json').value;
 
 test.for(['9007199254740993', '-12345678901234567891', '1e999', '1e-999'])(
-  '%s is inexact, at its field (F5)',
+  '%s is inexact, at its field',
   (literal) => {
     expect(parseJson(`{"a/b": [${literal}]}`).inexact).toEqual([
       { pointer: '/a~1b/0', message: expect.stringContaining(literal) },

@@ -66,7 +66,7 @@ describe.each(['gemini', 'openai'])('%s', (provider) => {
     await expect.poll(() => fake.hangUps).toBe(1);
   });
 
-  test('M4: only the model request is repeated after a rate limit, as late as asked', async () => {
+  test('only the model request is repeated after a rate limit, as late as asked', async () => {
     const replies = [call('pay'), { fail: 'quota', retrySeconds: 0.05 }, 'Paid'];
     const { host, run } = await agentOn(provider, [{ name: 'pay' }], ...replies);
     const retries = [];
@@ -76,7 +76,7 @@ describe.each(['gemini', 'openai'])('%s', (provider) => {
     expect(host.calls).toHaveLength(1);
   });
 
-  test('M4: Stop ends the wait, and the conversation is kept', async () => {
+  test('Stop ends the wait, and the conversation is kept', async () => {
     const stop = new AbortController();
     const replies = [call('pay'), { fail: 'quota', retrySeconds: 100 }, 'Paid'];
     const { fake, run, goOn } = await agentOn(provider, [{ name: 'pay' }], ...replies);
@@ -89,7 +89,7 @@ describe.each(['gemini', 'openai'])('%s', (provider) => {
   test.each([
     [0, 4],
     [3600, 1],
-  ])('M4: a rate limit that asks for %d s gets %d requests', async (retrySeconds, requests) => {
+  ])('a rate limit that asks for %d s gets %d requests', async (retrySeconds, requests) => {
     const { fake, run } = await agentOn(provider, [], { fail: 'quota', retrySeconds });
     expect((await run()).end).toEqual(failed('busy', /Rate limit.*Try again later/));
     expect(fake.requests).toHaveLength(requests);
@@ -121,7 +121,7 @@ test.each([
   ['openai', { text: ' ' }, /empty reply/],
   ['openai', { finishReason: 'content_filter' }, /withheld/],
   ['openai', { ...call('pay'), finishReason: 'length' }, /token limit/],
-])('M3: %s, %j gives its reason and stays out of the history', async (provider, reply, reason) => {
+])('%s, %j gives its reason and stays out of the history', async (provider, reply, reason) => {
   const { host, run, goOn } = await agentOn(provider, [{ name: 'pay' }], reply, 'Back');
   const result = await run();
   expect(result.end).toEqual(failed('unusable', reason));
@@ -133,7 +133,7 @@ test.each([
   ['gemini', "Unknown name at 'tools[0].function_declarations[1].parameters_json_schema'"],
   ['openai', "Invalid 'tools[1].function.description': string too long."],
   ['openai', "Invalid schema for function 'cart_add': 'x' is not valid."],
-])("M2: %s, %s names the page's tool", async (provider, message) => {
+])("%s, %s names the page's tool", async (provider, message) => {
   const tools = [{ name: 'a' }, { name: 'cart.add' }];
   const { run } = await agentOn(provider, tools, { status: 400, json: { error: { message } } });
   expect((await run()).end).toEqual(failed('refused', /^The tool cart\.add was refused/));

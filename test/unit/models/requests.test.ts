@@ -24,7 +24,7 @@ describe.each(['gemini', 'openai'])('%s', (provider) => {
     expect(JSON.stringify([steps, fake.hits[0].url])).not.toContain(fake.apiKey);
   });
 
-  test('M1: parallel calls are all answered in order, the denied one too', async () => {
+  test('parallel calls are all answered in order, the denied one too', async () => {
     const calls = [1, 2, 3].map((n) => ({ name: 'echo', args: { n }, id: `id-${n}` }));
     const { fake, run } = await agentOn(provider, [echo], { text: 'On it.', calls }, 'Done');
     const result = await run({ policy: async ({ call }) => call.args.n !== 2 || 'No.' });
@@ -37,7 +37,7 @@ describe.each(['gemini', 'openai'])('%s', (provider) => {
     );
   });
 
-  test('M2: a schema keeps its meaning, and checks the arguments', async () => {
+  test('a schema keeps its meaning, and checks the arguments', async () => {
     const inputSchema = {
       $schema: 'http://json-schema.org/draft-07/schema#',
       type: 'object',
@@ -97,7 +97,7 @@ describe.each(['gemini', 'openai'])('%s', (provider) => {
     expect(JSON.stringify(fake.requests[1].results[0].response.output)).toContain('#/a');
   });
 
-  test('F5: a literal that parsing changes is refused, and other large numbers are not', async () => {
+  test('a literal that parsing changes is refused, and other large numbers are not', async () => {
     const calls = ['9007199254740993', '9007199254740992', '10000000000000000'].map((literal) => ({
       name: 'echo',
       args: `{"order":{"id":${literal}}}`,
