@@ -7,6 +7,7 @@ import { argumentsSchema, type Tool } from '../tools/tool.ts';
 import { duration } from '../wording.ts';
 import { classify, notSent, unanswered } from './classify.ts';
 import { hasDryRun } from './conventions.ts';
+import { startObservers, type Observer } from './observers.ts';
 import type { CallEnd, Caller, CallRecord, CallStart } from './record.ts';
 import { schemaHash } from './schema-hash.ts';
 
@@ -29,8 +30,14 @@ export interface CallRequest {
   limitWaiting?: boolean;
   gate?: Gate;
   signal?: AbortSignal;
-  /** Resolve only once what the call set off (a navigation, new tools) has settled. */
-  settle?: boolean;
+  /**
+   * Resolves only once the record is complete. `true` also waits for the page to settle. `'own'`
+   * waits only for the call's own requests and timers, which is far quicker, but may miss what a
+   * framework does at its next render.
+   */
+  settle?: boolean | 'own';
+  /** Gets the record when the call ends, and again each time that an observer adds to it. */
+  onUpdate?: (record: CallRecord) => void;
   /** `waiting`: a form is filled, and waits for its user. */
   onPhase?: (phase: CallPhase, call: CallStart) => void;
 }
@@ -41,6 +48,7 @@ export interface PipelineOptions {
   timeoutMs?: () => number;
   /** The effect that holds for a tool, where the user can override it. */
   effectOf?: (tool: Tool) => Effect;
+  observers?: readonly Observer[];
   /** A call was asked for. It has not been checked, approved or sent yet. */
   onStart?: (call: CallStart, tool: Tool) => void;
   /** A call is about to pass its gate, where it may wait for approval. */
@@ -49,6 +57,8 @@ export interface PipelineOptions {
   onSend?: (call: CallStart, tool: Tool) => Promise<void> | void;
   /** A call has ended, whether it was sent or not. */
   onRecord?: (record: CallRecord, tool: Tool) => void;
+  /** An observer has added to a record that `onRecord` got earlier. */
+  onUpdate?: (record: CallRecord, tool: Tool) => void;
 }
 
 const STOPPED_UNSENT = notSent('cancelled', 'The call was stopped before it was sent.');
@@ -62,6 +72,7 @@ export class Pipeline {
   readonly host: ToolHost;
   readonly effectOf: (tool: Tool) => Effect;
   readonly #options: PipelineOptions;
+  readonly #completions = new WeakMap<CallRecord, Promise<CallRecord>>();
 
   constructor(options: PipelineOptions) {
     this.host = options.host;
@@ -77,20 +88,41 @@ export class Pipeline {
       (await unlessStopped(signal, () => this.#admit(request, start, signal))) ??
       (await unlessStopped(signal, async () => void (await this.#options.onSend?.(start, tool)))) ??
       (signal.aborted ? STOPPED_UNSENT : undefined);
-    if (refusal) return this.#finish({ ...start, ...refusal, durationMs: 0 }, tool);
+    if (refusal) return this.#finish({ ...start, ...refusal, durationMs: 0 }, request);
+
+    const { host, validate, observers = [] } = this.#options;
+    const quick = request.settle === 'own';
+    let settling: Promise<unknown> | undefined;
+    const settled = async (): Promise<void> => {
+      if (!quick && !signal.aborted) await (settling ??= host.settled(signal));
+    };
+    const context = { call: start, tool, host, validate, signal, quick, settled };
+    const complete = startObservers(observers, context);
 
     const sentAt = performance.now();
     const end = await this.#execute(request, start, signal);
-    const record = this.#finish({ ...start, ...end, durationMs: since(sentAt) }, tool);
-    if (request.settle && !signal.aborted) await this.host.settled(signal);
-    return record;
+    const record = this.#finish({ ...start, ...end, durationMs: since(sentAt) }, request);
+    const completion = complete(record, (updated) => {
+      this.#options.onUpdate?.(updated, tool);
+      request.onUpdate?.(updated);
+    });
+    this.#completions.set(record, completion);
+    if (!request.settle) return record;
+    await completion;
+    await settled();
+    return completion;
+  }
+
+  /** A record that `call` gave, once the observers have added all that they have. */
+  async completed(record: CallRecord): Promise<CallRecord> {
+    return this.#completions.get(record) ?? record;
   }
 
   /** Logs a call that another agent made. */
   observe({ tool, args, execution, durationMs }: ObservedCall): void {
     const start = this.#start(tool, args, 'other');
     const startedAt = Math.round(start.startedAt - durationMs);
-    this.#finish({ ...start, ...classify(execution), startedAt, durationMs }, tool);
+    this.#finish({ ...start, ...classify(execution), startedAt, durationMs }, { tool });
   }
 
   #start(tool: Tool, args: Json, caller: Caller): CallStart {
@@ -188,8 +220,12 @@ export class Pipeline {
     });
   }
 
-  #finish(record: CallRecord, tool: Tool): CallRecord {
+  #finish(
+    record: CallRecord,
+    { tool, onUpdate }: Pick<CallRequest, 'tool' | 'onUpdate'>,
+  ): CallRecord {
     this.#options.onRecord?.(record, tool);
+    onUpdate?.(record);
     return record;
   }
 }
