@@ -19,11 +19,15 @@ export function toolOf(descriptor): Tool {
   };
 }
 
-/** A one-frame page in memory. Its tools are descriptors with an `execute`. */
+/**
+ * A one-frame page in memory. Its tools are descriptors with an `execute`, which can call
+ * `did(trace)` of its second argument to say what its trace shows.
+ */
 export function fakeHost(initial = []) {
   const listeners = new Set<() => void>();
   const handlers = new Map();
   const calls = [];
+  const traces = new Map();
   let frames: Frame[] = [];
 
   function show(definitions, frame = {}) {
@@ -52,11 +56,17 @@ export function fakeHost(initial = []) {
     },
     onObservedCall: () => () => {},
     settled: async () => true,
+    watch: (id) => ({
+      trace: () => traces.get(id) ?? {},
+      ownWorkEnded: async () => {},
+      close: () => traces.delete(id),
+    }),
     async call(tool, args, options) {
       if (!handlers.has(tool.id)) return { kind: 'gone', unsent: true };
       calls.push({ tool: tool.name, args });
       try {
-        const value = await handlers.get(tool.id)?.(args, options);
+        const did = (trace) => traces.set(options.id, { ...traces.get(options.id), ...trace });
+        const value = await handlers.get(tool.id)?.(args, { ...options, did });
         const text = typeof value === 'string' ? value : (JSON.stringify(value) ?? 'undefined');
         return { kind: 'returned', text };
       } catch ({ name, message, stack }) {

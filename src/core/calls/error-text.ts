@@ -1,4 +1,5 @@
-import type { Dialog, ThrownError } from '../tools/host.ts';
+import type { ThrownError } from '../tools/host.ts';
+import type { Dialog } from '../trace/trace.ts';
 
 export function headingOf({ name, message }: ThrownError): string {
   return [name, message].filter(Boolean).join(': ');

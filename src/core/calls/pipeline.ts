@@ -204,6 +204,7 @@ export class Pipeline {
         onWaiting(false);
         void this.host
           .call(request.tool, request.args, {
+            id: start.id,
             signal: inPage.signal,
             onWaiting,
           })

@@ -9,7 +9,8 @@ const INDENT_DEPTH = 64;
 export interface PublicRecord
   extends
     Pick<CallStart, 'tool' | 'origin' | 'frame' | 'args' | 'dryRun'>,
-    Pick<CallEnd, 'outcome' | 'sent' | 'unsubmitted' | 'error' | 'agentError' | 'note' | 'trace'> {
+    Pick<CallEnd, 'outcome' | 'sent' | 'unsubmitted' | 'error' | 'agentError' | 'note'>,
+    Pick<CallEnd, 'trace' | 'findings'> {
   durationMs: number;
   result?: unknown;
 }
@@ -26,7 +27,7 @@ class Verbatim {
 /** A call in the CLI's public JSON. Print it with `formatJson`, which keeps a result's digits. */
 export function toPublicRecord(record: CallRecord): PublicRecord {
   const { tool, origin, frame, args, dryRun, outcome, sent, unsubmitted } = record;
-  const { error, agentError, note, trace, durationMs } = record;
+  const { error, agentError, note, trace, findings, durationMs } = record;
   const result = record.result === undefined ? undefined : parseResult(record.result);
   const call = { tool, origin, frame, args, dryRun };
   return {
@@ -39,6 +40,7 @@ export function toPublicRecord(record: CallRecord): PublicRecord {
     agentError,
     note,
     trace,
+    findings,
     durationMs,
   };
 }

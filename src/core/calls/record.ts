@@ -1,7 +1,8 @@
 import type { Json, Problem } from '../json/value.ts';
 import type { Effect } from '../tools/effect.ts';
-import type { Dialog, ThrownError } from '../tools/host.ts';
+import type { ThrownError } from '../tools/host.ts';
 import type { FramePlace, ToolSource } from '../tools/tool.ts';
+import type { CallFinding, Trace } from '../trace/trace.ts';
 
 export const OUTCOMES = [
   'ok',
@@ -16,7 +17,7 @@ export const OUTCOMES = [
 export type Outcome = (typeof OUTCOMES)[number];
 
 /** `other` is any agent that is not Toolscope. */
-export const CALLERS = ['user', 'replay', 'agent', 'eval', 'mcp', 'other'] as const;
+export const CALLERS = ['user', 'replay', 'agent', 'eval', 'mcp', 'check', 'map', 'other'] as const;
 export type Caller = (typeof CALLERS)[number];
 
 /** What is known of a call once it starts. */
@@ -42,11 +43,6 @@ export interface CallStart {
   dryRun?: boolean;
 }
 
-/** What a call did besides returning. */
-export interface Trace {
-  dialogs?: Dialog[];
-}
-
 export interface CallEnd {
   outcome: Outcome;
   /** False if it is certain that the call never reached its tool. */
@@ -65,6 +61,8 @@ export interface CallEnd {
   agentError?: string;
   note?: string;
   trace?: Trace;
+  /** How the call broke what its tool declares. An agent is not told of these. */
+  findings?: CallFinding[];
 }
 
 /** The call was sent and no answer came, so nobody knows whether it took effect. */

@@ -1,4 +1,5 @@
 import type { Json } from '../json/value.ts';
+import type { Dialog, Trace } from '../trace/trace.ts';
 import type { Refusal, Tool } from './tool.ts';
 
 export type FrameStatus =
@@ -57,13 +58,6 @@ export interface ThrownError {
   fields?: { [name: string]: Json };
 }
 
-/** An `alert`, `confirm` or `prompt` that a call opened, and what the page got back. */
-export interface Dialog {
-  type: 'alert' | 'confirm' | 'prompt';
-  message: string;
-  answer?: boolean | string | null;
-}
-
 /** How a call ended in the page, before it is classified. */
 export type Execution = {
   /** The error that the browser gave its caller, where that hides what really happened. */
@@ -93,7 +87,18 @@ export interface ObservedCall {
   durationMs: number;
 }
 
+/** Follows what one call does. */
+export interface CallWatch {
+  /** What has been seen so far. */
+  trace(): Trace;
+  /** Waits, within a time limit, for the requests and timers that the call left running. */
+  ownWorkEnded(signal: AbortSignal): Promise<void>;
+  close(): void;
+}
+
 export interface HostCallOptions {
+  /** The call's id, as it was given to `watch`. */
+  id?: string;
   /** Aborts the call in the page. The promise may then stay open: the pipeline does not wait. */
   signal: AbortSignal;
   /** True once a form is filled and waits for its user, false again once it is submitted. */
@@ -107,6 +112,8 @@ export interface ToolHost {
   subscribe(listener: () => void): () => void;
   /** For the call pipeline alone. */
   call(tool: Tool, args: Json, options: HostCallOptions): Promise<Execution>;
+  /** Starts to trace the call with this id. A `quick` trace ends with the call's own work. */
+  watch?(id: string, options: { quick: boolean }): CallWatch;
   /** Waits until no more tools are on their way. False: it gave up, and `Frame.busy` says on what. */
   settled(signal?: AbortSignal): Promise<boolean>;
 }

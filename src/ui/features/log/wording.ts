@@ -8,6 +8,8 @@ export const CALLER_NAMES: Record<Caller, string> = {
   agent: 'model',
   eval: 'eval',
   mcp: 'MCP client',
+  check: 'Check',
+  map: 'Map',
   other: 'other agent',
 };
 

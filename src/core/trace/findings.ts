@@ -1,0 +1,60 @@
+import type { CallRecord } from '../calls/record.ts';
+import { tryParseJson } from '../json/try-parse.ts';
+import { describeProblem, isJsonObject, ownValue, type Json, type Problem } from '../json/value.ts';
+import { clip, count } from '../wording.ts';
+import type { CallFinding } from './trace.ts';
+import { judgeWrites } from './writes.ts';
+
+const MAX_PROBLEMS = 3;
+/** The kit's envelope may be inside MCP's content, which may be wrapped again. */
+const MAX_WRAPPERS = 3;
+
+/** Finds that a read or a dry run wrote. */
+export function writeFinding(
+  call: Pick<CallRecord, 'effect' | 'dryRun' | 'trace'>,
+): CallFinding | undefined {
+  const verdict = (call.dryRun || call.effect === 'read') && judgeWrites(call.trace);
+  if (!verdict) return undefined;
+  const isProven = verdict.certainty === 'proof';
+  const who = call.dryRun ? 'This dry run' : 'This tool is marked as a read, but it';
+  return {
+    rule: call.dryRun ? 'dry-run-writes' : 'read-writes',
+    severity: isProven ? 'error' : 'warning',
+    message: `${who} ${isProven ? 'wrote' : 'may have written'}: ${verdict.evidence.join(', ')}.`,
+  };
+}
+
+/** Finds that a result breaks its `outputSchema`. The schema may describe any of its wrappers. */
+export async function outputFinding(
+  result: string,
+  validate: (value: Json) => Promise<Problem[]>,
+): Promise<CallFinding | undefined> {
+  let closest: Problem[] = [];
+  for (const value of readingsOf(result)) {
+    const problems = await validate(value);
+    if (problems.length === 0) return undefined;
+    if (closest.length === 0) closest = problems;
+  }
+  const shown = closest.slice(0, MAX_PROBLEMS).map((each) => clip(describeProblem(each), 300));
+  const more = closest.length - shown.length;
+  if (more > 0) shown.push(`And ${count(more, 'more problem')}.`);
+  const message = `The result does not match the tool’s outputSchema. ${shown.join(' ')}`;
+  return { rule: 'output-mismatch', severity: 'error', message };
+}
+
+/** The values that a result's text can stand for, the innermost first. */
+function readingsOf(text: string, wrappers = 0): Json[] {
+  const value = tryParseJson(text);
+  if (value === undefined) return [text];
+  // A tool that returns the string "12" and one that returns the number give the same text.
+  return typeof value === 'object' && value !== null ? unwrap(value, wrappers) : [value, text];
+}
+
+function unwrap(value: Json, wrappers: number): Json[] {
+  if (!isJsonObject(value) || wrappers >= MAX_WRAPPERS) return [value];
+  const { structuredContent, content, status, data } = value;
+  if (status === 'ok' && data !== undefined) return [...unwrap(data, wrappers + 1), value];
+  if (structuredContent !== undefined) return [...unwrap(structuredContent, wrappers + 1), value];
+  const text = Array.isArray(content) ? ownValue(content[0], 'text') : undefined;
+  return typeof text === 'string' ? [...readingsOf(text, wrappers + 1), value] : [value];
+}

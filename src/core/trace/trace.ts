@@ -1,0 +1,73 @@
+export const REQUEST_KINDS = ['fetch', 'xhr', 'beacon', 'form', 'socket'] as const;
+export const GRAPHQL_TYPES = ['query', 'mutation', 'subscription'] as const;
+export const STORAGE_AREAS = ['local', 'session', 'cookie', 'indexedDB', 'cache'] as const;
+
+interface Attributed {
+  /** It happened during the call, but something else in the page may have caused it. */
+  unsure?: boolean;
+}
+
+export interface TracedRequest extends Attributed {
+  kind: (typeof REQUEST_KINDS)[number];
+  /** An HTTP method, or `SEND` for a socket message. */
+  method: string;
+  url: string;
+  /** Absent where the page is never told, as for a beacon, or where no answer has come. */
+  status?: number;
+  /** Why no answer came. */
+  failure?: 'failed' | 'aborted';
+  /** It had not been answered when the trace was taken. */
+  pending?: boolean;
+  /** The type of the GraphQL operation that it carries. */
+  graphql?: (typeof GRAPHQL_TYPES)[number];
+  /** It tells the server that it is a dry run. */
+  dryRun?: boolean;
+}
+
+export interface TracedError extends Attributed {
+  kind: 'console' | 'uncaught';
+  message: string;
+  stack?: string;
+}
+
+/** An `alert`, `confirm` or `prompt` that a call opened, and what the page got back. */
+export interface Dialog extends Attributed {
+  type: 'alert' | 'confirm' | 'prompt';
+  message: string;
+  answer?: boolean | string | null;
+}
+
+export interface StorageWrite extends Attributed {
+  area: (typeof STORAGE_AREAS)[number];
+  /** For IndexedDB, `database/store`. `*` stands for the whole area. */
+  key: string;
+  removed?: boolean;
+}
+
+/**
+ * What a call did besides returning. It holds no bodies, headers or stored values. Empty parts are
+ * absent, and so is whatever is known to be the work of the page itself or of another call.
+ */
+export interface Trace {
+  requests?: TracedRequest[];
+  errors?: TracedError[];
+  dialogs?: Dialog[];
+  storage?: StorageWrite[];
+  tools?: { added: string[]; removed: string[] };
+  navigatedTo?: string;
+  /** Why the trace may be incomplete or uncertain. */
+  notes?: string[];
+}
+
+export const CALL_RULES = ['read-writes', 'dry-run-writes', 'output-mismatch'] as const;
+
+/** A way in which one call broke what its tool declares. The rules are those of `check`. */
+export interface CallFinding {
+  rule: (typeof CALL_RULES)[number];
+  severity: 'error' | 'warning';
+  message: string;
+}
+
+export function hasFailed({ status = 0, failure }: TracedRequest): boolean {
+  return status >= 400 || failure === 'failed';
+}
