@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../../src/core/errors.ts';
 import { parseJsonFile } from '../../../src/core/json/file.ts';
-import { readConfig } from '../../../src/core/lint/config.ts';
+import { readConfig } from '../../../src/core/config/config.ts';
 import { lintTool } from '../../../src/core/lint/lint-tool.ts';
 import { readToolsFile } from '../../../src/core/tools/tools-file.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { InputError, messageOf } from '../../../core/errors.ts';
 import type { Json } from '../../../core/json/value.ts';
-import { CONFIG_FILE, readConfig } from '../../../core/lint/config.ts';
+import { CONFIG_FILE, readConfig } from '../../../core/config/config.ts';
 import type { Grading } from '../../../core/lint/rule.ts';
 import { readToolsFile } from '../../../core/tools/tools-file.ts';
 import { RefusedTool } from '../../../node/failure.ts';

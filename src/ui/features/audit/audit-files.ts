@@ -3,7 +3,7 @@ import { parseJsonFile } from '../../../core/json/file.ts';
 import type { Json } from '../../../core/json/value.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { readingGaps } from '../../../core/lint/audit.ts';
-import { readConfig } from '../../../core/lint/config.ts';
+import { readConfig } from '../../../core/config/config.ts';
 import { listTools, type Frame } from '../../../core/tools/host.ts';
 import { toManifest } from '../../../core/tools/manifest.ts';
 import { readToolsFile } from '../../../core/tools/tools-file.ts';
