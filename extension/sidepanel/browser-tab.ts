@@ -6,6 +6,7 @@ import { until } from '../../src/core/tools/until.ts';
 import type { Tab } from '../../src/ui/services.ts';
 import { documentsOf } from '../documents.ts';
 import { DocumentPort } from './document-port.ts';
+import { markupReader } from './markup.ts';
 
 /** No event tells that a frame without a relay was removed. */
 const UNTRUSTED_FRAME_CHECK_MS = 1000;
@@ -18,7 +19,7 @@ interface NavigationEvent {
 /** Forwards a tab's frame and navigation events to its host, and keeps a port to each trusted frame. */
 export class BrowserTab implements Tab {
   readonly id: number;
-  readonly host: ProbedPage = new ProbedPage();
+  readonly host: ProbedPage & Tab['host'];
 
   readonly #trusted: StoreApi<readonly string[]>;
   readonly #ports = new Map<string, DocumentPort>();
@@ -33,6 +34,7 @@ export class BrowserTab implements Tab {
 
   constructor(id: number, trusted: StoreApi<readonly string[]>) {
     this.id = id;
+    this.host = Object.assign(new ProbedPage(), { markup: markupReader(id) });
     this.#trusted = trusted;
     void this.refresh();
   }

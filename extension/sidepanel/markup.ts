@@ -1,6 +1,5 @@
-import { mergeActions, withinReadLimit } from '../../src/core/lint/markup.ts';
 import type { Frame } from '../../src/core/tools/host.ts';
-import type { MarkupAccess } from '../../src/ui/features/audit/markup-access.ts';
+import type { LiveMarkupReader } from '../../src/ui/services.ts';
 import readerScript from '../content/markup.ts?iife';
 
 type Reader = NonNullable<typeof toolscopeMarkup>;
@@ -31,13 +30,11 @@ async function ask<Method extends keyof Reader>(
   return answer.value as Awaited<ReturnType<Reader[Method]>>;
 }
 
-export const markup: MarkupAccess = {
-  async actions(tabId, frames) {
-    const ready = frames.filter(({ status }) => status === 'ready');
-    const lists = Promise.all(ready.map((frame) => ask(tabId, frame, 'actions')));
-    return mergeActions(await withinReadLimit(lists));
-  },
-  collect: (tabId, frame) => ask(tabId, frame, 'collect'),
-  changed: (tabId, frame) => ask(tabId, frame, 'changed'),
-  highlight: (tabId, frame, key) => ask(tabId, frame, 'highlight', key),
-};
+export function markupReader(tabId: number): LiveMarkupReader {
+  return {
+    actions: (frame) => ask(tabId, frame, 'actions'),
+    collect: (frame) => ask(tabId, frame, 'collect'),
+    changed: (frame) => ask(tabId, frame, 'changed'),
+    highlight: (frame, key) => ask(tabId, frame, 'highlight', key),
+  };
+}

@@ -2,12 +2,13 @@ import { LIMITS } from '../core/limits.ts';
 import { applyToolRules } from '../core/lint/apply-tool-rules.ts';
 import type { Linter } from '../core/lint/audit.ts';
 import { lintPage } from '../core/lint/lint-page.ts';
-import { lintTools, type LimitedRun } from '../core/lint/lint-tools.ts';
+import { lintTools, type LintBatch } from '../core/lint/lint-tools.ts';
 import type { Validate } from '../core/lint/subject.ts';
+import type { TimeLimited } from '../core/time-limit.ts';
 import { withDeadline } from './deadline.ts';
 
 /** Loading the validator is slow and few schemas need it, so the checks that do are run last. */
-const limitedRun: LimitedRun = async (tools, grading) => {
+const lintBatch: TimeLimited<LintBatch> = async (tools, grading) => {
   const waiting: ((validate: Validate) => void)[] = [];
   const results = withDeadline(LIMITS.validationMs, () =>
     tools.map((tool) => applyToolRules(tool, grading, (check) => waiting.push(check))),
@@ -21,6 +22,6 @@ const limitedRun: LimitedRun = async (tools, grading) => {
 
 /** Lints on this thread. A `vm` timeout ends a pattern that never finishes. */
 export const vmLinter: Linter = {
-  tools: (tools, grading) => lintTools(tools, grading, limitedRun),
+  tools: (tools, grading) => lintTools(tools, grading, lintBatch),
   page: async (page, grading) => lintPage(page, grading),
 };

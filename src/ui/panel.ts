@@ -1,4 +1,5 @@
 import { createStore, type StoreApi } from 'zustand';
+import type { PipelineOptions } from '../core/calls/pipeline.ts';
 import { messageOf } from '../core/errors.ts';
 import { effectLabel, effectOf, type Effect, type EffectLabel } from '../core/tools/effect.ts';
 import type { ToolChoice } from '../core/tools/same-tool.ts';
@@ -14,6 +15,9 @@ export interface Place {
   view: ViewName;
 }
 
+/** The pipeline options through which features, such as the log, watch calls. */
+export type CallHooks = Omit<PipelineOptions, 'host' | 'validate' | 'timeoutMs' | 'effectOf'>;
+
 /** What the features of one side panel share. Their own state stays with them: see `perPanel`. */
 export class Panel {
   readonly services: Services;
@@ -26,18 +30,16 @@ export class Panel {
   /** The views in which a call waits for the user's approval. */
   readonly asking: StoreApi<Partial<Record<ViewName, boolean>>> = createStore(() => ({}));
   readonly settings: Stored<Settings>;
-  readonly #watched = new WeakSet<Tab>();
+  readonly callHooks: (panel: Panel, tab: Tab) => CallHooks;
   readonly #shown = new WeakSet<Tab>();
 
-  constructor(services: Services) {
+  constructor(services: Services, callHooks: Panel['callHooks'] = () => ({})) {
     this.services = services;
+    this.callHooks = callHooks;
     this.settings = this.stored(SETTINGS);
-    this.#logOtherAgents(services.tabs.active.getState());
     services.tabs.active.subscribe((tab, previous) => {
-      this.#logOtherAgents(tab);
       if (tab && previous) this.#passOnChoice(previous, tab);
     });
-    services.tabs.watchTrusted?.((tab) => this.#logOtherAgents(tab));
   }
 
   stored<T extends object>(format: StoredFormat<T>): Stored<T> {
@@ -66,14 +68,6 @@ export class Panel {
   #passOnChoice(from: Tab, to: Tab): void {
     this.#shown.add(from);
     if (!this.#shown.has(to)) this.chosenTool(to).setState(this.chosenTool(from).getState(), true);
-  }
-
-  #logOtherAgents(tab: Tab | undefined): void {
-    if (!tab || this.#watched.has(tab)) return;
-    this.#watched.add(tab);
-    tab.host.onObservedCall(async (call) =>
-      (await import('./pipeline.ts')).pipelineFor(this, tab).observe(call),
-    );
   }
 }
 

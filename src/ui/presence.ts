@@ -1,3 +1,24 @@
+/*
+ * Tells other windows that something, such as a panel or a run, is still alive. It holds a Web Lock
+ * named after its id, which the browser releases if the panel closes or crashes.
+ */
+
+// Node 20, which runs the unit tests, has no locks.
+const locks = (): LockManager | undefined => globalThis.navigator?.locks;
+
+/** Marks `id` as alive until the work ends. */
+export async function aliveDuring(id: string, work: () => Promise<void>): Promise<void> {
+  await (locks()?.request(id, work) ?? work());
+}
+
+export async function isAlive(id: string): Promise<boolean> {
+  return locks()?.request(id, { mode: 'shared', ifAvailable: true }, (lock) => !lock) ?? false;
+}
+
+export async function whenEnded(id: string): Promise<void> {
+  await locks()?.request(id, { mode: 'shared' }, () => {});
+}
+
 /** Tells which side panels are open, in any window. */
 export interface Presence {
   /** This panel's own id. */
@@ -7,14 +28,8 @@ export interface Presence {
   closed(id: string): Promise<void>;
 }
 
-/** A panel holds a Web Lock of its own, which the browser releases when it closes or crashes. */
 export function createPresence(): Presence {
-  const { locks } = navigator;
   const id = crypto.randomUUID();
-  void locks.request(id, () => new Promise(() => {}));
-  return {
-    id,
-    isOpen: (other) => locks.request(other, { mode: 'shared', ifAvailable: true }, (lock) => !lock),
-    closed: (other) => locks.request(other, { mode: 'shared' }, () => {}),
-  };
+  void aliveDuring(id, () => new Promise(() => {}));
+  return { id, isOpen: isAlive, closed: whenEnded };
 }

@@ -1,5 +1,7 @@
 import type { StoreApi } from 'zustand';
-import type { MarkupAccess } from './features/audit/markup-access.ts';
+import type { Markup } from '../core/lint/markup.ts';
+import type { MarkupReader } from '../core/lint/read-markup.ts';
+import type { Frame } from '../core/tools/host.ts';
 import type { PageHost } from '../core/tools/page-host.ts';
 
 /** Survives a browser restart, is shared by all panels, and is out of reach of pages. */
@@ -9,10 +11,19 @@ export interface KeyValueStorage {
   watch(key: string, listener: (value: unknown) => void): () => void;
 }
 
+/** A reader for a page that the user is looking at. */
+export interface LiveMarkupReader extends MarkupReader {
+  collect(frame: Frame): Promise<Markup>;
+  /** Resolves once the frame's document differs from the last `collect`. */
+  changed(frame: Frame): Promise<void>;
+  /** Highlights a collected element in the page. False if it has been removed or is not visible. */
+  highlight(frame: Frame, key: number): Promise<boolean>;
+}
+
 /** One object for the life of a browser tab, so that a run can stay with it. */
 export interface Tab {
   id: number;
-  host: PageHost;
+  host: PageHost & { readonly markup: LiveMarkupReader };
   reload(): Promise<void>;
   activate(): Promise<void>;
   close(): Promise<void>;
@@ -43,5 +54,4 @@ export interface Services {
   tabs: Tabs;
   sites: Sites;
   storage: KeyValueStorage;
-  markup: MarkupAccess;
 }

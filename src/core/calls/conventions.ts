@@ -1,6 +1,6 @@
 import { isJsonObject, ownValue, type Json } from '../json/value.ts';
-import { parameterOf, possibleShape } from '../schema/parameters.ts';
-import { boundOf } from '../schema/shape.ts';
+import { parameterOf, mergePossible } from '../schema/parameters.ts';
+import { boundOf } from '../schema/merged.ts';
 import type { ToolDescriptor } from '../tools/tool.ts';
 
 /** A tool can be previewed if every call may give `dryRun`. A branch without it would really act. */
@@ -23,8 +23,8 @@ export function withFreshKey(tool: ToolDescriptor, args: Json): Json {
   if (!parameter || !isJsonObject(args)) return args;
   // Where only some branches take a key, adding one could make a valid call invalid.
   if (!parameter.inEveryBranch && !hasKey(tool, args)) return args;
-  const shape = possibleShape(tool, parameter.schemas);
-  const [min, max] = [boundOf(shape, 'minLength'), boundOf(shape, 'maxLength')];
+  const merged = mergePossible(tool, parameter.schemas);
+  const [min, max] = [boundOf(merged, 'minLength'), boundOf(merged, 'maxLength')];
   let key: string = crypto.randomUUID();
   key = key.padEnd(Math.min(min, 1024), key);
   if (max < key.length) key = key.replaceAll('-', '').slice(0, max);

@@ -1,6 +1,7 @@
 import { messageOf } from '../errors.ts';
 import { describeProblem, isJsonObject, ownValue, type Json, type Problem } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
+import type { SchemaJobs } from '../schema/jobs.ts';
 import { effectOf, type Effect } from '../tools/effect.ts';
 import type { ObservedCall, ToolHost } from '../tools/host.ts';
 import { argumentsSchema, type Tool } from '../tools/tool.ts';
@@ -10,9 +11,6 @@ import { hasDryRun } from './conventions.ts';
 import { startObservers, type Observer } from './observers.ts';
 import type { CallEnd, Caller, CallRecord, CallStart } from './record.ts';
 import { schemaHash } from './schema-hash.ts';
-
-/** Rejects, with the reason, when it cannot tell: a broken schema, or the time limit. */
-export type Validator = (schema: Json, value: Json) => Promise<Problem[]>;
 
 /** `true` lets the call run; a string denies it, and says why; an end ends it so, unsent. */
 export type Gate = (call: CallStart, signal: AbortSignal) => Promise<true | string | CallEnd>;
@@ -44,7 +42,8 @@ export interface CallRequest {
 
 export interface PipelineOptions {
   host: ToolHost;
-  validate: Validator;
+  /** Rejects if the schema is broken or the time limit is passed. */
+  validate: SchemaJobs['validate'];
   timeoutMs?: () => number;
   /** The effect that holds for a tool, where the user can override it. */
   effectOf?: (tool: Tool) => Effect;

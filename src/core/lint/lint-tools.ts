@@ -1,12 +1,13 @@
 import { LIMITS } from '../limits.ts';
+import type { TimeLimited } from '../time-limit.ts';
 import { duration } from '../wording.ts';
 import { levelOf, type Finding, type Grading, type Rule } from './rule.ts';
 import type { LintedDescriptor } from './subject.ts';
 import { maskSecrets } from './text/secrets.ts';
 import { TOOL_RULES } from './tool-rules.ts';
 
-/** Runs `lintTool` on each tool where that can be ended, and rejects at the time limit. */
-export type LimitedRun = (tools: LintedDescriptor[], grading: Grading) => Promise<Finding[][]>;
+/** Runs `lintTool` on each of the tools. */
+export type LintBatch = (tools: LintedDescriptor[], grading: Grading) => Finding[][];
 
 /** Batches are large, because setting a time limit costs more than linting a tool. */
 const BATCH_SIZE = 500;
@@ -22,10 +23,10 @@ const LIMIT = `the limit of ${duration(LIMITS.validationMs)}`;
 export async function lintTools(
   tools: readonly LintedDescriptor[],
   grading: Grading,
-  run: LimitedRun,
+  lintBatch: TimeLimited<LintBatch>,
 ): Promise<Finding[][]> {
   const attempt = (some: LintedDescriptor[], rules = {}): Promise<Finding[][] | undefined> =>
-    run(some, { ...grading, rules: { ...grading.rules, ...rules } }).catch(() => undefined);
+    lintBatch(some, { ...grading, rules: { ...grading.rules, ...rules } }).catch(() => undefined);
   let stalls = 0;
 
   async function lintAlone(tool: LintedDescriptor): Promise<Finding[]> {

@@ -4,7 +4,7 @@ import { count, duration } from '../wording.ts';
 /** The limit for one frame. Each element's accessible name is computed on the page's own thread. */
 export const MOST_ELEMENTS = 5000;
 
-const READ_LIMIT_MS = 10_000;
+export const READ_LIMIT_MS = 10_000;
 
 /** An element that agents are meant to use, or that only a mouse can. Plain data from the page. */
 export interface MarkupElement {
@@ -69,10 +69,13 @@ export function markupGaps(reading: MarkupReading | undefined, url: string): Gap
 }
 
 /** A page that is stuck in a loop would never answer. */
-export function withinReadLimit<T>(reading: Promise<T>): Promise<T> {
+export function withinReadLimit<T>(
+  reading: Promise<T>,
+  limitMs: number = READ_LIMIT_MS,
+): Promise<T> {
   return new Promise((resolve, reject) => {
-    const cause = `The page did not answer in ${duration(READ_LIMIT_MS)}. It may be stuck in a loop.`;
-    const timer = setTimeout(() => reject(new Error(cause)), READ_LIMIT_MS);
+    const cause = `The page did not answer in ${duration(limitMs)}. It may be stuck in a loop.`;
+    const timer = setTimeout(() => reject(new Error(cause)), limitMs);
     reading.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

@@ -11,12 +11,12 @@ import {
   narrowed,
   propertySchemas,
   requiredOf,
-  shapeOf,
+  mergeSchemas,
   typesOf,
   valuesOf,
   type PatternTest,
-  type Shape,
-} from './shape.ts';
+  type MergedSchema,
+} from './merged.ts';
 
 const STEPS = 5000;
 const DEPTH = 64;
@@ -38,11 +38,11 @@ export class Matcher {
     return STEPS - this.#steps;
   }
 
-  fits(shape: Shape, value: Json): boolean {
+  fits(merged: MergedSchema, value: Json): boolean {
     if (this.#steps <= 0 || this.#depth > DEPTH) return true;
-    this.#steps -= 1 + shape.parts.length;
+    this.#steps -= 1 + merged.parts.length;
     this.#depth++;
-    const whole = this.withConditions(shape, value);
+    const whole = this.withConditions(merged, value);
     const fits =
       !whole.impossible &&
       (typesOf(whole)?.some((type) => isOfType(value, type)) ?? true) &&
@@ -54,8 +54,8 @@ export class Matcher {
   }
 
   /** Adds what `if`, `then`, `else` and dependencies ask of this value. */
-  withConditions(shape: Shape, value: Json): Shape {
-    let whole = shape;
+  withConditions(merged: MergedSchema, value: Json): MergedSchema {
+    let whole = merged;
     for (let index = 0; index < whole.parts.length && this.#steps > 0; index++) {
       const added = this.#consequences(whole.root, whole.parts[index]!, value);
       if (added.length > 0) whole = narrowed(whole, added);
@@ -69,11 +69,14 @@ export class Matcher {
       .filter(([name]) => isJsonObject(value) && Object.hasOwn(value, name))
       .map(([, needs]): Json => (Array.isArray(needs) ? requiring(needs) : needs));
     if (part.if === undefined) return added;
-    return [...added, (this.fits(shapeOf(root, [part.if]), value) ? part.then : part.else) ?? true];
+    return [
+      ...added,
+      (this.fits(mergeSchemas(root, [part.if]), value) ? part.then : part.else) ?? true,
+    ];
   }
 
   #fitsLogic(root: JsonObject, { not, anyOf, oneOf }: JsonObject, value: Json): boolean {
-    const fits = (schema: Json): boolean => this.fits(shapeOf(root, [schema]), value);
+    const fits = (schema: Json): boolean => this.fits(mergeSchemas(root, [schema]), value);
     return (
       (not === undefined || !fits(not)) &&
       (anyOf === undefined || listOf(anyOf).some(fits)) &&
@@ -81,66 +84,66 @@ export class Matcher {
     );
   }
 
-  #fitsItsType(shape: Shape, value: Json): boolean {
+  #fitsItsType(merged: MergedSchema, value: Json): boolean {
     const within = (size: number, min: string, max: string): boolean =>
-      size >= boundOf(shape, min) && size <= boundOf(shape, max);
+      size >= boundOf(merged, min) && size <= boundOf(merged, max);
     const fits = (schemas: Json[], child: Json): boolean =>
-      schemas.length === 0 || this.fits(shapeOf(shape.root, schemas), child);
+      schemas.length === 0 || this.fits(mergeSchemas(merged.root, schemas), child);
 
     if (typeof value === 'number') {
       return (
         within(value, 'minimum', 'maximum') &&
-        value > boundOf(shape, 'exclusiveMinimum') &&
-        value < boundOf(shape, 'exclusiveMaximum') &&
-        stepsOf(shape).every((step) => Number.isInteger(rounded(value / step)))
+        value > boundOf(merged, 'exclusiveMinimum') &&
+        value < boundOf(merged, 'exclusiveMaximum') &&
+        stepsOf(merged).every((step) => Number.isInteger(rounded(value / step)))
       );
     }
     if (typeof value === 'string') {
       return (
         within(Array.from(value).length, 'minLength', 'maxLength') &&
-        patternsOf(shape).every((pattern) => this.#test(pattern, value))
+        patternsOf(merged).every((pattern) => this.#test(pattern, value))
       );
     }
     if (Array.isArray(value)) {
       return (
         within(value.length, 'minItems', 'maxItems') &&
-        (!wantsUnique(shape) || new Set(value.map(fingerprint)).size === value.length) &&
-        value.every((item, index) => fits(itemSchemas(shape, index), item)) &&
-        valuesOf(shape, 'contains').every((schema) => value.some((item) => fits([schema], item)))
+        (!wantsUnique(merged) || new Set(value.map(fingerprint)).size === value.length) &&
+        value.every((item, index) => fits(itemSchemas(merged, index), item)) &&
+        valuesOf(merged, 'contains').every((schema) => value.some((item) => fits([schema], item)))
       );
     }
     if (!isJsonObject(value)) return true;
     const names = Object.keys(value);
     return (
       within(names.length, 'minProperties', 'maxProperties') &&
-      requiredOf(shape).every((name) => Object.hasOwn(value, name)) &&
-      names.every((name) => fits(valuesOf(shape, 'propertyNames'), name)) &&
-      names.every((name) => fits(propertySchemas(shape, name, this.#test), value[name]!))
+      requiredOf(merged).every((name) => Object.hasOwn(value, name)) &&
+      names.every((name) => fits(valuesOf(merged, 'propertyNames'), name)) &&
+      names.every((name) => fits(propertySchemas(merged, name, this.#test), value[name]!))
     );
   }
 }
 
 const requirements = new WeakMap<Json[], JsonObject>();
 
-/** Always the same object for one list, since shapes are compared by their parts. */
+/** Always the same object for one list, since merged schemas are compared by their parts. */
 function requiring(names: Json[]): JsonObject {
   if (!requirements.has(names)) requirements.set(names, { required: names });
   return requirements.get(names)!;
 }
 
-export function patternsOf(shape: Shape): string[] {
-  const patterns = valuesOf(shape, 'pattern').filter((pattern) => typeof pattern === 'string');
-  return [...patterns, ...valuesOf(shape, 'format').filter(isPatternFormat)];
+export function patternsOf(merged: MergedSchema): string[] {
+  const patterns = valuesOf(merged, 'pattern').filter((pattern) => typeof pattern === 'string');
+  return [...patterns, ...valuesOf(merged, 'format').filter(isPatternFormat)];
 }
 
-export function stepsOf(shape: Shape): number[] {
-  return valuesOf(shape, 'multipleOf').filter(
+export function stepsOf(merged: MergedSchema): number[] {
+  return valuesOf(merged, 'multipleOf').filter(
     (step): step is number => typeof step === 'number' && step > 0,
   );
 }
 
-export function wantsUnique(shape: Shape): boolean {
-  return valuesOf(shape, 'uniqueItems').includes(true);
+export function wantsUnique(merged: MergedSchema): boolean {
+  return valuesOf(merged, 'uniqueItems').includes(true);
 }
 
 /** Drops the noise of binary fractions: 0.30000000000000004 is 0.3. */

@@ -1,4 +1,4 @@
-import { textOf, type Shape } from './shape.ts';
+import { textOf, type MergedSchema } from './merged.ts';
 
 const EXAMPLES = new Map([
   ['date', '2030-01-31'],
@@ -37,8 +37,8 @@ export function chromiumInputType(format: string): string | undefined {
   return CHROMIUM_INPUTS.find(({ start }) => format.startsWith(start))?.type;
 }
 
-export function formatExample(shape: Shape): string | undefined {
-  const format = textOf(shape, 'format') ?? '';
+export function formatExample(merged: MergedSchema): string | undefined {
+  const format = textOf(merged, 'format') ?? '';
   return (
     CHROMIUM_INPUTS.find(({ start }) => format.startsWith(start))?.example ?? EXAMPLES.get(format)
   );

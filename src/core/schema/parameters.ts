@@ -6,11 +6,11 @@ import {
   entriesOf,
   propertyNamesOf,
   requiredOf,
-  shapeOf,
+  mergeSchemas,
   unionsOf,
   valuesOf,
-  type Shape,
-} from './shape.ts';
+  type MergedSchema,
+} from './merged.ts';
 
 /** A top-level parameter of a tool, wherever `$ref` and composition put its declaration. */
 export interface Parameter {
@@ -19,7 +19,7 @@ export interface Parameter {
   required: boolean;
   /** Every call may give it. False if only some branches of the schema declare it. */
   inEveryBranch: boolean;
-  /** Each schema that declares it. Read them with `possibleShape`. */
+  /** Each schema that declares it. Read them with `mergePossible`. */
   schemas: Json[];
 }
 
@@ -39,8 +39,8 @@ export function parameterOf(tool: WithSchema, name: string): Parameter | undefin
   return parametersByName(argumentsSchema(tool)).get(name);
 }
 
-/** Every schema that may apply to a value. Unlike `shapeOf`, it includes all the branches. */
-export function possibleShape(tool: WithSchema, schemas: readonly Json[]): Shape {
+/** Every schema that may apply to a value. Unlike `mergeSchemas`, it includes all the branches. */
+export function mergePossible(tool: WithSchema, schemas: readonly Json[]): MergedSchema {
   const root = argumentsSchema(tool);
   return { root, parts: possibleSchemas(root, schemas), impossible: false };
 }
@@ -48,7 +48,7 @@ export function possibleShape(tool: WithSchema, schemas: readonly Json[]): Shape
 function parametersByName(root: JsonObject): Map<string, Parameter> {
   const known = parametersBySchema.get(root);
   if (known) return known;
-  const possible = possibleShape({ inputSchema: root }, [root]);
+  const possible = mergePossible({ inputSchema: root }, [root]);
   const declarations = groupBy(declaredIn(possible), ([name]) => name);
   const required = namesInEveryBranch(root, requiredOf);
   const accepted = namesInEveryBranch(root, acceptedNames);
@@ -67,26 +67,29 @@ function parametersByName(root: JsonObject): Map<string, Parameter> {
   return parameters;
 }
 
-function declaredIn(shape: Shape): [string, Json][] {
-  return valuesOf(shape, 'properties').flatMap(entriesOf);
+function declaredIn(merged: MergedSchema): [string, Json][] {
+  return valuesOf(merged, 'properties').flatMap(entriesOf);
 }
 
 /** A property whose schema is `false` is forbidden. */
-function acceptedNames(shape: Shape): string[] {
-  const forbidden = new Map(declaredIn(shape).filter(([, schema]) => schema === false));
-  return propertyNamesOf(shape).filter((name) => !forbidden.has(name));
+function acceptedNames(merged: MergedSchema): string[] {
+  const forbidden = new Map(declaredIn(merged).filter(([, schema]) => schema === false));
+  return propertyNamesOf(merged).filter((name) => !forbidden.has(name));
 }
 
 /** The names that `namesOf` finds in the schema itself, or in all the options of one of its unions. */
-function namesInEveryBranch(root: JsonObject, namesOf: (shape: Shape) => string[]): Set<string> {
+function namesInEveryBranch(
+  root: JsonObject,
+  namesOf: (merged: MergedSchema) => string[],
+): Set<string> {
   const known = new Map<Json, Set<string>>();
   const visit = (schema: Json, depth: number): Set<string> => {
     if (known.has(schema)) return known.get(schema)!;
-    const shape = shapeOf(root, [schema]);
-    const names = new Set(namesOf(shape));
+    const merged = mergeSchemas(root, [schema]);
+    const names = new Set(namesOf(merged));
     // Stored before the unions are read, because a recursive schema comes back to it.
     known.set(schema, names);
-    for (const options of depth < DEEPEST_UNION ? unionsOf(shape) : []) {
+    for (const options of depth < DEEPEST_UNION ? unionsOf(merged) : []) {
       const branches = options.map((option) => visit(option, depth + 1));
       for (const name of branches[0]!) {
         if (branches.every((branch) => branch.has(name))) names.add(name);

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from '../json/value.ts';
 import { Sampler } from './sampling/sampler.ts';
-import { shapeOf } from './shape.ts';
+import { mergeSchemas } from './merged.ts';
 import { validate } from './validate.ts';
 
 export interface SampleOptions {
@@ -14,9 +14,9 @@ export interface SampleOptions {
  * patterns, which may never finish: run it where it can be ended.
  */
 export function sampleOf(schema: Json, { requiredOnly = false }: SampleOptions = {}): Json {
-  const shape = shapeOf(isJsonObject(schema) ? schema : {}, [schema]);
+  const merged = mergeSchemas(isJsonObject(schema) ? schema : {}, [schema]);
   const find = (generous: boolean, lenient = false): { value: Json } | undefined =>
-    new Sampler({ lenient }).find(shape, { name: '', depth: 0, generous });
+    new Sampler({ lenient }).find(merged, { name: '', depth: 0, generous });
 
   const full = requiredOnly ? undefined : find(true);
   if (full && isValid(schema, full.value)) return full.value;

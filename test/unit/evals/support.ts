@@ -28,7 +28,7 @@ export function run(cases, newHost, options = {}) {
     runs: 1,
     policy: async () => true,
     isMocked: false,
-    runJob: async (name, ...args) => JOBS[name](...args),
+    jobs: JOBS,
     signal: new AbortController().signal,
     fresh: async (evalCase) => pipelineOn(newHost(evalCase)),
     ...options,

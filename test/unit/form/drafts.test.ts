@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { asJson, readDraft } from '../../../src/core/schema/form/draft.ts';
-import { entryOf } from '../../../src/core/schema/form/entry.ts';
-import { withoutPasswords } from '../../../src/core/schema/form/secrets.ts';
+import { asJson, readDraft } from '../../../src/core/form/draft.ts';
+import { entryOf } from '../../../src/core/form/entry.ts';
+import { withoutPasswords } from '../../../src/core/form/secrets.ts';
 import { Masker } from '../../../src/core/secrets/masker.ts';
 import { draftsOf, LARGEST_DRAFT, MOST_DRAFTS } from '../../../src/ui/features/form/drafts.ts';
 import { SETTINGS } from '../../../src/ui/settings.ts';

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { asForm, asJson, readDraft } from '../../../src/core/schema/form/draft.ts';
-import { afterPicking } from '../../../src/core/schema/form/edit.ts';
-import { entryOf } from '../../../src/core/schema/form/entry.ts';
-import { planField } from '../../../src/core/schema/form/plan.ts';
-import { read } from '../../../src/core/schema/form/read.ts';
-import { withoutPasswords } from '../../../src/core/schema/form/secrets.ts';
+import { asForm, asJson, readDraft } from '../../../src/core/form/draft.ts';
+import { afterPicking } from '../../../src/core/form/edit.ts';
+import { entryOf } from '../../../src/core/form/entry.ts';
+import { planField } from '../../../src/core/form/plan.ts';
+import { read } from '../../../src/core/form/read.ts';
+import { withoutPasswords } from '../../../src/core/form/secrets.ts';
 import { sampleOf } from '../../../src/core/schema/sample.ts';
 import { validate } from '../../../src/core/schema/validate.ts';
 import { blankDraft } from '../../../src/ui/features/form/use-draft.ts';

@@ -6,18 +6,18 @@ import {
   asJson,
   newDraft,
   readDraft,
-} from '../../../src/core/schema/form/draft.ts';
+} from '../../../src/core/form/draft.ts';
 import {
   afterPicking,
   followingPlan,
   withPlace,
   withProperty,
-} from '../../../src/core/schema/form/edit.ts';
-import { entryOf } from '../../../src/core/schema/form/entry.ts';
-import { hintOf } from '../../../src/core/schema/form/hint.ts';
-import { initialEntry } from '../../../src/core/schema/form/initial.ts';
-import { canShow, planField } from '../../../src/core/schema/form/plan.ts';
-import { read } from '../../../src/core/schema/form/read.ts';
+} from '../../../src/core/form/edit.ts';
+import { entryOf } from '../../../src/core/form/entry.ts';
+import { hintOf } from '../../../src/core/form/hint.ts';
+import { initialEntry } from '../../../src/core/form/initial.ts';
+import { canShow, planField } from '../../../src/core/form/plan.ts';
+import { read } from '../../../src/core/form/read.ts';
 import { controlsIn, formOf, namesIn, render } from './render.tsx';
 
 const text = { type: 'string' };

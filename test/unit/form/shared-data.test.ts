@@ -1,8 +1,8 @@
 import { beforeEach, expect, test } from 'vitest';
 import { toPointer } from '../../../src/core/json/pointer.ts';
-import { asForm, asJson, readDraft } from '../../../src/core/schema/form/draft.ts';
-import { entryOf } from '../../../src/core/schema/form/entry.ts';
-import { canShow, planField } from '../../../src/core/schema/form/plan.ts';
+import { asForm, asJson, readDraft } from '../../../src/core/form/draft.ts';
+import { entryOf } from '../../../src/core/form/entry.ts';
+import { canShow, planField } from '../../../src/core/form/plan.ts';
 import { sampleOf } from '../../../src/core/schema/sample.ts';
 import { argumentsSchema } from '../../../src/core/tools/tool.ts';
 import { blankDraft } from '../../../src/ui/features/form/use-draft.ts';

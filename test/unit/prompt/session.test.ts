@@ -14,10 +14,10 @@ import {
   applyPatch,
   patchBetween,
 } from '../../../src/ui/features/prompt/conversation/text-patch.ts';
-import { currentModel, modelSettings } from '../../../src/ui/features/prompt/model-settings.ts';
-import { promptSettings } from '../../../src/ui/features/prompt/prompt-settings.ts';
+import { currentModel, modelSettings } from '../../../src/ui/features/model/model-settings.ts';
+import { promptSettings } from '../../../src/ui/features/model/prompt-settings.ts';
 import { sessionOf } from '../../../src/ui/features/prompt/session.ts';
-import { maskerOf } from '../../../src/ui/masker.ts';
+import { maskerOf } from '../../../src/ui/features/secrets/masker.ts';
 import { Panel } from '../../../src/ui/panel.ts';
 import { fakeHost, pipelineOn } from '../../fakes/host.ts';
 import { call, script, startFakeModel } from '../../fakes/model/server.ts';

@@ -1,5 +1,5 @@
 import { messageOf } from '../../errors.ts';
-import { JSON_TYPES, type JsonType } from '../../schema/shape.ts';
+import { JSON_TYPES, type JsonType } from '../../schema/merged.ts';
 import { exactText, isExactObject, type Exact, type ExactObject } from './exact.ts';
 
 interface Operator {

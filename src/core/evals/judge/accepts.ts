@@ -1,7 +1,7 @@
 import { callsOf, type Expectation, type ExpectedGroup } from '../file/case.ts';
 import { EVAL_LIMITS } from '../limits.ts';
 import type { MatchTable } from './match-table.ts';
-import { Pool } from './pool.ts';
+import { UnorderedCalls } from './unordered-calls.ts';
 
 /** Groups that match the same calls, so that it does not matter which of them goes first. */
 interface Kind {
@@ -12,15 +12,15 @@ interface Kind {
 
 /** The members of an unordered group. */
 interface Members {
-  plain: Pool;
+  plain: UnorderedCalls;
   kinds: Kind[];
 }
 
 /** Whether the made calls, all of them, are one of the sequences that the expectation allows. */
 export function accepts(expected: ExpectedGroup, table: MatchTable): boolean {
-  const pool = Pool.of(callsOf(expected), table);
+  const unordered = UnorderedCalls.of(callsOf(expected), table);
   // Most failures are a missing or a stray call, which no order can mend.
-  const addsUp = table.made.every((_, position) => pool.take(position)) && pool.isMet;
+  const addsUp = table.made.every((_, position) => unordered.take(position)) && unordered.isMet;
   return addsUp && new Search(table).ends(expected, 0).has(table.made.length);
 }
 
@@ -58,17 +58,17 @@ class Search {
     const ends = new Set<number>();
     const seen = new Set<string>();
 
-    const visit = (position: number, left: number[], pool: Pool): void => {
-      if (kinds.length > 0 && !this.#isNew(seen, position, left, pool)) return;
+    const visit = (position: number, left: number[], unordered: UnorderedCalls): void => {
+      if (kinds.length > 0 && !this.#isNew(seen, position, left, unordered)) return;
       const isOver = left.every((amount, kind) => amount === 0 || kinds[kind]!.mayBeEmpty);
-      if (isOver && pool.isMet) ends.add(position);
-      // Without groups the search never comes back here, so the pool need not be kept.
-      const grown = kinds.length > 0 ? pool.copy() : pool;
+      if (isOver && unordered.isMet) ends.add(position);
+      // Without groups the search never comes back here, so the unordered need not be kept.
+      const grown = kinds.length > 0 ? unordered.copy() : unordered;
       if (grown.take(position)) visit(position + 1, left, grown);
       for (const [kind, amount] of left.entries()) {
         if (amount === 0) continue;
         for (const end of this.ends(kinds[kind]!.group, position)) {
-          if (end > position) visit(end, left.with(kind, amount - 1), pool);
+          if (end > position) visit(end, left.with(kind, amount - 1), unordered);
         }
       }
     };
@@ -77,8 +77,8 @@ class Search {
     return ends;
   }
 
-  #isNew(seen: Set<string>, position: number, left: number[], pool: Pool): boolean {
-    const taken = pool.taken.map((each) => this.#table.likenessOf(each));
+  #isNew(seen: Set<string>, position: number, left: number[], unordered: UnorderedCalls): boolean {
+    const taken = unordered.taken.map((each) => this.#table.likenessOf(each));
     const state = `${position} ${left.join()} ${taken.sort((a, b) => a - b).join()}`;
     if (seen.has(state)) return false;
     if (++this.#orderings > EVAL_LIMITS.orderings) {
@@ -93,7 +93,7 @@ class Search {
 
   #membersOf(group: ExpectedGroup): Members {
     const members = this.#members.get(group) ?? {
-      plain: Pool.of(
+      plain: UnorderedCalls.of(
         group.members.filter((member) => member.kind === 'call'),
         this.#table,
       ),
@@ -104,13 +104,13 @@ class Search {
   }
 
   #kindsOf(groups: ExpectedGroup[]): Kind[] {
-    const shapeOf = (each: Expectation): unknown =>
+    const mergeSchemas = (each: Expectation): unknown =>
       each.kind === 'call'
         ? [each.optional, ...this.#table.positionsOf(each)]
-        : [each.kind, ...each.members.map(shapeOf)];
+        : [each.kind, ...each.members.map(mergeSchemas)];
     const kinds = new Map<string, Kind>();
     for (const group of groups) {
-      const shape = JSON.stringify(shapeOf(group));
+      const shape = JSON.stringify(mergeSchemas(group));
       const mayBeEmpty = callsOf(group).every(({ optional }) => optional);
       kinds.set(shape, { group, mayBeEmpty, amount: (kinds.get(shape)?.amount ?? 0) + 1 });
     }

@@ -6,7 +6,7 @@ import { givesValueAt, type ExpectedCall } from '../file/case.ts';
 import type { JudgedCall } from '../judge/judge.ts';
 import { whyIncomplete, type Attempt } from '../judge/made-call.ts';
 import type { Cause } from '../report/report.ts';
-import { noSuchTool, type Stage } from './stage.ts';
+import { noSuchTool, type TrialContext } from './trial-context.ts';
 
 export interface Blame {
   cause: Cause;
@@ -25,7 +25,7 @@ export interface Finding extends JudgedCall {
 export function blame(
   findings: readonly Finding[],
   steps: readonly Step[],
-  stage: Stage,
+  context: TrialContext,
 ): Blame | undefined {
   const at = findings.findIndex(({ faults }) => faults.length > 0);
   if (at < 0) return undefined;
@@ -38,7 +38,7 @@ export function blame(
   const due = steps[at === 0 ? 0 : (findings[at - 1]!.attempt?.step ?? 0) + 1];
   if (!needed || !due || first.attempt?.tool?.name === needed.functionName) return undefined;
   const wasOffered = due.offered.some(({ tool }) => tool.name === needed.functionName);
-  return wasOffered ? undefined : blameForAbsence(needed.functionName, due, stage);
+  return wasOffered ? undefined : blameForAbsence(needed.functionName, due, context);
 }
 
 /** The model made the right call, so it is at fault only for what the case left up to it. */
@@ -57,15 +57,15 @@ function blameForCall({ record }: Attempt, expected: ExpectedCall | undefined): 
   return message === undefined ? undefined : { cause: 'page', message };
 }
 
-function blameForAbsence(name: string, due: Step, stage: Stage): Blame {
-  const tool = listTools(stage.pipeline.host.frames()).find((each) => each.name === name);
+function blameForAbsence(name: string, due: Step, context: TrialContext): Blame {
+  const tool = listTools(context.pipeline.host.frames()).find((each) => each.name === name);
   const because = (cause: Cause, reason: string): Blame => ({
     cause,
     message: `The model was not offered ${name}. ${reason}`,
   });
   if (!tool)
-    return because(stage.isMocked ? 'case' : 'page', noSuchTool(name, stage, 'on the page'));
-  if (isDebuggingTool(tool) && !stage.debuggingTools) {
+    return because(context.isMocked ? 'case' : 'page', noSuchTool(name, context, 'on the page'));
+  if (isDebuggingTool(tool) && !context.debuggingTools) {
     return because('case', 'It is a debugging tool, and those are switched off.');
   }
   return due.leftOut > 0

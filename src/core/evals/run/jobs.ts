@@ -1,13 +1,14 @@
+import type { TimeLimitedJobs } from '../../time-limit.ts';
 import { judge } from '../judge/judge.ts';
 import { sampleArguments } from './sample-arguments.ts';
 
-/** The work that runs a file's `$pattern`, which may never finish. */
+/** The work that runs a file's `$pattern`, and so needs a time limit. */
 export const JOBS = { judge, sampleArguments };
 
-export type Jobs = typeof JOBS;
+export type EvalJobs = TimeLimitedJobs<typeof JOBS>;
 
-/** Runs a job where it can be ended, and rejects at the time limit. */
-export type RunJob = <Name extends keyof Jobs>(
+/** The older form of `EvalJobs`, which the CLI still passes. */
+export type RunJob = <Name extends keyof typeof JOBS>(
   name: Name,
-  ...args: Parameters<Jobs[Name]>
-) => Promise<ReturnType<Jobs[Name]>>;
+  ...args: Parameters<(typeof JOBS)[Name]>
+) => Promise<ReturnType<(typeof JOBS)[Name]>>;

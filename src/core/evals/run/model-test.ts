@@ -13,7 +13,7 @@ import { EVAL_LIMITS } from '../limits.ts';
 import { resultOf, toMadeCall, whyIncomplete } from '../judge/made-call.ts';
 import { blamingPassword, maskedPasswordIn } from './missing-password.ts';
 import { failure, judged, type Verdict } from '../report/report.ts';
-import { awaitTool, noSuchTool, obstacleOn, type Stage } from './stage.ts';
+import { awaitTool, noSuchTool, obstacleOn, type TrialContext } from './trial-context.ts';
 import { hasTextCall } from './text-calls.ts';
 
 export type ModelOptions = Pick<
@@ -37,7 +37,7 @@ export class SetupFault extends Error {}
 /** Lets a model answer the case's messages, and compares its calls with the expected ones. */
 export async function modelTest(
   evalCase: EvalCase,
-  stage: Stage,
+  context: TrialContext,
   options: ModelOptions,
 ): Promise<Verdict> {
   const history = toHistory(evalCase.messages);
@@ -47,53 +47,57 @@ export async function modelTest(
       'A model has nothing to answer: end the messages with the user’s request.',
     );
   }
-  const missing = await awaitOpeningTools(evalCase, stage);
+  const missing = await awaitOpeningTools(evalCase, context);
   if (missing) return failure(missing.cause, missing.message);
 
-  const run = await perform(history, evalCase, stage, options);
+  const run = await perform(history, evalCase, context, options);
   const { end, attempts } = run;
-  for (const { tool, args } of attempts) stage.transcript.learnCall(tool, args);
+  for (const { tool, args } of attempts) context.transcript.learnCall(tool, args);
   if (end.kind === 'failed') {
     if (end.fault === 'setup') throw new SetupFault(end.message);
-    const made = attempts.map((attempt) => stage.transcript.row(undefined, attempt, []));
+    const made = attempts.map((attempt) => context.transcript.row(undefined, attempt, []));
     return failure('provider', end.message, made);
   }
-  const verdict = await verdictOn(run, evalCase, stage);
-  const lack = stage.isMocked ? undefined : maskedPasswordIn(evalCase);
+  const verdict = await verdictOn(run, evalCase, context);
+  const lack = context.isMocked ? undefined : maskedPasswordIn(evalCase);
   const gaps = run.steps.flatMap((step) => step.gaps ?? []);
   return blamingPassword({ ...verdict, gaps, answer: run.answer || undefined }, lack);
 }
 
 /** Waits for the first tool that the case needs, as a smoke run does. Says why the case cannot begin. */
-async function awaitOpeningTools({ expected }: EvalCase, stage: Stage): Promise<Blame | undefined> {
+async function awaitOpeningTools(
+  { expected }: EvalCase,
+  context: TrialContext,
+): Promise<Blame | undefined> {
   const [first] = requiredCalls(expected);
-  if (await awaitTool(stage, ({ name }) => !first || name === first.functionName)) return undefined;
-  const frames = stage.pipeline.host.frames();
+  if (await awaitTool(context, ({ name }) => !first || name === first.functionName))
+    return undefined;
+  const frames = context.pipeline.host.frames();
   const names = new Set(listTools(frames).map(({ name }) => name));
   // Otherwise, a page that failed to register its tools would pass every no-call case.
   if (!first || names.size === 0) {
     const noTools = ['There are no tools to offer the model.', ...explainNoTools(frames)].join(' ');
-    return { cause: 'page', message: obstacleOn(stage) ?? noTools };
+    return { cause: 'page', message: obstacleOn(context) ?? noTools };
   }
   // Another call may bring the tool.
   if (openingCalls(expected).some(({ functionName }) => names.has(functionName))) return undefined;
   const waited = `after ${duration(EVAL_LIMITS.toolWaitMs)}`;
-  const message = `The model was not asked. ${noSuchTool(first.functionName, stage, waited)}`;
-  return { cause: stage.isMocked ? 'case' : 'page', message };
+  const message = `The model was not asked. ${noSuchTool(first.functionName, context, waited)}`;
+  return { cause: context.isMocked ? 'case' : 'page', message };
 }
 
 async function verdictOn(
   { end, steps, attempts }: Performance,
   { expected }: EvalCase,
-  stage: Stage,
+  context: TrialContext,
 ): Promise<Verdict> {
-  const judgement = await stage.runJob('judge', expected, attempts.map(toMadeCall));
+  const judgement = await context.jobs.judge(expected, attempts.map(toMadeCall));
   const findings = judgement.map((row): Finding => {
     const attempt = attempts[row.position ?? -1];
     const incomplete = attempt && whyIncomplete(attempt.record, row.expected);
     return { ...row, attempt, faults: incomplete ? [...row.faults, incomplete] : row.faults };
   });
-  const rows = findings.map((row) => stage.transcript.row(row.expected, row.attempt, row.faults));
+  const rows = findings.map((row) => context.transcript.row(row.expected, row.attempt, row.faults));
 
   const denial = attempts.find(({ record }) => record.outcome === 'denied')?.record;
   if (callsOf(expected).some(({ functionName }) => functionName === denial?.tool)) {
@@ -103,9 +107,9 @@ async function verdictOn(
   // A page that left before the model was asked has tested nothing, even in a no-call case.
   const isUnfinished = verdict.cause !== undefined || steps.length === 0;
   if (isUnfinished && (end.kind === 'untrusted' || end.kind === 'no-page')) {
-    return failure('page', obstacleOn(stage) ?? end.message, rows);
+    return failure('page', obstacleOn(context) ?? end.message, rows);
   }
-  const blamed = blame(findings, steps, stage);
+  const blamed = blame(findings, steps, context);
   if (blamed) return failure(blamed.cause, blamed.message, rows);
   if (steps.some(wroteCallAsText)) return failure('wrong', TEXT_CALL, rows);
   const hitLimit = end.kind === 'step-limit' || end.kind === 'repeating';
@@ -120,14 +124,14 @@ function wroteCallAsText({ text, calls, offered }: Step): boolean {
 async function perform(
   history: Message[],
   evalCase: EvalCase,
-  stage: Stage,
+  context: TrialContext,
   options: ModelOptions,
 ): Promise<Performance> {
-  const { policy, debuggingTools, isMocked } = stage;
+  const { policy, debuggingTools, isMocked } = context;
   const expectedCalls = callsOf(evalCase.expected).length;
   const agent = {
     ...options,
-    ...followingCase(evalCase, stage),
+    ...followingCase(evalCase, context),
     policy,
     debuggingTools,
     caller: 'eval' as const,
@@ -158,20 +162,23 @@ async function perform(
 }
 
 /** After each required call, waits for the tool of the next, which that call may bring late. */
-function followingCase({ expected }: EvalCase, stage: Stage): Pick<Stage, 'pipeline' | 'signal'> {
+function followingCase(
+  { expected }: EvalCase,
+  context: TrialContext,
+): Pick<TrialContext, 'pipeline' | 'signal'> {
   const pending = requiredCalls(expected).map(({ functionName }) => functionName);
   const denied = new AbortController();
-  const call: Stage['pipeline']['call'] = async (request) => {
-    const record = await stage.pipeline.call(request);
+  const call: TrialContext['pipeline']['call'] = async (request) => {
+    const record = await context.pipeline.call(request);
     // What a model does after a denial says nothing about the case, and would cost tokens.
     if (record.outcome === 'denied') denied.abort();
     const at = record.outcome === 'ok' && !record.dryRun ? pending.indexOf(record.tool) : -1;
     if (at >= 0) pending.splice(at, 1);
-    if (at >= 0 && pending.length > 0) await awaitTool(stage, ({ name }) => name === pending[0]);
+    if (at >= 0 && pending.length > 0) await awaitTool(context, ({ name }) => name === pending[0]);
     return record;
   };
   return {
-    pipeline: { ...stage.pipeline, call },
-    signal: AbortSignal.any([stage.signal, denied.signal]),
+    pipeline: { ...context.pipeline, call },
+    signal: AbortSignal.any([context.signal, denied.signal]),
   };
 }

@@ -2,7 +2,7 @@ import type { Path } from '../../json/pointer.ts';
 import type { Json, JsonObject } from '../../json/value.ts';
 import { sampleOf } from '../../schema/sample.ts';
 import { stringMatching } from '../../schema/sampling/pattern.ts';
-import { listOf } from '../../schema/shape.ts';
+import { listOf } from '../../schema/merged.ts';
 import { subschemas } from '../../schema/walk.ts';
 import { isConstraint, isNumeric, patternFor, toRegExp } from '../file/constraint.ts';
 import { exactText, isExactObject, toJson, type Exact, type ExactObject } from '../file/exact.ts';

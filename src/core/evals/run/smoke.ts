@@ -11,7 +11,7 @@ import { EVAL_LIMITS } from '../limits.ts';
 import { resultOf, toMadeCall, whyIncomplete, type Attempt } from '../judge/made-call.ts';
 import { blamingPassword, isLogin, passwordLackedBy } from './missing-password.ts';
 import { failure, judged, type Row, type Verdict } from '../report/report.ts';
-import { awaitTool, noSuchTool, obstacleOn, type Stage } from './stage.ts';
+import { awaitTool, noSuchTool, obstacleOn, type TrialContext } from './trial-context.ts';
 
 /** A `result` with one of these keys is about a failure, so the case may well expect one. */
 const FAILURE_KEYS = ['error', 'isError', 'success', 'status', 'code'];
@@ -24,41 +24,41 @@ interface SmokeStep {
 }
 
 /** Makes the required calls in the order of the file, with no model, up to the first that fails. */
-export async function smokeTest({ expected }: EvalCase, stage: Stage): Promise<Verdict> {
+export async function smokeTest({ expected }: EvalCase, context: TrialContext): Promise<Verdict> {
   const steps: SmokeStep[] = [];
   const waited = `after ${duration(EVAL_LIMITS.toolWaitMs)}`;
   for (const call of requiredCalls(expected)) {
-    const tool = await awaitTool(stage, ({ name }) => name === call.functionName);
-    const attempt = tool && (await make(call, tool, stage));
+    const tool = await awaitTool(context, ({ name }) => name === call.functionName);
+    const attempt = tool && (await make(call, tool, context));
     const faults = attempt
-      ? await faultsOf(call, attempt, stage)
-      : [noSuchTool(call.functionName, stage, waited)];
+      ? await faultsOf(call, attempt, context)
+      : [noSuchTool(call.functionName, context, waited)];
     steps.push({ call, attempt, faults });
-    if (attempt) stage.transcript.learnCall(tool, attempt.args);
+    if (attempt) context.transcript.learnCall(tool, attempt.args);
     if (faults.length > 0) break;
   }
 
   const rows = steps.map(({ call, attempt, faults }) =>
-    stage.transcript.row(call, attempt, faults),
+    context.transcript.row(call, attempt, faults),
   );
-  const verdict = verdictOn(steps.at(-1)!, rows, stage);
-  if (stage.isMocked) return verdict;
+  const verdict = verdictOn(steps.at(-1)!, rows, context);
+  if (context.isMocked) return verdict;
   for (const [index, { call, attempt }] of steps.entries()) {
-    const lack = attempt?.record.sent && passwordLackedBy(call, attempt, stage.transcript);
+    const lack = attempt?.record.sent && passwordLackedBy(call, attempt, context.transcript);
     // A sample password may do for a sign-up, so it does not explain a later failure.
     if (lack) return blamingPassword(verdict, lack, index === steps.length - 1 || isLogin(attempt));
   }
   return verdict;
 }
 
-function verdictOn({ attempt, faults }: SmokeStep, rows: Row[], stage: Stage): Verdict {
+function verdictOn({ attempt, faults }: SmokeStep, rows: Row[], context: TrialContext): Verdict {
   const record = attempt?.record;
   if (record?.outcome === 'denied') return failure('denied', record.error!.message, rows);
   const isRefused = record?.outcome === 'invalid' ? !record.unchecked : record?.unsubmitted;
   if (isRefused || (record && !whyIncomplete(record))) return judged(rows);
 
-  const frames = stage.pipeline.host.frames();
-  const obstacle = obstacleOn(stage);
+  const frames = context.pipeline.host.frames();
+  const obstacle = obstacleOn(context);
   if (obstacle) return failure('page', obstacle, rows);
   if (!record && listTools(frames).length === 0) {
     return failure('page', ['The page has no tools.', ...explainNoTools(frames)].join(' '), rows);
@@ -67,31 +67,35 @@ function verdictOn({ attempt, faults }: SmokeStep, rows: Row[], stage: Stage): V
   return record || gapsOf(frames).length > 0 ? failure('page', faults[0]!, rows) : judged(rows);
 }
 
-async function make(call: ExpectedCall, tool: Tool, stage: Stage): Promise<Attempt> {
-  const sample = await stage.runJob('sampleArguments', call.arguments, argumentsSchema(tool));
+async function make(call: ExpectedCall, tool: Tool, context: TrialContext): Promise<Attempt> {
+  const sample = await context.jobs.sampleArguments(call.arguments, argumentsSchema(tool));
   const { value: args, inexact } = parseJson(exactText(sample));
-  const record = await callUnderPolicy(stage.pipeline, stage.policy, {
+  const record = await callUnderPolicy(context.pipeline, context.policy, {
     tool,
     args,
     inexact,
     caller: 'eval',
-    signal: stage.signal,
+    signal: context.signal,
     settle: true,
   });
-  return { tool, args, record, result: resultOf(record, stage.isMocked) };
+  return { tool, args, record, result: resultOf(record, context.isMocked) };
 }
 
-async function faultsOf(call: ExpectedCall, attempt: Attempt, stage: Stage): Promise<string[]> {
+async function faultsOf(
+  call: ExpectedCall,
+  attempt: Attempt,
+  context: TrialContext,
+): Promise<string[]> {
   const { result, record } = attempt;
   const incomplete = whyIncomplete(record, call);
   if (incomplete) return [incomplete];
-  if (record.outcome !== 'ok' && !stage.isMocked && !mayExpectFailure(call.result, result)) {
+  if (record.outcome !== 'ok' && !context.isMocked && !mayExpectFailure(call.result, result)) {
     return [`The call failed (${record.outcome}): ${record.error?.message}`];
   }
   if (call.result === undefined) return [];
   // The arguments are the case's own, so only the result is in question.
   const made = { ...toMadeCall(attempt), dryRun: false };
-  const judgement = await stage.runJob('judge', { kind: 'ordered', members: [call] }, [made]);
+  const judgement = await context.jobs.judge({ kind: 'ordered', members: [call] }, [made]);
   return judgement.flatMap(({ faults }) => faults);
 }
 

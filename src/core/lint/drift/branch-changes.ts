@@ -1,21 +1,26 @@
 import { changeAt, type Change, type Place } from './change.ts';
 import { tagOf } from './members.ts';
-import { covers, type Shape } from './shape.ts';
+import { covers, type Alternative } from './alternatives.ts';
 
-type Compare = (before: Shape, after: Shape) => Change[];
+type Compare = (before: Alternative, after: Alternative) => Change[];
 
 interface Match {
-  shape: Shape;
+  alternative: Alternative;
   changes: Change[];
 }
 
 /** Compares each old branch with the new one that has its tag, or else with the most similar one. */
-export function branchChanges(was: Shape[], is: Shape[], place: Place, compare: Compare): Change[] {
+export function branchChanges(
+  was: Alternative[],
+  is: Alternative[],
+  place: Place,
+  compare: Compare,
+): Change[] {
   // Listed values are compared one by one, elsewhere.
   const [befores, afters] = [was.filter((s) => !s.values), is.filter((s) => !s.values)];
   const isUnion = repeatsAType(befores) || repeatsAType(afters);
   const tags = new Map(isUnion ? [...befores, ...afters].map((s) => [s, tagOf(s)]) : []);
-  const matched = new Set<Shape>();
+  const matched = new Set<Alternative>();
 
   const changes = befores.flatMap((before) => {
     const tag = tags.get(before);
@@ -27,7 +32,7 @@ export function branchChanges(was: Shape[], is: Shape[], place: Place, compare: 
     if (tag && tagged.length === 0 && breaksIn(match.changes) > 0) {
       return changeAt(place, { text: `no longer accepts ${tag}`, harmless: false });
     }
-    matched.add(match.shape);
+    matched.add(match.alternative);
     return match.changes;
   });
 
@@ -42,21 +47,21 @@ export function branchChanges(was: Shape[], is: Shape[], place: Place, compare: 
   return changes;
 }
 
-function nearest(before: Shape, afters: Shape[], compare: Compare): Match | undefined {
+function nearest(before: Alternative, afters: Alternative[], compare: Compare): Match | undefined {
   let best: Match | undefined;
-  for (const shape of afters) {
-    const changes = compare(before, shape);
-    if (!best || isMilder(changes, best.changes)) best = { shape, changes };
+  for (const alternative of afters) {
+    const changes = compare(before, alternative);
+    if (!best || isMilder(changes, best.changes)) best = { alternative, changes };
     if (changes.length === 0) break;
   }
   return best;
 }
 
-function repeatsAType(shapes: Shape[]): boolean {
-  return new Set(shapes.map(({ type }) => type)).size < shapes.length;
+function repeatsAType(alternatives: Alternative[]): boolean {
+  return new Set(alternatives.map(({ type }) => type)).size < alternatives.length;
 }
 
-function areAlike(a: Shape, b: Shape): boolean {
+function areAlike(a: Alternative, b: Alternative): boolean {
   return covers(a.type, b.type) || covers(b.type, a.type);
 }
 

@@ -1,7 +1,7 @@
 import type { Json } from '../../json/value.ts';
 import { quote } from '../text/quote.ts';
 import type { Difference } from './change.ts';
-import { covers, typeOf, valuesAt, type Shape } from './shape.ts';
+import { covers, typeOf, valuesAt, type Alternative } from './alternatives.ts';
 
 /** A limit on a value or its size. `tightness` grows as it narrows, whichever end it is. */
 interface Bound {
@@ -28,10 +28,12 @@ const DEMANDS: Record<string, string[]> = {
   array: ['uniqueItems'],
 };
 
-/** How the ranges, patterns and formats differ between two shapes of one type. */
-export function limitChanges(before: Shape, after: Shape): Difference[] {
+/** How the ranges, patterns and formats differ between two alternatives of one type. */
+export function limitChanges(before: Alternative, after: Alternative): Difference[] {
   const ranges = (RANGES[before.type] ?? []).flatMap((keyword) => {
-    const [was, is] = [before, after].map((shape) => boundOf(shape, keyword, before.type));
+    const [was, is] = [before, after].map((alternative) =>
+      boundOf(alternative, keyword, before.type),
+    );
     const narrowing = compare(is!, was!);
     return narrowing === 0 ? [] : [difference(was!.text, is!.text, narrowing < 0)];
   });
@@ -46,22 +48,24 @@ export function limitChanges(before: Shape, after: Shape): Difference[] {
 }
 
 /**
- * Whether a shape takes a value that `from` lists. No pattern is run, as it may never finish: the
+ * Whether an alternative takes a value that `from` lists. No pattern is run, as it may never finish: the
  * value is known to match those of `from`, and no others.
  */
-export function admits(shape: Shape, value: Json, from: Shape): boolean {
+export function admits(alternative: Alternative, value: Json, from: Alternative): boolean {
   const type = typeOf(value);
-  if (!covers(shape.type, type) || !inRange(value, shape)) return false;
+  if (!covers(alternative.type, type) || !inRange(value, alternative)) return false;
   return (DEMANDS[type] ?? []).every((keyword) => {
     const known = keyword === 'multipleOf' ? [value] : demandsOf(from, keyword);
-    return demandsOf(shape, keyword).every((demand) => follows(keyword, demand, known, type));
+    return demandsOf(alternative, keyword).every((demand) => follows(keyword, demand, known, type));
   });
 }
 
-function inRange(value: Json, shape: Shape): boolean {
+function inRange(value: Json, alternative: Alternative): boolean {
   if (typeof value !== 'number' && typeof value !== 'string') return true;
   const size = typeof value === 'number' ? value : Array.from(value).length;
-  const [lower, upper] = RANGES[shape.type]!.map((keyword) => boundOf(shape, keyword, shape.type));
+  const [lower, upper] = RANGES[alternative.type]!.map((keyword) =>
+    boundOf(alternative, keyword, alternative.type),
+  );
   const within = (tightness: number, bound: Bound): boolean =>
     compare({ tightness, exclusive: false }, bound) >= 0;
   return within(size, lower!) && within(-size, upper!);
@@ -81,12 +85,12 @@ function compare(a: Bound, b: Bound): number {
   return Number(a.exclusive) - Number(b.exclusive);
 }
 
-function boundOf(shape: Shape, keyword: string, type: string): Bound {
+function boundOf(alternative: Alternative, keyword: string, type: string): Bound {
   const sign = keyword.startsWith('min') ? 1 : -1;
   const isSize = !(keyword in EXCLUSIVE);
   let tightest: Bound = { tightness: isSize && sign > 0 ? 0 : -Infinity, exclusive: false };
   for (const word of isSize ? [keyword] : [keyword, EXCLUSIVE[keyword]!]) {
-    for (const limit of valuesAt(shape, word)) {
+    for (const limit of valuesAt(alternative, word)) {
       if (typeof limit !== 'number') continue;
       const bound = {
         tightness: sign * limit,
@@ -104,8 +108,8 @@ function boundOf(shape: Shape, keyword: string, type: string): Bound {
   return tightest;
 }
 
-function demandsOf(shape: Shape, keyword: string): Json[] {
-  return valuesAt(shape, keyword).filter((demand) => demand !== false);
+function demandsOf(alternative: Alternative, keyword: string): Json[] {
+  return valuesAt(alternative, keyword).filter((demand) => demand !== false);
 }
 
 /** Two patterns cannot be compared in general, so any other pattern counts as a narrower one. */

@@ -19,7 +19,7 @@ import {
   requiredOf,
   type Conjunction,
 } from './members.ts';
-import { Shapes, valuesAt, type Shape } from './shape.ts';
+import { SchemaExpander, valuesAt, type Alternative } from './alternatives.ts';
 import { valueChanges } from './value-changes.ts';
 
 /** What a caller would notice between two schemas, however each is written. */
@@ -33,14 +33,14 @@ export function schemaChanges(
 }
 
 class Comparison {
-  readonly #before: Shapes;
-  readonly #after: Shapes;
+  readonly #before: SchemaExpander;
+  readonly #after: SchemaExpander;
   readonly #ids = new Map<Json, number>();
   readonly #compared = new Map<string, Change[]>();
 
   constructor(before: JsonObject, after: JsonObject) {
-    this.#before = new Shapes(before);
-    this.#after = new Shapes(after);
+    this.#before = new SchemaExpander(before);
+    this.#after = new SchemaExpander(after);
   }
 
   ofSchemas(before: Conjunction, after: Conjunction, place: Place): Change[] {
@@ -54,7 +54,7 @@ class Comparison {
     const own = [...valueChanges(was, is), ...wordingChanges(was, is)];
     const changes = [
       ...own.map((difference) => changeAt(place, difference)),
-      ...branchChanges(was, is, place, (a, b) => this.#ofShapes(a, b, place)),
+      ...branchChanges(was, is, place, (a, b) => this.#ofAlternatives(a, b, place)),
     ];
     const distinct = [...new Map(changes.map((c) => [c.path + c.message, c])).values()];
     if ([...before, ...after].some((schema) => typeof schema === 'object'))
@@ -68,7 +68,7 @@ class Comparison {
     return schemas.map((schema) => this.#ids.get(schema)).join();
   }
 
-  #ofShapes(before: Shape, after: Shape, place: Place): Change[] {
+  #ofAlternatives(before: Alternative, after: Alternative, place: Place): Change[] {
     this.#before.spend(10);
     return [
       ...limitChanges(before, after).map((difference) => changeAt(place, difference)),
@@ -78,7 +78,7 @@ class Comparison {
     ];
   }
 
-  #ofProperties(before: Shape, after: Shape, place: Place): Change[] {
+  #ofProperties(before: Alternative, after: Alternative, place: Place): Change[] {
     const [was, is] = [propertiesOf(before), propertiesOf(after)];
     const [wasRequired, isRequired] = [requiredOf(before), requiredOf(after)];
     const names = new Set([...was.keys(), ...is.keys(), ...wasRequired, ...isRequired].map(String));
@@ -103,7 +103,7 @@ class Comparison {
     return changes.concat(this.#ofOtherProperties(before, after, place));
   }
 
-  #ofOtherProperties(before: Shape, after: Shape, place: Place): Change[] {
+  #ofOtherProperties(before: Alternative, after: Alternative, place: Place): Change[] {
     const [was, is] = [otherPropertiesOf(before), otherPropertiesOf(after)];
     const at = within(place, '/additionalProperties', place.name ? '.*' : '*');
     const [wasClosed, isClosed] = [was.includes(false), is.includes(false)];
@@ -113,7 +113,7 @@ class Comparison {
     return [changeAt({ ...at, name: place.name }, { text, harmless: wasClosed })];
   }
 
-  #ofItems(before: Shape, after: Shape, place: Place): Change[] {
+  #ofItems(before: Alternative, after: Alternative, place: Place): Change[] {
     const [was, is] = [itemsOf(before), itemsOf(after)];
     const first = Array.from({ length: Math.max(was.first.length, is.first.length) }, (_, index) =>
       this.ofSchemas(
@@ -126,7 +126,7 @@ class Comparison {
     return [...first.flat(), ...this.ofSchemas(was.rest, is.rest, within(place, '/items', '[]'))];
   }
 
-  #ofConditions(before: Shape, after: Shape, place: Place): Change[] {
+  #ofConditions(before: Alternative, after: Alternative, place: Place): Change[] {
     const [was, is] = [conditionsOf(before), conditionsOf(after)];
     return [...new Set([...was.keys(), ...is.keys()])].flatMap((key) => {
       const keyword = key.slice(0, key.indexOf(' '));
@@ -138,9 +138,9 @@ class Comparison {
   }
 }
 
-function wordingChanges(before: Shape[], after: Shape[]): Difference[] {
-  const said = (shapes: Shape[], keyword: string): string => {
-    const values = new Set(shapes.flatMap((shape) => valuesAt(shape, keyword)));
+function wordingChanges(before: Alternative[], after: Alternative[]): Difference[] {
+  const said = (alternatives: Alternative[], keyword: string): string => {
+    const values = new Set(alternatives.flatMap((alternative) => valuesAt(alternative, keyword)));
     return [...new Set([...values].map((value) => stringify(value)))].sort().join();
   };
   return ['description', 'default']

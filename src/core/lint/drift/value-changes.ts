@@ -2,7 +2,7 @@ import type { Json } from '../../json/value.ts';
 import { quote, shortList } from '../text/quote.ts';
 import type { Difference } from './change.ts';
 import { admits } from './limit-changes.ts';
-import { covers, type Shape } from './shape.ts';
+import { covers, type Alternative } from './alternatives.ts';
 
 /** The types whose every value can be listed. */
 const FINITE: Record<string, Map<string, Json>> = {
@@ -11,11 +11,11 @@ const FINITE: Record<string, Map<string, Json>> = {
 };
 
 /** The types and listed values that one side accepts and the other does not. */
-export function valueChanges(before: Shape[], after: Shape[]): Difference[] {
+export function valueChanges(before: Alternative[], after: Alternative[]): Difference[] {
   const [lost, gained] = [missingFrom(after, before), missingFrom(before, after)];
   const breaksReaders = gained.length > 0;
   if (lost.length > 0 && after.length > 0 && after.every(({ values }) => values)) {
-    const wasOpen = before.some((shape) => !shape.values);
+    const wasOpen = before.some((alternative) => !alternative.values);
     const only = shortList(after.flatMap(({ values }) => [...values!.values()].map(quote)));
     if (wasOpen) return [{ text: `now accepts only ${only}`, harmless: false, breaksReaders }];
   }
@@ -27,26 +27,29 @@ export function valueChanges(before: Shape[], after: Shape[]): Difference[] {
   return differences;
 }
 
-function missingFrom(others: Shape[], shapes: Shape[]): string[] {
+function missingFrom(others: Alternative[], alternatives: Alternative[]): string[] {
   const open = others.filter(({ values }) => !values);
-  const listing = new Map<string, Shape[]>();
+  const listing = new Map<string, Alternative[]>();
   for (const other of others) {
     for (const json of other.values?.keys() ?? []) {
       if (!listing.get(json)?.push(other)) listing.set(json, [other]);
     }
   }
-  const missing = shapes.flatMap((shape) => {
-    const values = shape.values ?? FINITE[shape.type];
+  const missing = alternatives.flatMap((alternative) => {
+    const values = alternative.values ?? FINITE[alternative.type];
     if (!values) {
-      if (open.some(({ type }) => covers(type, shape.type))) return [];
-      const keepsIntegers = shape.type === 'number' && open.some(({ type }) => type === 'integer');
-      return keepsIntegers ? 'fractions' : `any ${shape.type}`;
+      if (open.some(({ type }) => covers(type, alternative.type))) return [];
+      const keepsIntegers =
+        alternative.type === 'number' && open.some(({ type }) => type === 'integer');
+      return keepsIntegers ? 'fractions' : `any ${alternative.type}`;
     }
     return [...values]
-      .filter(([, value]) => admits(shape, value, shape))
+      .filter(([, value]) => admits(alternative, value, alternative))
       .filter(
         ([json, value]) =>
-          ![...(listing.get(json) ?? []), ...open].some((other) => admits(other, value, shape)),
+          ![...(listing.get(json) ?? []), ...open].some((other) =>
+            admits(other, value, alternative),
+          ),
       )
       .map(([, value]) => quote(value));
   });

@@ -1,5 +1,5 @@
-import { parameterOf, possibleShape } from '../../schema/parameters.ts';
-import { valuesOf } from '../../schema/shape.ts';
+import { parameterOf, mergePossible } from '../../schema/parameters.ts';
+import { valuesOf } from '../../schema/merged.ts';
 import { effectOf } from '../../tools/effect.ts';
 import type { ToolDescriptor } from '../../tools/tool.ts';
 import type { Rule } from '../rule.ts';
@@ -22,6 +22,6 @@ export const dryRun: Rule = {
 function hasBooleanDryRun(tool: ToolDescriptor): boolean {
   const flag = parameterOf(tool, 'dryRun');
   if (!flag?.inEveryBranch) return false;
-  const types = valuesOf(possibleShape(tool, flag.schemas), 'type').flat();
+  const types = valuesOf(mergePossible(tool, flag.schemas), 'type').flat();
   return types.includes('boolean') && types.every((type) => type === 'boolean' || type === 'null');
 }

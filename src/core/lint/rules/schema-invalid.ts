@@ -2,7 +2,7 @@ import { messageOf } from '../../errors.ts';
 import { isJsonObject, type Json } from '../../json/value.ts';
 import { nearest } from '../../nearest.ts';
 import { KEYWORDS } from '../../schema/keywords.ts';
-import { JSON_TYPES } from '../../schema/shape.ts';
+import { JSON_TYPES } from '../../schema/merged.ts';
 import type { SchemaNode } from '../../schema/walk.ts';
 import type { ReportAt, Rule } from '../rule.ts';
 import { DEMANDS } from '../schema/metaschema.ts';

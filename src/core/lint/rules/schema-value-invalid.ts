@@ -1,6 +1,6 @@
 import { groupBy } from '../../group-by.ts';
 import { describeProblem, type Json, type Problem } from '../../json/value.ts';
-import { listOf } from '../../schema/shape.ts';
+import { listOf } from '../../schema/merged.ts';
 import type { SchemaNode } from '../../schema/walk.ts';
 import { isPasswordName, isPasswordSchema } from '../../secrets/fields.ts';
 import type { ReportAt, Rule } from '../rule.ts';

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from '../../json/value.ts';
 import type { KeywordKind } from '../../schema/keywords.ts';
-import { JSON_TYPES, type JsonType } from '../../schema/shape.ts';
+import { JSON_TYPES, type JsonType } from '../../schema/merged.ts';
 
 interface Demand {
   holds: (value: Json) => boolean;

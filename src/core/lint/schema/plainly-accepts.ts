@@ -1,7 +1,7 @@
 import { isJsonObject, ownValue, type Json, type JsonObject } from '../../json/value.ts';
 import { compilePattern } from '../../schema/pattern.ts';
 import { resolveRef } from '../../schema/refs.ts';
-import { isOfType, listOf, type JsonType } from '../../schema/shape.ts';
+import { isOfType, listOf, type JsonType } from '../../schema/merged.ts';
 
 const NOTES = new Set(
   'description title default examples deprecated readOnly writeOnly $comment'.split(' '),

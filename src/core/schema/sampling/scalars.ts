@@ -1,6 +1,6 @@
 import { patternsOf, rounded, stepsOf } from '../fits.ts';
 import { formatExample } from '../formats.ts';
-import { boundOf, type Shape } from '../shape.ts';
+import { boundOf, type MergedSchema } from '../merged.ts';
 import { stringsLike } from './pattern.ts';
 
 const LONGEST = 100_000;
@@ -15,10 +15,10 @@ const BY_NAME: [RegExp, string][] = [
   [/(^|_)colou?r$|Colou?r$/, '#3366cc'],
 ];
 
-export function* strings(shape: Shape, name: string): Generator<string> {
-  const min = Math.min(Math.max(boundOf(shape, 'minLength'), 0), LONGEST);
-  const max = Math.max(boundOf(shape, 'maxLength'), 0);
-  const example = formatExample(shape) ?? BY_NAME.find(([names]) => names.test(name))?.[1];
+export function* strings(merged: MergedSchema, name: string): Generator<string> {
+  const min = Math.min(Math.max(boundOf(merged, 'minLength'), 0), LONGEST);
+  const max = Math.max(boundOf(merged, 'maxLength'), 0);
+  const example = formatExample(merged) ?? BY_NAME.find(([names]) => names.test(name))?.[1];
   if (example !== undefined) {
     yield example;
     // Further items of a list must differ, and keep their format.
@@ -26,7 +26,7 @@ export function* strings(shape: Shape, name: string): Generator<string> {
   }
   const sized = (text: string): string => text.padEnd(min, 'x').slice(0, max);
   // A pattern is asked first: a word that does not match it could make it backtrack without end.
-  for (const pattern of patternsOf(shape)) {
+  for (const pattern of patternsOf(merged)) {
     let n = 0;
     for (const text of stringsLike(pattern, min)) yield* new Set([text, sized(text), text + ++n]);
   }
@@ -38,11 +38,11 @@ function varied(example: string, n: number): string {
   return example.replace(/(?<=^203)0|(?<=^ada)|\d(?=\D*$)|(?<=\/)$/, String(n));
 }
 
-export function* numbers(shape: Shape, whole: boolean): Generator<number> {
-  const low = Math.max(boundOf(shape, 'minimum'), boundOf(shape, 'exclusiveMinimum'));
-  const high = Math.min(boundOf(shape, 'maximum'), boundOf(shape, 'exclusiveMaximum'));
+export function* numbers(merged: MergedSchema, whole: boolean): Generator<number> {
+  const low = Math.max(boundOf(merged, 'minimum'), boundOf(merged, 'exclusiveMinimum'));
+  const high = Math.min(boundOf(merged, 'maximum'), boundOf(merged, 'exclusiveMaximum'));
   const start = Math.min(Math.max(1, low), high);
-  const steps = stepsOf(shape);
+  const steps = stepsOf(merged);
   const common = steps.reduce((product, step) => product * step, 1);
   for (const step of new Set([steps[0] ?? 1, common])) {
     const first = Math.ceil(rounded(start / step));

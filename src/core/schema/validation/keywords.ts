@@ -8,7 +8,7 @@ import { isJsonObject, type Json } from '../../json/value.ts';
 import { fingerprint, isEqual } from '../equal.ts';
 import { compilePattern, isPatternFormat } from '../pattern.ts';
 import { describeBrokenRef, describeCyclicRef } from '../refs.ts';
-import { entriesOf } from '../shape.ts';
+import { entriesOf } from '../merged.ts';
 import { unionValidator } from './unions.ts';
 
 /** What one run of validation keeps beside the library's own state. */

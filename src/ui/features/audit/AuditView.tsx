@@ -8,7 +8,7 @@ import { Button, IconButton } from '../../components/Button.tsx';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { useActiveTab, usePanel } from '../../hooks.ts';
-import { maskerOf } from '../../masker.ts';
+import { maskerOf } from '../secrets/masker.ts';
 import type { Tab } from '../../services.ts';
 import { PageGate } from '../sites/PageGate.tsx';
 import { auditorOf } from './auditor.ts';

@@ -33,7 +33,7 @@ export function FindingBrowser({
   const highlight = async ({ key, finding }: Row): Promise<void> => {
     const frame = frames.find(({ id }) => id === finding?.element?.frameId);
     if (!frame) return;
-    const shown = panel.services.markup.highlight(tab.id, frame, finding!.element!.key);
+    const shown = tab.host.markup.highlight(frame, finding!.element!.key);
     setUnseenKey((await shown.catch(() => false)) ? undefined : key);
   };
   const toolOf = ({ finding, tool }: Row) =>

@@ -4,6 +4,7 @@ import type { Json } from '../../../core/json/value.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { readingGaps } from '../../../core/lint/audit.ts';
 import { readConfig } from '../../../core/config/config.ts';
+import { readActions } from '../../../core/lint/read-markup.ts';
 import { listTools, type Frame } from '../../../core/tools/host.ts';
 import { toManifest } from '../../../core/tools/manifest.ts';
 import { readToolsFile } from '../../../core/tools/tools-file.ts';
@@ -39,7 +40,7 @@ export async function saveContract(panel: Panel, tab: Tab): Promise<void> {
       `No contract was saved, as the page was not read in full. ${gaps[0]!.message}${more}`,
     );
   }
-  const actions = await panel.services.markup.actions(tab.id, frames);
+  const actions = (await readActions(tab.host)) ?? [];
   const contract = toManifest(listTools(frames), actions);
   saveFile(CONTRACT_FILE, [JSON.stringify(contract, null, 2), '\n']);
   setBaseline(panel, frames, { name: CONTRACT_FILE, contract });

@@ -50,7 +50,7 @@ class Auditor {
 
   /** Keeps the report up to date, until the returned function is called. */
   audit(tab: Tab): () => void {
-    const reader = new PageReader(this.#panel.services.markup, tab, this.#refresh);
+    const reader = new PageReader(tab, this.#refresh);
     this.#reader = reader;
     this.#follow(tab);
     return () => {

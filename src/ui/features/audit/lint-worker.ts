@@ -5,7 +5,7 @@ import type { Finding, Grading } from '../../../core/lint/rule.ts';
 import type { LintedDescriptor } from '../../../core/lint/subject.ts';
 import { contextCost, type Tool } from '../../../core/tools/tool.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
-import { serveJobs } from '../../validation/deadline-worker.ts';
+import { serveJobs } from '../../workers/job-worker.ts';
 
 /** A page without the parts that the worker already has. Each tool is named by a number. */
 interface PageDelta extends Omit<LintedPage, 'frames' | 'baseline'> {

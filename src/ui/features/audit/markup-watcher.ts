@@ -2,21 +2,18 @@ import { messageOf } from '../../../core/errors.ts';
 import { withinReadLimit, type Markup, type MarkupReading } from '../../../core/lint/markup.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { Tab } from '../../services.ts';
-import type { MarkupAccess } from './markup-access.ts';
 import { pause } from './pause.ts';
 
 const SHORTEST_PAUSE_MS = 200;
 
 /** Keeps a reading of each trusted frame of a tab, and reads a frame again when it changes. */
 export class MarkupWatcher {
-  readonly #access: MarkupAccess;
   readonly #tab: Tab;
   readonly #onChange: () => void;
   readonly #unsubscribe: () => void;
   #readings = new Map<string, MarkupReading>();
 
-  constructor(access: MarkupAccess, tab: Tab, onChange: () => void) {
-    this.#access = access;
+  constructor(tab: Tab, onChange: () => void) {
     this.#tab = tab;
     this.#onChange = onChange;
     this.#unsubscribe = tab.host.subscribe(() => this.#followFrames());
@@ -52,7 +49,7 @@ export class MarkupWatcher {
         }
         // Reading runs on the page's thread, and may take at most a fifth of its time.
         const rest = pause(Math.max(SHORTEST_PAUSE_MS, tookMs * 4));
-        await Promise.all([this.#access.changed(this.#tab.id, frame), rest]);
+        await Promise.all([this.#tab.host.markup.changed(frame), rest]);
       }
     } catch (error) {
       // A navigation ends the wait too, and the host will soon have dropped the frame.
@@ -63,7 +60,7 @@ export class MarkupWatcher {
 
   /** A stuck page is reported at the time limit, but may still answer, as when its dialog closes. */
   async #collect(frame: Frame, reading: MarkupReading): Promise<Markup> {
-    const collecting = this.#access.collect(this.#tab.id, frame);
+    const collecting = this.#tab.host.markup.collect(frame);
     const ended = Promise.allSettled([collecting]);
     await withinReadLimit(ended).catch((error: unknown) => this.#fail(reading, error));
     return collecting;

@@ -2,7 +2,6 @@ import type { Snapshot } from '../../../core/lint/audit.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import type { Tab } from '../../services.ts';
-import type { MarkupAccess } from './markup-access.ts';
 import { MarkupWatcher } from './markup-watcher.ts';
 
 /** Takes snapshots of a tab without waiting. A snapshot says whether more is still to come. */
@@ -12,9 +11,9 @@ export class PageReader {
   readonly #onChange: () => void;
   #wait?: { documents: string; baseline?: ToolsFile; abort: AbortController; ended?: boolean };
 
-  constructor(access: MarkupAccess, tab: Tab, onChange: () => void) {
+  constructor(tab: Tab, onChange: () => void) {
     this.#tab = tab;
-    this.#markup = new MarkupWatcher(access, tab, onChange);
+    this.#markup = new MarkupWatcher(tab, onChange);
     this.#onChange = onChange;
   }
 

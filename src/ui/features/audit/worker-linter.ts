@@ -4,8 +4,10 @@ import type { PageAudit } from '../../../core/lint/lint-page.ts';
 import { lintTools } from '../../../core/lint/lint-tools.ts';
 import type { LintedPage } from '../../../core/lint/page.ts';
 import type { Finding, Grading } from '../../../core/lint/rule.ts';
+import { TimeLimitError } from '../../../core/time-limit.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
-import { DeadlineWorker } from '../../validation/deadline-worker.ts';
+import { duration } from '../../../core/wording.ts';
+import { JobWorker } from '../../workers/job-worker.ts';
 import type { LintJobs } from './lint-worker.ts';
 
 const PAGE_LIMIT_MS = 30_000;
@@ -13,13 +15,19 @@ const PAGE_LIMIT_MS = 30_000;
 const startWorker = (): Worker =>
   new Worker(new URL('./lint-worker.ts', import.meta.url), { type: 'module' });
 
+/** The rules about a whole page run no patterns, so the usual explanation would mislead. */
+function explain(error: unknown): never {
+  if (!(error instanceof TimeLimitError)) throw error;
+  throw new Error(`Checking the page took longer than the limit of ${duration(PAGE_LIMIT_MS)}.`);
+}
+
 /** Lints off the main thread, and sends each tool once. One call at a time. */
 export class WorkerLinter implements Linter {
   /** Estimated tokens of the tools of the last page. The worker counts each tool once. */
   cost = 0;
   // Two workers, because a pattern that never finishes ends its worker and all that it holds.
-  readonly #toolWorker = new DeadlineWorker<LintJobs>(startWorker, LIMITS.validationMs);
-  readonly #pageWorker = new DeadlineWorker<LintJobs>(startWorker, PAGE_LIMIT_MS);
+  readonly #toolWorker = new JobWorker<LintJobs>(startWorker, LIMITS.validationMs);
+  readonly #pageWorker = new JobWorker<LintJobs>(startWorker, PAGE_LIMIT_MS);
   #known = { grading: '', findings: new WeakMap<Tool, Finding[]>() };
   #held?: { keys: Map<Tool, number>; baseline: LintedPage['baseline'] };
   #lastKey = 0;
@@ -30,9 +38,7 @@ export class WorkerLinter implements Linter {
     }
     const { findings } = this.#known;
     const fresh = tools.filter((tool) => !findings.has(tool));
-    const results = await lintTools(fresh, grading, (...input) =>
-      this.#toolWorker.run('tools', ...input),
-    );
+    const results = await lintTools(fresh, grading, this.#toolWorker.job('tools'));
     fresh.forEach((tool, index) => findings.set(tool, results[index]!));
     return tools.map((tool) => findings.get(tool)!);
   }
@@ -55,7 +61,7 @@ export class WorkerLinter implements Linter {
     };
     // If the job fails, nothing is known of what the worker holds.
     this.#held = undefined;
-    const { cost, ...result } = await this.#pageWorker.run('page', delta, grading);
+    const { cost, ...result } = await this.#pageWorker.job('page')(delta, grading).catch(explain);
     this.#held = { keys, baseline };
     this.cost = cost;
     return result;

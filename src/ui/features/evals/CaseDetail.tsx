@@ -1,12 +1,13 @@
 import { ArrowDown, ArrowUp, CopyPlus, Play, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { bareValue } from '../../../core/evals/file/source.ts';
+import { bareValue } from '../../../core/evals/file/json-document.ts';
 import { IconButton } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { CaseEditor } from './editor/CaseEditor.tsx';
 import { Field } from './editor/Field.tsx';
-import { focusInvalidField, useEntries, useRunCases, useRunner, useWorkspace } from './hooks.ts';
+import { focusInvalidField, useEntries, useWorkspace } from './hooks.ts';
+import { useRunCases, useRunner } from './runs/hooks.ts';
 import { labelOf, type LatestResult } from './runs/history.ts';
 import { useRunState } from './runs/liveness.ts';
 import { ScoreMark } from './runs/ScoreMark.tsx';

@@ -12,7 +12,8 @@ import { Split } from '../../components/Split.tsx';
 import { CaseDetail } from './CaseDetail.tsx';
 import { focusField } from './editor/editing.ts';
 import { OpenEvalsButton } from './FileBar.tsx';
-import { useEntries, useLatestResults, useRunner, useWorkspace } from './hooks.ts';
+import { useEntries, useWorkspace } from './hooks.ts';
+import { useLatestResults, useRunner } from './runs/hooks.ts';
 import type { LatestResult } from './runs/history.ts';
 import { ScoreMark } from './runs/ScoreMark.tsx';
 

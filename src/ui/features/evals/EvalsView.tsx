@@ -3,11 +3,12 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { IconButton } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { ApprovalCard } from '../prompt/ApprovalCard.tsx';
+import { ApprovalCard } from '../approvals/ApprovalCard.tsx';
 import { Cases } from './Cases.tsx';
 import './EvalsView.css';
 import { FileBar } from './FileBar.tsx';
-import { useEntries, useRunner, useWorkspace } from './hooks.ts';
+import { useEntries, useWorkspace } from './hooks.ts';
+import { useRunner } from './runs/hooks.ts';
 import { RunBar } from './runs/RunBar.tsx';
 import { Runs } from './runs/Runs.tsx';
 

@@ -1,4 +1,4 @@
-import type { Source } from '../../../core/evals/file/source.ts';
+import type { JsonDocument } from '../../../core/evals/file/json-document.ts';
 import { toPointer, type Path } from '../../../core/json/pointer.ts';
 
 /** A field of the editor: the value at `path`, or its key. */
@@ -18,7 +18,11 @@ export function isAt(draft: Draft, { path, isKey }: Spot): boolean {
 }
 
 /** A draft moves with its value, and ends when that value is replaced or removed. */
-export function draftsAfter(drafts: readonly Draft[], before: Source, after: Source): Draft[] {
+export function draftsAfter(
+  drafts: readonly Draft[],
+  before: JsonDocument,
+  after: JsonDocument,
+): Draft[] {
   return drafts.flatMap((draft) => {
     const path = after.follow(draft.path);
     if (!path) return [];

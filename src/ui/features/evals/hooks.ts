@@ -1,34 +1,17 @@
-import { useMemo } from 'react';
 import { flushSync } from 'react-dom';
 import { useStore } from 'zustand';
 import type { CaseEntry } from '../../../core/evals/file/read-file.ts';
 import { usePanel } from '../../hooks.ts';
 import { isAt, type Draft, type Spot } from './drafts.ts';
-import { fingerprintOf, latestResults, runsOfFile, type LatestResult } from './runs/history.ts';
-import { runnerOf, type Runner } from './runs/runner.ts';
 import { workspaceOf, type Workspace } from './workspace.ts';
 
 export function useWorkspace(): Workspace {
   return workspaceOf(usePanel());
 }
 
-export function useRunner(): Runner {
-  return runnerOf(usePanel());
-}
-
 export function useEntries(): CaseEntry[] {
   const workspace = useWorkspace();
   return useStore(workspace.file, () => workspace.entries);
-}
-
-export function useLatestResults(): (LatestResult | undefined)[] {
-  const { runs } = useStore(useRunner().history);
-  const { id, name } = useStore(useWorkspace().file);
-  const entries = useEntries();
-  return useMemo(
-    () => latestResults(runsOfFile(runs, { id, name }, entries.map(fingerprintOf)), entries),
-    [runs, id, name, entries],
-  );
 }
 
 export function useDraft(spot: Spot): Draft | undefined {
@@ -45,9 +28,4 @@ export function unlessDrafted(workspace: Workspace, action: () => unknown): void
 
 export function focusInvalidField(): void {
   document.querySelector<HTMLElement>('.evals [aria-invalid="true"]')?.focus();
-}
-
-export function useRunCases(): (entries: readonly CaseEntry[]) => void {
-  const [workspace, runner] = [useWorkspace(), useRunner()];
-  return (entries) => unlessDrafted(workspace, () => workspace.attempt(() => runner.run(entries)));
 }

@@ -4,7 +4,7 @@ import { callsIn, caseFromCalls, caseFromConversation } from '../../../core/eval
 import { wasMade, type PastCall, type PastTurn } from '../../../core/evals/file/new-case.ts';
 import type { Masker } from '../../../core/secrets/masker.ts';
 import { count } from '../../../core/wording.ts';
-import { loadMasker } from '../../masker.ts';
+import { loadMasker } from '../secrets/masker.ts';
 import type { Panel } from '../../panel.ts';
 import { workspaceOf } from './workspace.ts';
 

@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../../../core/errors.ts';
 import { exactText, type Exact } from '../../../core/evals/file/exact.ts';
 import { EVAL_LIMITS } from '../../../core/evals/limits.ts';
 import { readEntries, type CaseEntry } from '../../../core/evals/file/read-file.ts';
-import { Source } from '../../../core/evals/file/source.ts';
+import { JsonDocument } from '../../../core/evals/file/json-document.ts';
 import { decodeFile } from '../../../core/json/file.ts';
 import { toPointer } from '../../../core/json/pointer.ts';
 import { perPanel, type Panel } from '../../panel.ts';
@@ -64,7 +64,7 @@ export class Workspace {
     pane: 'edit',
     undoable: [],
   }));
-  #parsed?: { source: Source; entries: CaseEntry[] };
+  #parsed?: { source: JsonDocument; entries: CaseEntry[] };
   #lastField?: string;
 
   constructor(panel: Panel) {
@@ -72,7 +72,7 @@ export class Workspace {
     void this.file.loaded.then(() => this.place.setState({ isLoaded: true }));
   }
 
-  get source(): Source {
+  get source(): JsonDocument {
     return this.#parse(this.file.getState().text).source;
   }
 
@@ -81,7 +81,7 @@ export class Workspace {
   }
 
   /** Keystrokes in one `field` are undone as one. Throws if the file would grow too large. */
-  edit(next: Source, field?: string): void {
+  edit(next: JsonDocument, field?: string): void {
     if (next.text.length > EVAL_LIMITS.panelFileSize) throw new InputError(`The file ${TOO_LARGE}`);
     const drafts = draftsAfter(this.file.getState().drafts, this.source, next);
     this.#replace({ text: next.text, isEdited: true, drafts }, field);
@@ -157,9 +157,9 @@ export class Workspace {
     this.file.setState(next);
   }
 
-  #parse(text: string): { source: Source; entries: CaseEntry[] } {
+  #parse(text: string): { source: JsonDocument; entries: CaseEntry[] } {
     if (this.#parsed?.source.text !== text) {
-      this.#parsed = { source: new Source(text), entries: readEntries(text, 'The file') };
+      this.#parsed = { source: new JsonDocument(text), entries: readEntries(text, 'The file') };
     }
     return this.#parsed;
   }

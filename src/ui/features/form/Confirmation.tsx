@@ -5,7 +5,7 @@ import type { Tool } from '../../../core/tools/tool.ts';
 import { count } from '../../../core/wording.ts';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
 import { usePanel } from '../../hooks.ts';
-import { maskerOf } from '../../masker.ts';
+import { maskerOf } from '../secrets/masker.ts';
 import type { Question } from './calls.ts';
 
 const SHOWN_CHARS = 600;

@@ -3,19 +3,20 @@ import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
 import { isJsonObject } from '../../../core/json/value.ts';
-import { asForm, asJson, newDraft, type Draft } from '../../../core/schema/form/draft.ts';
-import { entryOf } from '../../../core/schema/form/entry.ts';
+import { asForm, asJson, newDraft, type Draft } from '../../../core/form/draft.ts';
+import { entryOf } from '../../../core/form/entry.ts';
 import { argumentsSchema, type Tool } from '../../../core/tools/tool.ts';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { usePanel } from '../../hooks.ts';
-import { sampleInWorker } from '../../validation/validator.ts';
+import { schemaJobsOf } from '../../workers/schema-jobs.ts';
 import { draftsOf } from './drafts.ts';
 import { blankDraft } from './use-draft.ts';
 
 /** The controls for a whole draft: Form or JSON, a sample, Undo and Reset. */
 export function DraftToolbar({ tool, draft }: { tool: Tool; draft: Draft }): ReactNode {
-  const drafts = draftsOf(usePanel());
+  const panel = usePanel();
+  const drafts = draftsOf(panel);
   const overwritten = useStore(drafts.of(tool), (open) => open.overwritten);
   // The message is shown only until the draft changes.
   const [refusal, setRefusal] = useState<{ draft: Draft; message: string }>();
@@ -34,7 +35,7 @@ export function DraftToolbar({ tool, draft }: { tool: Tool; draft: Draft }): Rea
   };
   const fillWithSample = async (): Promise<void> => {
     try {
-      const sample = await sampleInWorker({ type: 'object', ...argumentsSchema(tool) });
+      const sample = await schemaJobsOf(panel).sample({ type: 'object', ...argumentsSchema(tool) });
       overwrite(newDraft(tool, entryOf(isJsonObject(sample) ? sample : {})));
     } catch (error) {
       setRefusal({ draft, message: `No sample was found. ${messageOf(error)}` });

@@ -1,9 +1,9 @@
 import { createStore, type StoreApi } from 'zustand';
-import type { Draft } from '../../../core/schema/form/draft.ts';
-import { withoutPasswords } from '../../../core/schema/form/secrets.ts';
+import type { Draft } from '../../../core/form/draft.ts';
+import { withoutPasswords } from '../../../core/form/secrets.ts';
 import type { Masker } from '../../../core/secrets/masker.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
-import { loadMasker, maskerOf } from '../../masker.ts';
+import { loadMasker, maskerOf } from '../secrets/masker.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import type { Stored, StoredFormat } from '../../stored.ts';
 

@@ -1,6 +1,8 @@
 import { useMemo, useState } from 'react';
-import type { PatternTest } from '../../../core/schema/shape.ts';
-import { matchInWorker } from '../../validation/validator.ts';
+import type { PatternTest } from '../../../core/schema/merged.ts';
+import type { SchemaJobs } from '../../../core/schema/jobs.ts';
+import { usePanel } from '../../hooks.ts';
+import { schemaJobsOf } from '../../workers/schema-jobs.ts';
 
 const MOST_ANSWERS = 20_000;
 
@@ -10,10 +12,12 @@ class PatternAnswers {
   /** A guess for the time being, so that fields do not flicker as the user types. */
   readonly #latest = new Map<string, boolean>();
   readonly #endless = new Set<string>();
+  readonly #jobs: SchemaJobs;
   readonly #onCorrection: () => void;
   #queue = Promise.resolve();
 
-  constructor(onCorrection: () => void) {
+  constructor(jobs: SchemaJobs, onCorrection: () => void) {
+    this.#jobs = jobs;
     this.#onCorrection = onCorrection;
   }
 
@@ -28,7 +32,7 @@ class PatternAnswers {
 
   async #ask(question: string, pattern: string, text: string): Promise<void> {
     if (this.#endless.has(pattern)) return;
-    const answer = await matchInWorker(pattern, text).catch(() => !this.#endless.add(pattern));
+    const answer = await this.#jobs.matches(pattern, text).catch(() => !this.#endless.add(pattern));
     this.#latest.set(pattern, answer);
     if (this.#known.get(question) === answer) return;
     this.#known.set(question, answer);
@@ -38,8 +42,9 @@ class PatternAnswers {
 
 /** Tests a page's patterns without running one on this thread. A new function for each correction. */
 export function usePatternTest(): PatternTest {
+  const jobs = schemaJobsOf(usePanel());
   const [corrections, setCorrections] = useState(0);
-  const [answers] = useState(() => new PatternAnswers(() => setCorrections((n) => n + 1)));
+  const [answers] = useState(() => new PatternAnswers(jobs, () => setCorrections((n) => n + 1)));
   // oxlint-disable-next-line react-hooks/exhaustive-deps -- a new identity redraws the fields
   return useMemo(() => answers.test.bind(answers), [answers, corrections]);
 }

@@ -3,8 +3,10 @@ import { createStore, type StoreApi } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
 import { fromPointer } from '../../../core/json/pointer.ts';
 import { ownValue, type Json, type Problem } from '../../../core/json/value.ts';
-import { BLANK_ROW, type Reading } from '../../../core/schema/form/read.ts';
-import { validateInWorker } from '../../validation/validator.ts';
+import { BLANK_ROW, type Reading } from '../../../core/form/read.ts';
+import type { SchemaJobs } from '../../../core/schema/jobs.ts';
+import { usePanel } from '../../hooks.ts';
+import { schemaJobsOf } from '../../workers/schema-jobs.ts';
 
 const PAUSE_MS = 300;
 const MOST_PROBLEMS = 500;
@@ -16,6 +18,7 @@ export type Problems = StoreApi<Problem[]>;
  * they have tried to run. The first check also starts the worker, so that Run need not wait for it.
  */
 export function useProblems(schema: Json, reading: Reading, attempted: boolean): Problems {
+  const jobs = schemaJobsOf(usePanel());
   const [problems] = useState(() => createStore<Problem[]>(() => []));
   const checked = useRef<Reading>(undefined);
   // One check at a time, or slow ones would pile up in front of Run.
@@ -25,7 +28,7 @@ export function useProblems(schema: Json, reading: Reading, attempted: boolean):
     let isCurrent = true;
     const check = async (): Promise<void> => {
       if (!isCurrent) return;
-      const found = await problemsOf(schema, reading);
+      const found = await problemsOf(jobs, schema, reading);
       const shown = attempted ? found : found.filter((problem) => !isMissing(problem, reading));
       if (isCurrent) showProblems(problems, shown);
     };
@@ -39,7 +42,7 @@ export function useProblems(schema: Json, reading: Reading, attempted: boolean):
       isCurrent = false;
       clearTimeout(timer);
     };
-  }, [schema, reading, attempted, problems]);
+  }, [jobs, schema, reading, attempted, problems]);
 
   return problems;
 }
@@ -48,11 +51,17 @@ export function showProblems(problems: Problems, shown: Problem[]): void {
   problems.setState(shown.slice(0, MOST_PROBLEMS), true);
 }
 
-async function problemsOf(schema: Json, { value, unreadable }: Reading): Promise<Problem[]> {
+async function problemsOf(
+  jobs: SchemaJobs,
+  schema: Json,
+  { value, unreadable }: Reading,
+): Promise<Problem[]> {
   if (value === undefined) return unreadable;
-  const invalid = await validateInWorker(schema, value).catch((error: unknown) => [
-    { pointer: '', message: `The arguments could not be checked. ${messageOf(error)}` },
-  ]);
+  const invalid = await jobs
+    .validate(schema, value)
+    .catch((error: unknown) => [
+      { pointer: '', message: `The arguments could not be checked. ${messageOf(error)}` },
+    ]);
   const explained = new Set(unreadable.map(({ pointer }) => pointer));
   return [...unreadable, ...invalid.filter(({ pointer }) => !explained.has(pointer))];
 }

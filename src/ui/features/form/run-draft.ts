@@ -1,7 +1,7 @@
 import { asDryRun } from '../../../core/calls/conventions.ts';
 import { mayHaveActed, type CallRecord } from '../../../core/calls/record.ts';
 import { ownValue } from '../../../core/json/value.ts';
-import { afterUsingKey, keyOf, readDraft, type Draft } from '../../../core/schema/form/draft.ts';
+import { afterUsingKey, keyOf, readDraft, type Draft } from '../../../core/form/draft.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import type { Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';

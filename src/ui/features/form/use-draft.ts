@@ -1,9 +1,9 @@
 import { useEffect, useLayoutEffect, useMemo } from 'react';
 import { useStore } from 'zustand';
 import type { Json } from '../../../core/json/value.ts';
-import { newDraft, type Draft } from '../../../core/schema/form/draft.ts';
-import { entryOf } from '../../../core/schema/form/entry.ts';
-import { initialEntry } from '../../../core/schema/form/initial.ts';
+import { newDraft, type Draft } from '../../../core/form/draft.ts';
+import { entryOf } from '../../../core/form/entry.ts';
+import { initialEntry } from '../../../core/form/initial.ts';
 import { argumentsSchema, type Tool } from '../../../core/tools/tool.ts';
 import { usePanel } from '../../hooks.ts';
 import { draftsOf, type OpenDraft } from './drafts.ts';

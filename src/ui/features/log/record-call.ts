@@ -4,7 +4,7 @@ import { LIMITS } from '../../../core/limits.ts';
 import { interrupted, toEntry } from '../../../core/log/entry.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { afterPaint } from '../../after-paint.ts';
-import { loadMasker } from '../../masker.ts';
+import { loadMasker } from '../secrets/masker.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import { createPresence } from '../../presence.ts';
 import { CallLog } from './call-log.ts';

@@ -1,7 +1,7 @@
 import { InputError } from '../../../core/errors.ts';
 import { unpack, type LogRow } from '../../../core/log/entry.ts';
 import { count } from '../../../core/wording.ts';
-import { loadMasker } from '../../masker.ts';
+import { loadMasker } from '../secrets/masker.ts';
 import type { Panel } from '../../panel.ts';
 import { saveFile } from '../../save-file.ts';
 import type { CallLog } from './call-log.ts';

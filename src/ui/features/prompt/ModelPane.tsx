@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Notice } from '../../components/Notice.tsx';
-import { UNSAVED_MODEL, useModel } from './model-settings.ts';
-import ModelSettings from './ModelSettings.tsx';
+import { UNSAVED_MODEL, useModel } from '../model/model-settings.ts';
+import ModelSettings from '../model/ModelSettings.tsx';
 import { closePane, PaneFrame } from './PaneFrame.tsx';
 import { useSession, useSessionState } from './session.ts';
 

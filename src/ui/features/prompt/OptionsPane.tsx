@@ -4,9 +4,9 @@ import { DEFAULT_SYSTEM_PROMPT } from '../../../core/agent/system-prompt.ts';
 import { Button } from '../../components/Button.tsx';
 import { useNumberSetting } from '../../components/number-setting.ts';
 import { usePanel } from '../../hooks.ts';
-import { Labelled } from './Labelled.tsx';
+import { Labelled } from '../../components/Labelled.tsx';
 import { PaneFrame } from './PaneFrame.tsx';
-import { promptSettings } from './prompt-settings.ts';
+import { promptSettings } from '../model/prompt-settings.ts';
 import { ToolSwitches } from './ToolSwitches.tsx';
 
 const RESULT_CHARS = { min: 100, max: 1_000_000 };

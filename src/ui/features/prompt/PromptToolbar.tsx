@@ -11,12 +11,12 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { usePanel } from '../../hooks.ts';
-import { maskerOf } from '../../masker.ts';
+import { maskerOf } from '../secrets/masker.ts';
 import { saveFile } from '../../save-file.ts';
 import { newConversation, turnsOf } from './conversation/conversation.ts';
 import { exportConversation } from './conversation/export.ts';
-import { useModel } from './model-settings.ts';
-import { promptSettings } from './prompt-settings.ts';
+import { useModel } from '../model/model-settings.ts';
+import { promptSettings } from '../model/prompt-settings.ts';
 import { useSession, useSessionState, type Pane } from './session.ts';
 
 export function PromptToolbar(): ReactNode {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ApprovalCard } from './ApprovalCard.tsx';
+import { ApprovalCard } from '../approvals/ApprovalCard.tsx';
 import { Composer } from './Composer.tsx';
 import { HistoryPane } from './HistoryPane.tsx';
 import { OptionsPane } from './OptionsPane.tsx';
@@ -8,7 +8,7 @@ import { PromptNotices } from './PromptNotices.tsx';
 import { PromptToolbar } from './PromptToolbar.tsx';
 import { useSession, useSessionState } from './session.ts';
 import { Transcript } from './transcript/Transcript.tsx';
-import { useEscape } from './use-escape.ts';
+import { useEscape } from '../../components/use-escape.ts';
 import { Welcome } from './Welcome.tsx';
 import './PromptView.css';
 

@@ -7,7 +7,7 @@ import { count } from '../../../core/wording.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
-import { promptSettings } from './prompt-settings.ts';
+import { promptSettings } from '../model/prompt-settings.ts';
 import { useHome, useSession, useSessionState } from './session.ts';
 
 const SHOWN = 100;

@@ -6,8 +6,8 @@ import { EmptyState } from '../../components/EmptyState.tsx';
 import { useActiveTab, useFrames } from '../../hooks.ts';
 import { PageGate } from '../sites/PageGate.tsx';
 import { focusComposer } from './Composer.tsx';
-import { useModel } from './model-settings.ts';
-import ModelSettings from './ModelSettings.tsx';
+import { useModel } from '../model/model-settings.ts';
+import ModelSettings from '../model/ModelSettings.tsx';
 import { Suggestions } from './Suggestions.tsx';
 import { useIsOffered } from './ToolSwitches.tsx';
 

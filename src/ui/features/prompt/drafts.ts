@@ -1,4 +1,4 @@
-import { maskerOf } from '../../masker.ts';
+import { maskerOf } from '../secrets/masker.ts';
 import type { Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
 import type { Stored, StoredFormat } from '../../stored.ts';

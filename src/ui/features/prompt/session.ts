@@ -5,11 +5,11 @@ import type { Model } from '../../../core/agent/model.ts';
 import { InputError, messageOf } from '../../../core/errors.ts';
 import { toolKey } from '../../../core/tools/tool.ts';
 import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
-import { maskerOf } from '../../masker.ts';
+import { maskerOf } from '../secrets/masker.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import { pipelineFor } from '../../pipeline.ts';
 import type { Tab } from '../../services.ts';
-import { createApprovals, type Approvals } from './approvals.ts';
+import { createApprovals, type Approvals } from '../approvals/approvals.ts';
 import { Archive } from './conversation/archive.ts';
 import { autosave, type Autosave } from './conversation/autosave.ts';
 import {
@@ -21,11 +21,11 @@ import {
   type Conversation,
   type Entry,
 } from './conversation/conversation.ts';
-import { holdingRun, isRunHeld, runEnded } from './conversation/run-lock.ts';
+import { aliveDuring, isAlive, whenEnded } from '../../presence.ts';
 import { stepRecorder } from './conversation/step-recorder.ts';
 import { Drafts } from './drafts.ts';
-import { currentModel, hasEdits, modelEdits, modelSettings } from './model-settings.ts';
-import { promptSettings } from './prompt-settings.ts';
+import { currentModel, hasEdits, modelEdits, modelSettings } from '../model/model-settings.ts';
+import { promptSettings } from '../model/prompt-settings.ts';
 
 export type Pane = 'conversation' | 'model' | 'options' | 'history';
 
@@ -143,7 +143,7 @@ export class Session {
   /** Shows a saved conversation. One that another window is running is read again when it ends. */
   async open(id: string): Promise<void> {
     const { runId } = await this.archive.read(id);
-    const runsElsewhere = runId !== undefined && (await isRunHeld(runId));
+    const runsElsewhere = runId !== undefined && (await isAlive(runId));
     // Read after the lock, so that a run which has just ended does not look interrupted.
     const conversation = await this.archive.read(id);
     if (this.store.getState().stop) return;
@@ -151,7 +151,7 @@ export class Session {
     if (!runsElsewhere) return;
     this.store.setState({ runsElsewhere });
     const isShown = (): boolean => this.store.getState().conversation === conversation;
-    void runEnded(runId)
+    void whenEnded(runId)
       .then(() => (isShown() ? this.open(id) : undefined))
       // It was deleted meanwhile.
       .catch(() => this.show(newConversation()));
@@ -211,7 +211,7 @@ export class Session {
     this.#change({ origin, runId }, { save: false });
     if (prompt !== undefined)
       this.#put({ kind: 'prompt', id: crypto.randomUUID(), text: prompt }, { save: false });
-    await holdingRun(runId, async () => {
+    await aliveDuring(runId, async () => {
       this.#change({});
       await this.#runAgent(model, tab, site, abort.signal);
       await this.#autosave.saved();

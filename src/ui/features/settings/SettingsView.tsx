@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import ModelSettings from '../prompt/ModelSettings.tsx';
+import ModelSettings from '../model/ModelSettings.tsx';
 import { TrustedSites } from '../sites/TrustedSites.tsx';
 import { CallTimeout } from './CallTimeout.tsx';
 import { EffectOverrides } from './EffectOverrides.tsx';

@@ -1,6 +1,6 @@
 import { useId, useState, type ChangeEvent, type ReactNode } from 'react';
 import { messageOf } from '../../../../core/errors.ts';
-import { bareValue } from '../../../../core/evals/file/source.ts';
+import { bareValue } from '../../../../core/evals/file/json-document.ts';
 import { toPointer, type Path } from '../../../../core/json/pointer.ts';
 import { Button } from '../../../components/Button.tsx';
 import { useDraft, useWorkspace } from '../hooks.ts';

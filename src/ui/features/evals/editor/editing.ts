@@ -1,16 +1,16 @@
 import { InputError } from '../../../../core/errors.ts';
 import { exactText, parseExact, type Exact } from '../../../../core/evals/file/exact.ts';
 import { readCase } from '../../../../core/evals/file/read-case.ts';
-import type { Source } from '../../../../core/evals/file/source.ts';
+import type { JsonDocument } from '../../../../core/evals/file/json-document.ts';
 import { toPointer, type Path } from '../../../../core/json/pointer.ts';
 import { useWorkspace } from '../hooks.ts';
 
 interface Editing {
-  source: Source;
+  source: JsonDocument;
   /** For a keystroke in the field at `path`. Throws rather than leave the case malformed. */
-  type: (path: Path, next: Source) => void;
+  type: (path: Path, next: JsonDocument) => void;
   /** For a click. The focus then goes to the control named by `focus`. */
-  act: (next: Source, focus?: Path) => void;
+  act: (next: JsonDocument, focus?: Path) => void;
 }
 
 /** Paths start at the file, with the index of the case. */

@@ -1,9 +1,9 @@
 import type { Exact } from '../../../../core/evals/file/exact.ts';
 import {
   parametersOf as schemaParameters,
-  possibleShape,
+  mergePossible,
 } from '../../../../core/schema/parameters.ts';
-import { enumsOf, typesOf } from '../../../../core/schema/shape.ts';
+import { enumsOf, typesOf } from '../../../../core/schema/merged.ts';
 import type { Tool } from '../../../../core/tools/tool.ts';
 
 const MOST_SUGGESTIONS = 200;
@@ -27,7 +27,7 @@ export function parametersOf(tool: Tool | undefined): Parameter[] {
     .filter(({ name }) => name !== 'idempotencyKey')
     .sort((a, b) => Number(b.required) - Number(a.required));
   return parameters.slice(0, MOST_SUGGESTIONS).map(({ name, schemas }) => {
-    const shape = possibleShape(tool, schemas);
+    const shape = mergePossible(tool, schemas);
     const listed = (enumsOf(shape)[0] ?? []).slice(0, MOST_SUGGESTIONS);
     const blanks = {
       string: '',

@@ -6,11 +6,12 @@ import { duration } from '../../../../core/wording.ts';
 import { Button, IconButton } from '../../../components/Button.tsx';
 import { Notice } from '../../../components/Notice.tsx';
 import { useActiveTab, useFrames, usePanel } from '../../../hooks.ts';
-import { Labelled } from '../../prompt/Labelled.tsx';
-import { useModel } from '../../prompt/model-settings.ts';
-import ModelSettings from '../../prompt/ModelSettings.tsx';
-import { promptSettings } from '../../prompt/prompt-settings.ts';
-import { useRunCases, useRunner, useWorkspace } from '../hooks.ts';
+import { Labelled } from '../../../components/Labelled.tsx';
+import { useModel } from '../../model/model-settings.ts';
+import ModelSettings from '../../model/ModelSettings.tsx';
+import { promptSettings } from '../../model/prompt-settings.ts';
+import { useWorkspace } from '../hooks.ts';
+import { useRunCases, useRunner } from './hooks.ts';
 import type { Progress, RunSettings } from './runner.ts';
 
 const RUN_COUNTS = [1, 2, 3, 5, 10, 20, 50, EVAL_LIMITS.runs];

@@ -10,7 +10,7 @@ import { Button } from '../../../components/Button.tsx';
 import { ConfirmDialog } from '../../../components/ConfirmDialog.tsx';
 import { EmptyState } from '../../../components/EmptyState.tsx';
 import { saveFile } from '../../../save-file.ts';
-import { useRunner } from '../hooks.ts';
+import { useRunner } from './hooks.ts';
 import { Comparison } from './Comparison.tsx';
 import { baselineOf, labelOf, type EvalRun } from './history.ts';
 import { useRunState, type RunState } from './liveness.ts';

@@ -1,4 +1,4 @@
 import { JOBS } from '../../../../core/evals/run/jobs.ts';
-import { serveJobs } from '../../../validation/deadline-worker.ts';
+import { serveJobs } from '../../../workers/job-worker.ts';
 
 serveJobs(JOBS);

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 import { wasStopped } from '../../../../core/evals/report/report.ts';
-import { isRunHeld, runEnded } from '../../prompt/conversation/run-lock.ts';
+import { isAlive, whenEnded } from '../../../presence.ts';
 import type { EvalRun } from './history.ts';
 
 export type RunState = 'finished' | 'cut short' | 'running';
@@ -16,8 +16,8 @@ export function useRunState(run: EvalRun | undefined): RunState | undefined {
     if (id === undefined) return undefined;
     let isCurrent = true;
     const watch = async (): Promise<void> => {
-      if ((await isRunHeld(id)) && isCurrent) setKnown({ id, state: 'running' });
-      await runEnded(id);
+      if ((await isAlive(id)) && isCurrent) setKnown({ id, state: 'running' });
+      await whenEnded(id);
       if (isCurrent) setKnown({ id, state: 'cut short' });
     };
     void watch();

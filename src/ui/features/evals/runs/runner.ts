@@ -7,18 +7,18 @@ import type { EvalCase } from '../../../../core/evals/file/case.ts';
 import type { CaseEntry } from '../../../../core/evals/file/read-file.ts';
 import { Suite, type SuiteOptions } from '../../../../core/evals/run/run-evals.ts';
 import { listTools, type Frame } from '../../../../core/tools/host.ts';
-import { loadMasker } from '../../../masker.ts';
+import { loadMasker } from '../../secrets/masker.ts';
 import { perPanel, type Panel } from '../../../panel.ts';
 import { pipelineFor } from '../../../pipeline.ts';
 import type { Stored, StoredFormat } from '../../../stored.ts';
-import { createApprovals, type Approvals } from '../../prompt/approvals.ts';
-import { holdingRun } from '../../prompt/conversation/run-lock.ts';
-import { currentModel } from '../../prompt/model-settings.ts';
-import { promptSettings } from '../../prompt/prompt-settings.ts';
+import { createApprovals, type Approvals } from '../../approvals/approvals.ts';
+import { aliveDuring } from '../../../presence.ts';
+import { currentModel } from '../../model/model-settings.ts';
+import { promptSettings } from '../../model/prompt-settings.ts';
 import { workspaceOf } from '../workspace.ts';
 import { FreshTabs } from './fresh-tabs.ts';
 import { fingerprintOf, RUN_HISTORY, withRun, type EvalRun } from './history.ts';
-import { runJob } from './run-job.ts';
+import { evalJobsOf } from './eval-jobs.ts';
 
 export interface RunSettings {
   mode: 'smoke' | 'model';
@@ -106,7 +106,7 @@ export class Runner {
       // What the user allows lasts for this run alone.
       policy: new Consent().policy(this.approvals.ask),
       isMocked: false,
-      runJob,
+      jobs: evalJobsOf(panel),
       signal,
       fresh: async () => {
         // Stored before each run of a case, so that closing the panel loses only the one under way.
@@ -118,7 +118,7 @@ export class Runner {
         this.progress.setState({ left: cases.slice(index + Number(isDone)), done });
       },
     };
-    await holdingRun(start.id, () =>
+    await aliveDuring(start.id, () =>
       suite
         .run(options)
         .then(keep)

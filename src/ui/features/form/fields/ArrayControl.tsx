@@ -1,9 +1,9 @@
 import { ArrowDown, ArrowUp, Plus, X } from 'lucide-react';
 import { memo, useRef, type ReactNode } from 'react';
-import { unlessEmptied, withPlace } from '../../../../core/schema/form/edit.ts';
-import { itemsOf, nextId, type Entry, type Item } from '../../../../core/schema/form/entry.ts';
-import { initialEntry } from '../../../../core/schema/form/initial.ts';
-import { boundOf, itemSchemas, tupleLength } from '../../../../core/schema/shape.ts';
+import { unlessEmptied, withPlace } from '../../../../core/form/edit.ts';
+import { itemsOf, nextId, type Entry, type Item } from '../../../../core/form/entry.ts';
+import { initialEntry } from '../../../../core/form/initial.ts';
+import { boundOf, itemSchemas, tupleLength } from '../../../../core/schema/merged.ts';
 import { Button, IconButton } from '../../../components/Button.tsx';
 import { isUnchanged, useForm, useStable, type ControlProps, type FieldProps } from './context.ts';
 import { firstInputOf, thenFocus, usePage } from './rows.tsx';
@@ -13,7 +13,7 @@ export function ArrayControl(props: ControlProps): ReactNode {
   const { path, plan, entry, required, outer, room, attributes, onChange } = props;
   const { form, Field } = useForm();
   const items = itemsOf(entry);
-  const places = tupleLength(plan.shape);
+  const places = tupleLength(plan.merged);
   const indexes = Array.from({ length: Math.max(places, items.length) }, (_, index) => index);
   const { shown, more, showAll } = usePage(indexes);
   const list = useRef<HTMLDivElement>(null);
@@ -38,7 +38,7 @@ export function ArrayControl(props: ControlProps): ReactNode {
       () => firstInputOf(list.current?.children[index]) ?? adder.current,
     ),
   );
-  const restSchemas = itemSchemas(plan.shape, places);
+  const restSchemas = itemSchemas(plan.merged, places);
   const add = (): void => {
     const first = nextId(items);
     const blanks = indexes.slice(items.length).map((index) => ({ id: first + index }));
@@ -54,15 +54,15 @@ export function ArrayControl(props: ControlProps): ReactNode {
 
   const isClosed =
     restSchemas.includes(false) ||
-    (places > 0 && (restSchemas.length === 0 || boundOf(plan.shape, 'maxItems') <= places));
+    (places > 0 && (restSchemas.length === 0 || boundOf(plan.merged, 'maxItems') <= places));
   return (
     <div ref={list} className="field-children">
       {shown.map((index) => {
         const props = {
           path: [...path, index],
-          schemas: itemSchemas(plan.shape, index),
+          schemas: itemSchemas(plan.merged, index),
           entry: items[index]?.entry,
-          outer: [...outer, ...plan.shape.parts],
+          outer: [...outer, ...plan.merged.parts],
           room: places > 0 ? room / places : room,
           slot: index,
           onChange: change,
@@ -71,7 +71,7 @@ export function ArrayControl(props: ControlProps): ReactNode {
           <Field
             key={`place ${index}`}
             {...props}
-            required={!!entry && index < boundOf(plan.shape, 'minItems')}
+            required={!!entry && index < boundOf(plan.merged, 'minItems')}
           />
         ) : (
           <Row

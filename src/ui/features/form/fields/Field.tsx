@@ -2,8 +2,8 @@ import { memo, useId, type ComponentType, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { toPointer } from '../../../../core/json/pointer.ts';
 import { describeProblem, type Problem } from '../../../../core/json/value.ts';
-import type { Control } from '../../../../core/schema/form/plan.ts';
-import { textOf } from '../../../../core/schema/shape.ts';
+import type { Control } from '../../../../core/form/plan.ts';
+import { textOf } from '../../../../core/schema/merged.ts';
 import { ArrayControl } from './ArrayControl.tsx';
 import { ChecksControl, ChoiceControl } from './ChoiceControl.tsx';
 import { isUnchanged, useForm, type ControlProps, type FieldProps } from './context.ts';
@@ -39,12 +39,12 @@ export const Field = memo(function Field(props: FieldProps): ReactNode {
 
   const Input = isFolded ? FoldedControl : CONTROLS[plan.control];
   const isRoot = path.length === 0;
-  const description = isRoot ? undefined : textOf(plan.shape, 'description');
+  const description = isRoot ? undefined : textOf(plan.merged, 'description');
   const about = (
     <div id={`${id}-about`} className="field-about">
       {description && <p className="quiet">{description}</p>}
-      {plan.shape.fault && (
-        <p className="field-fault">{plan.shape.fault}. Write this value as JSON.</p>
+      {plan.merged.fault && (
+        <p className="field-fault">{plan.merged.fault}. Write this value as JSON.</p>
       )}
     </div>
   );

@@ -1,10 +1,10 @@
 import { Eraser } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Json } from '../../../../core/json/value.ts';
-import { entryOf, isNull, type Entry } from '../../../../core/schema/form/entry.ts';
-import { hintOf } from '../../../../core/schema/form/hint.ts';
-import type { Control, Plan } from '../../../../core/schema/form/plan.ts';
-import { textOf, valuesOf } from '../../../../core/schema/shape.ts';
+import { entryOf, isNull, type Entry } from '../../../../core/form/entry.ts';
+import { hintOf } from '../../../../core/form/hint.ts';
+import type { Control, Plan } from '../../../../core/form/plan.ts';
+import { textOf, valuesOf } from '../../../../core/schema/merged.ts';
 import { IconButton } from '../../../components/Button.tsx';
 import type { FieldProps } from './context.ts';
 import { thenFocus } from './rows.tsx';
@@ -32,9 +32,9 @@ const EMPTY: Partial<Record<Control, { value: Json; label: string }>> = {
 export function FieldHeader(props: FieldHeaderProps): ReactNode {
   const { id, path, plan, entry, required, isGroup, actions, onChange } = props;
   const key = path.at(-1) ?? 'arguments';
-  const title = textOf(plan.shape, 'title');
+  const title = textOf(plan.merged, 'title');
   const Name = isGroup ? 'span' : 'label';
-  const deprecated = valuesOf(plan.shape, 'deprecated').includes(true) && 'deprecated';
+  const deprecated = valuesOf(plan.merged, 'deprecated').includes(true) && 'deprecated';
   const hint = [
     isRestated(title, key) || plan.selectors.length + plan.tags.length > 0 ? '' : title,
     deprecated,

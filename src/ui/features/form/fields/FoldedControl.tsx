@@ -1,9 +1,9 @@
 import { Plus } from 'lucide-react';
 import { useState, type MouseEvent, type ReactNode } from 'react';
-import { entryOf, isNull } from '../../../../core/schema/form/entry.ts';
-import { initialEntry, recurs } from '../../../../core/schema/form/initial.ts';
-import type { Plan } from '../../../../core/schema/form/plan.ts';
-import { propertyNamesOf, tupleLength } from '../../../../core/schema/shape.ts';
+import { entryOf, isNull } from '../../../../core/form/entry.ts';
+import { initialEntry, recurs } from '../../../../core/form/initial.ts';
+import type { Plan } from '../../../../core/form/plan.ts';
+import { propertyNamesOf, tupleLength } from '../../../../core/schema/merged.ts';
 import { Button } from '../../../components/Button.tsx';
 import { useForm, type ControlProps, type FieldProps } from './context.ts';
 import { firstInputOf, thenFocus } from './rows.tsx';
@@ -14,7 +14,7 @@ const DEEPEST_UNASKED = 8;
 function startsFolded(plan: Plan, { path, outer, room }: FieldProps): boolean {
   if (plan.control !== 'object' && plan.control !== 'array') return false;
   const size =
-    plan.control === 'object' ? propertyNamesOf(plan.shape).length : tupleLength(plan.shape);
+    plan.control === 'object' ? propertyNamesOf(plan.merged).length : tupleLength(plan.merged);
   return size > 0 && (size > room || path.length > DEEPEST_UNASKED || recurs(plan, outer));
 }
 
@@ -32,7 +32,7 @@ export function FoldedControl({ plan, attributes, onChange }: ControlProps): Rea
   const unfold = ({ currentTarget }: MouseEvent): void => {
     const field = currentTarget.closest('.field');
     const picks = plan.selectors.map(({ picked }) => picked);
-    const preset = initialEntry(form, plan.shape.parts, true, picks);
+    const preset = initialEntry(form, plan.merged.parts, true, picks);
     const entry =
       preset?.kind === plan.control ? preset : entryOf(plan.control === 'array' ? [] : {});
     thenFocus(

@@ -1,15 +1,15 @@
 import { Plus, X } from 'lucide-react';
 import { memo, useRef, type ReactNode } from 'react';
 import { ownValue } from '../../../../core/json/value.ts';
-import { unlessEmptied, withProperty } from '../../../../core/schema/form/edit.ts';
-import { membersOf, nextId, type Entry, type Member } from '../../../../core/schema/form/entry.ts';
-import { initialEntry } from '../../../../core/schema/form/initial.ts';
+import { unlessEmptied, withProperty } from '../../../../core/form/edit.ts';
+import { membersOf, nextId, type Entry, type Member } from '../../../../core/form/entry.ts';
+import { initialEntry } from '../../../../core/form/initial.ts';
 import {
   freeSchemas,
   propertiesOf,
   takesFreeNames,
   type Property,
-} from '../../../../core/schema/form/properties.ts';
+} from '../../../../core/form/properties.ts';
 import { Button, IconButton } from '../../../components/Button.tsx';
 import { isUnchanged, useForm, useStable, type ControlProps, type FieldProps } from './context.ts';
 import { firstInputOf, thenFocus, usePage } from './rows.tsx';
@@ -69,7 +69,7 @@ export function ObjectControl(props: ControlProps): ReactNode {
 
   const nameId = path.length > 0 ? `${attributes.id}-name` : undefined;
   const inner = {
-    outer: [...outer, ...plan.shape.parts],
+    outer: [...outer, ...plan.merged.parts],
     room: room / Math.max(1, properties.filter(mayNest).length),
   };
   const takesRows = takesFreeNames(plan);

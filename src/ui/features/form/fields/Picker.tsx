@@ -1,6 +1,6 @@
 import { Calendar, Clock, Palette } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
-import { fromPicker, isTimeFormat, toPicker } from '../../../../core/schema/form/times.ts';
+import { fromPicker, isTimeFormat, toPicker } from '../../../../core/form/times.ts';
 import { chromiumInputType } from '../../../../core/schema/formats.ts';
 import { IconButton } from '../../../components/Button.tsx';
 

@@ -7,11 +7,11 @@ import {
   type ReactNode,
 } from 'react';
 import { flushSync } from 'react-dom';
-import { isNull, type Entry } from '../../../../core/schema/form/entry.ts';
-import type { Plan } from '../../../../core/schema/form/plan.ts';
-import { isDeclaredNotSecret, isPasswordAt } from '../../../../core/schema/form/secrets.ts';
+import { isNull, type Entry } from '../../../../core/form/entry.ts';
+import type { Plan } from '../../../../core/form/plan.ts';
+import { isDeclaredNotSecret, isPasswordAt } from '../../../../core/form/secrets.ts';
 import { formatExample } from '../../../../core/schema/formats.ts';
-import { boundOf, listOf, textOf, valuesOf } from '../../../../core/schema/shape.ts';
+import { boundOf, listOf, textOf, valuesOf } from '../../../../core/schema/merged.ts';
 import { IconButton } from '../../../components/Button.tsx';
 import { useForm, type ControlProps } from './context.ts';
 import { Picker } from './Picker.tsx';
@@ -98,7 +98,7 @@ export function TextControl({ path, plan, entry, attributes, onChange }: Control
       )}
       {!isNumber && (
         <Picker
-          format={textOf(plan.shape, 'format')}
+          format={textOf(plan.merged, 'format')}
           nameId={`${attributes.id}-name`}
           text={text}
           onPick={type}
@@ -113,17 +113,17 @@ function textIn(entry: Entry | undefined): string {
   return entry?.kind === 'value' && typeof entry.value === 'string' ? entry.value : '';
 }
 
-function isLong({ shape }: Plan): boolean {
-  const [format, max] = [textOf(shape, 'format'), boundOf(shape, 'maxLength')];
+function isLong({ merged }: Plan): boolean {
+  const [format, max] = [textOf(merged, 'format'), boundOf(merged, 'maxLength')];
   if (format !== undefined) return ['textarea', 'markdown', 'html', 'multiline'].includes(format);
-  return textOf(shape, 'contentMediaType') !== undefined || (max > LONG_TEXT && max < Infinity);
+  return textOf(merged, 'contentMediaType') !== undefined || (max > LONG_TEXT && max < Infinity);
 }
 
 /** Says whether an empty input sends null, an empty string or nothing. */
-function placeholderOf({ shape }: Plan, entry: Entry | undefined): string | undefined {
+function placeholderOf({ merged }: Plan, entry: Entry | undefined): string | undefined {
   if (entry) return isNull(entry) ? 'null' : '"" (an empty string)';
-  const [preset] = valuesOf(shape, 'default');
+  const [preset] = valuesOf(merged, 'default');
   if (preset !== undefined) return `left out (default ${JSON.stringify(preset)})`;
-  const example = valuesOf(shape, 'examples').flatMap(listOf)[0] ?? formatExample(shape);
+  const example = valuesOf(merged, 'examples').flatMap(listOf)[0] ?? formatExample(merged);
   return typeof example === 'string' || typeof example === 'number' ? `e.g. ${example}` : undefined;
 }

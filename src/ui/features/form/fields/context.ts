@@ -3,8 +3,8 @@ import type { ComponentType, Context, ReactNode } from 'react';
 import { shallow } from 'zustand/shallow';
 import type { Path } from '../../../../core/json/pointer.ts';
 import type { Json } from '../../../../core/json/value.ts';
-import type { Entry } from '../../../../core/schema/form/entry.ts';
-import type { FormSchema, Plan } from '../../../../core/schema/form/plan.ts';
+import type { Entry } from '../../../../core/form/entry.ts';
+import type { FormSchema, Plan } from '../../../../core/form/plan.ts';
 import type { SecretHints } from '../../../../core/secrets/fields.ts';
 import type { Problems } from '../problems.ts';
 

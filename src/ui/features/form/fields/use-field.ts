@@ -1,8 +1,8 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { shallow } from 'zustand/shallow';
-import { afterPicking, followingPlan, keepsEntry } from '../../../../core/schema/form/edit.ts';
-import type { Entry } from '../../../../core/schema/form/entry.ts';
-import { canShow, planField, type Plan } from '../../../../core/schema/form/plan.ts';
+import { afterPicking, followingPlan, keepsEntry } from '../../../../core/form/edit.ts';
+import type { Entry } from '../../../../core/form/entry.ts';
+import { canShow, planField, type Plan } from '../../../../core/form/plan.ts';
 import { useForm, type FieldProps } from './context.ts';
 
 interface FieldState {
@@ -26,7 +26,7 @@ export function useField({ schemas, entry, required, slot, onChange }: FieldProp
   // A condition that depends on a pattern is settled a moment after the edit, by the worker.
   const afterEdit = useRef<Plan>(undefined);
   const catchUp = useEffectEvent(() => {
-    if (!entry || afterEdit.current?.shape.root !== form.root) return;
+    if (!entry || afterEdit.current?.merged.root !== form.root) return;
     const next = followingPlan(form, afterEdit.current, plan, entry);
     afterEdit.current = plan;
     if (next !== entry) report(next);

@@ -1,0 +1,44 @@
+import type { ExpectedCall } from '../file/case.ts';
+import type { MatchTable } from './match-table.ts';
+import type { Pairing } from './pairing.ts';
+
+/**
+ * Expected calls that take made ones in any order. Where one pairing places every made call and
+ * another every required call, a third does both (Mendelsohn and Dulmage), so no order is tried.
+ */
+export class UnorderedCalls {
+  readonly #all: Pairing;
+  readonly #required: Pairing;
+  #unmet: number;
+
+  static of(calls: readonly ExpectedCall[], table: MatchTable): UnorderedCalls {
+    const required = calls.filter(({ optional }) => !optional);
+    return new UnorderedCalls(table.pairing(calls), table.pairing(required), required.length);
+  }
+
+  private constructor(all: Pairing, required: Pairing, unmet: number) {
+    this.#all = all;
+    this.#required = required;
+    this.#unmet = unmet;
+  }
+
+  /** Whether every required call has been made. */
+  get isMet(): boolean {
+    return this.#unmet === 0;
+  }
+
+  get taken(): number[] {
+    return [...this.#all.partners.values()];
+  }
+
+  /** False, and no change, if no expected call is left for the call made at this position. */
+  take(position: number): boolean {
+    if (!this.#all.add(position)) return false;
+    if (!this.isMet && this.#required.add(position)) this.#unmet--;
+    return true;
+  }
+
+  copy(): UnorderedCalls {
+    return new UnorderedCalls(this.#all.copy(), this.#required.copy(), this.#unmet);
+  }
+}

@@ -1,0 +1,87 @@
+import type { Path } from '../json/pointer.ts';
+import type { Json } from '../json/value.ts';
+import { splitPasswords } from '../secrets/arguments.ts';
+import { fieldOf, isPasswordName, isPasswordSchema, type SecretHints } from '../secrets/fields.ts';
+import { Masker } from '../secrets/masker.ts';
+import { subschemas } from '../schema/walk.ts';
+import { readDraft, type Draft } from './draft.ts';
+import type { Entry } from './entry.ts';
+import { parseEntry, printEntry } from './json-text.ts';
+import { read } from './read.ts';
+
+/** Tuples are short, so one high index can represent all higher ones. */
+const LAST_INDEX = 100;
+
+/** Whether the masker would take text in this field for a password. */
+export function isPasswordAt(tool: SecretHints, path: Path): boolean {
+  const probe = path.reduceRight<Json>(
+    (inner, key) =>
+      typeof key === 'string'
+        ? { [key]: inner }
+        : [...Array<null>(Math.min(key, LAST_INDEX)).fill(null), inner],
+    'text',
+  );
+  return splitPasswords(tool, probe).passwords.length > 0;
+}
+
+/** Whether the user has said that this field is not a secret. */
+export function isDeclaredNotSecret({ notSecret = [] }: SecretHints, path: Path): boolean {
+  return notSecret.includes(fieldOf(path));
+}
+
+/** The part of a draft that may be stored: no password, and no text that has or could hide one. */
+export function withoutPasswords(
+  owner: SecretHints,
+  draft: Draft,
+  masker: Masker = new Masker(),
+): Draft {
+  const tool = masker.hints(owner);
+  // The shared masker must not learn half-typed passwords, which it would then mask everywhere.
+  const own = new Masker();
+  for (const { value } of [read(draft.entry), readDraft(draft)])
+    own.learnArguments(tool, value ?? {});
+  const hasSecret = (text: string, path: Path): boolean =>
+    !isDeclaredNotSecret(tool, path) && [masker, own].some((each) => each.text(text) !== text);
+  const marksPasswords =
+    !!tool.form?.passwords.length ||
+    subschemas(tool.inputSchema ?? {}).some(({ schema }) => isPasswordSchema(schema));
+
+  const stripText = (text: string, path: Path): string | undefined => {
+    if (isPasswordAt(tool, path)) return undefined;
+    const mayHidePassword = marksPasswords || text.split(/["'\n:,{}]/).some(isPasswordName);
+    if (!mayHidePassword && !hasSecret(text, path)) return text;
+    const parsed = parseEntry(text);
+    const kept = parsed && parsed.kind !== 'json' ? strip(parsed, path) : undefined;
+    return kept && printEntry(kept);
+  };
+
+  const strip = (entry: Entry | undefined, path: Path): Entry | undefined => {
+    if (entry?.kind === 'array') {
+      const items = entry.items.map((item, at) => ({
+        ...item,
+        entry: strip(item.entry, [...path, at]),
+      }));
+      return { ...entry, items };
+    }
+    if (entry?.kind === 'object') {
+      const members = entry.members
+        .map((member) => ({ ...member, entry: strip(member.entry, [...path, member.key]) }))
+        .filter((member) => member.entry ?? member.free);
+      return { ...entry, members };
+    }
+    if (entry?.kind === 'json') {
+      const text = stripText(entry.text, path);
+      return text === undefined ? undefined : { ...entry, text };
+    }
+    const text = entry?.kind === 'number' ? entry.text : entry?.value;
+    const isSecret =
+      typeof text === 'string' && (isPasswordAt(tool, path) || hasSecret(text, path));
+    return isSecret ? undefined : entry;
+  };
+
+  return {
+    ...draft,
+    entry: strip(draft.entry, []) ?? { kind: 'object', members: [] },
+    json: draft.json === undefined ? undefined : stripText(draft.json, []),
+  };
+}

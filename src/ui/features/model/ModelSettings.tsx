@@ -1,0 +1,155 @@
+import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { InputError, messageOf } from '../../../core/errors.ts';
+import { parseApiKey, parseBaseUrl } from '../../../models/connection.ts';
+import type { Connection } from '../../../models/provider.ts';
+import { PROVIDERS, type ProviderId } from '../../../models/providers.ts';
+import { Button } from '../../components/Button.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { usePanel } from '../../hooks.ts';
+import { Labelled } from '../../components/Labelled.tsx';
+import { hasEdits, modelEdits, modelSettings, type ModelEdits } from './model-settings.ts';
+import { ModelPicker } from './ModelPicker.tsx';
+
+const HINTS: Record<ProviderId, { baseUrl?: string; apiKey: ReactNode }> = {
+  gemini: {
+    apiKey: (
+      <a href="https://aistudio.google.com/apikey" target="_blank" rel="noreferrer">
+        Get a key from Google AI Studio.
+      </a>
+    ),
+  },
+  openai: {
+    baseUrl: 'For Ollama: http://localhost:11434/v1',
+    apiKey: 'A local server needs none.',
+  },
+};
+
+export default function ModelSettings({ onSaved }: { onSaved?: () => void }): ReactNode {
+  const panel = usePanel();
+  const store = modelSettings(panel);
+  const saved = useStore(store);
+  const edits = useStore(modelEdits(panel));
+  const setEdits = (next: ModelEdits): void => modelEdits(panel).setState(next, true);
+  const [outcome, setOutcome] = useState<{ error?: string }>();
+
+  const id = edits.provider ?? saved.provider;
+  const provider = PROVIDERS[id];
+  const { baseUrl = '', model = '' } = { ...saved.choices[id], ...edits };
+  const address = baseUrl.trim() || provider.defaultBaseUrl;
+  const apiKey = edits.apiKey ?? keyFor(saved.keys, address);
+
+  const edit = (next: ModelEdits): void => {
+    setEdits(next);
+    setOutcome(undefined);
+  };
+  const connection = (): Connection => ({
+    baseUrl: parseBaseUrl(address),
+    apiKey: parseApiKey(apiKey),
+  });
+  const save = (): void => {
+    const entered = connection();
+    const keys = { ...saved.keys, [entered.baseUrl]: entered.apiKey };
+    if (!entered.apiKey) delete keys[entered.baseUrl];
+    const choice = { baseUrl: baseUrl.trim() && entered.baseUrl, model: model.trim() };
+    store.setState({ provider: id, choices: { ...saved.choices, [id]: choice }, keys });
+    setEdits({});
+    if (!entered.apiKey && provider.needsKey(entered.baseUrl)) {
+      throw new InputError(`Saved without a key. ${entered.baseUrl} needs one.`);
+    }
+    if (!choice.model && !provider.defaultModel) {
+      throw new InputError('Saved without a model. Type its name, or list the models.');
+    }
+  };
+
+  return (
+    <form
+      className="stack"
+      aria-label="Model"
+      onSubmit={(event) => {
+        event.preventDefault();
+        try {
+          save();
+          setOutcome({});
+          onSaved?.();
+        } catch (error) {
+          setOutcome({ error: messageOf(error) });
+        }
+      }}
+    >
+      <Labelled label="Provider">
+        {(props) => (
+          <select
+            {...props}
+            value={id}
+            onChange={({ target }) =>
+              edit(target.value === saved.provider ? {} : { provider: target.value as ProviderId })
+            }
+          >
+            {Object.entries(PROVIDERS).map(([value, { label }]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </select>
+        )}
+      </Labelled>
+      <Labelled label="Base URL" hint={HINTS[id].baseUrl}>
+        {(props) => (
+          <input
+            {...props}
+            inputMode="url"
+            spellCheck={false}
+            placeholder={provider.defaultBaseUrl}
+            value={baseUrl}
+            onChange={({ target }) => edit({ ...edits, baseUrl: target.value })}
+          />
+        )}
+      </Labelled>
+      <Labelled
+        label="API key"
+        hint={<>Kept in this browser, and sent only to the address above. {HINTS[id].apiKey}</>}
+      >
+        {(props) => (
+          <input
+            {...props}
+            type="password"
+            autoComplete="off"
+            value={apiKey}
+            onChange={({ target }) => edit({ ...edits, apiKey: target.value })}
+          />
+        )}
+      </Labelled>
+      <ModelPicker
+        key={`${id} ${address}`}
+        provider={provider}
+        connection={connection}
+        value={model}
+        onChange={(name) => edit({ ...edits, model: name })}
+      />
+      {outcome?.error && <Notice tone="error">{outcome.error}</Notice>}
+      <div className="row">
+        <Button type="submit" variant="primary" data-agent-action="model.save">
+          Save
+        </Button>
+        {hasEdits(edits) && (
+          <Button data-agent-action="model.discard" onClick={() => edit({})}>
+            Discard
+          </Button>
+        )}
+        <output className="quiet">
+          {hasEdits(edits) ? 'Not saved yet' : outcome && !outcome.error && 'Saved'}
+        </output>
+      </div>
+    </form>
+  );
+}
+
+function keyFor(keys: Record<string, string>, address: string): string {
+  try {
+    return keys[parseBaseUrl(address)] ?? '';
+  } catch {
+    // Half-typed, so no key was ever saved for it.
+    return '';
+  }
+}

@@ -1,0 +1,27 @@
+import { logHooks } from '../features/log/log-hooks.ts';
+import type { CallHooks, Panel } from '../panel.ts';
+import type { Tab } from '../services.ts';
+
+/**
+ * Connects the features that watch calls to a tab's pipeline. This file loads with the panel, so a
+ * hook should import anything large on demand.
+ */
+export function callHooks(panel: Panel, _tab: Tab): CallHooks {
+  return logHooks(panel);
+}
+
+/** Passes the calls that other agents make on trusted tabs through the same hooks. */
+export function watchOtherAgents(panel: Panel): void {
+  const { tabs } = panel.services;
+  const watched = new WeakSet<Tab>();
+  const watch = (tab: Tab | undefined): void => {
+    if (!tab || watched.has(tab)) return;
+    watched.add(tab);
+    tab.host.onObservedCall(async (call) =>
+      (await import('../pipeline.ts')).pipelineFor(panel, tab).observe(call),
+    );
+  };
+  watch(tabs.active.getState());
+  tabs.active.subscribe(watch);
+  tabs.watchTrusted?.(watch);
+}
