@@ -30,18 +30,23 @@ const PARTS: Record<string, () => UserConfig> = {
     plugins: [scriptSource()],
     publicDir: false,
     // Bundled, because Node starts far sooner on a few files than on a tree of packages.
-    ssr: { noExternal: true, external: Object.keys(packageJson.dependencies) },
+    ssr: {
+      noExternal: true,
+      external: Object.keys({ ...packageJson.dependencies, ...packageJson.peerDependencies }),
+    },
     resolve: { mainFields: ['module', 'main'] },
     build: {
       target: 'node20',
       ssr: true,
       minify: true,
       rolldownOptions: {
-        input: globSync(['cli/main.ts', 'node/**/*-process.ts'], {
-          cwd: at('src'),
-          absolute: true,
-        }),
-        // All in one folder, so that src/cli/dist.ts finds the other parts from any chunk.
+        input: {
+          main: at('src/cli/main.ts'),
+          library: at('src/node/index.ts'),
+          playwright: at('src/playwright/index.ts'),
+          'module-process': at('src/node/target/module/module-process.ts'),
+        },
+        // All in one folder, so that src/node/dist.ts finds the other parts from any chunk.
         output: {
           chunkFileNames: '[name]-[hash].js',
           postBanner: ({ name }) => (name === 'main' ? '#!/usr/bin/env node' : ''),

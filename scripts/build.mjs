@@ -10,9 +10,13 @@ for (const mode of parts) {
   await build({ mode });
   if (mode === 'cli') chmodSync('dist/cli/main.js', 0o755);
   if (mode === 'kit') {
-    execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'src/kit'], {
-      stdio: 'inherit',
-    });
+    execFileSync(
+      process.execPath,
+      ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'],
+      {
+        stdio: 'inherit',
+      },
+    );
   }
   console.log(`Built dist/${mode}`);
 }

@@ -1,15 +1,7 @@
 import type { Gap } from '../core/tools/gaps.ts';
 import type { Frame } from '../core/tools/host.ts';
+import { adviceOnGaps } from '../node/reports/advice.ts';
 import { warn } from './output.ts';
-
-/** What to add to the command line, so that the gaps of these frames close. */
-export function adviceOnGaps(frames: readonly Frame[]): string[] {
-  const advice = frames.map(({ status, origin, busy }) => {
-    if (status === 'untrusted') return `Add --trust ${origin} to read it.`;
-    return busy ? 'To wait for a tool that comes late, name it with --wait-for.' : '';
-  });
-  return [...new Set(advice)].filter(Boolean);
-}
 
 export function warnOfGaps(gaps: readonly Gap[], frames: readonly Frame[]): void {
   const advice = adviceOnGaps(frames);

@@ -9,6 +9,7 @@ import { addOpenCommand } from './commands/open/command.ts';
 import { addPromptCommand } from './commands/prompt/command.ts';
 import { addToolsCommand } from './commands/tools/command.ts';
 import { errorColors, plain, report, writeError } from './output.ts';
+import { isInterrupted } from './signals.ts';
 
 const program = new Command('toolscope')
   .description('Inspect, call, lint and evaluate the WebMCP tools of a web page.')
@@ -42,4 +43,7 @@ void program
   .parseAsync()
   .catch((error: unknown) => (process.exitCode = exitStatusOf(error)))
   // A kit module may hold timers or sockets that would keep the process alive.
-  .then(() => process.stdout.write('', () => process.stderr.write('', () => process.exit())));
+  .then(() => {
+    if (!isInterrupted())
+      process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+  });

@@ -1,12 +1,11 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { LIMITS } from '../core/limits.ts';
+import type { OpenOptions } from '../node/types.ts';
 
 /** The flags of every command that opens a `<target>`. */
-export interface TargetOptions {
-  headed?: boolean;
-  profile?: string;
-  waitFor?: string[];
-  trust?: string[];
+export interface TargetOptions extends Omit<OpenOptions, 'signal' | 'settleTimeout'> {
+  header?: string[];
+  setup?: string;
   sandbox: boolean;
   loadTimeout: number;
 }
@@ -21,6 +20,12 @@ export function addTargetOptions(command: Command): Command {
     .optionsGroup('Page options:')
     .option('--headed', 'show the browser')
     .option('--profile <dir>', 'keep the browser profile here, for pages behind a login')
+    .option('--storage-state <file>', "start with the cookies and storage in Playwright's file")
+    .option('--header <"Name: value">', 'send this header to trusted origins (repeatable)', collect)
+    .option('--setup <module>', 'run its default export with {page} before the target loads')
+    .option('--ignore-https-errors', 'accept a self-signed certificate')
+    .option('--cdp <endpoint>', 'use a new tab of a Chrome that is running; "chrome" is your own')
+    .option('--submit', 'submit a form that waits for its user')
     .option('--wait-for <tool>', 'wait until this tool is registered (repeatable)', collect)
     .option(
       '--trust <origin>',
@@ -67,6 +72,6 @@ export function positiveInteger(text: string): number {
   throw new InvalidArgumentError('Give a whole number from 1 to 2147483647.');
 }
 
-function collect(value: string, earlier: string[] = []): string[] {
+export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }

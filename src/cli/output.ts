@@ -1,23 +1,16 @@
 import { createColors } from 'picocolors';
+import { plain, plainLine, type Colors } from '../node/reports/plain.ts';
 import { commandMasker } from './masker.ts';
 
-function colorsFor(stream: NodeJS.WriteStream): ReturnType<typeof createColors> {
+export { plain, plainLine };
+
+function colorsFor(stream: NodeJS.WriteStream): Colors {
   return createColors(stream.isTTY === true && stream.hasColors());
 }
 
 /** For stdout and stderr. They colour on a terminal only. */
 export const colors = colorsFor(process.stdout);
 export const errorColors = colorsFor(process.stderr);
-
-/** Makes outside text safe for a terminal: only line breaks and tabs stay of its controls. */
-export function plain(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, '');
-}
-
-/** As `plain`, for text that must not start a line of its own. */
-export function plainLine(text: string): string {
-  return plain(text.replace(/[\n\r\t\u2028\u2029]+/g, ' '));
-}
 
 /** Data goes to stdout. */
 export function print(text: string): void {

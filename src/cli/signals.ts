@@ -1,21 +1,23 @@
 import { constants } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
-import type { BrowserContext } from 'playwright-core';
 
-/** After this, the end of the process kills the browser. */
+/** How long a command has for its last report. */
 const GRACE_MS = 10_000;
 
-export async function closeChrome(context: BrowserContext): Promise<void> {
-  await Promise.race([context.close().catch(() => {}), setTimeout(GRACE_MS, 0, { ref: false })]);
+const handlers = new Set<() => unknown>();
+const closers = new Set<() => unknown>();
+let signalStatus: number | undefined;
+
+/** After a signal, its handler ends the process, once everything has closed. */
+export function isInterrupted(): boolean {
+  return signalStatus !== undefined;
 }
 
-let latest: Promise<BrowserContext> | undefined;
-const handlers = new Set<() => unknown>();
-
-/** Lets Chrome save its profile and clear its own files before Ctrl+C or a kill ends the process. */
-export function closeOnSignal(launching: Promise<BrowserContext>): void {
+/** Closes something, such as a browser, before a signal ends the process. Gives the way to undo it. */
+export function closeOnSignal(close: () => unknown): () => void {
   handleSignals();
-  latest = launching;
+  closers.add(close);
+  return () => closers.delete(close);
 }
 
 /** Lets a command write its last report before a signal ends the process. Gives the way to undo it. */
@@ -26,11 +28,12 @@ export function onInterrupt(handler: () => unknown): () => void {
 }
 
 /** Unlike death by a signal, an exit takes child processes along, even one stuck in a loop. */
-export function handleSignals(): void {
+function handleSignals(): void {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.off(signal, end).on(signal, end);
 }
 
 async function end(signal: NodeJS.Signals): Promise<void> {
+  signalStatus ??= 128 + constants.signals[signal];
   const reports = [...handlers].map(async (handler) => handler());
   handlers.clear();
   await Promise.race([Promise.allSettled(reports), setTimeout(GRACE_MS, 0, { ref: false })]);
@@ -38,6 +41,7 @@ async function end(signal: NodeJS.Signals): Promise<void> {
   // Whatever fails because the browser closes is no news to the user.
   process.stdout.write = process.stderr.write = () => true;
   await Promise.race([flushed, setTimeout(1000)]);
-  await latest?.then(closeChrome, () => {});
-  process.exit(128 + constants.signals[signal]);
+  const closing = Promise.allSettled([...closers].map(async (close) => close()));
+  await Promise.race([closing, setTimeout(GRACE_MS)]);
+  process.exit(signalStatus);
 }

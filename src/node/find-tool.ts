@@ -2,25 +2,18 @@ import { InputError } from '../core/errors.ts';
 import { nearest } from '../core/nearest.ts';
 import { parseOrigin } from '../core/sites.ts';
 import { listTools, type Frame } from '../core/tools/host.ts';
-import { describeFrame } from '../core/tools/same-tool.ts';
 import type { Tool } from '../core/tools/tool.ts';
 import { explainNoTools } from '../core/tools/why-no-tools.ts';
-import { warn } from '../cli/output.ts';
 
 /** The tool of this name. Of several, the top frame's comes first. */
 export function findTool(frames: readonly Frame[], name: string, origin?: string): Tool {
   const from = origin === undefined ? undefined : parseOrigin(origin);
   const tools = listTools(frames).filter((tool) => from === undefined || tool.origin === from);
-  const [tool, ...others] = tools.filter((each) => each.name === name);
+  const tool = tools.find((each) => each.name === name);
   if (!tool)
     throw new InputError(
       `There is no tool "${name}"${from ? ` at ${from}` : ''}. ${adviceFor(name, tools, frames)}`,
     );
-  if (others.some(({ frameId }) => frameId !== tool.frameId)) {
-    warn(
-      `Several frames have "${name}". Calling the first, in ${tool.frame ? describeFrame(tool.frame) : 'the top frame'}. See --origin.`,
-    );
-  }
   return tool;
 }
 

@@ -1,14 +1,19 @@
 import { Pipeline, type PipelineOptions } from '../core/calls/pipeline.ts';
 import { LIMITS } from '../core/limits.ts';
 import { validate } from '../core/schema/validate.ts';
-import { withDeadline } from './deadline.ts';
-import { masker } from '../cli/masker.ts';
+import type { Masker } from '../core/secrets/masker.ts';
+import { OBSERVERS } from '../core/trace/observers.ts';
+import { timeLimited } from './deadline.ts';
 
-export function createPipeline(options: Omit<PipelineOptions, 'validate' | 'onStart'>): Pipeline {
+export interface SessionPipelineOptions extends Omit<PipelineOptions, 'validate' | 'onStart'> {
+  masker: Masker;
+}
+
+export function createPipeline({ masker, ...options }: SessionPipelineOptions): Pipeline {
   return new Pipeline({
+    observers: OBSERVERS,
     ...options,
     onStart: ({ args }, tool) => masker.learnArguments(tool, args),
-    validate: async (schema, value) =>
-      withDeadline(LIMITS.validationMs, () => validate(schema, value)),
+    ...timeLimited({ validate }, LIMITS.validationMs),
   });
 }

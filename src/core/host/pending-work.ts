@@ -94,10 +94,11 @@ export class PendingWork {
 
   /** Waits until all work has ended or outlasted its patience, for a wait from `since` to `limit`. */
   async finished(since: number, limit: number): Promise<void> {
+    const patienceMs = Math.min(LIMITS.pendingMs, (limit - since) / 2);
     // A set's iterator also visits what is added meanwhile.
     for (const entry of this.#entries) {
       if (entry.counts?.() === false) continue;
-      entry.deadline ??= Math.max(entry.startedAt, since) + (entry.patienceMs ?? LIMITS.pendingMs);
+      entry.deadline ??= Math.max(entry.startedAt, since) + (entry.patienceMs ?? patienceMs);
       const left = Math.min(entry.deadline, limit) - this.#clock.now();
       if (left > 0) await this.#ended(entry, left);
     }

@@ -1,8 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
 import type { Frame, Page, Request, Response } from 'playwright-core';
 import type { DocumentInfo } from '../../core/host/page-document.ts';
-import { ProbedPage } from '../../core/host/probed-page.ts';
+import { LIMITS } from '../../core/limits.ts';
 import { originOf } from '../../core/sites.ts';
+import type { Trust } from './probe-entry.ts';
+import { TabHost, type TabHostOptions } from './tab-host.ts';
+
+export interface FollowOptions extends Trust, TabHostOptions {}
 
 interface FrameState {
   frameId: string;
@@ -10,9 +15,9 @@ interface FrameState {
   /** Set once the document's probe has spoken. */
   receive?: (chunk: unknown) => void;
   navigation?: Request;
-  /** The response to `navigation`, and then that of the document. */
-  answered?: { request: Request; status: number };
-  httpStatus?: number;
+  /** The latest response to a navigation, and the one that the document came with. */
+  answered?: Response;
+  response?: Response;
   /** Keeps the chunks for one document in order. */
   sending: Promise<unknown>;
 }
@@ -25,29 +30,81 @@ const DISPATCH = (detail: string): boolean =>
 
 /** Forwards a Playwright page's frame, navigation and request events to its host. */
 export class FollowedPage {
-  readonly host: ProbedPage = new ProbedPage();
+  readonly host: TabHost;
   readonly page: Page;
-  readonly #origins: string[];
+  /** The tabs that this one has opened, and that are still open. */
+  readonly popups = new Set<FollowedPage>();
+  readonly #trust: Trust;
+  readonly #stops: (() => void)[] = [];
   readonly #states = new WeakMap<Frame, FrameState>();
   readonly #requests = new WeakMap<Request, () => void>();
   #frameCount = 0;
   #crashed = false;
+  #stopped = false;
 
-  constructor(page: Page, origins: string[]) {
+  constructor(page: Page, options: FollowOptions, followPopup: (popup: Page) => FollowedPage) {
     this.page = page;
-    this.#origins = origins;
-    page.on('request', (request) => this.#onRequest(request));
-    page.on('response', (response) => this.#onResponse(response));
-    page.on('requestfinished', (request) => this.#endRequest(request));
-    page.on('requestfailed', (request) => this.#onFailed(request));
-    page.on('framenavigated', (frame) => this.#onNavigated(frame));
-    page.on('framedetached', () => this.#show());
-    page.on('close', () => this.#show());
-    page.on('crash', () => {
-      this.#crashed = true;
-      this.#show();
-    });
+    this.host = new TabHost(options, (frameId) => this.frameOf(frameId));
+    this.#trust = options;
+    const listeners = {
+      request: (request: Request) => this.#onRequest(request),
+      response: (response: Response) => this.#onResponse(response),
+      requestfinished: (request: Request) => this.#endRequest(request),
+      requestfailed: (request: Request) => this.#onFailed(request),
+      framenavigated: (frame: Frame) => this.#onNavigated(frame),
+      framedetached: () => this.#show(),
+      close: () => this.#show(),
+      crash: () => {
+        this.#crashed = true;
+        this.#show();
+      },
+      popup: (popup: Page) => {
+        const tab = followPopup(popup);
+        this.popups.add(tab);
+        popup.once('close', () => this.popups.delete(tab));
+        this.host.addOpened(tab.host);
+      },
+    };
+    for (const [event, listener] of Object.entries(listeners) as ['close', () => void][]) {
+      page.on(event, listener);
+      this.#stops.push(() => page.off(event, listener));
+    }
     this.#show();
+  }
+
+  /** The response that the top document came with, if it was seen. */
+  get response(): Response | undefined {
+    return this.#stateOf(this.page.mainFrame()).response;
+  }
+
+  trusts(origin: string | undefined): boolean {
+    const { origins, followsTop } = this.#trust;
+    if (origin === undefined) return false;
+    return (
+      origins.includes(origin) || (followsTop === true && origin === originOf(this.page.url()))
+    );
+  }
+
+  /** Evaluates a script in each frame that may be read. A frame that is leaving or stuck is skipped. */
+  async inTrustedFrames(script: string): Promise<void> {
+    const trusted = this.host.documents.filter(({ barrier }) => !barrier);
+    const runs = trusted.map(async ({ frameId }) => this.frameOf(frameId)?.evaluate(script));
+    await Promise.race([Promise.allSettled(runs), setTimeout(LIMITS.pendingMs, 0, { ref: false })]);
+  }
+
+  /** Stops following a page that stays open. */
+  stop(): void {
+    this.#stopped = true;
+    for (const stop of this.#stops) stop();
+    this.#show();
+  }
+
+  /** Closes the tab, and the tabs that it opened. */
+  async close(): Promise<void> {
+    await Promise.all([
+      ...[...this.popups].map((tab) => tab.close()),
+      this.page.close().catch(() => {}),
+    ]);
   }
 
   frameOf(frameId: string): Frame | undefined {
@@ -102,7 +159,7 @@ export class FollowedPage {
     // Only the probe can tell whether a script reads this body whole, or as a stream.
     if (['fetch', 'xhr'].includes(request.resourceType())) this.#endRequest(request);
     const frame = request.isNavigationRequest() && frameOfRequest(request);
-    if (frame) this.#stateOf(frame).answered = { request, status: response.status() };
+    if (frame) this.#stateOf(frame).answered = response;
   }
 
   #onFailed(request: Request): void {
@@ -113,7 +170,7 @@ export class FollowedPage {
     if (state?.navigation !== request || request.failure()?.errorText !== 'net::ERR_ABORTED')
       return;
     state.navigation = undefined;
-    const wasAnswered = state.answered?.request === request;
+    const wasAnswered = state.answered?.request() === request;
     this.host.setNavigation(state.frameId, wasAnswered ? 'abandoned' : 'interrupted');
   }
 
@@ -129,8 +186,7 @@ export class FollowedPage {
     const committed = state.navigation?.url().split('#')[0] === url || !originOf(frame.url());
     if (committed) {
       this.#newDocument(state);
-      state.httpStatus =
-        state.answered?.request === state.navigation ? state.answered?.status : undefined;
+      state.response = state.answered?.request() === state.navigation ? state.answered : undefined;
     }
     this.#show();
     if (!committed) return;
@@ -139,12 +195,12 @@ export class FollowedPage {
   }
 
   #show(): void {
-    const frames = this.page.isClosed() ? [] : this.page.frames();
+    const frames = this.#stopped || this.page.isClosed() ? [] : this.page.frames();
     this.host.setDocuments(frames.flatMap((frame) => this.#infoOf(frame) ?? []));
   }
 
   #infoOf(frame: Frame): DocumentInfo | undefined {
-    const { frameId, documentId, navigation, httpStatus } = this.#stateOf(frame);
+    const { frameId, documentId, navigation, response } = this.#stateOf(frame);
     const parent = frame.parentFrame();
     const url = frame.url();
     // A frame that is yet to load its first address has no document worth waiting for.
@@ -153,11 +209,7 @@ export class FollowedPage {
       url.startsWith('about:') && parent ? this.#infoOf(parent)?.origin : originOf(url);
     const failed = this.#crashed || url.startsWith('chrome-error:');
     if (!origin && parent && !failed) return undefined;
-    const barrier = origin
-      ? this.#origins.includes(origin)
-        ? undefined
-        : 'untrusted'
-      : 'restricted';
+    const barrier = origin ? (this.trusts(origin) ? undefined : 'untrusted') : 'restricted';
     return {
       frameId,
       parentId: parent ? this.#stateOf(parent).frameId : undefined,
@@ -165,7 +217,7 @@ export class FollowedPage {
       url: failed ? (navigation?.url() ?? url) : url,
       origin: origin ?? '',
       barrier: failed ? 'broken' : barrier,
-      httpStatus,
+      httpStatus: response?.status(),
     };
   }
 }

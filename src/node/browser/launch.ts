@@ -1,14 +1,17 @@
+import { setTimeout } from 'node:timers/promises';
 import { chromium, type BrowserContext } from 'playwright-core';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { OLDEST_CHROME } from './find-chrome.ts';
-import { profileFolder, removeProfile, removeProfilesLast, temporaryProfile } from './profile.ts';
+import { profileFolder, temporaryProfile } from './profile.ts';
+import { keepSessionCookies } from './session-cookies.ts';
 
 export interface LaunchOptions {
   chrome: string;
   headed?: boolean;
   /** Without one, the profile is temporary. */
   profile?: string;
-  sandbox: boolean;
+  sandbox?: boolean;
+  ignoreHttpsErrors?: boolean;
   /** A later flag outweighs an earlier one. */
   flags?: string[];
 }
@@ -29,6 +32,23 @@ const TEMPORARY_FLAGS = ['--use-mock-keychain', '--password-store=basic'];
 
 const HEADLESS_FLAGS = ['--headless', '--mute-audio', '--disable-gpu', '--window-size=1280,900'];
 
+/** Pages see the real window and the system's settings. */
+export const NO_EMULATION = {
+  viewport: null,
+  colorScheme: null,
+  contrast: null,
+  forcedColors: null,
+  reducedMotion: null,
+};
+
+/** After this, the end of the process kills the browser. */
+const CLOSE_MS = 10_000;
+
+/** Lets Chrome save its profile and clear its own files. */
+export async function closeChrome(context: BrowserContext): Promise<void> {
+  await Promise.race([context.close().catch(() => {}), setTimeout(CLOSE_MS, 0, { ref: false })]);
+}
+
 export function hasDisplay(): boolean {
   const { DISPLAY, WAYLAND_DISPLAY } = process.env;
   return process.platform !== 'linux' || Boolean(DISPLAY || WAYLAND_DISPLAY);
@@ -37,9 +57,10 @@ export function hasDisplay(): boolean {
 export async function launchChrome(options: LaunchOptions): Promise<BrowserContext> {
   const { chrome, headed, profile, flags = [] } = options;
   if (headed && !hasDisplay()) throw new InputError('There is no display on which to show Chrome.');
-  const folder = profile ? profileFolder(profile) : temporaryProfile();
+  const temporary = profile ? undefined : temporaryProfile();
+  const folder = temporary?.folder ?? profileFolder(profile!);
   // Chrome cannot start its sandbox as root.
-  const sandbox = options.sandbox && process.getuid?.() !== 0;
+  const sandbox = options.sandbox !== false && process.getuid?.() !== 0;
 
   const launching = chromium.launchPersistentContext(folder, {
     executablePath: chrome,
@@ -57,18 +78,20 @@ export async function launchChrome(options: LaunchOptions): Promise<BrowserConte
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false,
-    viewport: null,
-    colorScheme: null,
-    contrast: null,
-    forcedColors: null,
-    reducedMotion: null,
+    ...NO_EMULATION,
+    ignoreHTTPSErrors: options.ignoreHttpsErrors,
   });
   const context = await launching.catch((error: unknown) => {
+    temporary?.remove();
     throw new InputError(explain(messageOf(error), options));
   });
-  removeProfilesLast();
+  temporary?.removeLast();
+  const saveCookies = temporary ? undefined : await keepSessionCookies(context, folder, options);
   const close = context.close.bind(context);
-  context.close = () => close().finally(() => removeProfile(folder));
+  context.close = async () => {
+    await saveCookies?.();
+    await close().finally(temporary?.remove);
+  };
 
   const version = parseInt(context.browser()!.version());
   if (version < OLDEST_CHROME) {
@@ -93,7 +116,7 @@ function explain(log: string, { chrome, profile }: LaunchOptions): string {
     return `The profile ${profile} is in use. Close its Chrome window, or name another with --profile.`;
   }
   if (/No usable sandbox|sandboxing failed|SUID sandbox/i.test(log)) {
-    return "Chrome's sandbox cannot start on this system. Use an installed Chrome, or pass --no-sandbox for pages that you trust.";
+    return "Chrome's sandbox cannot start on this system. On Ubuntu 24.04 only an installed Chrome may start it: install Google Chrome, or pass --no-sandbox for pages that you trust.";
   }
   const cause = /\[err\] (.*(?:error|fatal|missing).*)/i.exec(log)?.[1] ?? log.split('\n')[0];
   return `${chrome} did not start: ${cause}`;

@@ -1,15 +1,10 @@
+import type { Frame as BrowserFrame } from 'playwright-core';
 import * as v from 'valibot';
 import { messageOf } from '../../core/errors.ts';
-import {
-  mergeActions,
-  withinReadLimit,
-  type Markup,
-  type MarkupReading,
-} from '../../core/lint/markup.ts';
+import type { Markup } from '../../core/lint/markup.ts';
+import type { MarkupReader } from '../../core/lint/read-markup.ts';
 import type { Frame } from '../../core/tools/host.ts';
 import script from '../../page/markup/index.ts?source';
-import { Failure } from '../failure.ts';
-import type { Target } from '../target/target.ts';
 
 // The script runs among the page's own, which may have replaced anything that it uses.
 const ACTIONS = v.array(v.string());
@@ -44,46 +39,21 @@ const MARKUP: v.GenericSchema<Markup> = v.object({
   ),
 });
 
-/** The `data-agent-action` values of any kind of target, for its contract. */
-export async function actionsOf(target: Target): Promise<string[]> {
-  if (!target.browserFrame) return target.actions ?? [];
-  const readings = await readFrames(target, 'actions', ACTIONS);
-  const failed = readings.find(({ failure }) => failure);
-  if (failed) throw new Failure(`Cannot read the markup of ${failed.frame.url}. ${failed.failure}`);
-  return mergeActions(readings.map(({ value }) => value ?? []));
-}
-
-/** The markup of a page's trusted frames, by frame id. */
-export async function markupOf(target: Target): Promise<Map<string, MarkupReading>> {
-  const readings = await readFrames(target, 'collect', MARKUP);
-  return new Map(
-    readings.map(({ frame, value, failure }) => [frame.id, { markup: value, failure }]),
-  );
-}
-
-/** It has neither a value nor a failure if the frame has been removed. */
-interface Reading<T> {
-  frame: Frame;
-  value?: T;
-  failure?: string;
-}
-
-function readFrames<T>(
-  target: Target,
-  reader: 'actions' | 'collect',
-  schema: v.GenericSchema<T>,
-): Promise<Reading<T>[]> {
-  const read = async (frame: Frame): Promise<Reading<T>> => {
-    const handle = target.browserFrame!(frame);
-    if (!handle) return { frame };
-    try {
-      const value = await withinReadLimit(handle.evaluate(`${script}.${reader}()`));
-      return { frame, value: v.parse(schema, value) };
-    } catch (error) {
-      if (!frame.isTop && handle.isDetached()) return { frame };
-      return { frame, failure: messageOf(error).replace('frame.evaluate: ', '').split('\n')[0] };
-    }
-  };
-  const ready = target.host.frames().filter(({ status }) => status === 'ready');
-  return Promise.all(ready.map(read));
+/** Reads the markup of a Playwright page's frames. */
+export function markupReader(
+  frameOf: (frameId: string) => BrowserFrame | undefined,
+  limitMs?: number,
+): MarkupReader {
+  const reader =
+    <T>(method: 'actions' | 'collect', schema: v.GenericSchema<T>) =>
+    async ({ id, isTop }: Frame): Promise<T | undefined> => {
+      const handle = frameOf(id);
+      try {
+        return handle && v.parse(schema, await handle.evaluate(`${script}.${method}()`));
+      } catch (error) {
+        if (!isTop && handle?.isDetached()) return undefined;
+        throw new Error(messageOf(error).replace('frame.evaluate: ', '').split('\n')[0]);
+      }
+    };
+  return { limitMs, actions: reader('actions', ACTIONS), collect: reader('collect', MARKUP) };
 }

@@ -1,24 +1,47 @@
+import { toChunks } from '../../core/protocol/wire.ts';
 import { ownOrigin } from '../../page/builtins.ts';
-import { listen } from '../../page/channel.ts';
+import { emit, listen } from '../../page/channel.ts';
 import { startProbe } from '../../page/probe.ts';
 
-export interface ProbeSetup {
+export interface Trust {
+  origins: string[];
+  /** The origin of the top frame is trusted too, since the caller steers the page. */
+  followsTop?: boolean;
+}
+
+export interface ProbeSetup extends Trust {
   /** The global function that Playwright gives every frame. */
   binding: string;
   /** Known to trusted documents alone, so no other can speak through the binding. */
   secret: string;
-  origins: string[];
 }
 
-/** The CLI's counterpart of the extension's relay. A `null` chunk announces a new document. */
-export function start({ binding, secret, origins }: ProbeSetup): void {
-  const send = Reflect.get(window, binding) as (secret: string, chunk: unknown) => Promise<void>;
-  Reflect.deleteProperty(window, binding);
-  if (!origins.includes(ownOrigin)) return;
+const ANY_RELAY = 'toolscope:any-relay';
 
+/** Node's counterpart of the extension's relay. A `null` chunk announces a new document. */
+export function start({ binding, secret, origins, followsTop }: ProbeSetup): void {
+  const send = Reflect.get(window, binding) as
+    ((secret: string, chunk: unknown) => Promise<void>) | undefined;
+  Reflect.deleteProperty(window, binding);
+  const topOrigin = Array.from(location.ancestorOrigins).at(-1) ?? ownOrigin;
+  const isTop = followsTop && ownOrigin === topOrigin && ownOrigin !== 'null';
+  if (!send || !(isTop || origins.includes(ownOrigin))) return;
+
+  // A window outlives its first, empty document, and the relay of that one must end.
+  performance.dispatchEvent(new Event(`toolscope:stop:${binding}`));
+  const stopped = new AbortController();
+  const { signal } = stopped;
   const tell = (chunk: unknown): void => void send(secret, chunk).catch(() => {});
-  const retired = startProbe({ hostSeesRequests: true });
-  if (!retired) return;
-  listen('from-probe', (chunk) => typeof chunk === 'string' && tell(chunk), retired);
+  // The document has a probe already if another session reads it too.
+  startProbe({ hostSeesRequests: true });
+  listen('from-probe', (chunk) => typeof chunk === 'string' && tell(chunk), signal);
+  performance.addEventListener(ANY_RELAY, (event) => event.preventDefault(), { signal });
+  const stop = (): void => {
+    stopped.abort();
+    // Once the last relay has ended, the probe stops looking and reporting.
+    if (!performance.dispatchEvent(new Event(ANY_RELAY, { cancelable: true }))) return;
+    for (const chunk of toChunks({ type: 'quiet' })) emit('to-probe', chunk);
+  };
+  performance.addEventListener(`toolscope:stop:${binding}`, stop, { signal });
   tell(null);
 }

@@ -28,24 +28,15 @@ export function profileFolder(named: string): string {
   return folder;
 }
 
-const temporary = new Set<string>();
-
-/** A folder that is removed when the process ends, at the latest. */
-export function temporaryProfile(): string {
+/** A folder for one launch. It is removed when the process ends, at the latest. */
+export function temporaryProfile(): { folder: string; remove: () => void; removeLast: () => void } {
   const folder = mkdtempSync(join(tmpdir(), 'toolscope-'));
-  temporary.add(folder);
-  removeProfilesLast();
-  return folder;
-}
-
-/** Leaves a profile that the user named alone. */
-export function removeProfile(folder: string): void {
-  if (temporary.has(folder)) rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
-}
-
-const removeAll = (): void => temporary.forEach(removeProfile);
-
-/** Playwright kills a browser as the process ends. Until then, it would write to its profile again. */
-export function removeProfilesLast(): void {
-  process.off('exit', removeAll).on('exit', removeAll);
+  const remove = (): void => {
+    process.off('exit', remove);
+    rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+  };
+  // Playwright kills a browser as the process ends. Until then, it would write to its profile again.
+  const removeLast = (): void => void process.off('exit', remove).on('exit', remove);
+  removeLast();
+  return { folder, remove, removeLast };
 }

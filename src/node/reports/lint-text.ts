@@ -2,17 +2,12 @@ import { ruleOf } from '../../core/lint/all-rules.ts';
 import type { Finding } from '../../core/lint/rule.ts';
 import { byTool, describeCounts } from '../../core/lint/summary.ts';
 import { count } from '../../core/wording.ts';
-import { colors, plainLine } from '../../cli/output.ts';
-import type { TargetResult } from '../../cli/commands/lint/lint-target.ts';
+import type { TargetResult } from './lint-result.ts';
+import { plainLine, type Colors } from './plain.ts';
 
-const LABELS = {
-  error: colors.red('error  '),
-  warning: colors.yellow('warning'),
-  info: colors.blue('info   '),
-  gap: colors.yellow('gap    '),
-};
+const TONES = { error: 'red', warning: 'yellow', info: 'blue', gap: 'yellow' } as const;
 
-export function toText(results: TargetResult[]): string {
+export function toText(results: TargetResult[], colors: Colors): string {
   const opened = results.filter(({ kind }) => kind);
   const findings = opened.flatMap((result) => result.findings);
   const tools = opened.reduce((sum, { toolCount }) => sum + toolCount, 0);
@@ -24,13 +19,19 @@ export function toText(results: TargetResult[]): string {
     unopened > 0 && `${count(unopened, 'target')} could not be checked.`,
   ];
   return [
-    ...opened.filter((each) => each.findings.length + each.gaps.length > 0).map(targetSection),
-    ...(findings.length > 0 ? [adviceSection(findings)] : []),
+    ...opened
+      .filter((each) => each.findings.length + each.gaps.length > 0)
+      .map((each) => targetSection(each, colors)),
+    ...(findings.length > 0 ? [adviceSection(findings, colors)] : []),
     colors.bold(summary.filter(Boolean).join(' ')),
   ].join('\n\n');
 }
 
-function targetSection({ spec, kind, findings, gaps, advice = [] }: TargetResult): string {
+function targetSection(
+  { spec, kind, findings, gaps, advice = [] }: TargetResult,
+  colors: Colors,
+): string {
+  const label = (name: keyof typeof TONES): string => colors[TONES[name]](name.padEnd(7));
   const origins = new Set(findings.map(({ origin }) => origin).filter(Boolean));
   const lines = [colors.underline(plainLine(spec))];
   for (const [tool, group] of byTool(findings)) {
@@ -38,19 +39,19 @@ function targetSection({ spec, kind, findings, gaps, advice = [] }: TargetResult
     for (const { severity, message, rule, path, origin } of group) {
       const where = [rule, path, origins.size > 1 && origin].filter(Boolean).join('  ');
       lines.push(
-        `    ${LABELS[severity]}  ${plainLine(message)}`,
+        `    ${label(severity)}  ${plainLine(message)}`,
         `             ${colors.dim(plainLine(where))}`,
       );
     }
   }
   if (gaps.length > 0) lines.push(`  ${colors.bold('(not checked)')}`);
-  for (const { message } of gaps) lines.push(`    ${LABELS.gap}  ${plainLine(message)}`);
+  for (const { message } of gaps) lines.push(`    ${label('gap')}  ${plainLine(message)}`);
   for (const line of advice) lines.push(`             ${colors.dim(plainLine(line))}`);
   return lines.join('\n');
 }
 
 /** Gives each rule's advice once, however many findings the rule has. */
-function adviceSection(findings: Finding[]): string {
+function adviceSection(findings: Finding[], colors: Colors): string {
   const rules = [...new Set(findings.map(ruleOf))];
   const advice = rules.map(({ id, fix }) => `  ${colors.bold(id)}: ${fix}`);
   return [colors.underline('How to fix'), ...advice].join('\n');

@@ -27,11 +27,13 @@ export async function open(spec: string): Promise<Target> {
     settled: async () => true,
     call: () => Promise.reject(new InputError(`${spec} describes tools, and cannot run them.`)),
   };
-  return {
+  const target: Target = {
     kind: 'file',
     host,
     actions: file.actions,
-    fresh: async () => host,
+    restart: async () => {},
+    fork: async () => target,
     close: async () => {},
   };
+  return target;
 }

@@ -3,9 +3,8 @@ import { InputError } from '../../core/errors.ts';
 import { listTools } from '../../core/tools/host.ts';
 import { until } from '../../core/tools/until.ts';
 import { duration } from '../../core/wording.ts';
-import { handleSignals } from '../../cli/signals.ts';
 import { Failure } from '../failure.ts';
-import type { TargetOptions } from '../../cli/options.ts';
+import type { TargetOptions } from '../options.ts';
 import { ModuleHost } from './module/module-host.ts';
 import type { Target } from './target.ts';
 
@@ -13,27 +12,33 @@ export async function open(spec: string, options: TargetOptions): Promise<Target
   if (!statSync(spec, { throwIfNoEntry: false })?.isFile()) {
     throw new InputError(`Cannot read ${spec}: there is no such file.`);
   }
-  handleSignals();
+  const forks: Target[] = [];
   let host = await start(spec, options);
   return {
     kind: 'module',
     get host() {
       return host;
     },
-    async fresh() {
+    async restart(_url, { signal } = {}) {
       await host.close();
-      host = await start(spec, options);
-      return host;
+      host = await start(spec, { ...options, signal });
     },
-    close: () => host.close(),
+    async fork({ signal }) {
+      const fork = await open(spec, { ...options, signal });
+      forks.push(fork);
+      return fork;
+    },
+    async close() {
+      await Promise.all([host, ...forks].map((each) => each.close()));
+    },
   };
 }
 
 async function start(
   path: string,
-  { waitFor = [], loadTimeout }: TargetOptions,
+  { waitFor = [], loadTimeout, signal, onOutput }: TargetOptions,
 ): Promise<ModuleHost> {
-  const host = new ModuleHost(path);
+  const host = new ModuleHost(path, onOutput);
   const awaited = (): string | undefined => {
     if (host.frames()[0]?.status !== 'ready') return 'finish loading';
     const missing = waitFor.find(
@@ -41,11 +46,13 @@ async function start(
     );
     return missing && `define the tool ${missing}`;
   };
-  await until(host, () => host.failure ?? !awaited(), AbortSignal.timeout(loadTimeout));
+  const limit = AbortSignal.any([AbortSignal.timeout(loadTimeout), ...(signal ? [signal] : [])]);
+  await until(host, () => host.failure ?? !awaited(), limit);
   if (!host.failure && !awaited()) return host;
 
   const failure =
     host.failure ?? new Failure(`${path} did not ${awaited()} within ${duration(loadTimeout)}.`);
   await host.close();
+  signal?.throwIfAborted();
   throw failure;
 }

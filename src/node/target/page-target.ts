@@ -1,62 +1,142 @@
-import type { Page } from 'playwright-core';
-import { originOf, parseOrigin } from '../../core/sites.ts';
-import { closeChrome, closeOnSignal } from '../../cli/signals.ts';
-import { findChrome } from '../browser/find-chrome.ts';
-import { launchChrome } from '../browser/launch.ts';
-import { probePages } from '../browser/probe-pages.ts';
-import type { TargetOptions } from '../../cli/options.ts';
-import { loadPage } from './load-page.ts';
-import { pageUrl } from './page-url.ts';
-import type { Target } from './target.ts';
+import { InputError } from '../../core/errors.ts';
+import { withinReadLimit } from '../../core/lint/markup.ts';
+import type { MarkupHost } from '../../core/lint/read-markup.ts';
+import { originOf, withoutQuery } from '../../core/sites.ts';
+import type { FollowedPage } from '../browser/followed-page.ts';
+import type { Tabs } from '../browser/tabs.ts';
+import type { TargetOptions } from '../options.ts';
+import type { GotoOptions } from '../types.ts';
+import { loadPage, unlessAborted, type LoadOptions } from './load-page.ts';
+import type { Setup } from './setup.ts';
+import type { ForkOptions, Target } from './target.ts';
 
-const FLAGS = [
-  // Playwright loses hold of a page that comes back from that cache.
-  '--disable-back-forward-cache',
-  // Nobody is there to bring a tab to the front.
-  '--disable-background-timer-throttling',
-  '--disable-renderer-backgrounding',
-];
-
-export async function open(spec: string, options: TargetOptions): Promise<Target> {
-  const url = pageUrl(spec);
-  const origins = [originOf(url)!, ...(options.trust ?? []).map(parseOrigin)];
-  const launching = launchChrome({ ...options, chrome: await findChrome(), flags: FLAGS });
-  closeOnSignal(launching);
-  const context = await launching;
-
-  try {
-    const follow = await probePages(context, origins);
-    let tab = follow(context.pages()[0] ?? (await context.newPage()));
-    await loadPage(tab, url, options);
-    return {
-      kind: 'page',
-      get host() {
-        return tab.host;
-      },
-      async fresh() {
-        const earlier = context.pages();
-        const next = await context.newPage();
-        tab = follow(next);
-        await Promise.all(earlier.map((page) => page.close()));
-        // With either flag, the user may have logged in.
-        if (!options.profile && !options.headed) await clearSiteData(next, origins);
-        await loadPage(tab, url, options);
-        return tab.host;
-      },
-      browserFrame: (frame) => tab.frameOf(frame.id),
-      close: () => closeChrome(context),
-    };
-  } catch (error) {
-    await closeChrome(context);
-    throw error;
-  }
+/** What a page target shares with its forks. */
+interface Site {
+  tabs: Tabs;
+  /** The tabs' browser or context closes with this target. */
+  ownsTabs: boolean;
+  /** Where the session began. An attached page has no such address. */
+  url?: string;
+  origins: string[];
+  setup?: Setup;
+  options: TargetOptions;
 }
 
-async function clearSiteData(page: Page, origins: string[]): Promise<void> {
-  await page.context().clearCookies();
-  const session = await page.context().newCDPSession(page);
-  for (const origin of origins) {
-    await session.send('Storage.clearDataForOrigin', { origin, storageTypes: 'all' });
+/** A page, in one tab at a time. It closes only the tabs that it opened. */
+export class PageTarget implements Target {
+  readonly kind = 'page';
+  readonly page: PageTarget = this;
+  readonly #site: Site;
+  readonly #forks = new Set<PageTarget>();
+  #tab: FollowedPage;
+  /** The tab is the caller's own. */
+  #isBorrowed: boolean;
+
+  constructor(site: Site, tab: FollowedPage, { isBorrowed = false } = {}) {
+    this.#site = site;
+    this.#tab = tab;
+    this.#isBorrowed = isBorrowed;
   }
-  await session.detach();
+
+  /** Opens a tab and loads it. If that fails, nothing is left open. */
+  static async open(site: Site, url: string, options: Partial<LoadOptions>): Promise<PageTarget> {
+    let target: PageTarget | undefined;
+    try {
+      target = new PageTarget(site, await site.tabs.newTab());
+      await target.#start(url, options);
+      return target;
+    } catch (error) {
+      await (target?.close() ?? (site.ownsTabs && site.tabs.close()));
+      throw error;
+    }
+  }
+
+  get host(): MarkupHost {
+    return this.#tab.host;
+  }
+
+  get sharesStorage(): boolean {
+    return this.#site.tabs.sharesStorage;
+  }
+
+  trusts(url: string): boolean {
+    return this.#tab.trusts(originOf(url));
+  }
+
+  async goto(address: string, options: Partial<LoadOptions>): Promise<void> {
+    const shown = this.#tab.page.url();
+    const url = this.#resolve(address, originOf(shown) ? shown : this.#home);
+    await this.#load(url, { expectsTools: false, ...options });
+  }
+
+  async restart(address?: string, options: GotoOptions = {}): Promise<void> {
+    const url = this.#resolve(address ?? '', this.#home);
+    const [earlier, wasBorrowed] = [this.#tab, this.#isBorrowed];
+    // The new tab comes first, since a browser quits with its last one.
+    this.#tab = await this.#site.tabs.newTab();
+    this.#isBorrowed = false;
+    if (!wasBorrowed) await earlier.close();
+    await this.#site.tabs.resetStorage(this.#tab);
+    await this.#start(url, { ...this.#firstLoad(address), ...options });
+  }
+
+  async fork({ url: address, isolated, ...options }: ForkOptions): Promise<Target> {
+    const { tabs, setup } = this.#site;
+    const url = this.#resolve(address ?? '', this.#home);
+    // A setup that logs in expects to start logged out.
+    const own = isolated || setup ? await tabs.isolated?.() : undefined;
+    const site = { ...this.#site, tabs: own ?? tabs, ownsTabs: own !== undefined };
+    const load = { ...this.#firstLoad(address), expectsTools: address === undefined, ...options };
+    const fork = await PageTarget.open(site, url, load);
+    this.#forks.add(fork);
+    return fork;
+  }
+
+  async close(): Promise<void> {
+    const { tabs, ownsTabs } = this.#site;
+    await Promise.all([...this.#forks].map((fork) => fork.close()));
+    this.#forks.clear();
+    if (!this.#isBorrowed && (!ownsTabs || tabs.leavesTabsOpen)) await this.#tab.close();
+    if (ownsTabs) await tabs.close();
+  }
+
+  /** Evaluates an expression in the top frame. The page can forge its value. */
+  async evaluate(script: string): Promise<unknown> {
+    if (!this.trusts(this.#tab.page.url())) throw new InputError('The page is not trusted.');
+    return withinReadLimit(this.#tab.page.evaluate(script));
+  }
+
+  /** The headers that the top document came with, by their names in lower case. */
+  async responseHeaders(): Promise<Record<string, string>> {
+    return (await this.#tab.response?.allHeaders()) ?? {};
+  }
+
+  get #home(): string {
+    return this.#site.url ?? this.#tab.page.url();
+  }
+
+  /** What was said about the session's own address holds for that address alone. */
+  #firstLoad(address: string | undefined): GotoOptions {
+    const { waitFor, redirectsTo } = this.#site.options;
+    return address === undefined ? { waitFor, redirectsTo } : {};
+  }
+
+  #resolve(address: string, base: string): string {
+    const url = address === '' ? base : URL.parse(address, base)?.href;
+    const origin = url && originOf(url);
+    if (!origin) throw new InputError(`${address || base} is not an http, https or file address.`);
+    if (this.#isBorrowed || this.#site.origins.includes(origin)) return url;
+    throw new InputError(`${withoutQuery(url)} is not on a trusted origin. Add --trust ${origin}.`);
+  }
+
+  async #start(url: string, options: Partial<LoadOptions>): Promise<void> {
+    const { page } = this.#tab;
+    await unlessAborted(options.signal, async () => this.#site.setup?.(page));
+    if (options.load !== false) await this.#load(url, { ...options, newDocument: true });
+  }
+
+  #load(url: string, options: Partial<LoadOptions>): Promise<void> {
+    const { loadTimeout, headed } = this.#site.options;
+    return loadPage(this.#tab, url, { loadTimeout, headed, ...options });
+  }
 }

@@ -1,17 +1,29 @@
-import type { Frame as BrowserFrame } from 'playwright-core';
-import type { Frame, ToolHost } from '../../core/tools/host.ts';
+import type { MarkupHost } from '../../core/lint/read-markup.ts';
+import type { GotoOptions } from '../types.ts';
+import type { PageTarget } from './page-target.ts';
 
 export type TargetKind = 'page' | 'module' | 'file';
 
 /** What a `<target>` on the command line names, opened. */
 export interface Target {
   kind: TargetKind;
-  host: ToolHost;
-  /** Starts over for an eval case, in a new tab or a new copy of the module. */
-  fresh(): Promise<ToolHost>;
-  /** For a page: Playwright's handle on one of the host's frames. */
-  browserFrame?(frame: Frame): BrowserFrame | undefined;
+  host: MarkupHost;
+  /** For a page: all that only a page can do. */
+  page?: PageTarget;
   /** For a file of tools: the `data-agent-action` values that it lists. */
   actions?: string[];
+  /** Starts over, in a new tab or a new copy of the module. */
+  restart(url?: string, options?: GotoOptions): Promise<void>;
+  /** Another copy that runs beside this one, and closes with it. */
+  fork(options: ForkOptions): Promise<Target>;
   close(): Promise<void>;
+}
+
+export interface ForkOptions extends GotoOptions {
+  /** By default the target's own address. */
+  url?: string;
+  /** Gives it cookies and storage of its own, unless the session `sharesStorage`. */
+  isolated?: boolean;
+  /** False leaves the tab blank, for a later `goto`. */
+  load?: boolean;
 }

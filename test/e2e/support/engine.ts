@@ -19,10 +19,7 @@ export const test = base.extend({
       const flags = [OFFLINE, '--disable-back-forward-cache'];
       const context = await launchChrome({ chrome: await findChrome(), sandbox: false, flags });
       if (SHIM) await context.addInitScript({ path: resolve(`test/browsers/shim-${SHIM}.js`) });
-      const follow = await probePages(
-        context,
-        sites.map(({ origin }) => origin),
-      );
+      const { follow } = await probePages(context, { origins: sites.map(({ origin }) => origin) });
       await provide({ context, follow, sites });
       await context.close();
       for (const site of sites) site.close();

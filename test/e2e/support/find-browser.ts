@@ -1,4 +1,4 @@
-import { findOrInstallChrome } from '../../../src/node/browser/install-chrome.ts';
+import { findOrInstallChrome } from '../../../src/cli/install-chrome.ts';
 
 export default async function setup() {
   process.env.CHROME_PATH = await findOrInstallChrome();

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { LIMITS } from '../../../core/limits.ts';
-import { addExamples, addTargetOptions, positiveInteger } from '../../options.ts';
+import { addExamples, addTargetOptions, collect, positiveInteger } from '../../options.ts';
 import type { CallOptions } from './run.ts';
 
 export function addCallCommand(program: Command): void {
@@ -22,12 +22,14 @@ export function addCallCommand(program: Command): void {
       `how long the tool may take (default: ${LIMITS.callTimeoutMs})`,
       positiveInteger,
     )
+    .option("--after <'tool json'>", 'make this call first (repeatable)', collect)
     .option('--origin <origin>', 'which frame to call in, where several have the tool')
     .action(async (spec: string, name: string, json: string, options: CallOptions) =>
       (await import('./run.ts')).run(spec, name, json, options),
     );
   addExamples(addTargetOptions(command), [
     `toolscope call http://localhost:3000 addTodoItem '{"text": "milk"}'`,
+    `toolscope call http://localhost:3000 filter '{"max": 200}' --after 'search {"q": "tea"}'`,
     'toolscope call page.html search @arguments.json --json',
     `echo '{"text": 7}' | toolscope call page.html addTodoItem - --no-validate`,
   ]);

@@ -1,16 +1,18 @@
 import type { CallPhase } from '../../../core/calls/pipeline.ts';
 import { formatJson, toPublicRecord } from '../../../core/calls/public-record.ts';
+import type { CallRecord } from '../../../core/calls/record.ts';
 import { InputError, messageOf } from '../../../core/errors.ts';
 import { parseJson, type ParsedJson } from '../../../core/json/parse.ts';
-import { LIMITS } from '../../../core/limits.ts';
-import { gapsOf } from '../../../core/tools/gaps.ts';
+import { describeFrame } from '../../../core/tools/same-tool.ts';
+import { listTools } from '../../../core/tools/host.ts';
+import { Failure } from '../../../node/failure.ts';
+import { findTool } from '../../../node/find-tool.ts';
+import { readJsonFile } from '../../../node/read-file.ts';
+import type { Session } from '../../../node/session.ts';
 import { warnOfGaps } from '../../gaps.ts';
 import type { TargetOptions } from '../../options.ts';
-import { printJson, report } from '../../output.ts';
-import { createPipeline } from '../../../node/pipeline.ts';
-import { readJsonFile } from '../../../node/read-file.ts';
-import { withTarget } from '../../../node/target/with-target.ts';
-import { findTool } from '../../../node/find-tool.ts';
+import { errorColors, plainLine, printJson, report, warn } from '../../output.ts';
+import { withSession } from '../../with-session.ts';
 import { printCall } from './text.ts';
 
 export interface CallOptions extends TargetOptions {
@@ -18,6 +20,11 @@ export interface CallOptions extends TargetOptions {
   validate: boolean;
   timeout?: number;
   origin?: string;
+  after?: string[];
+}
+
+interface WantedCall extends ParsedJson {
+  name: string;
 }
 
 export async function run(
@@ -26,24 +33,25 @@ export async function run(
   json: string,
   options: CallOptions,
 ): Promise<void> {
-  const { value: args, inexact } = await readArguments(json);
-  await withTarget(spec, options, ['page', 'module'], async ({ host }) => {
-    warnOfGaps(gapsOf(host.frames()), host.frames());
-    const tool = findTool(host.frames(), name, options.origin);
-    const pipeline = createPipeline({
-      host,
-      timeoutMs: () => options.timeout ?? LIMITS.callTimeoutMs,
-    });
-    const record = await pipeline.call({
-      tool,
-      args,
-      inexact,
-      caller: 'user',
-      skipValidation: !options.validate,
-      // Nobody can submit a form in a hidden browser, so a limit that the user gave holds there too.
-      limitWaiting: options.timeout !== undefined,
-      onPhase: (phase) => tellOfWaiting(phase, options),
-    });
+  const earlier: WantedCall[] = [];
+  for (const text of options.after ?? []) earlier.push(await readAfter(text));
+  const wanted = { name, ...(await readArguments(json, 'The arguments')) };
+
+  await withSession(spec, options, ['page', 'module'], async (session) => {
+    warnOfGaps(session.gaps(), session.host.frames());
+    for (const each of earlier) {
+      const { outcome, error } = await call(session, each, {
+        ...options,
+        origin: undefined,
+        validate: true,
+      });
+      if (error)
+        throw new Failure(
+          `--after ${each.name} ended as ${outcome}, so ${name} was not called. ${error.message}`,
+        );
+      report(`${errorColors.green('ok')}  ${errorColors.dim(plainLine(each.name))}`);
+    }
+    const record = await call(session, wanted, options);
     if (options.json) printJson(formatJson(toPublicRecord(record)));
     else printCall(record);
     if (!options.headed && record.trace?.dialogs?.some(({ type }) => type !== 'alert')) {
@@ -55,20 +63,56 @@ export async function run(
   });
 }
 
-async function readArguments(json: string): Promise<ParsedJson> {
+function call(
+  session: Session,
+  { name, value, inexact }: WantedCall,
+  options: CallOptions,
+): Promise<CallRecord> {
+  const { timeout, validate, origin } = options;
+  const frames = session.host.frames();
+  const tool = findTool(frames, name, origin);
+  const isRival = (each: typeof tool): boolean =>
+    each.name === name &&
+    each.frameId !== tool.frameId &&
+    (origin === undefined || each.origin === tool.origin);
+  if (listTools(frames).some(isRival)) {
+    const where = tool.frame ? describeFrame(tool.frame) : 'the top frame';
+    warn(`Several frames have "${name}". Calling the first, in ${where}. See --origin.`);
+  }
+  return session.callTool(name, value, {
+    timeout,
+    validate,
+    origin,
+    inexact,
+    settle: true,
+    // Nobody can submit a form in a hidden browser, so a limit that the user gave holds there too.
+    limitWaiting: timeout !== undefined,
+    onPhase: (phase) => tellOfWaiting(phase, options),
+  });
+}
+
+/** `<tool> <json>`, where the JSON may be left out. */
+async function readAfter(text: string): Promise<WantedCall> {
+  const [, name, json] = /^\s*([^\s{]*)\s*(.*)$/s.exec(text)!;
+  if (!name)
+    throw new InputError(`Write --after as '<tool> <json>', such as 'search {"q": "tea"}'.`);
+  return { name, ...(await readArguments(json || '{}', `The arguments of --after ${name}`)) };
+}
+
+async function readArguments(json: string, what: string): Promise<ParsedJson> {
   if (json === '-' || json.startsWith('@')) return readJsonFile(json.replace(/^@/, ''));
   try {
     return parseJson(json);
   } catch (error) {
     const advice = /\.json$/i.test(json) ? ` To read them from a file, write @${json}.` : '';
-    throw new InputError(`The arguments: ${messageOf(error)}.${advice}`);
+    throw new InputError(`${what}: ${messageOf(error)}.${advice}`);
   }
 }
 
 function tellOfWaiting(phase: CallPhase, { headed }: CallOptions): void {
   if (phase !== 'waiting') return;
-  const next = headed ? 'Submit it there' : 'Run with --headed to submit it';
+  const next = headed ? 'Submit it there' : 'Run with --submit or --headed to submit it';
   report(
-    `The form is filled, and waits to be submitted in the page. ${next}, or cancel with Ctrl+C.`,
+    `The form is filled, not submitted: it waits to be submitted in the page. ${next}, or cancel with Ctrl+C.`,
   );
 }

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Step } from '../../../core/agent/step.ts';
 import { InputError, messageOf } from '../../../core/errors.ts';
 import type { EvalCase } from '../../../core/evals/file/case.ts';
-import { JOBS, type RunJob } from '../../../core/evals/run/jobs.ts';
+import { JOBS } from '../../../core/evals/run/jobs.ts';
 import { jsonReport } from '../../../core/evals/report/json-report.ts';
 import { junitReport } from '../../../core/evals/report/junit-report.ts';
 import { EVAL_LIMITS } from '../../../core/evals/limits.ts';
@@ -20,23 +20,19 @@ import { LIMITS } from '../../../core/limits.ts';
 import { duration } from '../../../core/wording.ts';
 import { policyFromFlags, terminalPolicy } from '../../approval.ts';
 import { onInterrupt } from '../../signals.ts';
-import { withDeadline } from '../../../node/deadline.ts';
-import { adviceOnGaps } from '../../gaps.ts';
+import { timeLimited } from '../../../node/deadline.ts';
+import { adviceOnGaps } from '../../../node/reports/advice.ts';
 import { commandMasker } from '../../masker.ts';
 import { modelFrom } from '../../model-options.ts';
 import { print, printJson, warn } from '../../output.ts';
-import { createPipeline } from '../../../node/pipeline.ts';
 import { readTextFile } from '../../../node/read-file.ts';
-import type { Target } from '../../../node/target/target.ts';
-import { withTarget } from '../../../node/target/with-target.ts';
+import type { Session } from '../../../node/session.ts';
+import { withSession } from '../../with-session.ts';
 import type { EvalFlags } from './command.ts';
 import { progressReporter, textReport } from './text-report.ts';
 
 const CRASHED = 'The command ended unexpectedly.';
 const STOP_GRACE_MS = 1000;
-
-const runJob: RunJob = async (name, ...args) =>
-  withDeadline(EVAL_LIMITS.matchMs, () => Reflect.apply(JOBS[name], undefined, args) as never);
 
 export async function run(spec: string, path: string, flags: EvalFlags): Promise<void> {
   const fileName = path === '-' ? 'stdin' : path;
@@ -53,7 +49,7 @@ export async function run(spec: string, path: string, flags: EvalFlags): Promise
     policy,
     debuggingTools: flags.debuggingTools,
     isMocked: false,
-    runJob,
+    jobs: timeLimited(JOBS, EVAL_LIMITS.matchMs),
     signal: stopper.signal,
   };
   let running: Promise<unknown> | undefined;
@@ -72,19 +68,22 @@ export async function run(spec: string, path: string, flags: EvalFlags): Promise
   });
 
   try {
-    await withTarget(spec, flags, ['page', 'module', 'file'], async (target) => {
+    await withSession(spec, flags, ['page', 'module', 'file'], async (session) => {
+      if (flags.cdp !== undefined && session.sharesStorage) {
+        warn('With --cdp, storage is shared with your own tabs, and is not cleared between cases.');
+      }
       const onProgress = progressReporter(cases.length, flags.runs);
       running = suite.run({
         ...options,
         // Nothing runs, so there is nothing to approve.
-        ...(target.kind === 'file' && { isMocked: true, policy: async () => true }),
-        closedMessage: target.kind === 'module' ? 'The module’s process ended.' : undefined,
-        fresh: freshStarts(target, flags),
+        ...(session.kind === 'file' && { isMocked: true, policy: async () => true }),
+        closedMessage: session.kind === 'module' ? 'The module’s process ended.' : undefined,
+        fresh: freshStarts(session, flags),
         onProgress: (...progress) => stopper.signal.aborted || onProgress(...progress),
       });
       await running;
       report(STOPPED);
-      for (const advice of adviceOnGaps(target.host.frames())) warn(advice);
+      for (const advice of adviceOnGaps(session.host.frames())) warn(advice);
     });
   } catch (error) {
     if (error instanceof InputError) owesReport = false;
@@ -103,13 +102,16 @@ function chosen(cases: EvalCase[], text = ''): EvalCase[] {
   return found;
 }
 
-function freshStarts(target: Target, { smoke = false, timeout }: EvalFlags): SuiteOptions['fresh'] {
+function freshStarts(
+  session: Session,
+  { smoke = false, timeout }: EvalFlags,
+): SuiteOptions['fresh'] {
   let isUsed = false;
   return async (evalCase) => {
-    const opened = isUsed ? await target.fresh() : target.host;
+    if (isUsed) await session.restart();
     isUsed = true;
-    const host = target.kind === 'file' ? mockHost(opened, evalCase, smoke) : opened;
-    return createPipeline({ host, timeoutMs: () => timeout ?? LIMITS.callTimeoutMs });
+    const host = session.kind === 'file' ? mockHost(session.host, evalCase, smoke) : session.host;
+    return session.pipeline({ host, timeoutMs: () => timeout ?? LIMITS.callTimeoutMs });
   };
 }
 

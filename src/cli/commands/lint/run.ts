@@ -3,37 +3,36 @@ import { InputError, messageOf } from '../../../core/errors.ts';
 import type { Json } from '../../../core/json/value.ts';
 import { CONFIG_FILE, readConfig } from '../../../core/config/config.ts';
 import type { Grading } from '../../../core/lint/rule.ts';
-import { readToolsFile } from '../../../core/tools/tools-file.ts';
 import { RefusedTool } from '../../../node/failure.ts';
-import { errorColors, plain, print, printJson, report } from '../../output.ts';
+import { commandMasker } from '../../masker.ts';
+import { colors, errorColors, plain, print, printJson, report } from '../../output.ts';
 import { readJsonFile } from '../../../node/read-file.ts';
-import { withTarget } from '../../../node/target/with-target.ts';
+import { withSession } from '../../with-session.ts';
 import type { LintOptions } from './command.ts';
-import { toJson } from './json-report.ts';
-import { lintTarget, masked, type TargetResult } from './lint-target.ts';
+import { toJson } from '../../../node/reports/lint-json.ts';
+import { masked, readBaseline, type TargetResult } from '../../../node/reports/lint-result.ts';
 import { toText } from '../../../node/reports/lint-text.ts';
 
 export async function run(specs: string[], options: LintOptions): Promise<void> {
   const grading = await gradingFrom(options);
-  const baseline =
-    options.against === undefined ? undefined : await readSettings(options.against, readToolsFile);
+  const baseline = options.against === undefined ? undefined : await readBaseline(options.against);
   const results: TargetResult[] = [];
   let status = 0;
   for (const spec of new Set(specs)) {
     // A target that cannot be opened does not stop the others.
-    const result = await withTarget(spec, options, ['page', 'module', 'file'], (target) =>
-      lintTarget(spec, target, grading, baseline),
+    const result = await withSession(spec, options, ['page', 'module', 'file'], (session) =>
+      session.audit(grading, baseline),
     ).catch((error: unknown) => {
       if (error instanceof InputError) status = 2;
-      return unopened(spec, error);
+      return masked(unopened(spec, error), commandMasker);
     });
-    results.push(masked(result));
+    results.push(result);
     if (result.failure) report(`${errorColors.red('error:')} ${plain(result.failure)}`);
     if (fails(result, options)) status ||= 1;
   }
   process.exitCode = status;
   if (!results.some(({ kind }) => kind)) return;
-  if (options.format === 'text') print(toText(results));
+  if (options.format === 'text') print(toText(results, colors));
   else if (options.format === 'json') printJson(toJson(results));
   else printJson(await (await import('./sarif-report.ts')).toSarif(results, grading));
 }

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { version } from '../../../../package.json';
 import { RULES } from '../../../core/lint/all-rules.ts';
 import { levelOf, type Finding, type Grading, type Rule } from '../../../core/lint/rule.ts';
-import type { TargetResult } from './lint-target.ts';
+import type { TargetResult } from '../../../node/reports/lint-result.ts';
 import { lineFinder } from './line-finder.ts';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', off: 'none' };

@@ -13,7 +13,7 @@ import { UnconfirmedCalls } from '../../../core/agent/unconfirmed.ts';
 import type { Pipeline } from '../../../core/calls/pipeline.ts';
 import { nearest } from '../../../core/nearest.ts';
 import { gapsOf, type Gap } from '../../../core/tools/gaps.ts';
-import { adviceOnGaps } from '../../gaps.ts';
+import { adviceOnGaps } from '../../../node/reports/advice.ts';
 import { masker } from '../../masker.ts';
 import { toCallResult } from './call-result.ts';
 import { Catalog } from './catalog.ts';

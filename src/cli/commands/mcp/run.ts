@@ -9,8 +9,7 @@ import { Failure } from '../../../node/failure.ts';
 import { warnOfGaps } from '../../gaps.ts';
 import type { ApprovalOptions, TargetOptions } from '../../options.ts';
 import { plainLine, report, warn } from '../../output.ts';
-import { createPipeline } from '../../../node/pipeline.ts';
-import { withTarget } from '../../../node/target/with-target.ts';
+import { withSession } from '../../with-session.ts';
 import { Bridge } from './bridge.ts';
 import { serveOnHttp } from './serve-http.ts';
 import { serveOnStdio } from './serve-stdio.ts';
@@ -25,10 +24,11 @@ export async function run(spec: string, options: McpOptions): Promise<void> {
   const log = (line: string): void => report(plainLine(line));
   const logError = (error: Error): void => warn(error.message);
 
-  await withTarget(spec, options, ['page', 'module'], async ({ host }) => {
+  await withSession(spec, options, ['page', 'module'], async (session) => {
+    const { host } = session;
     warnOfGaps(gapsOf(host.frames()), host.frames());
     if (listTools(host.frames()).length === 0) explainNoTools(host.frames()).forEach(warn);
-    const pipeline = createPipeline({ host, timeoutMs: () => options.timeout });
+    const pipeline = await session.pipeline({ timeoutMs: () => options.timeout });
     const bridge = new Bridge({ pipeline, flags, log });
     const service =
       options.http === undefined

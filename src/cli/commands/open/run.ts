@@ -4,17 +4,20 @@ import { originOf, patternOf } from '../../../core/sites.ts';
 import { closeOnSignal } from '../../signals.ts';
 import { LoadedExtension } from '../../../node/browser/extension.ts';
 import { findChrome } from '../../../node/browser/find-chrome.ts';
-import { findOrInstallChrome } from '../../../node/browser/install-chrome.ts';
-import { hasDisplay, launchChrome } from '../../../node/browser/launch.ts';
+import { findOrInstallChrome } from '../../install-chrome.ts';
+import { closeChrome, hasDisplay, launchChrome } from '../../../node/browser/launch.ts';
 import { ownProfile } from '../../../node/browser/profile.ts';
 import { distPath } from '../../../node/dist.ts';
 import { plainLine, report, warn } from '../../output.ts';
 import { pageUrl } from '../../../node/target/page-url.ts';
+import { checkWritable, keepStorageSaved } from './save-storage.ts';
 import { serveFolder } from './serve.ts';
 
 export interface OpenOptions {
   profile?: string;
   installBrowser?: boolean;
+  saveStorage?: string;
+  ignoreHttpsErrors?: boolean;
   sandbox: boolean;
 }
 
@@ -29,15 +32,21 @@ The other commands need no display: see toolscope --help.`;
 
 export async function run(spec: string | undefined, options: OpenOptions): Promise<void> {
   const named = spec === undefined ? undefined : pageUrl(spec);
+  if (options.saveStorage !== undefined) checkWritable(options.saveStorage);
   if (!hasDisplay()) throw new InputError(NO_DISPLAY);
   const launching = launchChrome({
     chrome: await (options.installBrowser ? findOrInstallChrome() : findChrome()),
     headed: true,
     profile: options.profile ?? ownProfile(),
     sandbox: options.sandbox,
+    ignoreHttpsErrors: options.ignoreHttpsErrors,
     flags: [...LoadedExtension.FLAGS, '--hide-crash-restore-bubble'],
   });
-  closeOnSignal(launching);
+  let saveStorage: (() => Promise<void>) | undefined;
+  closeOnSignal(async () => {
+    await saveStorage?.();
+    await closeChrome(await launching);
+  });
   const context = await launching;
   const closed = context.waitForEvent('close', { timeout: 0 });
 
@@ -49,6 +58,12 @@ export async function run(spec: string | undefined, options: OpenOptions): Promi
   // A new tab, so that Back does not lead to the pages that did the set-up.
   const page = await context.newPage();
   await setUp.close();
+  if (options.saveStorage !== undefined) {
+    saveStorage = keepStorageSaved(context, originOf(url)!, options.saveStorage);
+    report(
+      `Log in, and ${plainLine(options.saveStorage)} is kept up to date. It holds your login: do not commit it.`,
+    );
+  }
   await page.goto(url, { waitUntil: 'commit' }).catch((error: unknown) => {
     warn(`${url} did not load: ${/net::ERR_\w+/.exec(messageOf(error))?.[0] ?? messageOf(error)}`);
   });

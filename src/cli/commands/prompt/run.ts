@@ -18,8 +18,7 @@ import { commandMasker } from '../../masker.ts';
 import { modelFrom, type ModelOptions } from '../../model-options.ts';
 import type { ApprovalOptions, TargetOptions } from '../../options.ts';
 import { plain, plainLine, print, printJson, warn } from '../../output.ts';
-import { createPipeline } from '../../../node/pipeline.ts';
-import { withTarget } from '../../../node/target/with-target.ts';
+import { withSession } from '../../with-session.ts';
 import { progressReporter } from './progress.ts';
 
 export interface PromptOptions extends TargetOptions, ApprovalOptions, ModelOptions {
@@ -35,12 +34,13 @@ export async function runPrompt(spec: string, text: string, options: PromptOptio
   const policy = policyFromFlags(options, terminalPolicy());
   const model = await modelFrom(options);
 
-  const run = await withTarget(spec, options, ['page', 'module'], ({ host }) => {
+  const run = await withSession(spec, options, ['page', 'module'], async (session) => {
+    const { host } = session;
     warnOfTools(host.frames(), options);
     return runWithContinues({
       model,
       policy,
-      pipeline: createPipeline({ host }),
+      pipeline: await session.pipeline(),
       history: [{ role: 'user', text }],
       signal: interruption(),
       maxSteps: options.maxSteps,

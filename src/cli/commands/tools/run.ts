@@ -1,12 +1,9 @@
-import { gapsOf } from '../../../core/tools/gaps.ts';
 import { listTools } from '../../../core/tools/host.ts';
-import { toManifest } from '../../../core/tools/manifest.ts';
 import { API_FAULTS, explainNoTools } from '../../../core/tools/why-no-tools.ts';
 import { warnOfGaps } from '../../gaps.ts';
-import { actionsOf } from '../../../node/browser/markup.ts';
 import type { GapsOptions, TargetOptions } from '../../options.ts';
 import { print, printJson, warn } from '../../output.ts';
-import { withTarget } from '../../../node/target/with-target.ts';
+import { withSession } from '../../with-session.ts';
 import { noToolsText, toolsText } from './text.ts';
 
 export interface ToolsOptions extends TargetOptions, GapsOptions {
@@ -14,9 +11,9 @@ export interface ToolsOptions extends TargetOptions, GapsOptions {
 }
 
 export function run(spec: string, options: ToolsOptions): Promise<void> {
-  return withTarget(spec, options, ['page', 'module', 'file'], async (target) => {
-    const frames = target.host.frames();
-    const [tools, gaps] = [listTools(frames), gapsOf(frames)];
+  return withSession(spec, options, ['page', 'module', 'file'], async (session) => {
+    const frames = session.host.frames();
+    const [tools, gaps] = [listTools(frames), session.gaps()];
     for (const { name, reason } of frames.flatMap((frame) => frame.refusals)) {
       warn(`Registering "${name}" was refused. ${reason}`);
     }
@@ -24,7 +21,7 @@ export function run(spec: string, options: ToolsOptions): Promise<void> {
     if (api !== 'on' && tools.length > 0) warn(`${API_FAULTS[api]}.`);
 
     if (options.json) {
-      printJson(JSON.stringify(toManifest(tools, await actionsOf(target), gaps), undefined, 2));
+      printJson(JSON.stringify(await session.manifest(), undefined, 2));
       if (tools.length === 0) explainNoTools(frames).forEach((line) => warn(line));
     } else print(tools.length > 0 ? toolsText(tools) : noToolsText(frames));
     warnOfGaps(gaps, frames);

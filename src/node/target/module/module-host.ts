@@ -7,7 +7,6 @@ import type { Execution, Frame, HostCallOptions, ToolHost } from '../../../core/
 import type { Tool } from '../../../core/tools/tool.ts';
 import { distPath } from '../../dist.ts';
 import { Failure, RefusedTool } from '../../failure.ts';
-import { writeError } from '../../../cli/output.ts';
 import type { FromModule, ToModule } from './messages.ts';
 
 /** How long a module has for its own `exit` listeners, before it is taken to be stuck. */
@@ -27,7 +26,7 @@ export class ModuleHost implements ToolHost {
   #lastCallId = 0;
   #frames: Frame[];
 
-  constructor(path: string) {
+  constructor(path: string, onOutput: (text: string) => void = () => {}) {
     const url = pathToFileURL(path).href;
     const place = {
       id: '0',
@@ -39,11 +38,13 @@ export class ModuleHost implements ToolHost {
     this.#frames = [{ ...place, status: 'connecting', tools: [], refusals: [], notices: [] }];
 
     this.#child = fork(distPath('cli/module-process.js'), [url], {
+      // The caller's own flags, such as `--eval` or `--inspect`, are not meant for the module.
+      execArgv: [],
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     });
     // Its output goes through us, so that it is masked and a closed stderr cannot end the module.
     for (const stream of [this.#child.stdout!, this.#child.stderr!]) {
-      stream.setEncoding('utf8').on('data', writeError);
+      stream.setEncoding('utf8').on('data', onOutput);
     }
     this.#child.on('message', (message: FromModule) => this.#receive(message, path));
     process.once('exit', this.#kill);

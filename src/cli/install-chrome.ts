@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import which from 'which';
-import { report } from '../../cli/output.ts';
-import { findChrome, NoChromeError } from './find-chrome.ts';
+import { report } from './output.ts';
+import { findChrome, NoChromeError } from '../node/browser/find-chrome.ts';
 
 function run(command: string, ...args: string[]): boolean {
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };

@@ -1,0 +1,61 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { BrowserContext, Frame } from 'playwright-core';
+import { InputError } from '../../../core/errors.ts';
+import { originOf } from '../../../core/sites.ts';
+import { SNAPSHOT_MS, writePrivately } from '../../../node/browser/session-cookies.ts';
+import type { StorageState } from '../../../node/browser/storage-state.ts';
+
+/** Refuses a place where the file could not be written, before the user has logged in for nothing. */
+export function checkWritable(path: string): void {
+  try {
+    accessSync(dirname(path), constants.W_OK);
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Error();
+  } catch {
+    throw new InputError(`Cannot write ${path}: name a file in a folder that exists.`);
+  }
+}
+
+/**
+ * Keeps a storage state up to date until Chrome closes, after which nothing can be read. It has the
+ * cookies of the hosts that were used meanwhile, not the whole profile's, and the local storage of
+ * the site itself. Gives the function that saves it once more.
+ */
+export function keepStorageSaved(
+  context: BrowserContext,
+  origin: string,
+  path: string,
+): () => Promise<void> {
+  const hosts = new Set<string>();
+  context.on('request', (request) => hosts.add(URL.parse(request.url())?.hostname ?? ''));
+  const isUsed = (domain: string): boolean =>
+    [...hosts].some(
+      (host) => host === domain || (domain.startsWith('.') && `.${host}`.endsWith(domain)),
+    );
+  let origins: StorageState['origins'] = [];
+  let saved = '';
+
+  async function save(): Promise<void> {
+    const frames = context.pages().map((page) => page.mainFrame());
+    const site = frames.find((frame) => originOf(frame.url()) === origin);
+    // A page that shows a dialog does not answer, and must not hold up the cookies.
+    const reading =
+      site && storageOf(site).then((localStorage) => (origins = [{ origin, localStorage }]));
+    await Promise.race([
+      reading?.catch(() => {}),
+      new Promise((done) => setTimeout(done, SNAPSHOT_MS)),
+    ]);
+    const cookies = (await context.cookies()).filter(({ domain }) => isUsed(domain));
+    const text = `${JSON.stringify({ cookies, origins }, undefined, 2)}\n`;
+    if (text !== saved) writePrivately(path, (saved = text));
+  }
+  const trySave = (): Promise<void> => save().catch(() => {});
+  const timer = setInterval(trySave, SNAPSHOT_MS);
+  context.once('close', () => clearInterval(timer));
+  return trySave;
+}
+
+async function storageOf(frame: Frame): Promise<{ name: string; value: string }[]> {
+  const entries = await frame.evaluate<[string, string][]>('Object.entries(localStorage)');
+  return entries.map(([name, value]) => ({ name, value }));
+}

@@ -1,0 +1,60 @@
+import type { CDPSession } from 'playwright-core';
+import { InputError } from '../../core/errors.ts';
+import type { Masker } from '../../core/secrets/masker.ts';
+import { originOf } from '../../core/sites.ts';
+import type { AttachOptions } from '../types.ts';
+
+export type Headers = [name: string, value: string][];
+
+const NAME = /^[!#$%&'*+.^_`|~\w-]+$/;
+/** The browser sets these itself, and would drop or refuse ours. */
+const BROWSERS_OWN =
+  /^(?:host|content-length|connection|transfer-encoding|upgrade|te|trailer|keep-alive|proxy-.*)$/i;
+/** A language or a version is no secret, and masking it would damage every report. */
+const CREDENTIAL = /auth|token|secret|key|cookie|session|pass|bypass|credential|signature/i;
+
+/** Reads the `--header` flags. No message repeats a value, since that may be a credential. */
+export function readHeaders(given: AttachOptions['header'] = [], masker: Masker): Headers {
+  const isLines = typeof given === 'string' || Array.isArray(given);
+  const headers = isLines ? [given].flat().map(splitLine) : Object.entries(given);
+  return headers.map(([name, raw]) => {
+    const value = raw.trim();
+    if (!NAME.test(name)) throw new InputError('A header must be written as "Name: value".');
+    if (BROWSERS_OWN.test(name))
+      throw new InputError(`The header ${name} is set by the browser alone.`);
+    if (/[^\t\x20-\x7e]/.test(value)) {
+      throw new InputError(`The value of the header ${name} must be one line of ASCII text.`);
+    }
+    // The last word is the token of `Bearer <token>`.
+    const token = value.split(/[\s=]+(?=[^\s=])/).at(-1)!;
+    if (CREDENTIAL.test(name) || (token.length >= 16 && !/[\s,/]/.test(value))) {
+      for (const secret of [value, token]) masker.keep(secret);
+    }
+    return [name, value];
+  });
+}
+
+function splitLine(line: string): [string, string] {
+  const colon = line.indexOf(':');
+  return colon < 0 ? ['', ''] : [line.slice(0, colon).trim(), line.slice(colon + 1)];
+}
+
+/**
+ * Adds headers to each request for a trusted origin. Playwright's own routing would carry them
+ * along a redirect to any other, whereas the DevTools protocol pauses at every hop.
+ */
+export async function sendHeaders(
+  session: CDPSession,
+  headers: Headers,
+  trusts: (origin: string | undefined) => boolean,
+): Promise<void> {
+  const names = new Set(headers.map(([name]) => name.toLowerCase()));
+  session.on('Fetch.requestPaused', ({ requestId, request }) => {
+    const kept = Object.entries(request.headers).filter(([name]) => !names.has(name.toLowerCase()));
+    const all = [...kept, ...headers].map(([name, value]) => ({ name, value }));
+    const change = trusts(originOf(request.url)) ? { headers: all } : {};
+    // It fails only if the request has been cancelled meanwhile.
+    session.send('Fetch.continueRequest', { requestId, ...change }).catch(() => {});
+  });
+  await session.send('Fetch.enable', { patterns: [{ urlPattern: 'http*' }] });
+}

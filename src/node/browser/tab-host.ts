@@ -1,0 +1,77 @@
+import type { Frame as BrowserFrame } from 'playwright-core';
+import { ProbedPage } from '../../core/host/probed-page.ts';
+import type { Json } from '../../core/json/value.ts';
+import { READ_LIMIT_MS } from '../../core/lint/markup.ts';
+import type { MarkupReader } from '../../core/lint/read-markup.ts';
+import type { Execution, Frame, HostCallOptions } from '../../core/tools/host.ts';
+import type { Tool } from '../../core/tools/tool.ts';
+import { markupReader } from './markup.ts';
+
+export interface TabHostOptions {
+  loadTimeout?: number;
+  settleTimeout?: number;
+  /** Submits a form that waits for its user. */
+  submit?: boolean;
+}
+
+/** The host of a Playwright page. Nobody sits in front of it, and it knows where it was sent. */
+export class TabHost extends ProbedPage {
+  readonly markup: MarkupReader;
+  readonly #submits: boolean;
+  readonly #frameOf: (frameId: string) => BrowserFrame | undefined;
+  #detour?: { url: string; message: string };
+  #shown?: { from: readonly Frame[]; frames: readonly Frame[] };
+
+  constructor(options: TabHostOptions, frameOf: (frameId: string) => BrowserFrame | undefined) {
+    super({ settleMs: options.settleTimeout });
+    this.#submits = options.submit ?? false;
+    this.#frameOf = frameOf;
+    this.markup = markupReader(frameOf, Math.min(READ_LIMIT_MS, options.loadTimeout ?? Infinity));
+  }
+
+  /** Adds a gap for as long as the page stays at this address, which is not the one asked for. */
+  setDetour(detour: { url: string; message: string } | undefined): void {
+    this.#detour = detour;
+    this.#shown = undefined;
+  }
+
+  override frames(): readonly Frame[] {
+    const from = super.frames();
+    const [top, ...others] = from;
+    if (!top || top.url !== this.#detour?.url) return from;
+    if (this.#shown?.from !== from) {
+      const notices = [...top.notices, this.#detour.message];
+      this.#shown = { from, frames: [{ ...top, notices }, ...others] };
+    }
+    return this.#shown.frames;
+  }
+
+  override call(tool: Tool, args: Json, options: HostCallOptions): Promise<Execution> {
+    if (!this.#submits) return super.call(tool, args, options);
+    const onWaiting = (waiting: boolean): void => {
+      if (!waiting) return options.onWaiting?.(false);
+      this.#submit(tool).catch(() => options.onWaiting?.(true));
+    };
+    return super.call(tool, args, { ...options, onWaiting });
+  }
+
+  async #submit({ frameId, name }: Tool): Promise<void> {
+    await this.#frameOf(frameId)!.locator('form[toolname]').evaluateAll(submitForm, name);
+  }
+}
+
+/** Runs in the page. A control can hide any property of its form, so prototypes are used. */
+function submitForm(forms: Element[], name: string): void {
+  const matches = (form: Element, selector: string): boolean =>
+    CSS.supports(`selector(${selector})`) && Element.prototype.matches.call(form, selector);
+  const named = forms.filter((form) => matches(form, `[toolname="${CSS.escape(name)}"]`));
+  const form = named.find((each) => matches(each, ':tool-form-active')) ?? named[0];
+  const root = Node.prototype.getRootNode.call(form) as Document;
+  const button = [...root.querySelectorAll<HTMLButtonElement>('button, input')].find(
+    (each) => each.form === form && ['submit', 'image'].includes(each.type),
+  );
+  // A click, so that the button's own handlers run. A user cannot press one that is disabled.
+  if (button?.disabled) throw new Error('The submit button is disabled.');
+  if (button) button.click();
+  else HTMLFormElement.prototype.requestSubmit.call(form);
+}

@@ -1,0 +1,16 @@
+import type { Masker } from '../core/secrets/masker.ts';
+import type { OpenOptions } from './types.ts';
+
+/** The library's options, and those that only Toolscope's own commands pass. */
+export interface SessionOptions extends OpenOptions {
+  /** The path on which the first load should end, if not the one asked for. */
+  redirectsTo?: string;
+  /** False leaves the tab blank, for a later `goto`. */
+  load?: boolean;
+  /** Learns the session's credentials and each call's secrets. By default the session has its own. */
+  masker?: Masker;
+  /** Gets what a module of kit tools prints. */
+  onOutput?: (text: string) => void;
+}
+
+export type TargetOptions = SessionOptions & { masker: Masker; loadTimeout: number };

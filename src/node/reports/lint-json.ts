@@ -1,0 +1,24 @@
+import { ruleOf } from '../../core/lint/all-rules.ts';
+import type { Finding } from '../types.ts';
+import type { TargetResult } from './lint-result.ts';
+
+export function toPublicFindings({ spec, kind, findings }: TargetResult): Finding[] {
+  return findings.map((finding) => ({
+    rule: finding.rule,
+    severity: finding.severity,
+    tool: finding.tool,
+    path: finding.path,
+    message: finding.message,
+    fix: ruleOf(finding).fix,
+    target: spec,
+    origin: kind === 'page' ? finding.origin : undefined,
+  }));
+}
+
+export function toJson(results: TargetResult[]): string {
+  const findings = results.flatMap(toPublicFindings);
+  const gaps = results.flatMap((result) =>
+    result.gaps.map(({ message }) => ({ message, target: result.spec })),
+  );
+  return JSON.stringify({ version: 1, findings, ...(gaps.length > 0 && { gaps }) }, null, 2);
+}

@@ -1,0 +1,77 @@
+import type { Json } from '../../core/json/value.ts';
+import { audit, type Audit, type Snapshot } from '../../core/lint/audit.ts';
+import { readConfig } from '../../core/config/config.ts';
+import type { Grading } from '../../core/lint/rule.ts';
+import { maskSecrets } from '../../core/lint/text/secrets.ts';
+import type { Masker } from '../../core/secrets/masker.ts';
+import { listTools } from '../../core/tools/host.ts';
+import { readToolsFile, type ToolsFile } from '../../core/tools/tools-file.ts';
+import { readJsonFile } from '../read-file.ts';
+import type { TargetKind } from '../target/target.ts';
+import type { LintOptions } from '../types.ts';
+import { vmLinter } from '../vm-linter.ts';
+import { adviceOnGaps } from './advice.ts';
+
+export interface TargetResult extends Audit {
+  /** The target, as the command line names it. */
+  spec: string;
+  /** What to add to the command line to close the gaps. */
+  advice?: string[];
+  /** Absent if it could not be opened. */
+  kind?: TargetKind;
+  toolCount: number;
+  /** Why the command fails, whatever the findings are. */
+  failure?: string;
+}
+
+export async function auditTarget(
+  spec: string,
+  kind: TargetKind,
+  snapshot: Snapshot,
+  grading: Grading,
+): Promise<TargetResult> {
+  const { frames, markup } = snapshot;
+  const result = await audit(snapshot, grading, vmLinter);
+  const cause = [...(markup?.values() ?? [])].find(({ failure }) => failure)?.failure;
+  const failure = cause && `Cannot read the markup of ${spec}. ${cause}`;
+  const toolCount = listTools(frames).length;
+  return { spec, kind, toolCount, failure, advice: adviceOnGaps(frames), ...result };
+}
+
+/** Reports end up in CI logs, and a target's URL may have a password or a token. */
+export function masked(result: TargetResult, masker: Masker): TargetResult {
+  const mask = (text: string): string => maskSecrets(masker.text(text));
+  const { spec, kind, failure, findings, gaps } = result;
+  return {
+    ...result,
+    // The SARIF report reads a file again, by its path.
+    spec: kind === 'file' ? spec : mask(spec),
+    failure: failure && mask(failure),
+    findings: findings.map((finding) => ({
+      ...finding,
+      tool: masker.text(finding.tool),
+      path: masker.text(finding.path),
+      message: masker.text(finding.message),
+    })),
+    gaps: gaps.map(({ message }) => ({ message: mask(message) })),
+  };
+}
+
+interface Auditable {
+  settled(signal?: AbortSignal): Promise<void>;
+  audit(grading: Grading, baseline?: ToolsFile): Promise<TargetResult>;
+}
+
+/** Lints with the library's options, whose slips are refused as those of a config file are. */
+export async function lintWith(session: Auditable, options: LintOptions): Promise<TargetResult> {
+  const { preset = 'recommended', rules = {}, against, signal } = options;
+  const grading = readConfig({ preset, rules }, 'The options of lint()') as Grading;
+  const baseline = against === undefined ? undefined : await readBaseline(against);
+  await session.settled(signal);
+  return session.audit(grading, baseline);
+}
+
+export async function readBaseline(against: string | object): Promise<ToolsFile> {
+  if (typeof against !== 'string') return readToolsFile(against as Json, '"against"');
+  return readToolsFile((await readJsonFile(against)).value, against);
+}

@@ -1,0 +1,182 @@
+import type { CallRequest, Pipeline } from '../core/calls/pipeline.ts';
+import type { PublicRecord } from '../core/calls/public-record.ts';
+import type { CallRecord } from '../core/calls/record.ts';
+import { InputError } from '../core/errors.ts';
+import type { Json } from '../core/json/value.ts';
+import { LIMITS } from '../core/limits.ts';
+import type { Snapshot } from '../core/lint/audit.ts';
+import { readActions, readMarkup, type MarkupHost } from '../core/lint/read-markup.ts';
+import type { Grading } from '../core/lint/rule.ts';
+import type { Masker } from '../core/secrets/masker.ts';
+import { gapsOf, type Gap } from '../core/tools/gaps.ts';
+import { listTools } from '../core/tools/host.ts';
+import {
+  toManifest,
+  toManifestTool,
+  type Manifest,
+  type ManifestTool,
+} from '../core/tools/manifest.ts';
+import type { ToolsFile } from '../core/tools/tools-file.ts';
+import { findTool } from './find-tool.ts';
+import type { TargetOptions } from './options.ts';
+import type { SessionPipelineOptions } from './pipeline.ts';
+import type { TargetResult } from './reports/lint-result.ts';
+import type { PageTarget } from './target/page-target.ts';
+import type { ForkOptions, Target, TargetKind } from './target/target.ts';
+import type * as library from './types.ts';
+
+export interface ToolCallOptions
+  extends
+    library.CallOptions,
+    Pick<CallRequest, 'inexact' | 'onPhase' | 'onUpdate' | 'settle' | 'limitWaiting'> {}
+
+/**
+ * A target that is open: the one layer under the CLI, the library and the Playwright matchers. It
+ * returns data, and never prints or exits. The call pipeline and the linter load on first use.
+ */
+export class Session implements library.Session {
+  readonly masker: Masker;
+  readonly #spec?: string;
+  readonly #target: Target;
+  readonly #options: TargetOptions;
+  #closing?: Promise<void>;
+
+  constructor(spec: string | undefined, target: Target, options: TargetOptions) {
+    this.#spec = spec;
+    this.#target = target;
+    this.#options = options;
+    this.masker = options.masker;
+  }
+
+  get kind(): TargetKind {
+    return this.#target.kind;
+  }
+
+  /** How reports name the target. */
+  get spec(): string {
+    return this.#spec ?? this.host.frames()[0]?.url ?? 'the page';
+  }
+
+  /** A restart replaces it. */
+  get host(): MarkupHost {
+    return this.#target.host;
+  }
+
+  /** Its cookies and storage are the user's own, so they are never cleared or set apart. */
+  get sharesStorage(): boolean {
+    return this.#target.page?.sharesStorage ?? false;
+  }
+
+  /** What only a page can do, such as `evaluate`. */
+  get page(): PageTarget {
+    this.#checkOpen();
+    if (!this.#target.page) throw new InputError(`${this.spec} is not a page.`);
+    return this.#target.page;
+  }
+
+  async tools({ signal }: library.Abortable = {}): Promise<ManifestTool[]> {
+    await this.settled(signal);
+    return asJson(listTools(this.host.frames()).map(toManifestTool));
+  }
+
+  gaps(): Gap[] {
+    return this.masker.value(gapsOf(this.host.frames()));
+  }
+
+  async call(
+    name: string,
+    args: object = {},
+    options: library.CallOptions = {},
+  ): Promise<PublicRecord> {
+    this.#checkOpen();
+    const isListed = listTools(this.host.frames()).some((tool) => tool.name === name);
+    if (!isListed) await this.settled(options.signal);
+    const more = { settle: true, limitWaiting: true };
+    const record = await this.callTool(name, asJson(args) as Json, { ...options, ...more });
+    const { formatJson, toPublicRecord } = await import('../core/calls/public-record.ts');
+    return JSON.parse(formatJson(toPublicRecord(record))) as PublicRecord;
+  }
+
+  async lint(options: library.LintOptions = {}): Promise<library.LintResult> {
+    const { lintWith } = await import('./reports/lint-result.ts');
+    const { toPublicFindings } = await import('./reports/lint-json.ts');
+    const result = await lintWith(this, options);
+    return asJson({ findings: toPublicFindings(result), gaps: result.gaps });
+  }
+
+  async goto(
+    url: string,
+    options: library.GotoOptions & { newDocument?: boolean } = {},
+  ): Promise<void> {
+    this.masker.learnAddress(url);
+    await this.page.goto(url, options);
+  }
+
+  close(): Promise<void> {
+    return (this.#closing ??= this.#target.close());
+  }
+
+  /** Waits until no more tools are on their way. */
+  async settled(signal?: AbortSignal): Promise<void> {
+    this.#checkOpen();
+    await this.host.settled(signal);
+    signal?.throwIfAborted();
+  }
+
+  /** The way to call this session's tools. Ask for it again after a restart. */
+  async pipeline(options: Partial<SessionPipelineOptions> = {}): Promise<Pipeline> {
+    const { createPipeline } = await import('./pipeline.ts');
+    return createPipeline({ host: this.host, masker: this.masker, ...options });
+  }
+
+  /** Calls a tool as the user's own act, and gives the whole record. */
+  async callTool(name: string, args: Json, options: ToolCallOptions = {}): Promise<CallRecord> {
+    const { timeout = LIMITS.callTimeoutMs, validate = true, origin, ...request } = options;
+    if (this.kind === 'file')
+      throw new InputError(`${this.spec} describes tools, and cannot run them.`);
+    const pipeline = await this.pipeline({ timeoutMs: () => timeout });
+    const tool = findTool(this.host.frames(), name, origin);
+    return pipeline.call({ ...request, tool, args, caller: 'user', skipValidation: !validate });
+  }
+
+  /** The target's contract as it is now, which is the JSON of `toolscope tools`. */
+  async manifest(): Promise<Manifest> {
+    const [tools, gaps] = [listTools(this.host.frames()), this.gaps()];
+    const actions = (await readActions(this.host)) ?? this.#target.actions ?? [];
+    return toManifest(tools, actions, gaps);
+  }
+
+  /** Everything that an audit reads of the target, as it is now. */
+  async snapshot(): Promise<Snapshot> {
+    const markup = await readMarkup(this.host);
+    return { frames: this.host.frames(), markup, actions: this.#target.actions };
+  }
+
+  /** Lints the target as it is now. The result is masked, and ready for any report. */
+  async audit(grading: Grading, baseline?: ToolsFile): Promise<TargetResult> {
+    const { auditTarget, masked } = await import('./reports/lint-result.ts');
+    const snapshot = { ...(await this.snapshot()), baseline };
+    return masked(await auditTarget(this.spec, this.kind, snapshot, grading), this.masker);
+  }
+
+  /** A fresh start, as for an eval case. The address may be relative to the target's. */
+  async restart(url?: string, options?: library.GotoOptions): Promise<void> {
+    this.#checkOpen();
+    await this.#target.restart(url, options);
+  }
+
+  /** Another session beside this one: a new tab of the same browser, or a new copy of the module. */
+  async fork(options: ForkOptions = {}): Promise<Session> {
+    this.#checkOpen();
+    return new Session(this.#spec, await this.#target.fork(options), this.#options);
+  }
+
+  #checkOpen(): void {
+    if (this.#closing) throw new InputError('The session is closed.');
+  }
+}
+
+/** A copy with only what JSON keeps, as a reader of the CLI's output gets it. */
+function asJson<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value)) as T;
+}

@@ -1,0 +1,30 @@
+import { InputError } from '../../core/errors.ts';
+import { originOf, parseOrigin } from '../../core/sites.ts';
+import { readHeaders } from '../browser/headers.ts';
+import { startBrowser } from '../browser/start-browser.ts';
+import type { TargetOptions } from '../options.ts';
+import { PageTarget } from './page-target.ts';
+import { pageUrl } from './page-url.ts';
+import { loadSetup } from './setup.ts';
+import type { Target } from './target.ts';
+
+/** Opens an address or an HTML file in a tab of our own. */
+export async function open(spec: string, options: TargetOptions): Promise<Target> {
+  const { masker, storageState, cdp, profile } = options;
+  if (profile !== undefined && (cdp !== undefined || storageState !== undefined)) {
+    const other = cdp === undefined ? '--storage-state' : '--cdp';
+    throw new InputError(
+      `--profile and ${other} each bring a login of their own. Use one of them.`,
+    );
+  }
+  const url = pageUrl(spec);
+  const origins = [originOf(url)!, ...(options.trust ?? []).map(parseOrigin)];
+  const headers = readHeaders(options.header, masker);
+  const storage =
+    storageState === undefined
+      ? undefined
+      : await (await import('../browser/storage-state.ts')).readStorageState(storageState, masker);
+  const setup = await loadSetup(options.setup);
+  const tabs = await startBrowser(options, { ...options, origins, headers, storage });
+  return PageTarget.open({ tabs, ownsTabs: true, url, origins, setup, options }, url, options);
+}

@@ -1,0 +1,108 @@
+// The library's public types. They import nothing that a consumer would have to install.
+import type { PublicRecord } from '../core/calls/public-record.ts';
+import type { Json } from '../core/json/value.ts';
+import type { Gap } from '../core/tools/gaps.ts';
+import type { ManifestTool } from '../core/tools/manifest.ts';
+
+export type { Gap, Json, ManifestTool as Tool, PublicRecord as CallRecord };
+
+export interface Abortable {
+  signal?: AbortSignal;
+}
+
+/** The options of `attach`. Each is the page flag of the same name. */
+export interface AttachOptions extends Abortable {
+  /** More origins whose pages and frames may be read. */
+  trust?: string[];
+  /** Tools to wait for before the session is given. */
+  waitFor?: string[];
+  /** How long a page may take to load, in milliseconds. */
+  loadTimeout?: number;
+  /** How long to wait, in all, for a page that is still busy, in milliseconds. */
+  settleTimeout?: number;
+  /** `Name: value` lines, or an object. They are sent to trusted origins only. */
+  header?: string | string[] | Record<string, string>;
+  ignoreHttpsErrors?: boolean;
+  /** Submits a form that waits for its user. */
+  submit?: boolean;
+}
+
+/** The options of `open`. Each is the page flag of the same name. */
+export interface OpenOptions extends AttachOptions {
+  headed?: boolean;
+  profile?: string;
+  sandbox?: boolean;
+  /** The path of Playwright's file of cookies and storage. */
+  storageState?: string;
+  /** A module whose default export runs before the target loads, or that function itself. */
+  // oxlint-disable-next-line typescript/no-explicit-any -- a page of the caller's Playwright version
+  setup?: string | ((given: { page: any }) => unknown);
+  /** The endpoint of a Chrome that is running, or `chrome` for the user's own. */
+  cdp?: string;
+}
+
+export interface CallOptions extends Abortable {
+  /** How long the tool may take, in milliseconds. */
+  timeout?: number;
+  /** False sends arguments that fail the tool's schema. */
+  validate?: boolean;
+  /** Which frame to call in, where several have the tool. */
+  origin?: string;
+}
+
+export type Severity = 'error' | 'warning' | 'info';
+
+export interface LintOptions extends Abortable {
+  preset?: 'recommended' | 'strict';
+  /** Severities by rule id, as in a config file. */
+  rules?: Record<string, Severity | 'off'>;
+  /** A saved contract to compare with: its path, or its content. */
+  against?: string | object;
+}
+
+/** A finding, as in the JSON of `toolscope lint`. */
+export interface Finding {
+  rule: string;
+  severity: Severity;
+  tool?: string;
+  /** A JSON Pointer into the tool, or the selector of an element. */
+  path?: string;
+  message: string;
+  fix: string;
+  target: string;
+  origin?: string;
+}
+
+export interface LintResult {
+  findings: Finding[];
+  gaps: Gap[];
+}
+
+export interface GotoOptions extends Abortable {
+  /** The path on which it should end. Ending on any other than the one asked for is a gap. */
+  redirectsTo?: string;
+  /** Tools to wait for. */
+  waitFor?: string[];
+}
+
+/** A target that is open. */
+export interface Session {
+  /** The tools, once the page has settled, as in `toolscope tools --json`. */
+  tools(options?: Abortable): Promise<ManifestTool[]>;
+  /** What may be missing from the latest list of tools. */
+  gaps(): Gap[];
+  /** The record of `toolscope call --json`. A call that fails resolves too. */
+  call(name: string, args?: object, options?: CallOptions): Promise<PublicRecord>;
+  lint(options?: LintOptions): Promise<LintResult>;
+  /** Loads an address, which may be relative to the page's, and waits for its tools. */
+  goto(url: string, options?: GotoOptions): Promise<void>;
+  /** Closes what the session opened. A page given to `attach` stays open. */
+  close(): Promise<void>;
+}
+
+/** A `Page` of any recent version of Playwright. */
+export interface PlaywrightPage {
+  url(): string;
+  frames(): unknown[];
+  context(): unknown;
+}

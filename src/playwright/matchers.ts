@@ -1,0 +1,98 @@
+import type { ExpectMatcherState, MatcherReturnType } from '@playwright/test';
+import { nearest } from '../core/nearest.ts';
+import { listTools } from '../core/tools/host.ts';
+import { until } from '../core/tools/until.ts';
+import { explainNoTools } from '../core/tools/why-no-tools.ts';
+import { duration } from '../core/wording.ts';
+import { lintWith } from '../node/reports/lint-result.ts';
+import { plainLine } from '../node/reports/plain.ts';
+import type { LintOptions, Session } from '../node/types.ts';
+import { compareWithSnapshot } from './contract-snapshot.ts';
+import { lintReport, sessionOf, verdict } from './verdict.ts';
+
+export interface PassLintOptions extends LintOptions {
+  /** Also fails if anything was not read or not compared. */
+  failOnGaps?: boolean;
+}
+
+export interface ContractOptions {
+  /** Also fails on a change that breaks no caller, such as a new tool. */
+  exact?: boolean;
+}
+
+const MAX_NAMES = 30;
+
+export const matchers = {
+  /** Retries until the page has the tool or, with `not`, until it has settled without it. */
+  async toHaveTool(
+    this: ExpectMatcherState,
+    received: Session,
+    name: string,
+    { timeout = this.timeout }: { timeout?: number } = {},
+  ): Promise<MatcherReturnType> {
+    const session = sessionOf(received, 'toHaveTool');
+    const names = (): string[] => listTools(session.host.frames()).map((tool) => tool.name);
+    // As in Playwright, 0 means no limit.
+    const limit = timeout > 0 ? AbortSignal.timeout(timeout) : new AbortController().signal;
+    const isAsExpected = (): boolean => names().includes(name) !== this.isNot;
+    do {
+      await until(session.host, isAsExpected, limit);
+      // A page that is still loading has no tools yet, which must not pass for their absence.
+      if (this.isNot) await session.host.settled(limit);
+    } while (!isAsExpected() && !limit.aborted);
+
+    const found = names();
+    const near = this.isNot ? undefined : nearest(name, found);
+    const shown = found.slice(0, MAX_NAMES).join(', ') + (found.length > MAX_NAMES ? ', …' : '');
+    const lines = [
+      `Expected: ${this.isNot ? 'no' : 'a'} tool named "${name}", within ${duration(timeout)}`,
+      `Received: ${shown || 'no tools'}`,
+      ...(near ? [`Did you mean "${near}"?`] : []),
+      ...(found.length === 0 ? explainNoTools(session.host.frames()) : []),
+      ...session.host
+        .frames()
+        .flatMap(({ refusals }) =>
+          refusals
+            .filter((each) => each.name === name)
+            .map(({ reason }) => `Registering it was refused. ${reason}`),
+        ),
+      ...session.gaps().map(({ message }) => message),
+    ];
+    return verdict(
+      this,
+      'toHaveTool',
+      found.includes(name),
+      session.masker.text(lines.map(plainLine).join('\n')),
+    );
+  },
+
+  /** Fails on an error, as `toolscope lint` does. */
+  async toPassLint(
+    this: ExpectMatcherState,
+    received: Session,
+    options: PassLintOptions = {},
+  ): Promise<MatcherReturnType> {
+    const result = await lintWith(sessionOf(received, 'toPassLint'), options);
+    const fails =
+      result.failure !== undefined ||
+      result.findings.some(({ severity }) => severity === 'error') ||
+      (options.failOnGaps === true && result.gaps.length > 0);
+    return verdict(this, 'toPassLint', !fails, lintReport(result));
+  },
+
+  /** Fails on a change that would break a caller of the contract in the snapshot file. */
+  async toMatchContract(
+    this: ExpectMatcherState,
+    received: Session,
+    name?: string | ContractOptions,
+    options: ContractOptions = typeof name === 'object' ? name : {},
+  ): Promise<MatcherReturnType> {
+    const session = sessionOf(received, 'toMatchContract');
+    const file = typeof name === 'string' ? name : undefined;
+    const { pass, report } = await compareWithSnapshot(session, file, {
+      ...options,
+      mayWrite: !this.isNot,
+    });
+    return verdict(this, 'toMatchContract', pass, report);
+  },
+};
