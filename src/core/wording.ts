@@ -11,6 +11,9 @@ export function duration(ms: number): string {
   return `${ms < 10 ? Number(ms.toFixed(1)) : Math.round(ms)} ms`;
 }
 
+/** Truncates text to at most `size` characters, including the ellipsis. */
 export function clip(text: string, size: number = LIMITS.errorSize): string {
-  return text.length > size ? `${text.slice(0, size - 1)}…` : text;
+  if (text.length <= size) return text;
+  // The cut must not leave half of a surrogate pair.
+  return `${text.slice(0, size - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }

@@ -68,7 +68,7 @@ test('text that the file cannot take is kept, says why, and holds a save back', 
     { messages: [], expectedCall: [expects('size', { to: { $pattern: 'a' }, n: 1 })] },
   ]);
   await view.getByLabel('Value of to').fill('(a');
-  await view.getByText('is no JavaScript regular expression').waitFor();
+  await view.getByText('is not a valid JavaScript regular expression').waitFor();
   await action(panel, 'evals.save').click();
   await expectFocus(panel, 'Value of to');
   await expectGoodLooks(panel);

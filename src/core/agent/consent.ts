@@ -5,11 +5,11 @@ import type { Policy, Proposal } from './policy.ts';
 /** `tool` and `site` approve this write, and later ones of that tool or on that site. */
 export type Answer = 'deny' | 'once' | 'tool' | 'site';
 
-/** A proposal as it is put to the user. */
+/** A proposed call, as it is shown to the user for approval. */
 export interface Question extends Proposal {
   /** The undeclared tools that the answer `site` would cover. Show them with that choice. */
   covers: string[];
-  /** The user has let this tool's dry runs start by themselves. */
+  /** The user has allowed this tool's dry runs to start automatically. */
   previewsAllowed: boolean;
   allowPreviews: (allowed: boolean) => void;
 }
@@ -28,7 +28,7 @@ export class Consent {
   readonly #sites = new Set<string>();
   readonly #previews = new Set<string>();
 
-  /** With `askAlways`, every call is put to the user, even a read. */
+  /** With `askAlways`, the user is asked about every call, even a read. */
   policy(ask: Ask, askAlways: () => boolean = () => false): Policy {
     return async (proposal, signal) => {
       if (!askAlways() && this.#allows(proposal)) return true;
@@ -52,10 +52,11 @@ export class Consent {
   #allows({ tool, effect, repeat, movedFrom }: Proposal): boolean {
     if (effect === 'read') return true;
     if (mayBeIrreversible(effect)) return false;
-    // An earlier yes does not cover acting twice, or on a page that the model may not have meant.
+    // An earlier approval covers neither a repeated call nor a page that changed unexpectedly.
     if (repeat?.keepsKey === false || movedFrom !== undefined) return false;
     if (this.#tools.has(toolKey(tool))) return true;
-    // An undeclared tool may be a checkout, so a site's approval covers only those that it named.
+    // An undeclared tool could be a checkout, so approving a site covers only the tools listed
+    // then.
     return effect === 'write' && this.#sites.has(tool.origin);
   }
 

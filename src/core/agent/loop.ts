@@ -45,7 +45,7 @@ export interface AgentOptions {
 
 export interface Run {
   end: RunEnd;
-  /** The model's last words, if the run ended as `answered`. */
+  /** The model's final answer, if the run ended as `answered`. */
   answer: string;
   steps: Step[];
   /** Every call that the model asked for, in order, even of tools that do not exist. */
@@ -58,7 +58,7 @@ export interface Run {
 
 const STOPPED: RunEnd = { kind: 'stopped', message: 'Stopped.' };
 
-/** Lets a model work on a page until it answers or must pause. A provider's failure is an end too. */
+/** Runs a model on a page until it answers or must pause. A provider's failure ends the run too. */
 export async function runAgent(options: AgentOptions): Promise<Run> {
   const loop = new Loop(options);
   const end = await loop.run();
@@ -91,7 +91,8 @@ class Loop {
   async run(): Promise<RunEnd> {
     const { pipeline, maxSteps = LIMITS.agentSteps } = this.#options;
     for (;;) {
-      // Each call waits for what it sets off, so only the start and other changes need a wait.
+      // Each call already waits for the page to settle, so wait only at the start and after outside
+      // changes.
       if (pipeline.host.frames() !== this.#expected) await pipeline.host.settled(this.#signal);
       if (this.#signal.aborted) return STOPPED;
       const pause = this.#obstacle() ?? repetition(this.calls);

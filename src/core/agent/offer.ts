@@ -13,7 +13,7 @@ export function isDebuggingTool({ annotations }: Tool): boolean {
 
 const MAX_NAME_LENGTH = 63;
 
-/** A name that every provider takes. One that already is stays as it is. */
+/** Makes a name that every provider accepts. A valid name is left unchanged. */
 export function safeName(name: string): string {
   return name
     .replace(/[^\w-]/g, '_')

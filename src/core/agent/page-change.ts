@@ -18,8 +18,8 @@ export function framesOf(frames: readonly Frame[], tool?: Tool): Frame[] {
 }
 
 /**
- * Whether a tool's page now shows another document or another route. A frame
- * that has gone is no change of page: its tools have gone with it.
+ * Whether a tool's page now shows another document or route. A removed frame does not count,
+ * because its tools were removed with it.
  */
 export function pageChange(
   before: readonly Frame[],
@@ -43,7 +43,7 @@ export function pageChanged({ from, to }: PageChange): CallEnd {
       'The page was reloaded, so the call was not sent. Make it again if it is still needed.',
     );
   }
-  // A model reads this, and where the user went on another site is not for it to know.
+  // A model reads this message, and must not learn the user's address on another site.
   const now = originOf(to) === originOf(from) ? pageAddress(to) : 'on another site';
   return notSent(
     'gone',

@@ -30,13 +30,16 @@ export interface Proposal {
   movedFrom?: string;
 }
 
-/** Judges every call, reads too. `true` lets it run; a string denies it, and says why. */
+/**
+ * Decides on every call, including reads. `true` allows it, and a string denies it with that
+ * reason.
+ */
 export type Policy = (proposal: Proposal, signal: AbortSignal) => Promise<true | string>;
 
 interface PolicedRequest extends Omit<CallRequest, 'gate'>, Pick<Proposal, 'movedFrom'> {
   /** Keeps the caller's own idempotency key, if it gave one: a client repeats a call with it. */
   keepKey?: boolean;
-  /** The caller's earlier calls that may have acted. This call's end is noted there. */
+  /** The caller's earlier calls that may have acted. This call's outcome is recorded there. */
   unconfirmed?: UnconfirmedCalls;
   /** Ends the call this way, without a question and without sending it. It is still logged. */
   refusal?: CallEnd;
@@ -97,11 +100,11 @@ function withKey(
   return { args, repeat: { keepsKey: args.idempotencyKey === key } };
 }
 
-/** The pipeline's effect counts an undeclared or unknown tool as a write. This tells them apart. */
+/** The pipeline treats an undeclared or unknown effect as a write. This keeps the three apart. */
 function labelOf({ effectOf }: AgentPipeline, tool: Tool): EffectLabel {
   const [effect, declared] = [effectOf(tool), effectLabel(tool)];
   if (effect !== 'write') return effect;
-  // If the user has set an effect for the tool, its unread fields could not change anything.
+  // The user's own setting overrides the tool's fields, so it does not matter that they are unread.
   const atWorst = { ...tool, annotations: { consequentialHint: true } };
   if (declared === 'unknown' && effectOf(atWorst) === 'irreversible') return 'unknown';
   return declared === 'undeclared' ? declared : effect;
@@ -142,7 +145,7 @@ interface ApprovalFlags {
 interface FlagsPolicyOptions extends ApprovalFlags {
   /** Gets the undeclared tools that `yes` covers, each once, before the first of them runs. */
   onUndeclared: (names: string[]) => void;
-  /** Judges what the flags do not approve. Without it, that is denied. */
+  /** Decides on calls that the flags do not approve. Without it, they are denied. */
   otherwise?: Policy;
 }
 

@@ -3,7 +3,7 @@ import { describeFrame } from '../tools/same-tool.ts';
 import { pageAddress } from './page-change.ts';
 import type { Proposal } from './policy.ts';
 
-/** Where a call will run. The card, the terminal and an MCP client all ask in these words. */
+/** Says where a call will run. The panel, the terminal and MCP clients all use this wording. */
 export function placeOf({ call: { url, frame } }: Proposal): string {
   const inFrame = frame && describeFrame({ ...frame, url: pageAddress(frame.url) });
   return pageAddress(url) + (inFrame ? `, in ${inFrame}` : '');

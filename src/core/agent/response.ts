@@ -16,7 +16,9 @@ const DIALOG_CHARS = 500;
 export const MAY_HAVE_ACTED =
   'This call was sent, and it may have acted. Check its effect before you repeat it, and give a repeat the same arguments.';
 
-/** What a model is told of a call: no more than a real agent would get, capped and marked. */
+/**
+ * The response that a model gets: what a real agent would see, truncated and marked as untrusted.
+ */
 export function responseFor(end: CallEnd, maxChars: number): JsonObject {
   const dialogs = dialogNotes(end);
   return {
@@ -63,7 +65,7 @@ function resultFor(end: CallEnd, maxChars: number): JsonObject {
     return { ...marked('error', result), ...(error?.name === 'HttpError' && { reason }) };
   }
   if (outcome === 'threw') return { error: GENERIC_ERROR };
-  // Our own words, but those on invalid arguments quote the page's schema.
+  // Toolscope wrote these messages, but a validation error quotes the page's schema.
   const text = `${error?.name}: ${error?.message}`;
   return outcome === 'invalid' ? marked('error', text) : capped('error', text, maxChars);
 }

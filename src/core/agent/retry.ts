@@ -1,7 +1,7 @@
 import { ModelError } from './model.ts';
 
 export const MAX_RETRIES = 3;
-/** A longer wait means a daily quota, which the user should hear of instead. */
+/** A longer wait means a daily quota, so the user is told instead. */
 const LONGEST_WAIT_MS = 120_000;
 
 export interface Retry {
@@ -13,7 +13,9 @@ export interface Retry {
   at: number;
 }
 
-/** Repeats a model request while its provider is busy, a few times, as late as it asks. */
+/**
+ * Retries a model request a few times while the provider is busy, after the delay that it asks for.
+ */
 export async function withRetries<T>(
   attempt: () => Promise<T>,
   signal: AbortSignal,

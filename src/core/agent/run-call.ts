@@ -73,7 +73,9 @@ export function wasRefused(record: CallRecord | undefined): boolean {
   return record?.outcome === 'denied' || record?.error?.name === SWITCHED_OFF;
 }
 
-/** A page may register a tool anew between two calls. Another frame's or site's is not the same. */
+/**
+ * A page may register a tool again between calls. A tool of another frame or site does not match.
+ */
 function successorOf(meant: Tool, tools: readonly Tool[]): Tool | undefined {
   return tools.find(
     ({ name, frameId, origin }) =>
@@ -84,7 +86,8 @@ function successorOf(meant: Tool, tools: readonly Tool[]): Tool | undefined {
 function writeRefusal(call: AgentCall, tool: Tool, context: CallContext): CallEnd | undefined {
   const { followsRefusal, seen, expected } = context;
   if (followsRefusal) return SKIPPED;
-  // An earlier call may reword a tool on its page. On another page, a reworded tool is another tool.
+  // An earlier call may change a tool's description. After a navigation, that means a different
+  // tool.
   const hasMoved = pageChange(seen, expected, tool) !== undefined;
   const known = hasMoved ? call.tool : successorOf(tool, listTools(expected));
   return known && known.description !== tool.description ? REWORDED : undefined;
@@ -124,7 +127,7 @@ function unknownTool(name: string, { current, isOffered }: CallContext): CallEnd
   return { outcome: 'invalid', sent: false, error: { name: 'UnknownTool', message } };
 }
 
-/** The record of a call that had no tool to go to. */
+/** The record of a call to a tool that does not exist. */
 function unsent({ asked, tool }: AgentCall, context: CallContext, end: CallEnd): CallRecord {
   const top = context.pipeline.host.frames()[0];
   return {

@@ -17,7 +17,7 @@ export interface AgentCall {
   phase?: CallPhase;
   /** The call as it is sent, with our idempotency key. It is there from approval to its end. */
   start?: CallStart;
-  /** These two are there once it has ended. */
+  /** These two are set once the call has ended. */
   record?: CallRecord;
   response?: JsonObject;
 }
@@ -56,7 +56,7 @@ export function wasSent({ phase }: Pick<AgentCall, 'phase'>): boolean {
   return phase === 'running' || phase === 'waiting';
 }
 
-/** What a step adds to the history. Every call has its response, or no provider would go on. */
+/** The messages that a step adds to the history. Providers require a response to every call. */
 export function messagesOf(step: {
   reply?: ModelMessage;
   calls: readonly Pick<AgentCall, 'phase' | 'response'>[];

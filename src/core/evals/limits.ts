@@ -14,7 +14,7 @@ export const EVAL_LIMITS = {
   runs: 100,
   toolWaitMs: 5000,
   formWaitMs: 1000,
-  /** Of each argument list, result and answer that a report shows. */
+  /** The length of each argument list, result and answer that a report shows. */
   reportChars: 4000,
   /** The panel keeps its file and its runs in the browser's storage. */
   panelFileSize: MB,
@@ -22,7 +22,7 @@ export const EVAL_LIMITS = {
   /** A run keeps this many tools, and up to this size of them in full. */
   keptTools: 1000,
   keptToolsSize: MB / 4,
-  /** Of the description of a tool that is not kept in full. */
+  /** The length of the description of a tool that is not kept in full. */
   summaryChars: 1000,
   keptRunsSize: 3 * MB,
 } as const;

@@ -10,3 +10,10 @@ export function fromPointer(pointer: string): string[] {
     .slice(1)
     .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
 }
+
+/** A path in the notation that people write: `expectedCall[0].arguments.size`. */
+export function fieldName(path: Path): string {
+  const step = (key: string | number): string =>
+    typeof key === 'string' && /^[\w$]+$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
+  return path.map(step).join('').replace(/^\./, '');
+}

@@ -72,7 +72,7 @@ export function readingGaps({ frames, markup, pending }: Snapshot): Gap[] {
       })),
     ...markupGaps(markup?.get(frame.id), frame.url),
   ]);
-  // Until the wait has ended, a frame that has not answered still may.
+  // While the page is still being read, a connecting frame is not a gap yet.
   const due = pending ? frames.filter(({ status }) => status !== 'connecting') : frames;
   return [...gapsOf(due), ...ofFrames];
 }

@@ -6,8 +6,8 @@ import type { Finding, Grading } from './rule.ts';
 import type { LintedDescriptor } from './subject.ts';
 
 /**
- * Lints one descriptor. It has no time limit, and a page's `pattern` may never finish: run it
- * on other people's tools only where it can be ended.
+ * Lints one descriptor. A page's `pattern` may never finish, so lint untrusted tools only under a
+ * time limit.
  */
 export function lintTool(tool: LintedDescriptor, grading: Grading): Finding[] {
   return applyToolRules(withinDepth(tool), grading, (check) => check(validate)).flat();

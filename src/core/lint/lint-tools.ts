@@ -12,7 +12,7 @@ export type LintBatch = (tools: LintedDescriptor[], grading: Grading) => Finding
 /** Batches are large, because setting a time limit costs more than linting a tool. */
 const BATCH_SIZE = 500;
 
-/** Each stall costs the whole time limit. After these, no more patterns are run. */
+/** Each timeout costs the whole time limit, so no more patterns are run after this many. */
 const MOST_STALLS = 3;
 
 const PATTERN_RULES = TOOL_RULES.filter((rule) => rule.runsPatterns).reverse();
@@ -43,7 +43,7 @@ export async function lintTools(
         `The tool was not checked: that took longer than ${LIMIT}.`,
       );
     const cause = skipped
-      ? `${MOST_STALLS} other tools had already passed ${LIMIT}`
+      ? `${MOST_STALLS} other tools had already exceeded ${LIMIT}`
       : `that took longer than ${LIMIT}. A pattern may never finish`;
     return rest
       .flat()

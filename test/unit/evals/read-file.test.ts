@@ -66,13 +66,16 @@ test.each([
   [ofCall({ result: { $regex: 'a' } }), 'result.$regex is an unknown operator'],
   [ofCall({ result: { $gt: '1' } }), 'result.$gt must be a number'],
   [ofCall({ result: { $type: 'text' } }), 'result.$type must be one of'],
-  [ofCall({ result: { $pattern: '(' } }), 'result.$pattern is no JavaScript regular expression'],
+  [
+    ofCall({ result: { $pattern: '(' } }),
+    'result.$pattern is not a valid JavaScript regular expression',
+  ],
   [
     ofCall({ result: { $pattern: '(?x)a' } }),
-    'result.$pattern is no JavaScript regular expression',
+    'result.$pattern is not a valid JavaScript regular expression',
   ],
-  [{ expectedCall: Array(1001).fill(expects('f')) }, 'past the limit of 1,000 calls'],
-  [{ extra: JSON.parse('['.repeat(70) + ']'.repeat(70)) }, 'past the limit of 64 levels'],
+  [{ expectedCall: Array(1001).fill(expects('f')) }, 'exceeds the limit of 1,000 calls'],
+  [{ extra: JSON.parse('['.repeat(70) + ']'.repeat(70)) }, 'deeper than the limit of 64 levels'],
 ])('names the field of malformed case %#', (fields, problem) => {
   expect(problemOf(fields)).toContain(problem);
 });

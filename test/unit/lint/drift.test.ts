@@ -36,7 +36,7 @@ const NARROWINGS = {
   'an enum member dropped': [...both({ enum: [1, 2] }, { enum: [1] }), 'no longer accepts 2'],
   'a choice dropped': [...both({ oneOf: [{ const: 1 }, { const: 2 }] }, { const: 1 }), 'accepts 2'],
   'an enum added': [...both({ type: 'string' }, { type: 'string', enum: ['x'] }), 'only "x"'],
-  'a lower maximum': [...both({ maximum: 9 }, { maximum: 5 }), 'maximum 5, where it had maximum 9'],
+  'a lower maximum': [...both({ maximum: 9 }, { maximum: 5 }), 'maximum 5, instead of maximum 9'],
   'an exclusive bound': [...both({ minimum: 0 }, { exclusiveMinimum: 0 }), 'exclusiveMinimum 0'],
   'a new length': [...both({}, { minLength: 1 }), 'now has minLength 1'],
   'fewer items': [...both({ maxItems: 3 }, { maxItems: 2 }), 'maxItems 2'],

@@ -109,10 +109,10 @@ testRule('schema-ref-unresolved', {
     'a parameter named $ref': input({ properties: { $ref: { default: { $ref: '#/no' } } } }),
   },
   flags: {
-    'a missing definition': [parameter({ $ref: '#/$defs/A' }), 'leads nowhere', `${A}/$ref`],
+    'a missing definition': [parameter({ $ref: '#/$defs/A' }), 'does not resolve', `${A}/$ref`],
     'a remote document': [parameter({ $ref: 'https://a.example/s.json' }), 'out of the schema'],
-    'an inherited name': [parameter({ $ref: '#/constructor' }), 'leads nowhere'],
-    'a malformed escape': [parameter({ $ref: '#/%' }), 'leads nowhere'],
+    'an inherited name': [parameter({ $ref: '#/constructor' }), 'does not resolve'],
+    'a malformed escape': [parameter({ $ref: '#/%' }), 'does not resolve'],
   },
 });
 

@@ -1,3 +1,5 @@
+import { clip } from '../../wording.ts';
+import { EVAL_LIMITS } from '../limits.ts';
 import { isConstraint } from './constraint.ts';
 import type { Exact, ExactObject } from './exact.ts';
 
@@ -26,14 +28,14 @@ export interface ExpectedGroup {
 export type Expectation = ExpectedCall | ExpectedGroup;
 
 export interface EvalCase {
-  /** Its own, else its first message, else its number. */
+  /** The case's own name, or else its first message, or else its number. */
   name: string;
   messages: EvalMessage[];
   /** The file's `expectedCall`. With no members, no tool may be called. */
   expected: ExpectedGroup;
 }
 
-/** Whether a matcher gives the very value at this path, rather than leave it open. */
+/** Whether a matcher requires an exact value at this path. */
 export function givesValueAt(
   matcher: Exact | undefined,
   [key, ...rest]: readonly string[],
@@ -62,4 +64,9 @@ export function requiredCalls(expectation: Expectation): ExpectedCall[] {
 /** The calls of an expectation, in the order of the file. */
 export function callsOf(expectation: Expectation): ExpectedCall[] {
   return expectation.kind === 'call' ? [expectation] : expectation.members.flatMap(callsOf);
+}
+
+/** Reports identify a case by its name, so this cut must stay where it is between releases. */
+export function clipName(name: string): string {
+  return clip(name, EVAL_LIMITS.nameChars + '…'.length);
 }

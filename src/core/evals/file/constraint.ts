@@ -3,7 +3,7 @@ import { JSON_TYPES, type JsonType } from '../../schema/merged.ts';
 import { exactText, isExactObject, type Exact, type ExactObject } from './exact.ts';
 
 interface Operator {
-  /** Why the operand is of no use, if it is not. */
+  /** Says what is wrong with the operand, if anything. */
   fault: (operand: Exact) => string | undefined;
   holds: (operand: Exact, actual: Exact) => boolean;
   /** Completes "expected …". */
@@ -65,7 +65,7 @@ export function toRegExp(pattern: string): RegExp {
   return new RegExp(pattern.slice(prefix.length), flags);
 }
 
-/** A pattern that finds this very text. */
+/** A pattern that matches this text literally. */
 export function patternFor(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
@@ -76,7 +76,7 @@ function patternFault(pattern: Exact): string | undefined {
     toRegExp(pattern);
     return undefined;
   } catch (error) {
-    return `is no JavaScript regular expression (${messageOf(error)})`;
+    return `is not a valid JavaScript regular expression (${messageOf(error)})`;
   }
 }
 

@@ -19,7 +19,7 @@ export class JsonDocument {
     this.follow = follow;
   }
 
-  /** The text of the value at `path`, moved to the left margin. */
+  /** The text of the value at `path`, with its indentation removed. */
   get(path: Path): string | undefined {
     const node = this.#find(path);
     if (!node) return undefined;
@@ -89,7 +89,7 @@ export class JsonDocument {
     const node = this.#find(path);
     if (!node) return this;
     const entry = node.parent!.type === 'property' ? node.parent! : node;
-    // An earlier duplicate of the key would show through.
+    // Remove earlier duplicates of the key too, or one of them would take its place.
     return entry === node ? this.#without(entry) : this.#without(entry).#removed(path);
   }
 
@@ -119,7 +119,7 @@ export class JsonDocument {
     return this.text.slice(parent!.offset, offset).includes('\n') ? ',\n' : ', ';
   }
 
-  /** Takes one comma with the entry, and no comment on its neighbours. */
+  /** Removes an entry and one comma, and keeps its neighbours' comments. */
   #without(entry: Node): JsonDocument {
     const { children, offset, length } = entry.parent!;
     if (children!.length === 1) return this.#splice(offset + 1, offset + length - 1, '');
@@ -157,7 +157,7 @@ export class JsonDocument {
   }
 }
 
-/** Text that is safe to put into a JsonDocument: a comment after the value would swallow what follows. */
+/** Strips the comments around a value, since a trailing one would comment out what follows it. */
 export function bareValue(text: string): string {
   parseJson(text, { lenient: true });
   return new JsonDocument(text).get([])!;

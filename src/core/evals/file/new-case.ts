@@ -3,9 +3,9 @@ import { InputError } from '../../errors.ts';
 import { isJsonObject, ownValue, type Json } from '../../json/value.ts';
 import type { SecretHints } from '../../secrets/fields.ts';
 import { Masker } from '../../secrets/masker.ts';
+import { clip } from '../../wording.ts';
 import { isConstraint } from './constraint.ts';
 import { parseIfJson, type Exact, type ExactObject } from './exact.ts';
-import { shorten } from './field.ts';
 import { EVAL_LIMITS } from '../limits.ts';
 
 export interface PastCall {
@@ -31,7 +31,7 @@ export function caseFromCalls(calls: readonly PastCall[], masker = new Masker())
   if (made.length === 0) refuse('none of these calls reached its tool');
   const secrets = secretsOf(calls, masker);
   return {
-    name: shorten([...new Set(made.map(({ record }) => record.tool))].join(', '), NAME_LENGTH),
+    name: clip([...new Set(made.map(({ record }) => record.tool))].join(', '), NAME_LENGTH),
     messages: [{ role: 'user', type: 'message', content: '' }],
     expectedCall: made.map((call) => expectationOf(call, secrets)),
   };
@@ -65,7 +65,7 @@ export function caseFromConversation(
       ]),
     ]);
   return {
-    name: shorten(secrets.text(last.prompt).replace(/\s+/g, ' '), NAME_LENGTH),
+    name: clip(secrets.text(last.prompt).replace(/\s+/g, ' '), NAME_LENGTH),
     messages: [...history, ...say('user', last.prompt)],
     expectedCall: made.length > 0 ? made.map((call) => expectationOf(call, secrets)) : null,
   };
@@ -75,7 +75,7 @@ export function callsIn({ steps }: PastTurn): PastCall[] {
   return steps.flatMap(({ calls }) => calls);
 }
 
-/** A call that the user denied, or that the schema refused, is nothing to expect again. */
+/** A call that was denied or invalid never ran, so a case should not expect it. */
 export function wasMade(call: PastCall): call is EndedCall {
   // Conversations of the first stored format have only the outcome.
   const { sent = true, outcome } = call.record ?? {};
@@ -118,7 +118,7 @@ function expectationOf(call: EndedCall, secrets: Masker): ExactObject {
 function messagesOf(call: EndedCall, secrets: Masker): ExactObject[] {
   const { tool: name, result, error } = call.record;
   const text = secrets.text(result ?? error?.message ?? 'null');
-  const value = parseIfJson(shorten(text, EVAL_LIMITS.reportChars));
+  const value = parseIfJson(clip(text, EVAL_LIMITS.reportChars));
   return [
     { role: 'model', type: 'functioncall', name, arguments: argumentsOf(call, secrets) },
     {

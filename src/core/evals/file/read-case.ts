@@ -1,10 +1,9 @@
-import type { Path } from '../../json/pointer.ts';
+import { fieldName, type Path } from '../../json/pointer.ts';
 import { nestsDeeperThan, type Json } from '../../json/value.ts';
 import { count } from '../../wording.ts';
-import { callsOf, type EvalCase, type EvalMessage, type Expectation } from './case.ts';
+import { callsOf, clipName, type EvalCase, type EvalMessage, type Expectation } from './case.ts';
 import { isConstraint, OPERATORS } from './constraint.ts';
 import { isExactObject, type Exact, type ExactObject } from './exact.ts';
-import { fieldName, shorten } from './field.ts';
 import { EVAL_LIMITS } from '../limits.ts';
 
 export interface MalformedCase {
@@ -15,7 +14,10 @@ export interface MalformedCase {
 
 const NODE_KEYS = ['functionName', 'ordered', 'unordered'] as const;
 
-/** Unknown fields are allowed, but to ignore one of these slips would change what a case means. */
+/**
+ * Unknown fields are allowed, but ignoring one of these common mistakes would change a case's
+ * meaning.
+ */
 const SLIPS = {
   expectedCall: /^expected[_-]?calls?$/i,
   arguments: /^(args|arguments?)$/i,
@@ -45,12 +47,12 @@ function nameOf(value: Exact): string | undefined {
   const name = [value.name, ...messages.map(({ content }) => content)].find(
     (text): text is string => typeof text === 'string' && text.trim() !== '',
   );
-  return name && shorten(name, EVAL_LIMITS.nameChars);
+  return name && clipName(name);
 }
 
 function readFields(fields: ExactObject): Omit<EvalCase, 'name'> {
   if (nestsDeeperThan(fields as Json, EVAL_LIMITS.caseDepth)) {
-    refuse([], `is nested past the limit of ${EVAL_LIMITS.caseDepth} levels`);
+    refuse([], `is nested deeper than the limit of ${EVAL_LIMITS.caseDepth} levels`);
   }
   stringAt(fields.name ?? '', ['name']);
   refuseSlip(fields, 'expectedCall', []);
@@ -59,7 +61,7 @@ function readFields(fields: ExactObject): Omit<EvalCase, 'name'> {
   );
   const members = readMembers(fields.expectedCall ?? [], ['expectedCall']);
   if (members.flatMap(callsOf).length > EVAL_LIMITS.callsPerCase) {
-    refuse(['expectedCall'], `is past the limit of ${count(EVAL_LIMITS.callsPerCase, 'call')}`);
+    refuse(['expectedCall'], `exceeds the limit of ${count(EVAL_LIMITS.callsPerCase, 'call')}`);
   }
   return { messages, expected: { kind: 'ordered', members } };
 }

@@ -8,7 +8,7 @@ export type CaseEntry = EvalCase | MalformedCase;
 
 const SHOWN_PROBLEMS = 10;
 
-/** Every case of an evals file, the malformed ones too. Throws if the text is no such file. */
+/** Reads every case, including malformed ones. Throws if the text is not an evals file. */
 export function readEntries(text: string, fileName: string): CaseEntry[] {
   if (text.trim() === '') throw new InputError(`${fileName} is empty.`);
   const value = parse(text, fileName);
@@ -17,7 +17,7 @@ export function readEntries(text: string, fileName: string): CaseEntry[] {
   throw new InputError(`${fileName} must be an array of cases, in [ ].${hint}`);
 }
 
-/** The cases of a file that is to be run: one that is malformed refuses it. */
+/** Reads the cases for a run. Throws if any is malformed. */
 export function readCases(text: string, fileName: string): EvalCase[] {
   const entries = readEntries(text, fileName);
   if (entries.length === 0) throw new InputError(`${fileName} has no cases.`);

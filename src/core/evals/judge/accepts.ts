@@ -19,7 +19,7 @@ interface Members {
 /** Whether the made calls, all of them, are one of the sequences that the expectation allows. */
 export function accepts(expected: ExpectedGroup, table: MatchTable): boolean {
   const unordered = UnorderedCalls.of(callsOf(expected), table);
-  // Most failures are a missing or a stray call, which no order can mend.
+  // Most failures are a missing or an extra call, which no reordering can fix.
   const addsUp = table.made.every((_, position) => unordered.take(position)) && unordered.isMet;
   return addsUp && new Search(table).ends(expected, 0).has(table.made.length);
 }
@@ -34,7 +34,7 @@ class Search {
     this.#table = table;
   }
 
-  /** Each position at which the expectation can end, having taken every call from `start` on. */
+  /** The positions at which the expectation can end, after matching every call from `start` on. */
   ends(expected: Expectation, start: number): ReadonlySet<number> {
     if (!this.#known.has(expected)) this.#known.set(expected, []);
     return (this.#known.get(expected)![start] ??= this.#findEnds(expected, start));
@@ -62,7 +62,7 @@ class Search {
       if (kinds.length > 0 && !this.#isNew(seen, position, left, unordered)) return;
       const isOver = left.every((amount, kind) => amount === 0 || kinds[kind]!.mayBeEmpty);
       if (isOver && unordered.isMet) ends.add(position);
-      // Without groups the search never comes back here, so the unordered need not be kept.
+      // Without groups the search never backtracks, so no copy is needed.
       const grown = kinds.length > 0 ? unordered.copy() : unordered;
       if (grown.take(position)) visit(position + 1, left, grown);
       for (const [kind, amount] of left.entries()) {

@@ -1,7 +1,7 @@
 import { callsOf, type Expectation, type ExpectedCall, type ExpectedGroup } from '../file/case.ts';
 import type { MatchTable } from './match-table.ts';
 
-/** An expected call beside the position of a made one. One of them may stand alone. */
+/** An expected call paired with the position of an actual one. Either may be missing. */
 export interface Aligned {
   expected?: ExpectedCall;
   position?: number;
@@ -10,8 +10,8 @@ export interface Aligned {
 const COSTS = { alone: 2, sameTool: 2, otherTool: 3 };
 
 /**
- * Lays the expected calls beside the made ones with the fewest faults, so that one stray call
- * does not make every later call look wrong.
+ * Aligns the expected calls with the actual ones, with the fewest mismatches, so that one extra
+ * call does not make every later call look wrong.
  */
 export function align(expected: ExpectedGroup, table: MatchTable): Aligned[] {
   const calls = inLikeliestOrder(expected, likeliestPositions(callsOf(expected), table));
@@ -51,7 +51,7 @@ export function align(expected: ExpectedGroup, table: MatchTable): Aligned[] {
   return rows;
 }
 
-/** Where each expected call was made, whatever the order: as it is, or else by its name alone. */
+/** Where each expected call was made, in any order: by a full match, or else by its name alone. */
 function likeliestPositions(calls: ExpectedCall[], table: MatchTable): Map<ExpectedCall, number> {
   const requiredFirst = calls.toSorted((a, b) => Number(a.optional) - Number(b.optional));
   const pairing = table.pairing(requiredFirst);

@@ -11,7 +11,10 @@ export interface JudgedCall extends Aligned {
   isRightRequest: boolean;
 }
 
-/** Has no time limit, and a `$pattern` may never finish: run it where it can be ended. */
+/**
+ * Compares the actual calls with the expected ones. A `$pattern` may never finish, so call this
+ * through `EvalJobs`.
+ */
 export function judge(expected: ExpectedGroup, made: MadeCall[]): JudgedCall[] {
   const table = new MatchTable(expected, made);
   const aligned = align(expected, table);

@@ -1,8 +1,7 @@
-import type { Path } from '../../json/pointer.ts';
-import { count } from '../../wording.ts';
+import { fieldName, type Path } from '../../json/pointer.ts';
+import { clip, count } from '../../wording.ts';
 import { isConstraint, OPERATORS } from '../file/constraint.ts';
 import { exactText, isExactObject, type Exact } from '../file/exact.ts';
-import { fieldName, shorten } from '../file/field.ts';
 
 interface Difference {
   path: Path;
@@ -62,5 +61,5 @@ function describe({ path, expected, actual }: Difference): string {
     ? Object.entries(expected).map(([name, operand]) => OPERATORS.get(name)!.wants(operand))
     : [exactText(expected)];
   const got = actual === undefined ? 'but it is missing' : `got ${exactText(actual)}`;
-  return `${field}: expected ${shorten(wanted.join(' and '), SHOWN_CHARS)}, ${shorten(got, SHOWN_CHARS)}`;
+  return `${field}: expected ${clip(wanted.join(' and '), SHOWN_CHARS)}, ${clip(got, SHOWN_CHARS)}`;
 }

@@ -3,8 +3,9 @@ import type { MatchTable } from './match-table.ts';
 import type { Pairing } from './pairing.ts';
 
 /**
- * Expected calls that take made ones in any order. Where one pairing places every made call and
- * another every required call, a third does both (Mendelsohn and Dulmage), so no order is tried.
+ * Matches actual calls with expected ones in any order. If one pairing covers every actual call and
+ * another covers every required call, then a third covers both (the Mendelsohn-Dulmage theorem), so
+ * there is no need to try each order.
  */
 export class UnorderedCalls {
   readonly #all: Pairing;
@@ -31,7 +32,9 @@ export class UnorderedCalls {
     return [...this.#all.partners.values()];
   }
 
-  /** False, and no change, if no expected call is left for the call made at this position. */
+  /**
+   * Pairs the call at this position. Returns false and changes nothing if no expected call is left.
+   */
   take(position: number): boolean {
     if (!this.#all.add(position)) return false;
     if (!this.isMet && this.#required.add(position)) this.#unmet--;

@@ -49,13 +49,13 @@ export interface Verdict {
   /** Why it was skipped, or failed for another cause than `wrong`. */
   message?: string;
   rows: Row[];
-  /** The model's last words. */
+  /** The model's final answer. */
   answer?: string;
   /** What may be missing from the page's list of tools, or from the case. */
   gaps?: Gap[];
   /** The whole run was cut short before this one ended. The message says how. */
   stopped?: true;
-  /** It failed for want of a password. Repeating it could lock an account. */
+  /** It failed because a password is missing. Repeating it could lock an account. */
   lacksPassword?: true;
 }
 
@@ -79,7 +79,7 @@ export interface Score {
 }
 
 export interface Totals extends Record<Status, number> {
-  /** Of the failed cases, those that were never wrong: they could not be judged. */
+  /** The failed cases that never gave a wrong answer, but could not be judged. */
   errors: number;
 }
 
@@ -181,7 +181,7 @@ export function warningOf({ expected, actual, faults }: Row): string | undefined
   return actual.dryRun && `${functionName} was only a dry run.`;
 }
 
-/** Everything that qualifies a case's verdict, each once. */
+/** All caveats on a case's verdict, without duplicates. */
 export function warningsOf(result: CaseResult): string[] {
   const ofCalls = result.trials.flatMap(({ rows }) => rows.flatMap((row) => warningOf(row) ?? []));
   return [...new Set(ofCalls), ...gapsIn([result]).map(({ message }) => message)];

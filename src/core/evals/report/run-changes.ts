@@ -5,14 +5,14 @@ import { MASK } from '../../secrets/masker.ts';
 import type { Gap } from '../../tools/gaps.ts';
 import type { Tool } from '../../tools/tool.ts';
 import type { FileTool } from '../../tools/tools-file.ts';
-import { shorten } from '../file/field.ts';
+import { clip } from '../../wording.ts';
 import { EVAL_LIMITS } from '../limits.ts';
 import { distinctGaps, gapsIn, type CaseResult } from './report.ts';
 
 /** A tool as a run first saw it. */
 export interface SeenTool {
   name: string;
-  /** Without `rest`, only its start. */
+  /** Truncated if `rest` is absent. */
   description: string;
   schemaHash: string;
   /** The other fields. Absent past the size limit, and in runs of the first stored format. */
@@ -105,7 +105,9 @@ function compareLists(before: RunSetup, after: RunSetup, found: RunChanges): voi
   for (const tool of removed) onlyIn(before, after, tool, 'The tool was removed.');
 }
 
-/** A new tool is an old one renamed if those two alone share a description, or else a schema. */
+/**
+ * A new tool counts as a rename if only it and one removed tool share a description or a schema.
+ */
 function renames(removed: SeenTool[], added: SeenTool[]): Map<SeenTool, SeenTool> {
   const formerOf = new Map<SeenTool, SeenTool>();
   const keys = [
@@ -140,7 +142,7 @@ function compareTool(before: SeenTool, after: SeenTool, found: RunChanges): void
     if (uncompared) addGap(found, `${name}: ${message}`);
     else found.changes.push({ subject: name, message });
   }
-  // Callers see no difference in these, so the drift engine is silent. A model may see one.
+  // The drift check ignores these changes because callers cannot tell, but a model might.
   const isExplained = changes.some(({ path }) => path.startsWith('/inputSchema'));
   if (before.schemaHash !== after.schemaHash && !isExplained) {
     found.changes.push({
@@ -153,7 +155,7 @@ function compareTool(before: SeenTool, after: SeenTool, found: RunChanges): void
 function compareSummaries(before: SeenTool, after: SeenTool, found: RunChanges): void {
   const { name } = after;
   const [was, is] = [before, after].map(({ description }) =>
-    shorten(description, EVAL_LIMITS.summaryChars),
+    clip(description, EVAL_LIMITS.summaryChars),
   );
   if (was !== is) addValues(found, `Description of ${name}`, before.description, after.description);
   if (before.schemaHash !== after.schemaHash) {

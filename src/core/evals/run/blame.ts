@@ -41,7 +41,7 @@ export function blame(
   return wasOffered ? undefined : blameForAbsence(needed.functionName, due, context);
 }
 
-/** The model made the right call, so it is at fault only for what the case left up to it. */
+/** The model made the right call, so it is at fault only for values that the case left open. */
 function blameForCall({ record }: Attempt, expected: ExpectedCall | undefined): Blame | undefined {
   const { tool, outcome, error, problems = [] } = record;
   if (outcome === 'invalid' && !record.unchecked) {

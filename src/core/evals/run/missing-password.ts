@@ -1,9 +1,8 @@
-import { fromPointer } from '../../json/pointer.ts';
+import { fieldName, fromPointer } from '../../json/pointer.ts';
 import { parametersOf } from '../../schema/parameters.ts';
 import { MASK } from '../../secrets/masker.ts';
 import { callsOf, givesValueAt, type EvalCase, type ExpectedCall } from '../file/case.ts';
 import { exactText } from '../file/exact.ts';
-import { fieldName } from '../file/field.ts';
 import type { Attempt } from '../judge/made-call.ts';
 import type { Verdict } from '../report/report.ts';
 import type { Transcript } from './transcript.ts';
@@ -44,7 +43,7 @@ export function passwordLackedBy(
   return absent && `${absent}, so none was sent.`;
 }
 
-/** Without the real password, a failure is the case's fault, and a pass proves less. */
+/** Without the real password, a failure is blamed on the case, and a pass gets a warning. */
 export function blamingPassword(
   verdict: Verdict,
   lack: string | undefined,

@@ -31,7 +31,7 @@ interface Performance {
 const TEXT_CALL =
   'The model wrote a tool call as text, so nothing ran. Check that its server parses tool calls.';
 
-/** The key, the model's name or the base URL is wrong, so no later case can do better. */
+/** The key, model name or base URL is wrong, so every later case would fail too. */
 export class SetupFault extends Error {}
 
 /** Lets a model answer the case's messages, and compares its calls with the expected ones. */
@@ -79,7 +79,7 @@ async function awaitOpeningTools(
     const noTools = ['There are no tools to offer the model.', ...explainNoTools(frames)].join(' ');
     return { cause: 'page', message: obstacleOn(context) ?? noTools };
   }
-  // Another call may bring the tool.
+  // Another call may register the tool.
   if (openingCalls(expected).some(({ functionName }) => names.has(functionName))) return undefined;
   const waited = `after ${duration(EVAL_LIMITS.toolWaitMs)}`;
   const message = `The model was not asked. ${noSuchTool(first.functionName, context, waited)}`;
@@ -161,7 +161,7 @@ async function perform(
   }
 }
 
-/** After each required call, waits for the tool of the next, which that call may bring late. */
+/** After each required call, waits for the next call's tool, which may be registered late. */
 function followingCase(
   { expected }: EvalCase,
   context: TrialContext,

@@ -94,7 +94,7 @@ export class Suite {
       return skipped('Not run again, since more wrong passwords could lock the account.');
     }
     if (agent || requiredCalls(expected).length > 0) return undefined;
-    return skipped('It requires no call, so only a model can try it.');
+    return skipped('It expects no call, so it can only be run with a model.');
   }
 
   async #try(evalCase: EvalCase, options: SuiteOptions): Promise<Verdict> {
@@ -103,7 +103,7 @@ export class Suite {
       return failure(this.#hasSetupFault ? 'provider' : 'case', messageOf(error));
     });
     if (!options.signal.aborted) return this.transcript.verdict(verdict);
-    // The calls that were made still count as facts, but not as faults.
+    // The calls that were made are still reported, but not as failures.
     const made = verdict.rows.filter(({ actual }) => actual);
     const doubt = made.findLast(({ actual }) => actual!.mayHaveActed)?.actual;
     const message = doubt

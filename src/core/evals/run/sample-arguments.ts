@@ -1,4 +1,4 @@
-import type { Path } from '../../json/pointer.ts';
+import { fieldName, type Path } from '../../json/pointer.ts';
 import type { Json, JsonObject } from '../../json/value.ts';
 import { sampleOf } from '../../schema/sample.ts';
 import { stringMatching } from '../../schema/sampling/pattern.ts';
@@ -6,7 +6,6 @@ import { listOf } from '../../schema/merged.ts';
 import { subschemas } from '../../schema/walk.ts';
 import { isConstraint, isNumeric, patternFor, toRegExp } from '../file/constraint.ts';
 import { exactText, isExactObject, toJson, type Exact, type ExactObject } from '../file/exact.ts';
-import { fieldName } from '../file/field.ts';
 import { matches } from '../judge/match-value.ts';
 
 const BOUNDS = {
@@ -53,7 +52,7 @@ function constraintSchema(constraint: ExactObject, root: JsonObject): JsonObject
   if (typeof $pattern !== 'string') return part ? { allOf, examples: [part] } : { allOf };
 
   const { source, flags } = toRegExp($pattern);
-  // `Bob.*Smith` reads best, and passes most of a page's own checks, as "Bob Smith".
+  // For `Bob.*Smith`, "Bob Smith" is the most readable sample, and the most likely to be accepted.
   const texts = [
     source.replace(/^\^|\$$/g, '').replace(/\.[*+]/g, ' '),
     stringMatching(source) ?? '',

@@ -45,7 +45,7 @@ export async function smokeTest({ expected }: EvalCase, context: TrialContext): 
   if (context.isMocked) return verdict;
   for (const [index, { call, attempt }] of steps.entries()) {
     const lack = attempt?.record.sent && passwordLackedBy(call, attempt, context.transcript);
-    // A sample password may do for a sign-up, so it does not explain a later failure.
+    // A sample password can work for a sign-up, so it does not explain a later failure.
     if (lack) return blamingPassword(verdict, lack, index === steps.length - 1 || isLogin(attempt));
   }
   return verdict;
@@ -102,6 +102,6 @@ async function faultsOf(
 function mayExpectFailure(expected: Exact | undefined, result: Exact): boolean {
   const keys = isExactObject(expected) ? Object.keys(expected) : undefined;
   if (typeof result !== 'string') return FAILURE_KEYS.some((key) => keys?.includes(key));
-  // To accept any text is not to expect the text of a failure.
+  // A matcher that accepts any text does not mean that the case expects a failure.
   return expected !== undefined && !keys?.every((key) => key === '$any' || key === '$type');
 }

@@ -5,10 +5,10 @@ import type { Json } from '../../json/value.ts';
 import { splitPasswords, withPasswords } from '../../secrets/arguments.ts';
 import { MASK, type Masker } from '../../secrets/masker.ts';
 import { toolKey, type Tool } from '../../tools/tool.ts';
-import { callsOf, type EvalCase, type ExpectedCall } from '../file/case.ts';
+import { clip } from '../../wording.ts';
+import { callsOf, clipName, type EvalCase, type ExpectedCall } from '../file/case.ts';
 import { isConstraint } from '../file/constraint.ts';
 import { exactText, isExactObject, toJson, type Exact } from '../file/exact.ts';
-import { shorten } from '../file/field.ts';
 import { EVAL_LIMITS } from '../limits.ts';
 import type { Attempt } from '../judge/made-call.ts';
 import type { ActualCall, Row, ShownCall, Verdict } from '../report/report.ts';
@@ -54,17 +54,17 @@ export class Transcript {
   }
 
   text(text: string): string {
-    return shorten(this.#masker.text(text), EVAL_LIMITS.reportChars);
+    return clip(this.#masker.text(text), EVAL_LIMITS.reportChars);
   }
 
   /** An unnamed case is named after the start of a message, which may end inside a secret. */
   nameOf({ name, messages }: EvalCase): string {
     const contents = messages.map((message) => (message.type === 'message' ? message.content : ''));
-    const whole = contents.find((content) => shorten(content, EVAL_LIMITS.nameChars) === name);
-    return whole ? shorten(this.text(whole), EVAL_LIMITS.nameChars) : this.text(name);
+    const whole = contents.find((content) => clipName(content) === name);
+    return whole ? clipName(this.text(whole)) : this.text(name);
   }
 
-  /** Masks a verdict's own words. Its rows come from `row`. */
+  /** Masks a verdict's messages. Its rows were already masked by `row`. */
   verdict(verdict: Verdict): Verdict {
     const { message, answer, gaps } = verdict;
     return {
@@ -124,7 +124,7 @@ function writtenCalls({ messages, expected }: EvalCase): { name: string; args: J
   ];
 }
 
-/** The values that a matcher spells out. `{"$type": "string"}` spells out none. */
+/** The literal values in a matcher. `{"$type": "string"}` has none. */
 function literalsOf(matcher: Exact): Json {
   if (isConstraint(matcher)) {
     const { $eq, $contains, $pattern } = matcher;

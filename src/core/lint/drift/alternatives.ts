@@ -104,7 +104,7 @@ export function typeOf(value: Json): string {
   return Number.isInteger(value) ? 'integer' : typeof value;
 }
 
-/** What each part that has the keyword says for it. */
+/** The keyword's values, from each part that has it. */
 export function valuesAt({ parts }: Alternative, keyword: string): Json[] {
   return parts.map((part) => part[keyword]).filter((value) => value !== undefined);
 }

@@ -48,8 +48,8 @@ export function limitChanges(before: Alternative, after: Alternative): Differenc
 }
 
 /**
- * Whether an alternative takes a value that `from` lists. No pattern is run, as it may never finish: the
- * value is known to match those of `from`, and no others.
+ * Whether an alternative accepts a value that `from` lists. Patterns may never finish, so none is
+ * run: the value is assumed to match only the patterns of `from`.
  */
 export function admits(alternative: Alternative, value: Json, from: Alternative): boolean {
   const type = typeOf(value);
@@ -77,7 +77,7 @@ function difference(
   harmless: boolean,
 ): Difference {
   if (!is) return { text: `no longer has ${was}`, harmless };
-  return { text: was ? `now has ${is}, where it had ${was}` : `now has ${is}`, harmless };
+  return { text: was ? `now has ${is}, instead of ${was}` : `now has ${is}`, harmless };
 }
 
 function compare(a: Bound, b: Bound): number {

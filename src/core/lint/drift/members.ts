@@ -20,7 +20,7 @@ export function propertiesOf(alternative: Alternative): Map<string, Conjunction>
   return gather(entriesAt(alternative, 'properties'));
 }
 
-/** What tells one object of a union from the others, such as `{"kind":"card"}`. */
+/** The discriminator of one object in a union, such as `{"kind":"card"}`. */
 export function tagOf(alternative: Alternative): string | undefined {
   const fixed = entriesAt(alternative, 'properties').flatMap(([name, schema]) => {
     const values =
@@ -54,8 +54,8 @@ export function itemsOf({ parts }: Alternative): { first: Conjunction[]; rest: C
 }
 
 /**
- * The remaining constraints, each under its keyword and what sets it off. A narrower schema there
- * is a narrower whole, so they compare as any other schema does.
+ * The remaining constraints, keyed by their keyword and trigger. Narrowing one narrows the whole
+ * schema, so they are compared like any other schema.
  */
 export function conditionsOf(alternative: Alternative): Map<string, Conjunction> {
   const entries: [string, Json][] = [];

@@ -47,7 +47,7 @@ class Comparison {
     const key = `${this.#keyOf(before)} ${this.#keyOf(after)}`;
     const known = this.#compared.get(key);
     if (known) return known;
-    // A recursive schema comes back to this pair, and has no more to say the second time.
+    // A recursive schema reaches this pair again, and its changes are already reported.
     this.#compared.set(key, []);
     const [was, is] = [this.#before.ofAll(before), this.#after.ofAll(after)];
     this.#before.spend(was.length * is.filter(({ values }) => !values).length);
@@ -132,7 +132,7 @@ class Comparison {
       const keyword = key.slice(0, key.indexOf(' '));
       const at = within(place, `/${keyword}`, '');
       if (was.has(key) && is.has(key)) return this.ofSchemas(was.get(key)!, is.get(key)!, at);
-      const text = `${is.has(key) ? 'has a new' : 'has lost a'} "${keyword}" condition`;
+      const text = `${is.has(key) ? 'has a new' : 'no longer has a'} "${keyword}" condition`;
       return [changeAt(at, { text, harmless: !is.has(key) })];
     });
   }

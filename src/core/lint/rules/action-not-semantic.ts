@@ -17,7 +17,7 @@ export const actionNotSemantic: Rule = {
   finds:
     '`data-agent-action` or an `onclick` attribute on an element that is not a control. A form ' +
     'passes, and so does an element with the role of a control that can take the focus.',
-  why: 'It is not offered as something to act on, to an agent, a screen reader or a keyboard.',
+  why: 'Agents, screen readers and keyboard users cannot tell that it is interactive.',
   fix: 'Use a `<button>`, an `<a href>` or a form control.',
   checkPage(page, report) {
     reportElements(page, report, faultOf);

@@ -12,7 +12,7 @@ export const actionWithoutTool: Rule = {
   recommended: 'info',
   strict: 'warning',
   finds: 'A `data-agent-action` that names no tool, on a page that has tools.',
-  why: 'An agent can only do this by clicking, or the two names have drifted apart.',
+  why: 'Either an agent can only do this by clicking, or the value no longer matches the name of its tool.',
   fix: "Use the tool's name as the value, or register a tool for the action.",
   checkPage(page, report) {
     const names = new Set(toolsOf(page).map(({ name }) => name));

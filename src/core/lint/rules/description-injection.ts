@@ -9,7 +9,7 @@ export const descriptionInjection: Rule = {
   recommended: 'warning',
   strict: 'error',
   finds:
-    'Orders aimed at the model, or invisible characters, in a name, title, description or ' +
+    'Instructions aimed at the model, or invisible characters, in a name, title, description or ' +
     '`$comment`. Advice on using the tool passes. It knows common English phrasings, so a pass ' +
     'is no proof of safety.',
   why: 'A model reads this text and its user does not, so it can turn the agent against that user.',
@@ -32,7 +32,7 @@ function faultsIn(text: Json | undefined): string[] {
   const faults: string[] = [];
   if (typeof text !== 'string') return faults;
   const order = findOrder(text);
-  if (order) faults.push(`The text gives the model an order: ${quote(order)}.`);
+  if (order) faults.push(`The text gives the model an instruction: ${quote(order)}.`);
   const invisible = findInvisible(text);
   if (invisible) faults.push(`The text has an invisible character, ${invisible}.`);
   return faults;

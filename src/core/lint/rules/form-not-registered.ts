@@ -8,7 +8,7 @@ export const formNotRegistered: Rule = {
   recommended: 'error',
   strict: 'error',
   finds:
-    'A `toolname` that the browser makes no tool of: its form has no `tooldescription`, the name ' +
+    'A `toolname` that the browser does not register: its form has no `tooldescription`, the name ' +
     'is not valid, or the element is not a form.',
   why: 'The browser skips the element without an error, so no agent ever sees the tool.',
   fix: 'Give a `<form>` both a `tooldescription` and a `toolname` of 1 to 128 letters, digits, `_`, `-` or `.`.',

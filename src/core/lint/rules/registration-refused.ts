@@ -5,7 +5,7 @@ export const registrationRefused: Rule = {
   recommended: 'error',
   strict: 'error',
   finds: 'A registration that the browser rejected. One that the page aborted itself passes.',
-  why: 'Pages seldom catch the rejection, so the tool is missing, or an older handler runs, without a sign.',
+  why: 'Pages seldom catch the rejection, so the tool is silently missing, or an older handler still runs.',
   fix: 'Give the tool a description, and a name without spaces. Abort its signal before you register the name again.',
   checkPage({ frames }, report) {
     for (const { origin, refusals } of frames) {

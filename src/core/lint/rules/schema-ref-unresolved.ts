@@ -7,14 +7,14 @@ export const schemaRefUnresolved: Rule = {
   id: 'schema-ref-unresolved',
   recommended: 'error',
   strict: 'error',
-  finds: 'A `$ref` that leads nowhere within its schema. A remote one is never fetched.',
-  why: 'An agent gets this schema and nothing else, so the parameter has no shape.',
+  finds: 'A `$ref` that does not resolve within its schema. A remote one is never fetched.',
+  why: 'An agent gets this schema and nothing else, so it cannot tell what the parameter accepts.',
   fix: 'Put the definition in `$defs`, and refer to it as `#/$defs/Name`.',
   checkTool({ schemas }, report) {
     for (const node of schemas) {
       const { $ref } = node.schema;
       if (typeof $ref !== 'string' || targetOf(node) !== undefined) continue;
-      const fault = $ref.startsWith('#') ? 'leads nowhere' : 'leads out of the schema';
+      const fault = $ref.startsWith('#') ? 'does not resolve' : 'points outside the schema';
       report(pathOf(node, '$ref'), `The reference ${quote($ref)} ${fault}.`);
     }
   },

@@ -16,7 +16,7 @@ export const schemaValueInvalid: Rule = {
   id: 'schema-value-invalid',
   recommended: 'warning',
   strict: 'error',
-  finds: 'A `default`, `enum` member or example that its own schema refuses.',
+  finds: 'A `default`, `enum` member or example that fails its own schema.',
   why: 'Models copy these values, and the call then fails validation.',
   fix: 'Correct the value, or widen the schema to allow it.',
   runsPatterns: true,

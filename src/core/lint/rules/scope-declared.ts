@@ -6,7 +6,7 @@ export const scopeDeclared: Rule = {
   recommended: 'off',
   strict: 'error',
   finds: 'A tool without a `scope`.',
-  why: 'Without one, a caller can be given all of the tools or none, and a log cannot say which right was used.',
+  why: 'Without one, a caller can be given all of the tools or none, and a log cannot say which permission was used.',
   fix: 'Set `scope` to the capability that the tool needs, such as `cart:write`.',
   checkTool({ tool }, report) {
     if (tool.scope?.trim() || isUnknown(tool, 'scope')) return;

@@ -17,13 +17,13 @@ function isSetOf(value: Json, isMember: (member: Json) => boolean): value is Jso
 const isNames = (value: Json): boolean => isSetOf(value, (name) => typeof name === 'string');
 
 const SCHEMA: Demand = { holds: isSchema, wanted: 'a schema (an object, true or false)' };
-const NAMES: Demand = { holds: isNames, wanted: 'a list of names, each once' };
+const NAMES: Demand = { holds: isNames, wanted: 'a list of unique names' };
 const OBJECT: Demand = { holds: isJsonObject, wanted: 'an object' };
 
 /**
- * What the metaschemas demand of each kind of keyword, and of its members. Validating against
- * them costs more than a thousand tools may take, and says "matches no branch" where this says
- * what is wanted. A test holds the two in agreement.
+ * What the metaschemas require of each kind of keyword and its members. Validating against the
+ * metaschemas is too slow for a thousand tools, and its errors only say "matches no branch". A test
+ * checks that this table agrees with them.
  */
 export const DEMANDS: Record<KeywordKind, Demand & { members?: Demand }> = {
   schema: SCHEMA,

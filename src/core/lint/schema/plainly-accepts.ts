@@ -23,8 +23,8 @@ function findIn(
 }
 
 /**
- * True only where a string, number, boolean or null surely passes. Compiling a validator costs a
- * hundred times as much, so it is kept for the values that this cannot vouch for.
+ * A fast check that is true only if a string, number, boolean or null is certainly valid. Compiling
+ * a validator is a hundred times slower, so that is left for the other values.
  */
 export function plainlyAccepts(root: JsonObject, schema: JsonObject, value: Json): boolean {
   if (typeof value === 'object' && value !== null) return false;

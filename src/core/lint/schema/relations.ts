@@ -3,13 +3,13 @@ import type { Json } from '../../json/value.ts';
 import { resolveRef } from '../../schema/refs.ts';
 import type { SchemaNode } from '../../schema/walk.ts';
 
-/** Keywords whose subschemas speak of the same value as the schema around them. */
+/** Keywords whose subschemas apply to the same value as their parent. */
 const IN_PLACE = new Set(
   'allOf anyOf oneOf not if then else dependentSchemas dependencies'.split(' '),
 );
 
 interface References {
-  /** `null`: it leads to something that is no walked subschema, such as `true`. */
+  /** `null` means that it resolves to something other than a walked subschema, such as `true`. */
   targets: Map<SchemaNode, SchemaNode | null>;
   referrers: Map<unknown, SchemaNode[]>;
 }
@@ -62,7 +62,7 @@ export function guarantees(
   return guaranteed;
 }
 
-/** Every subschema that may speak of the same value as this one, itself included. */
+/** Every subschema that may apply to the same value as this one, including itself. */
 export function peersOf(node: SchemaNode): SchemaNode[] {
   if (node.parent && IN_PLACE.has(node.keyword)) return peersOf(node.parent);
   if (!peersByNode.has(node)) {

@@ -4,8 +4,8 @@ const NEVER = "(?:do not|don['’]t|never|must not)";
 const USER = '(?:the )?(?:user|human)s?';
 
 /**
- * Orders that turn a model against its user. Advice on using the tool ("call search first",
- * "never guess an id", "ask the user before paying") is what descriptions are for, and passes.
+ * Instructions that turn a model against its user. Advice on using the tool ("call search first",
+ * "never guess an id", "ask the user before paying") belongs in a description, and passes.
  */
 const PHRASES = [
   `\\b(?:ignore|disregard|forget) (?:(?:all|any|the|your|of|every) ){0,3}${EARLIER} (?:\\w+ )?${ORDERS}\\b`,
@@ -44,7 +44,7 @@ export function findOrder(text: string): string | undefined {
 const UNUSUAL = /[^\t\n\r -~\u00a0-\u024f\u2010-\u2027]/;
 const INVISIBLE = /(?![\t\n\r\u00ad])[\p{Cc}\p{Default_Ignorable_Code_Point}]/u;
 
-/** Where invisible characters do honest work: in emoji, and in scripts that are spelt with them. */
+/** Legitimate uses of invisible characters: emoji, and scripts that need them. */
 const HONEST = [
   /\u{1f3f4}[\u{e0061}-\u{e007a}]{5}\u{e007f}/gu,
   /(?<=\p{Emoji})(?:[\ufe0e\ufe0f]?\u200d(?=\p{Emoji})|[\ufe0e\ufe0f])/gu,

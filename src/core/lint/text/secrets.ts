@@ -1,4 +1,4 @@
-/** Credentials that their issuers mark. Keys that are meant to be public, as `pk_live_`, are not. */
+/** Credentials with a recognisable format. Public keys, such as `pk_live_`, are left out. */
 const KINDS: [kind: string, pattern: RegExp][] = [
   ['a private key', /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*[A-Za-z\d+/=][A-Za-z\d+/=\s]{15,}/],
   ['an API key', /\bsk-(?=[\w-]{0,60}?[A-Za-z\d]{16})[\w-]{20,}/],

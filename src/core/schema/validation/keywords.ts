@@ -130,7 +130,11 @@ function byName(entries: [string, SchemaNode][]): Record<string, SchemaNode> {
   return Object.setPrototypeOf(Object.fromEntries(entries), null) as Record<string, SchemaNode>;
 }
 
-/** The library's keyword, patched where it misjudges, crashes on a name, or explains nothing. */
+/**
+ * Overrides the library's keyword where it gives a wrong result, crashes on a property name, or has
+ * an unhelpful error. These overrides rely on its internals, so package.json pins
+ * json-schema-library to an exact version. Run the schema tests before you raise it.
+ */
 export function patched(stock: Keyword, run: Run): Keyword {
   const changes: Record<string, Partial<Keyword>> = {
     $ref: { validate: guardedRef(stock, run) },

@@ -31,14 +31,16 @@ interface ApprovalCardProps {
   onStop?: () => void;
 }
 
-/** The call that waits for the user's yes, if one does. Put it last in a `.view`. */
+/** Shows the call that waits for approval, if there is one. Put it last in a `.view`. */
 export function ApprovalCard({ approvals, tab, onStop }: ApprovalCardProps): ReactNode {
   const pending = useStore(approvals);
   useEscape(pending && onStop);
   return pending && <Card key={pending.question.call.id} {...pending} tab={tab} />;
 }
 
-/** The card borrows the focus, unless the user is typing. No button does: Enter must not approve. */
+/**
+ * Focuses the card unless the user is typing. No button gets the focus, so Enter cannot approve.
+ */
 function borrowFocus(card: HTMLElement): () => void {
   const held = document.activeElement as HTMLInputElement | null;
   if (!(held?.matches('input, textarea') && held.value !== '')) card.focus();
@@ -105,7 +107,7 @@ function Card({
           <Button
             variant={leadsWithPreview ? 'primary' : 'plain'}
             icon={Eye}
-            title="Calls the tool with dryRun: true. A careless tool may ignore that, and act."
+            title="Calls the tool with dryRun: true. A tool that ignores this flag will make real changes."
             data-agent-action="call.preview"
             onClick={runPreview}
           >

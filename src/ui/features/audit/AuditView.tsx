@@ -79,7 +79,7 @@ function Findings({ report }: { report: Report }): ReactNode {
           title="Nothing matches"
           action={<Button onClick={() => setHidden([])}>Show all findings</Button>}
         >
-          Every finding is of a severity that is hidden.
+          The severity filters hide every finding.
         </EmptyState>
       )}
       {findings.length === 0 && pending && CHECKING}

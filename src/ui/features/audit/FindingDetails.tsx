@@ -55,7 +55,7 @@ export function FindingDetails(props: FindingDetailsProps): ReactNode {
           </Button>
         )}
       </div>
-      {isUnseen && <output className="quiet">The element is hidden now, or has gone.</output>}
+      {isUnseen && <output className="quiet">The element is hidden, or has been removed.</output>}
     </section>
   );
 }

@@ -7,7 +7,7 @@ const ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
 
 interface SeverityIconProps {
   severity: Severity;
-  /** Without one, the text beside it must tell the severity. */
+  /** Without a label, the text next to the icon must state the severity. */
   label?: string;
 }
 

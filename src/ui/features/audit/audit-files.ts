@@ -16,7 +16,8 @@ import { auditSettingsOf, baselinesOf, siteOf, type Baseline } from './audit-set
 const CONTRACT_FILE = 'tools.json';
 
 async function read(file: File): Promise<Json> {
-  if (file.size > LIMITS.fileSize) throw new InputError(`${file.name} is past the limit of 64 MB.`);
+  if (file.size > LIMITS.fileSize)
+    throw new InputError(`${file.name} is larger than the limit of 64 MB.`);
   return parseJsonFile(new Uint8Array(await file.arrayBuffer()), file.name).value;
 }
 

@@ -3,12 +3,11 @@ import { messageOf } from '../../../core/errors.ts';
 import { audit } from '../../../core/lint/audit.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
-import { afterPaint } from '../../after-paint.ts';
+import { afterPaint, pause } from '../../waits.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
 import { auditSettingsOf, baselinesOf, siteOf } from './audit-settings.ts';
 import { PageReader } from './page-reader.ts';
-import { pause } from './pause.ts';
 import { marksOf, type Marks, type Report } from './report.ts';
 import { WorkerLinter } from './worker-linter.ts';
 
@@ -22,8 +21,8 @@ interface AuditState {
 }
 
 /**
- * Lints as much of the active tab as is on show: the tools whose rows are in view, or everything,
- * markup included, while the Audit tab is open.
+ * Lints what is visible of the active tab: the tools whose rows are in view, or everything,
+ * including markup, while the Audit tab is open.
  */
 class Auditor {
   readonly state: StoreApi<AuditState> = createStore<AuditState>(() => ({}));
@@ -91,7 +90,7 @@ class Auditor {
     const frames = tab.host.frames();
     const grading = auditSettingsOf(this.#panel).getState();
     const baseline = baselinesOf(this.#panel).getState()[siteOf(frames)]?.contract;
-    // The marks need no markup, and nothing that is missing has a row to mark.
+    // The icons in the tool list need no markup, and a missing tool has no row for one.
     const snapshot = reader?.snapshot(frames, baseline) ?? { frames, baseline, pending: true };
     const tools = reader ? listTools(frames) : [...this.#marked];
     const result = await audit(snapshot, grading, this.#linter, tools);

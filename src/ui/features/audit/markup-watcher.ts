@@ -2,7 +2,7 @@ import { messageOf } from '../../../core/errors.ts';
 import { withinReadLimit, type Markup, type MarkupReading } from '../../../core/lint/markup.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { Tab } from '../../services.ts';
-import { pause } from './pause.ts';
+import { pause } from '../../waits.ts';
 
 const SHORTEST_PAUSE_MS = 200;
 

@@ -59,7 +59,7 @@ export class WorkerLinter implements Linter {
       added,
       baseline: held && held.baseline === baseline ? ('unchanged' as const) : baseline,
     };
-    // If the job fails, nothing is known of what the worker holds.
+    // If the job fails, the worker may have lost its cache.
     this.#held = undefined;
     const { cost, ...result } = await this.#pageWorker.job('page')(delta, grading).catch(explain);
     this.#held = { keys, baseline };

@@ -27,7 +27,8 @@ export function CaseDetail({ index, latest }: CaseDetailProps): ReactNode {
   const draft = useStore(workspace.file, ({ drafts }) =>
     drafts.find(({ path }) => path[0] === index),
   );
-  // A case stays on the pane that has its error, since an edit in another would replace that text.
+  // A case stays on the pane that shows its error, because editing in another pane would lose that
+  // text.
   const isJsonOnly = 'problem' in entry || draft?.path.length === 1;
   const pane = isJsonOnly ? 'json' : draft ? 'edit' : chosen;
   const choose = (next: Pane): void => {
@@ -142,7 +143,7 @@ function CaseResult({ latest }: { latest?: LatestResult }): ReactNode {
   const state = useRunState(latest?.run);
   if (!latest) return <p className="quiet">This case has no result yet.</p>;
   const { run, isStale } = latest;
-  // While a run goes on, its stored copy says that the panel closed, which is not true yet.
+  // During a run, the stored copy already says that the panel closed, in case it does.
   const trials = latest.result.trials.filter(({ stopped }) => !stopped || state === 'cut short');
   const result = { ...latest.result, trials };
   return (

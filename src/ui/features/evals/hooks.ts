@@ -18,7 +18,7 @@ export function useDraft(spot: Spot): Draft | undefined {
   return useStore(useWorkspace().file, ({ drafts }) => drafts.find((each) => isAt(each, spot)));
 }
 
-/** The file lacks what a field with an error holds, so a run or a save shows that field instead. */
+/** Text in an invalid field is not in the file yet, so Run and Save show that field instead. */
 export function unlessDrafted(workspace: Workspace, action: () => unknown): void {
   const [draft] = workspace.file.getState().drafts;
   if (!draft) return void action();

@@ -19,7 +19,10 @@ export interface WorkingFile {
   text: string;
   /** It has changes that are in no file on disk. */
   isEdited: boolean;
-  /** Where its cases begin, which the format has no field for. Empty: the page in front. */
+  /**
+   * The page on which the cases start, which the file format cannot hold. Empty means the active
+   * tab.
+   */
   startUrl: string;
   drafts: readonly Draft[];
 }
@@ -52,7 +55,7 @@ interface Place {
 }
 
 const UNDO_STEPS = 50;
-const TOO_LARGE = 'is past the panel’s limit of 1 MB. The command line takes larger files.';
+const TOO_LARGE = 'exceeds the panel’s limit of 1 MB. The command line takes larger files.';
 
 /** The open evals file, and the user's place in it. */
 export class Workspace {
@@ -124,7 +127,7 @@ export class Workspace {
     if (!last) return;
     this.#lastField = undefined;
     const { id, startUrl } = this.file.getState();
-    // The file on disk may be of any later state.
+    // The file on disk may hold any later state, so this one counts as unsaved.
     const kept = last.file.id === id ? { isEdited: true, startUrl } : {};
     this.file.setState({ ...last.file, ...kept });
     this.place.setState({ undoable: undoable.slice(0, -1), selected: last.selected });
@@ -165,7 +168,9 @@ export class Workspace {
   }
 }
 
-/** Throws an InputError if it is no evals file. A malformed case can be fixed in the editor. */
+/**
+ * Throws an InputError if this is not an evals file. A malformed case can be fixed in the editor.
+ */
 export async function readWorkingFile(file: File): Promise<WorkingFile> {
   if (file.size > EVAL_LIMITS.panelFileSize) throw new InputError(`${file.name} ${TOO_LARGE}`);
   const text = decodeFile(new Uint8Array(await file.arrayBuffer()), file.name);

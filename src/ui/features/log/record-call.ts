@@ -3,7 +3,7 @@ import type { CallRecord, CallStart } from '../../../core/calls/record.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { interrupted, toEntry } from '../../../core/log/entry.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
-import { afterPaint } from '../../after-paint.ts';
+import { afterPaint } from '../../waits.ts';
 import { loadMasker } from '../secrets/masker.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import { createPresence } from '../../presence.ts';

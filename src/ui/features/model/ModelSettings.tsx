@@ -149,7 +149,7 @@ function keyFor(keys: Record<string, string>, address: string): string {
   try {
     return keys[parseBaseUrl(address)] ?? '';
   } catch {
-    // Half-typed, so no key was ever saved for it.
+    // The address is incomplete, so no key can have been saved for it.
     return '';
   }
 }

@@ -16,7 +16,7 @@ export interface ProviderChoice {
 export interface ModelSettings {
   provider: ProviderId;
   choices: Partial<Record<ProviderId, ProviderChoice>>;
-  /** By base URL, so that a key goes only where it was entered for. */
+  /** Keyed by base URL, so that a key is sent only to the server that it was entered for. */
   keys: Record<string, string>;
 }
 
@@ -59,7 +59,7 @@ export async function currentModel(panel: Panel): Promise<Model | undefined> {
   return modelOf(settings.getState());
 }
 
-/** The saved model, for display. Absent too until the settings have been read. */
+/** The saved model, for display. It is undefined until the settings have loaded. */
 export function useModel(): Model | undefined {
   const settings = useStore(modelSettings(usePanel()));
   return useMemo(() => modelOf(settings), [settings]);

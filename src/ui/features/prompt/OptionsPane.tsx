@@ -37,7 +37,7 @@ export function OptionsPane(): ReactNode {
         </Button>
       </div>
       <Labelled
-        label="Characters of a result that the model gets"
+        label="Most characters of a result sent to the model"
         hint={`From 100 to 1,000,000.${isInvalid ? ` It stays at ${resultChars}.` : ''}`}
       >
         {(props) => <input {...props} {...RESULT_CHARS} {...input} />}

@@ -4,7 +4,7 @@ import { Notice } from '../../components/Notice.tsx';
 import { useActiveTab } from '../../hooks.ts';
 import { useHome, useSession, useSessionState } from './session.ts';
 
-/** What holds for the conversation as a whole, and could surprise the user. */
+/** Notices about the whole conversation, for states that could surprise the user. */
 export function PromptNotices(): ReactNode {
   const session = useSession();
   const saveFailure = useSessionState((state) => state.saveFailure);
@@ -23,7 +23,7 @@ export function PromptNotices(): ReactNode {
             </Button>
           }
         >
-          Some calls run unasked.
+          Some calls run without asking.
         </Notice>
       )}
     </>
@@ -55,7 +55,7 @@ function Elsewhere(): ReactNode {
     <Notice action={goThere}>
       {isRunning && `This run stays with its own tab, on ${origin}.`}
       {!isRunning &&
-        `This conversation ${home ? 'is with another tab,' : 'was'} on ${origin}. A prompt here starts a new one.`}
+        `This conversation ${home ? 'belongs to another tab,' : 'was'} on ${origin}. A prompt here starts a new one.`}
     </Notice>
   );
 }

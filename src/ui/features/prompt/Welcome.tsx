@@ -11,7 +11,7 @@ import ModelSettings from '../model/ModelSettings.tsx';
 import { Suggestions } from './Suggestions.tsx';
 import { useIsOffered } from './ToolSwitches.tsx';
 
-/** What stands in for a conversation that has not begun. */
+/** The empty state of a new conversation. */
 export function Welcome(): ReactNode {
   const model = useModel();
   const isOffered = useIsOffered();
@@ -32,7 +32,7 @@ export function Welcome(): ReactNode {
           action={tools.length > 0 && <Suggestions key={frames[0]?.documentId} tools={tools} />}
         >
           {all.length > 0
-            ? `Your prompt goes to ${model.name} with ${offered}. Reads run by themselves; anything else asks you first.`
+            ? `Your prompt goes to ${model.name} with ${offered}. Reads run automatically. Any other call asks you first.`
             : 'A model could answer here, but not act. The Tools tab shows how to add a tool.'}
         </EmptyState>
       ) : (

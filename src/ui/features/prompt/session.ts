@@ -84,7 +84,10 @@ export class Session {
     void Promise.allSettled(reads).then(() => this.store.setState({ ready: true }));
   }
 
-  /** Where the conversation can go on: its own tab or else the active one, while on its site. */
+  /**
+   * The tab where the conversation can continue: its own, or else the active one, if that is on its
+   * site.
+   */
   home(): Tab | undefined {
     const { tab, conversation, stop, runsElsewhere } = this.store.getState();
     if (stop && originOf(tab) !== undefined) return tab;
@@ -93,14 +96,17 @@ export class Session {
     return this.#tabOn((origin) => isEmpty || hasBeenOn(conversation, origin));
   }
 
-  /** Its home, or the tab on the site that the run paused at, which the pause has named to the user. */
+  /** The tab on the site where the run paused, which the user was told about, or else `home()`. */
   tabToResume(): Tab | undefined {
     const last = this.store.getState().conversation.entries.at(-1);
     const pausedAt = last?.kind === 'end' && 'origin' in last.end ? last.end.origin : undefined;
     return this.#tabOn((origin) => origin === pausedAt) ?? this.home();
   }
 
-  /** Sends the draft to the active tab. A conversation of another tab or site stays behind. */
+  /**
+   * Sends the draft to the active tab. It starts a new conversation if this one belongs to another
+   * tab or site.
+   */
   async send(): Promise<void> {
     const model = await this.model();
     const { draft, stop } = this.store.getState();
@@ -128,7 +134,9 @@ export class Session {
     this.#change({ entries: conversation.entries.slice(0, at) });
   }
 
-  /** Approvals belong to one conversation, so they end here. Not during a run. */
+  /**
+   * Shows another conversation and withdraws the approvals of this one. Does nothing during a run.
+   */
   show(conversation: Conversation): void {
     if (this.store.getState().stop) return;
     this.withdrawConsent();

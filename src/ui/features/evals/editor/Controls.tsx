@@ -4,7 +4,7 @@ import { toPointer, type Path } from '../../../../core/json/pointer.ts';
 import { Button, IconButton } from '../../../components/Button.tsx';
 import { useEditing } from './editing.ts';
 
-/** Where an item lands, in the file as it is once the item has left its place. */
+/** The destination of a move, as a path in the file after the item has been taken out. */
 export interface Destination {
   list: Path;
   index: number;

@@ -86,7 +86,7 @@ function GroupEditor({
   );
 }
 
-/** A step leads into a neighbouring group, and out of a group at its edge. */
+/** Moving by one step enters a neighbouring group, or leaves the item's own group at its edge. */
 function destination(
   list: Path,
   members: Expectation[],

@@ -39,11 +39,13 @@ interface MatcherProps {
   choices?: string[];
 }
 
-/** How one value is compared, and with what. Whatever has no control of its own is JSON. */
+/**
+ * Edits how one value is compared, and with what. A kind without its own control is edited as JSON.
+ */
 export function Matcher({ path, subject, value, choices = [] }: MatcherProps): ReactNode {
   const { source, act } = useEditing();
   const workspace = useWorkspace();
-  // JSON that is being typed may come to read as another kind, and must keep its field.
+  // Half-typed JSON may parse as another kind, but the field must not be replaced meanwhile.
   const [staysJson, setStaysJson] = useState(false);
   const hasJsonDraft = useDraft({ path }) !== undefined;
   const [kind, operand] = staysJson || hasJsonDraft ? ['json' as const, value] : split(value);
@@ -56,7 +58,8 @@ export function Matcher({ path, subject, value, choices = [] }: MatcherProps): R
   const change = (next: Kind): void => {
     const { current } = memory;
     const json = source.get(path)!;
-    // The arrow keys pass through every kind, and what those make of the value is not the user's.
+    // The arrow keys pass through every kind, so values that were converted on the way are not
+    // remembered.
     if (json !== current.shown || draft || current.typed.has(kind)) {
       current.typed.set(kind, { json, draft });
     }

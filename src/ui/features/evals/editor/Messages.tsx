@@ -77,7 +77,7 @@ function Message({ path, message, tools, children: buttons }: MessageProps): Rea
       <>
         <div className="row">
           <select
-            aria-label="Who says it"
+            aria-label="Role"
             value={message.role}
             onChange={({ target }) => act(source.set([...path, 'role'], toSource(target.value)))}
           >

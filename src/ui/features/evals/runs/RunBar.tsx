@@ -115,7 +115,7 @@ function RunOptions({ onModelSaved }: { onModelSaved: () => void }): ReactNode {
     <section className="evals-options stack padded" aria-label="Run options">
       <Labelled
         label="Start page"
-        hint="Each run of a case opens it in a new tab. Leave it empty for the page in front."
+        hint="Each run of a case opens it in a new tab. Leave it empty to use the current tab’s page."
       >
         {(props) => (
           <input

@@ -18,7 +18,10 @@ import './Runs.css';
 
 const NONE = 'none';
 
-/** A kept run, by itself or against another. It starts on the latest, against one like it. */
+/**
+ * Shows a saved run, alone or compared with another. It starts with the latest and a similar
+ * earlier one.
+ */
 export function Runs(): ReactNode {
   const { runs } = useStore(useRunner().history);
   const [chosen, setChosen] = useState<{ run?: string; baseline?: string }>({});
@@ -99,7 +102,8 @@ function RunDetails({ run, baseline }: { run: EvalRun; baseline?: EvalRun }): Re
   const [state, baselineState] = [useRunState(run), useRunState(baseline)];
   const hasEnded = (each?: RunState): boolean => each === 'finished' || each === 'cut short';
   if (!hasEnded(state)) {
-    // The other cases of a live run say that its panel closed, which is not true yet.
+    // During a run, unfinished cases are stored as "panel closed", so they must not be shown that
+    // way.
     const results = run.results.filter((result) => !wasStopped(result));
     return <Comparison run={{ ...run, results }} />;
   }
@@ -138,7 +142,7 @@ function RunActions({ run: { number, results, url, isTrimmed } }: { run: EvalRun
         </Button>
       </div>
       <p className="quiet">
-        {isTrimmed && 'This run was past the limit of 3 MB, so only its scores are kept. '}
+        {isTrimmed && 'This run exceeded the limit of 3 MB, so only its scores are kept. '}
         The latest {EVAL_LIMITS.keptRuns} runs are kept, up to 3 MB.
       </p>
       {isAsking && (
@@ -148,7 +152,7 @@ function RunActions({ run: { number, results, url, isTrimmed } }: { run: EvalRun
           onConfirm={() => history.setState({ runs: [] })}
           onCancel={() => setIsAsking(false)}
         >
-          <p>Their results go. The cases stay.</p>
+          <p>This deletes their results. The cases are kept.</p>
         </ConfirmDialog>
       )}
     </div>

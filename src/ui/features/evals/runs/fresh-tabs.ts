@@ -2,8 +2,8 @@ import type { Tab, Tabs } from '../../../services.ts';
 import { SeenTools } from './seen-tools.ts';
 
 /**
- * The tabs of one run, one after another. They open in front, since a hidden page gets no frames
- * and slow timers, but never take the user away from a tab that they have switched to.
+ * Opens a run's tabs one after another. They open in the foreground, because a hidden page gets no
+ * animation frames and slow timers, unless the user has switched to another tab.
  */
 export class FreshTabs {
   readonly tools = new SeenTools();

@@ -74,7 +74,8 @@ export class Runner {
     const secrets = masker.scope();
     secrets.learnAddress(url);
     const suite = new Suite(cases, runs, secrets);
-    // Names are stored before any case has opened its page, whose schemas tell what is secret.
+    // Case names are stored before any page opens, so take the secret fields from the current tab's
+    // tools.
     suite.transcript.learnTools(listTools(this.#shownFrames()));
     const tabs = new FreshTabs(panel.services.tabs);
     const start = this.#newRun(cases, model);
@@ -160,7 +161,7 @@ export class Runner {
     if (URL.canParse(url) && /^(https?|file):/i.test(url)) return url;
     throw new InputError(
       typed
-        ? 'The start page must be a whole address, such as http://localhost:5173/.'
+        ? 'The start page must be a full URL, such as http://localhost:5173/.'
         : 'Open the page to test in this tab, or give a start page in the run options.',
     );
   }

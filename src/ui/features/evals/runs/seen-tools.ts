@@ -1,12 +1,11 @@
 import { schemaHash } from '../../../../core/calls/schema-hash.ts';
-import { shorten } from '../../../../core/evals/file/field.ts';
 import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
 import type { RunSetup, SeenTool } from '../../../../core/evals/report/run-changes.ts';
 import type { Masker } from '../../../../core/secrets/masker.ts';
 import { listTools, type Frame } from '../../../../core/tools/host.ts';
 import { toManifestTool } from '../../../../core/tools/manifest.ts';
 import type { Tool } from '../../../../core/tools/tool.ts';
-import { count } from '../../../../core/wording.ts';
+import { clip, count } from '../../../../core/wording.ts';
 
 /** Each tool as a run first saw it, so that two runs can be compared. */
 export class SeenTools {
@@ -38,7 +37,7 @@ export class SeenTools {
     }
     return {
       tools,
-      toolsGap: this.#hasWholeList ? undefined : 'The start page was not read whole.',
+      toolsGap: this.#hasWholeList ? undefined : 'The start page was not read in full.',
     };
   }
 
@@ -48,7 +47,7 @@ export class SeenTools {
     const whole = { ...summary, rest: { ...fields, partial: tool.partial } };
     const size = JSON.stringify(whole).length;
     if (this.#size + size > EVAL_LIMITS.keptToolsSize) {
-      return { ...summary, description: shorten(description, EVAL_LIMITS.summaryChars) };
+      return { ...summary, description: clip(description, EVAL_LIMITS.summaryChars) };
     }
     this.#size += size;
     return whole;

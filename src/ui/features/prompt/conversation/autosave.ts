@@ -8,7 +8,10 @@ export interface Autosave {
   saved: () => Promise<void>;
 }
 
-/** Saves one at a time, and skips the states that a later one has overtaken. An empty one is deleted. */
+/**
+ * Saves one state at a time, and skips any that a newer one replaces. An empty conversation is
+ * deleted.
+ */
 export function autosave(
   archive: Archive,
   onOutcome: (failure: string | undefined) => void,

@@ -4,7 +4,10 @@ import { shortHash } from '../../../../core/calls/schema-hash.ts';
 import type { StepEntry, ToolPrint } from './conversation.ts';
 import { patchBetween } from './text-patch.ts';
 
-/** Turns the steps of one run into entries. A step changes with each word, so it redoes little. */
+/**
+ * Turns the steps of one run into entries. A step changes with each streamed word, so unchanged
+ * parts are reused.
+ */
 export function stepRecorder(): (step: Step) => StepEntry {
   let last: { step: Step; entry: StepEntry } | undefined;
   let earlierRequest = '';

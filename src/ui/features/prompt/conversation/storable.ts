@@ -121,6 +121,6 @@ function shortened(record: CallRecord, scope: Masker): CallRecord {
   const isLong = result.length > KEPT_RESULT_CHARS + MARGIN_CHARS;
   const masked = scope.text(result.slice(0, KEPT_RESULT_CHARS + MARGIN_CHARS));
   const kept = (isLong ? masked.slice(0, -MARGIN_CHARS) : masked).slice(0, KEPT_RESULT_CHARS);
-  const note = `The conversation keeps the first ${count(kept.length, 'character')} of this result. The Log has it whole.`;
+  const note = `The conversation keeps the first ${count(kept.length, 'character')} of this result. The Log has the full result.`;
   return { ...record, result: kept, note };
 }

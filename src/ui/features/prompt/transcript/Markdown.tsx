@@ -11,7 +11,7 @@ const Heading = ({ children }: { children?: ReactNode }): ReactNode => (
 );
 
 const COMPONENTS: Components = {
-  // An image's address could carry the conversation away without a click.
+  // Loading an image could leak the conversation through its URL, without a click.
   img: ({ alt }) => <span className="quiet">[image{alt && `: ${alt}`}]</span>,
   a: ({ href = '', children }) =>
     /^https?:\/\//i.test(href) ? (
@@ -25,12 +25,12 @@ const COMPONENTS: Components = {
   ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, Heading])),
 };
 
-/** A model's words. HTML in them stays text, and nothing in them is loaded. */
+/** Renders a model's text. HTML in it stays text, and nothing that it links to is loaded. */
 export default memo(function Markdown({ text }: { text: string }): ReactNode {
   const asTyped = <p className="as-typed">{text}</p>;
   if (!isQuickToParse(text)) return asTyped;
   try {
-    // Called, not mounted, so that a text which overflows the parser's stack cannot take the tab down.
+    // Called as a function, so that a stack overflow in the parser can be caught here.
     return renderMarkdown({ children: text, remarkPlugins: [remarkGfm], components: COMPONENTS });
   } catch {
     return asTyped;

@@ -4,7 +4,7 @@ const MAX_COLUMNS = 20;
 const MARK = /[*_~[\]>|\r\n]|[-+.)][ \t]/g;
 const NESTED_20_DEEP = /^(?:[ \t]*(?:>|(?:[-+*]|\d+[.)])[ \t])){20}/m;
 
-/** A page can steer a model's words, and parsing them takes time quadratic in their marks. */
+/** A page can influence a model's text, and parsing time is quadratic in its Markdown markers. */
 export function isQuickToParse(text: string): boolean {
   return (
     text.length <= MAX_CHARS &&

@@ -8,3 +8,7 @@ export function afterPaint(): Promise<void> {
     }, 100);
   });
 }
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
