@@ -6,9 +6,3 @@ import { sampleArguments } from './sample-arguments.ts';
 export const JOBS = { judge, sampleArguments };
 
 export type EvalJobs = TimeLimitedJobs<typeof JOBS>;
-
-/** The older form of `EvalJobs`, which the CLI still passes. */
-export type RunJob = <Name extends keyof typeof JOBS>(
-  name: Name,
-  ...args: Parameters<(typeof JOBS)[Name]>
-) => Promise<ReturnType<(typeof JOBS)[Name]>>;

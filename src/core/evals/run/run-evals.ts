@@ -4,7 +4,6 @@ import { Masker } from '../../secrets/masker.ts';
 import { gapsOf, type Gap } from '../../tools/gaps.ts';
 import { listTools, type Frame } from '../../tools/host.ts';
 import { requiredCalls, type EvalCase } from '../file/case.ts';
-import type { EvalJobs, RunJob } from './jobs.ts';
 import { modelTest, SetupFault, type ModelOptions } from './model-test.ts';
 import { distinctGaps, failure, skipped } from '../report/report.ts';
 import type { CaseResult, Trial, Verdict } from '../report/report.ts';
@@ -12,9 +11,7 @@ import { smokeTest } from './smoke.ts';
 import { leavingFormsPending, type TrialContext } from './trial-context.ts';
 import { Transcript } from './transcript.ts';
 
-export interface SuiteOptions extends Omit<TrialContext, 'pipeline' | 'transcript' | 'jobs'> {
-  jobs?: EvalJobs;
-  runJob?: RunJob;
+export interface SuiteOptions extends Omit<TrialContext, 'pipeline' | 'transcript'> {
   /** Absent for a smoke run. */
   agent?: ModelOptions;
   /** Gives a new page, or a new copy of a module, for one run of a case. */
@@ -125,11 +122,7 @@ export class Suite {
     const learnTools = (): void => transcript.learnTools(listTools(host.frames()));
     const unsubscribe = host.subscribe(learnTools);
     learnTools();
-    const jobs: EvalJobs = options.jobs ?? {
-      judge: (...input) => options.runJob!('judge', ...input),
-      sampleArguments: (...input) => options.runJob!('sampleArguments', ...input),
-    };
-    const context = { ...options, jobs, transcript, pipeline: leavingFormsPending(pipeline) };
+    const context = { ...options, transcript, pipeline: leavingFormsPending(pipeline) };
     const verdict = await (
       options.agent ? modelTest(evalCase, context, options.agent) : smokeTest(evalCase, context)
     ).finally(unsubscribe);
