@@ -8,7 +8,7 @@ import { documentsOf } from '../documents.ts';
 import { DocumentPort } from './document-port.ts';
 import { markupReader } from './markup.ts';
 
-/** No event tells that a frame without a relay was removed. */
+/** No event reports the removal of a frame that has no relay, so those frames are polled. */
 const UNTRUSTED_FRAME_CHECK_MS = 1000;
 
 interface NavigationEvent {
@@ -23,7 +23,7 @@ export class BrowserTab implements Tab {
 
   readonly #trusted: StoreApi<readonly string[]>;
   readonly #ports = new Map<string, DocumentPort>();
-  /** Documents that have just committed. Their relay speaks up by itself once it has started. */
+  /** Documents that have just committed. Their relay announces itself when it starts. */
   readonly #starting = new Set<string>();
   /** Error pages that stand in for an HTTP error without a body, by frame. */
   readonly #httpErrors = new Set<string>();
@@ -62,7 +62,8 @@ export class BrowserTab implements Tab {
   async committed({ frameId, documentId = '' }: NavigationEvent): Promise<void> {
     this.#httpErrors.delete(String(frameId));
     if (!this.#ports.has(documentId)) this.#starting.add(documentId);
-    // A document back from the cache, or one that was prerendered, has started long ago.
+    // A prerendered document, or one restored from the cache, started earlier and will not announce
+    // itself.
     setTimeout(() => this.#starting.has(documentId) && this.started(documentId), 100);
     await this.refresh();
     this.host.setNavigation(String(frameId), 'committed');

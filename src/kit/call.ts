@@ -3,6 +3,7 @@ import { messageOf } from '../core/errors.ts';
 import {
   describeProblem,
   isJsonObject,
+  jsonCopy,
   type JsonObject,
   type Problem,
 } from '../core/json/value.ts';
@@ -11,7 +12,6 @@ import { argumentsSchema } from '../core/tools/tool.ts';
 import type { Contract } from './contract.ts';
 import { fail, toEnvelope, withMeta } from './envelope.ts';
 import type { Ending, Idempotency } from './idempotency.ts';
-import { jsonCopy } from './json-copy.ts';
 import type { RegistryOptions } from './types.ts';
 
 export type Handler = (input: JsonObject, context: { signal: AbortSignal }) => unknown;
@@ -99,5 +99,5 @@ async function runHandler({ handler, signal }: Call, args: JsonObject): Promise<
 /** Many client libraries throw plain objects, with or without a message. */
 function describeThrown(thrown: unknown): string {
   const { message = thrown } = Object(thrown) as { message?: unknown };
-  return typeof message === 'string' ? message : 'The handler threw, and gave no message.';
+  return typeof message === 'string' ? message : 'The handler threw an error without a message.';
 }

@@ -1,9 +1,9 @@
 import { schemaHash } from '../core/calls/schema-hash.ts';
 import { messageOf } from '../core/errors.ts';
+import { jsonCopy } from '../core/json/value.ts';
 import { lintTool } from '../core/lint/lint-tool.ts';
 import { TOOL_NAME, type ToolDescriptor } from '../core/tools/tool.ts';
 import { ContractError } from './contract-error.ts';
-import { jsonCopy } from './json-copy.ts';
 import type { RegistryOptions, ToolDescription } from './types.ts';
 
 /** A description that has passed the rules, as plain JSON. */

@@ -20,7 +20,7 @@ export function expose(
   const published = { describeTools, callTool };
   if (agentTools) {
     if (browser.__agentTools !== undefined) {
-      throw new Error('window.__agentTools is taken. Withdraw what is there first.');
+      throw new Error('window.__agentTools is already in use. Remove what is there first.');
     }
     browser.__agentTools = published;
   }

@@ -1,8 +1,7 @@
 import { stringify } from 'safe-stable-stringify';
 import { messageOf } from '../core/errors.ts';
-import type { JsonObject } from '../core/json/value.ts';
+import { jsonCopy, type JsonObject } from '../core/json/value.ts';
 import { fail, withMeta, type Envelope } from './envelope.ts';
-import { jsonCopy } from './json-copy.ts';
 import type { IdempotencyStore } from './types.ts';
 
 const KEYS_IN_MEMORY = 1000;

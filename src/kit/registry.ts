@@ -1,10 +1,10 @@
+import { jsonCopy } from '../core/json/value.ts';
 import { runCall, type Handler } from './call.ts';
 import { ContractError } from './contract-error.ts';
 import { toContract, type Contract } from './contract.ts';
 import { fail, type Envelope } from './envelope.ts';
 import { expose, type Watcher } from './expose.ts';
 import { Idempotency, type Ending } from './idempotency.ts';
-import { jsonCopy } from './json-copy.ts';
 import type {
   CallEvent,
   CallOptions,

@@ -16,7 +16,7 @@ export interface Stored<T> extends StoreApi<T> {
 
 interface Saved {
   version: number;
-  /** Tells a panel's own write from another window's, which it must take over. */
+  /** Identifies the panel that saved it, so that a panel adopts only other windows' writes. */
   writer: string;
   state: unknown;
 }
@@ -34,7 +34,7 @@ export function createStored<T extends object>(
   const adopt = (value: unknown, changes: Partial<T> = {}): void => {
     const saved = value as Saved | undefined;
     if (saved && saved.version > version)
-      throw new Error('A later release of Toolscope wrote them.');
+      throw new Error('They were saved by a newer version of Toolscope.');
     const state =
       saved && saved.version < version && migrate
         ? migrate(saved.state, saved.version)

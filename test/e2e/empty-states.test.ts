@@ -60,6 +60,6 @@ test('a page whose policy forbids tools says so', async ({ inspect, site }) => {
   );
   const { panel } = await inspect(url);
   expect(
-    await panel.getByRole('tabpanel').filter({ hasText: 'may not offer' }).innerText(),
+    await panel.getByRole('tabpanel').filter({ hasText: 'not allowed to offer' }).innerText(),
   ).toContain('Permissions-Policy');
 });

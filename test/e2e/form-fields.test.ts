@@ -108,7 +108,7 @@ test('a reference works as if inline, unfolds on demand, or is named', async ({
     $defs: { Size: { enum: [1, 2, 4] }, Loop: { $ref: '#/$defs/Loop' } },
   });
   expect(await around(field(panel, '/far')).innerText()).toContain(remote);
-  expect(await around(field(panel, '/loop')).innerText()).toContain('leads back to itself');
+  expect(await around(field(panel, '/loop')).innerText()).toContain('refers to itself');
   await field(panel, '/size').selectOption('2');
   expect(await sent()).toEqual({ size: 2 });
 

@@ -18,7 +18,10 @@ export interface Choice {
 const MOST_OPTIONS = 20_000;
 const DEEPEST = 8;
 
-/** Every value that a merged schema allows, if it lists them: `enum`, `const`, booleans, null, or unions of those. */
+/**
+ * All the values that a schema allows, if it lists them: by `enum`, `const`, booleans, null, or
+ * unions of those.
+ */
 export function choicesOf(merged: MergedSchema): Choice[] | undefined {
   let budget = MOST_OPTIONS;
 
@@ -53,7 +56,7 @@ export function choicesOf(merged: MergedSchema): Choice[] | undefined {
   return list(merged, 0);
 }
 
-/** The choices of the first list that all the others have too, each once. */
+/** The choices that are in every list, without duplicates. */
 function common([first, ...others]: Choice[][]): Choice[] {
   const sets = others.map((choices) => new Set(choices.map(({ value }) => fingerprint(value))));
   const byValue = new Map(first!.map((choice) => [fingerprint(choice.value), choice]));

@@ -21,7 +21,7 @@ export function withProperty(
   return members.toSpliced(after + 1, 0, { id: nextId(members), key, entry });
 }
 
-/** Sets or clears a place of a tuple. Blank places at its end are left out. */
+/** Sets or clears an item of a tuple. Blank items at its end are left out. */
 export function withPlace(
   items: Item[],
   index: number,
@@ -35,7 +35,7 @@ export function withPlace(
   return filled;
 }
 
-/** An optional object or array goes away with the last thing in it, and never turns into `{}` or `[]`. */
+/** An optional object or array is removed with its last member, and never becomes `{}` or `[]`. */
 export function unlessEmptied(entry: Entry, required: boolean): Entry | undefined {
   const isEmpty =
     entry.kind === 'array'
@@ -45,8 +45,8 @@ export function unlessEmptied(entry: Entry, required: boolean): Entry | undefine
 }
 
 /**
- * Follows a change of option or condition in an object: what the fields that went away held is
- * parked, what comes back is restored, and new fields get their defaults.
+ * Updates an object after an option or a condition changes. The values of hidden fields are set
+ * aside, those of fields that return are restored, and new fields get their defaults.
  */
 export function followingPlan(form: FormSchema, before: Plan, after: Plan, entry: Entry): Entry {
   if (entry.kind !== 'object' || areSame(before.merged.parts, after.merged.parts)) return entry;

@@ -2,8 +2,8 @@ import { isJsonObject, type Json } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
 
 /**
- * What the user has put into a field, as they put it. It alone decides what is sent: the schema
- * only decides which controls show it. A field that is left out has no entry.
+ * A field's content, exactly as the user entered it. Only this decides what is sent; the schema
+ * decides which controls show it. An omitted field has no entry.
  */
 export type Entry =
   | { kind: 'value'; value: null | boolean | string }
@@ -24,7 +24,9 @@ export interface Member extends Item {
   key: string;
   /** The user typed its name, so it keeps its row even while that name is one of the schema's. */
   free?: boolean;
-  /** Its field went away with an option or a condition. Neither shown nor sent until it is back. */
+  /**
+   * An option or a condition hides its field. It is neither shown nor sent until the field returns.
+   */
   parked?: boolean;
 }
 

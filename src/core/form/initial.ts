@@ -44,7 +44,7 @@ export function initialEntry(
   return visit(schemas, required, []);
 }
 
-/** True where a recursive schema has come round again, given the schemas around the field. */
+/** Whether the field's schema is also one of its ancestors', which means that it is recursive. */
 export function recurs({ merged }: Plan, outer: readonly Json[]): boolean {
   const hasFields = (part: JsonObject): boolean =>
     !!(part.properties ?? part.prefixItems ?? part.items);

@@ -47,7 +47,7 @@ export function parseEntry(text: string): Entry | undefined {
       return { kind: 'array', items: children.map((item, id) => ({ id, entry: convert(item) })) };
     }
     if (type !== 'object') return { kind: 'value', value: value as null | boolean | string };
-    // As in JSON.parse, the last of a repeated name holds.
+    // As in JSON.parse, the last of two equal keys wins.
     const held = new Map(
       children.map(({ children }) => [children![0]!.value as string, children![1]!]),
     );

@@ -17,7 +17,7 @@ import { choicesOf, type Choice } from './choices.ts';
 
 /** One option of a union. */
 export interface Option {
-  /** What the option itself says. */
+  /** The option's own schema. */
   own: MergedSchema;
   /** The field's merged schema, once the option is taken. */
   merged: MergedSchema;

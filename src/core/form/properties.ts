@@ -53,7 +53,10 @@ export function takesFreeNames({ merged, tags }: Plan): boolean {
   return tags.length === 0 && valuesOf(merged, 'properties').length === 0;
 }
 
-/** The schemas of a name that the user typed. Until it matches a pattern, the first one's. */
+/**
+ * The schemas for a name that the user typed. If it matches no pattern yet, the first pattern's are
+ * used.
+ */
 export function freeSchemas(form: FormSchema, { merged }: Plan, name: string): Json[] {
   const own = propertySchemas(merged, name, form.test).filter(isJsonObject);
   if (own.length > 0) return own;

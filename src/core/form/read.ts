@@ -7,9 +7,11 @@ import type { Entry, Item, Member } from './entry.ts';
 export const BLANK_ROW = 'Is empty: fill it in, or remove it';
 
 export interface Reading {
-  /** Without whatever is unreadable. */
+  /** The value, without the parts that could not be parsed. */
   value?: Json;
-  /** Text that stands for no value, or not for the one typed. Nothing may be sent while there is any. */
+  /**
+   * Text that does not parse, or would change in parsing. Nothing may be sent while there is any.
+   */
   unreadable: Problem[];
 }
 

@@ -34,3 +34,8 @@ export function nestsDeeperThan(value: Json, depth: number): boolean {
 export function describeProblem({ pointer, message }: Problem): string {
   return pointer ? `${pointer}: ${message}` : message;
 }
+
+/** A deep copy of the value, as it would arrive through JSON. Throws on a cycle. */
+export function jsonCopy<Value>(value: Value): Value {
+  return JSON.parse(JSON.stringify(value) ?? 'null') as Value;
+}

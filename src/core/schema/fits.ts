@@ -22,8 +22,8 @@ const STEPS = 5000;
 const DEPTH = 64;
 
 /**
- * Judges values in order to choose among options and conditions. Unlike `validate` it is safe on
- * any thread: it runs no pattern itself, and once its steps are spent, it lets everything pass.
+ * Checks values in order to choose among options and conditions. Unlike `validate`, it is safe on
+ * any thread: it runs no pattern itself, and accepts everything once it reaches its step limit.
  */
 export class Matcher {
   readonly #test: PatternTest;

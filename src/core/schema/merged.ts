@@ -15,7 +15,7 @@ export type JsonType = (typeof JSON_TYPES)[number];
 /** Runs a schema's pattern, wherever that is safe. */
 export type PatternTest = (pattern: string, text: string) => boolean;
 
-/** Schemas that hold for one value all at once, with `$ref` and `allOf` unfolded. */
+/** The schemas that all apply to one value, with `$ref` and `allOf` expanded. */
 export interface MergedSchema {
   root: JsonObject;
   parts: JsonObject[];
@@ -61,7 +61,7 @@ export function entriesOf(value: Json | undefined): [string, Json][] {
   return isJsonObject(value) ? Object.entries(value) : [];
 }
 
-/** What each part says under a keyword, the outermost first. */
+/** Each part's value for a keyword, the outermost first. */
 export function valuesOf({ parts }: MergedSchema, keyword: string): Json[] {
   return parts.map((part) => part[keyword]).filter((value) => value !== undefined);
 }

@@ -1,6 +1,6 @@
 /**
- * A schema's regular expression, or `undefined` if it is none. Authors write `\_` and `\-`, which
- * Unicode mode refuses, so that mode is not insisted on. Running it may never finish.
+ * Compiles a schema's pattern, or gives `undefined` if it is invalid. It falls back from Unicode
+ * mode, which rejects common escapes such as `\_` and `\-`. Running the result may never finish.
  */
 export function compilePattern(source: string): RegExp | undefined {
   for (const flags of ['u', '']) {
@@ -18,7 +18,7 @@ export function isPatternFormat(format: unknown): format is string {
   return typeof format === 'string' && format.startsWith('^');
 }
 
-/** Nothing matches what is no pattern. It may never finish. */
+/** An invalid pattern matches nothing. This may never finish. */
 export function matchesPattern(pattern: string, text: string): boolean {
   return compilePattern(pattern)?.test(text) ?? false;
 }

@@ -41,12 +41,12 @@ export function resolveRef(root: JsonObject, holder: JsonObject): JsonObject | b
 /** Why a reference that does not resolve cannot be followed. */
 export function describeBrokenRef(ref: string): string {
   return ref.startsWith('#')
-    ? `$ref "${ref}" points at nothing in the schema`
-    : `$ref "${ref}" is another document, which is never fetched`;
+    ? `$ref "${ref}" does not resolve within the schema`
+    : `$ref "${ref}" refers to another document, which is never fetched`;
 }
 
 export function describeCyclicRef(ref: string): string {
-  return `$ref "${ref}" leads back to itself without end`;
+  return `$ref "${ref}" refers to itself in an endless loop`;
 }
 
 function indexOf(root: JsonObject): Index {

@@ -9,9 +9,9 @@ export interface SampleOptions {
 }
 
 /**
- * A value that the schema accepts, and the same one every time. The author's examples and defaults
- * come first. Where none is found in a bounded search, it is a near miss. It runs the schema's
- * patterns, which may never finish: run it where it can be ended.
+ * Makes a value that the schema accepts, the same one every time. It prefers the author's examples
+ * and defaults, and gives a near miss if its bounded search fails. It runs the schema's patterns,
+ * so call it through `SchemaJobs`.
  */
 export function sampleOf(schema: Json, { requiredOnly = false }: SampleOptions = {}): Json {
   const merged = mergeSchemas(isJsonObject(schema) ? schema : {}, [schema]);
@@ -25,7 +25,7 @@ export function sampleOf(schema: Json, { requiredOnly = false }: SampleOptions =
   return (full ?? least ?? find(!requiredOnly, true))?.value ?? null;
 }
 
-/** The search judges by the common keywords only. Validation has the last word. */
+/** The search checks only the common keywords, so its result is validated afterwards. */
 function isValid(schema: Json, value: Json): boolean {
   try {
     return validate(schema, value).length === 0;

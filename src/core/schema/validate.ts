@@ -14,9 +14,9 @@ type Check = (value: Json) => Problem[];
 const compiled = new WeakMap<JsonObject, Check>();
 
 /**
- * What is wrong with a value, in plain words, each at its field. A `$ref` or `pattern` that cannot
- * be used is a problem of the field that needs it; a schema that cannot be used at all throws.
- * Has no time limit, and a page's `pattern` may never finish: run it where it can be ended.
+ * Validates a value, and gives each problem at its field. A broken `$ref` or `pattern` is reported
+ * at the field that needs it, and an unusable schema throws. A page's `pattern` may never finish,
+ * so call this through `SchemaJobs`.
  */
 export function validate(schema: Json, value: Json): Problem[] {
   try {
@@ -25,7 +25,9 @@ export function validate(schema: Json, value: Json): Problem[] {
     return compiled.get(schema)!(value);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    throw new Error('The value is nested too deeply, or a $ref leads back to itself without end.');
+    throw new Error(
+      'The value is nested too deeply, or a $ref refers to itself in an endless loop.',
+    );
   }
 }
 
@@ -56,7 +58,7 @@ function compile(schema: Json): Check {
       }));
       return distinct([...faults, ...problems.filter(({ pointer }) => !unchecked.has(pointer))]);
     } catch (error) {
-      // Some keywords trip over a reference that was already found wanting.
+      // Some keywords throw on a reference that was already reported as broken.
       if (run.faults.length === 0) throw error;
       return distinct(faultsIn(value));
     } finally {
@@ -91,7 +93,10 @@ function escaped(joined: string, value: Json): string {
   return toPointer(key === undefined ? path : [...path, key]);
 }
 
-/** Schemas say things twice, as Chromium's do with `enum` beside `anyOf`. */
+/**
+ * Removes duplicates, which arise when a schema repeats itself, as Chromium's do with `enum` and
+ * `anyOf`.
+ */
 function distinct(problems: Problem[]): Problem[] {
   const byText = new Map(problems.map((each) => [`${each.pointer}\n${each.message}`, each]));
   return [...byText.values()];

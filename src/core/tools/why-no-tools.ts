@@ -5,7 +5,7 @@ export const API_FAULTS = {
   off: 'WebMCP is off in this browser',
   insecure: 'The page is not a secure context, so it has no WebMCP. Use HTTPS or localhost',
   blocked:
-    'The page may not offer tools: its permissions policy, or its iframe, does not allow "tools"',
+    'The page is not allowed to offer tools: its permissions policy, or its iframe, does not allow "tools"',
 } as const;
 
 export interface NoToolsCause {
@@ -34,7 +34,8 @@ function causeOf(top: Frame, frames: readonly Frame[], errors: string[]): string
     return 'A page opened as a file cannot load module scripts. Serve it, and open its URL.';
   }
   if (errors.length > 0) return 'An error may have stopped the page before it registered any.';
-  if (frames.some(({ busy }) => busy)) return 'The page was still busy, so they may yet come.';
+  if (frames.some(({ busy }) => busy))
+    return 'The page was still busy, so its tools may still be registered.';
   if (frames.some(({ status }) => status === 'untrusted')) {
     return 'They may be in a frame that is not trusted.';
   }

@@ -16,7 +16,7 @@ export class Contained extends Component<{ children: ReactNode }, { failure?: st
     const retry = <Button onClick={() => this.setState({ failure: undefined })}>Try again</Button>;
     return (
       <Notice tone="error" action={retry}>
-        Toolscope could not draw this: {this.state.failure}
+        Toolscope could not display this: {this.state.failure}
       </Notice>
     );
   }

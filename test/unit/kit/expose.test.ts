@@ -59,7 +59,7 @@ test('window.__agentTools is there only when asked for', async () => {
   expect((await callTool('cart.pay', { amount: 5, idempotencyKey: KEY })).meta).toEqual({
     replayed: true,
   });
-  expect(() => createRegistry().expose({ agentTools: true })).toThrow('is taken');
+  expect(() => createRegistry().expose({ agentTools: true })).toThrow('is already in use');
 
   withdraw();
   expect('__agentTools' in globalThis).toBe(false);

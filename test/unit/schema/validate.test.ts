@@ -135,19 +135,19 @@ describe('a name is only a name', () => {
 
 describe('a flaw of the schema is named at the field that needs it', () => {
   test.for([
-    [{ $ref: '#/$defs/Missing' }, '$ref "#/$defs/Missing" points at nothing in the schema'],
+    [{ $ref: '#/$defs/Missing' }, '$ref "#/$defs/Missing" does not resolve within the schema'],
     [
       { not: { $ref: '#/$defs/Missing' } },
-      '$ref "#/$defs/Missing" points at nothing in the schema',
+      '$ref "#/$defs/Missing" does not resolve within the schema',
     ],
     [
       { $ref: 'https://a.example/s.json' },
-      '$ref "https://a.example/s.json" is another document, which is never fetched',
+      '$ref "https://a.example/s.json" refers to another document, which is never fetched',
     ],
-    [{ $ref: '#/properties/a' }, '$ref "#/properties/a" leads back to itself without end'],
+    [{ $ref: '#/properties/a' }, '$ref "#/properties/a" refers to itself in an endless loop'],
     [
       { anyOf: [{ $ref: '#/properties/a' }] },
-      '$ref "#/properties/a" leads back to itself without end',
+      '$ref "#/properties/a" refers to itself in an endless loop',
     ],
     [{ pattern: '(' }, 'the pattern ( is not a valid regular expression'],
   ])('%j', ([a, cause]) => {

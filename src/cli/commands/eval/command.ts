@@ -1,18 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { EVAL_LIMITS } from '../../../core/evals/limits.ts';
-import { addModelOptions, type ModelOptions } from '../../model-options.ts';
+import { addModelOptions } from '../../model-options.ts';
 import { addApprovalOptions, addExamples, addGapsOption, addTargetOptions } from '../../options.ts';
 import { positiveInteger } from '../../options.ts';
-import type { ApprovalOptions, GapsOptions, TargetOptions } from '../../options.ts';
-
-export interface EvalFlags extends TargetOptions, ModelOptions, ApprovalOptions, GapsOptions {
-  smoke?: boolean;
-  runs: number;
-  format: 'text' | 'json' | 'junit';
-  case?: string;
-  maxSteps?: number;
-  timeout?: number;
-}
+import type { EvalFlags } from './run.ts';
 
 export function addEvalCommand(program: Command): void {
   const command = program

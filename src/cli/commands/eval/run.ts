@@ -23,16 +23,25 @@ import { onInterrupt } from '../../signals.ts';
 import { timeLimited } from '../../../node/deadline.ts';
 import { adviceOnGaps } from '../../../node/reports/advice.ts';
 import { commandMasker } from '../../masker.ts';
-import { modelFrom } from '../../model-options.ts';
+import { modelFrom, type ModelOptions } from '../../model-options.ts';
+import type { ApprovalOptions, GapsOptions, TargetOptions } from '../../options.ts';
 import { print, printJson, warn } from '../../output.ts';
 import { readTextFile } from '../../../node/read-file.ts';
 import type { Session } from '../../../node/session.ts';
 import { withSession } from '../../with-session.ts';
-import type { EvalFlags } from './command.ts';
 import { progressReporter, textReport } from './text-report.ts';
 
 const CRASHED = 'The command ended unexpectedly.';
 const STOP_GRACE_MS = 1000;
+
+export interface EvalFlags extends TargetOptions, ModelOptions, ApprovalOptions, GapsOptions {
+  smoke?: boolean;
+  runs: number;
+  format: 'text' | 'json' | 'junit';
+  case?: string;
+  maxSteps?: number;
+  timeout?: number;
+}
 
 export async function run(spec: string, path: string, flags: EvalFlags): Promise<void> {
   const fileName = path === '-' ? 'stdin' : path;

@@ -25,7 +25,8 @@ export function* strings(merged: MergedSchema, name: string): Generator<string> 
     for (let n = 2; n <= 9; n++) yield varied(example, n);
   }
   const sized = (text: string): string => text.padEnd(min, 'x').slice(0, max);
-  // A pattern is asked first: a word that does not match it could make it backtrack without end.
+  // Try the pattern's own samples first, because a word that does not match could make it backtrack
+  // forever.
   for (const pattern of patternsOf(merged)) {
     let n = 0;
     for (const text of stringsLike(pattern, min)) yield* new Set([text, sized(text), text + ++n]);

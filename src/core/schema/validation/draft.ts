@@ -14,7 +14,7 @@ const SINCE_2019 = [
   'unevaluatedProperties',
 ];
 
-/** The draft that a schema names. Most name none, and then their keywords tell. */
+/** The draft that a schema names. Most name none, so it is inferred from their keywords. */
 export function draftOf(root: Json): Draft {
   const named = ownValue(root, '$schema');
   if (typeof named === 'string') {

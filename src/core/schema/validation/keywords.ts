@@ -28,7 +28,7 @@ function among(params: Params, values: Json[]): JsonError | undefined {
   return found ? undefined : fail(params, 'enum-error', { values });
 }
 
-/** The library takes a maximum of 0 for none. */
+/** The library ignores a maximum of 0. */
 function maximum(params: Params): JsonError | undefined {
   const { maximum: most, exclusiveMaximum } = params.node.schema;
   if (typeof params.data !== 'number' || typeof most !== 'number') return undefined;
@@ -79,7 +79,8 @@ function matchFormat(params: Params, run: Run): JsonError | undefined {
   const { node, data } = params;
   const format = String(node.schema.format);
   if (isPatternFormat(format)) return matchPattern(params, format, run);
-  // Since 2019-09, a format is a note and no rule. A schema that names no draft means it as one.
+  // Since 2019-09, `format` is only an annotation. A schema that names no draft expects it to be
+  // checked.
   if (typeof data !== 'string' || /20(19|20)/.test(node.getNodeRoot().schema.$schema ?? '')) return;
   const { formats } = node.context;
   const isWrong =
@@ -155,7 +156,7 @@ export function patched(stock: Keyword, run: Run): Keyword {
       addValidate: ({ schema }) => (schema.additionalProperties ?? true) !== true,
     },
     format: { validate: (params) => matchFormat(params, run) },
-    // Its note would count as a failure under `not`, `if` and `contains`.
+    // Its annotation would count as a failure under `not`, `if` and `contains`.
     deprecated: { addValidate: () => false },
     pattern: {
       parse: undefined,

@@ -89,7 +89,8 @@ const MESSAGES: Record<string, (details: Details) => string> = {
   'contains-any-error': () => 'Must have at least 1 item',
   'contains-min-error': ({ schema }) => `Must have at least ${matching(schema.minContains ?? 1)}`,
   'contains-max-error': ({ schema }) => `Must have at most ${matching(schema.maxContains)}`,
-  'multiple-one-of-error': () => 'Fits more than one of the "oneOf" options, and must fit one only',
+  'multiple-one-of-error': () =>
+    'Matches more than one of the "oneOf" options, but must match exactly one',
   'not-error': () => 'Is ruled out by the schema\'s "not"',
   'invalid-data-error': ({ schema }) =>
     schema?.items === false ? 'Has more items than the schema allows' : 'Is not allowed here',
@@ -98,5 +99,5 @@ const MESSAGES: Record<string, (details: Details) => string> = {
 export function wordError(error: JsonError): string {
   const choices = wanted(error);
   if (choices?.length) return `Must be ${either(choices)}`;
-  return MESSAGES[error.code as string]?.(error.data) ?? 'Does not fit the schema';
+  return MESSAGES[error.code as string]?.(error.data) ?? 'Does not match the schema';
 }

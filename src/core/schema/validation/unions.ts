@@ -50,7 +50,7 @@ function explain(failures: JsonError[][], params: JsonSchemaValidatorParams): Js
   return surest(tagged.length > 0 ? tagged : ofItsKind);
 }
 
-/** What all the options complain of, or else the complaints of the nearest. */
+/** The errors that all the options share, or else those of the closest option. */
 function surest(failures: JsonError[][]): JsonError[] {
   const gist = ({ code, data }: JsonError): string =>
     `${code as string} ${data.pointer} ${data.key as string}`;

@@ -54,7 +54,7 @@ export function RunBar({
       {offersAnyway ? (
         <Button
           disabled={disabled}
-          title="The browser validates nothing: see what the tool makes of invalid input"
+          title="The browser does not validate arguments: see how the tool handles invalid input"
           data-agent-action="tool.send-anyway"
           onClick={() => onRun('anyway')}
         >

@@ -9,7 +9,9 @@ const MOST_ANSWERS = 20_000;
 /** Answers from memory, and asks the worker what it does not know yet. */
 class PatternAnswers {
   readonly #known = new Map<string, boolean>();
-  /** A guess for the time being, so that fields do not flicker as the user types. */
+  /**
+   * Each pattern's last answer, used as a guess so that fields do not flicker as the user types.
+   */
   readonly #latest = new Map<string, boolean>();
   readonly #endless = new Set<string>();
   readonly #jobs: SchemaJobs;
@@ -40,7 +42,9 @@ class PatternAnswers {
   }
 }
 
-/** Tests a page's patterns without running one on this thread. A new function for each correction. */
+/**
+ * Tests a page's patterns off this thread. It returns a new function whenever a guess was wrong.
+ */
 export function usePatternTest(): PatternTest {
   const jobs = schemaJobsOf(usePanel());
   const [corrections, setCorrections] = useState(0);

@@ -14,8 +14,8 @@ const MOST_PROBLEMS = 500;
 export type Problems = StoreApi<Problem[]>;
 
 /**
- * The problems to show, found whenever the user pauses. What is merely missing counts only once
- * they have tried to run. The first check also starts the worker, so that Run need not wait for it.
+ * The problems to show, checked whenever the user pauses. Missing values count only after an
+ * attempt to run. The first check also starts the worker, so that Run need not wait for it.
  */
 export function useProblems(schema: Json, reading: Reading, attempted: boolean): Problems {
   const jobs = schemaJobsOf(usePanel());

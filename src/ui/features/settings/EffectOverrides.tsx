@@ -25,7 +25,7 @@ export function EffectOverrides(): ReactNode {
           <EffectBadge effect={effect} />
           <IconButton
             icon={X}
-            label={`Forget the effect of ${key}`}
+            label={`Reset the effect of ${key}`}
             onClick={() => settings.setState(withEffect(key, undefined))}
           />
         </li>

@@ -42,7 +42,7 @@ export function NoTools({ frames }: { frames: readonly Frame[] }): ReactNode {
       );
     case 'blocked':
       return (
-        <EmptyState icon={Ban} title="This page may not offer tools">
+        <EmptyState icon={Ban} title="This page is not allowed to offer tools">
           The browser refuses WebMCP here. Check its <code>Permissions-Policy</code> header for{' '}
           <code>tools</code>, and that it does not turn <code>Origin-Agent-Cluster</code> off.
         </EmptyState>

@@ -77,7 +77,8 @@ function GoneNotice({ tab, tool, others }: Omit<ToolPaneProps, 'present'>): Reac
     <Notice action={close}>
       {others.length > 0 ? (
         <>
-          This tool is no longer where you picked it, but another frame has one of its name.
+          This tool is no longer where you picked it, but another frame has a tool with the same
+          name.
           <FrameChoices tools={others} />
         </>
       ) : (

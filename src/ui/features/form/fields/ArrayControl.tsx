@@ -8,7 +8,7 @@ import { Button, IconButton } from '../../../components/Button.tsx';
 import { isUnchanged, useForm, useStable, type ControlProps, type FieldProps } from './context.ts';
 import { firstInputOf, thenFocus, usePage } from './rows.tsx';
 
-/** The places of a tuple, then rows that can be added, moved and removed. */
+/** The items of a tuple, then rows that can be added, moved and removed. */
 export function ArrayControl(props: ControlProps): ReactNode {
   const { path, plan, entry, required, outer, room, attributes, onChange } = props;
   const { form, Field } = useForm();

@@ -96,7 +96,7 @@ export const Field = memo(function Field(props: FieldProps): ReactNode {
   );
 }, isUnchanged);
 
-/** A field without fields of its own also speaks for what lies inside it. */
+/** A field without child fields also shows the problems of the values inside it. */
 function messagesAt(problems: Problem[], at: string, withInner: boolean): string {
   return problems
     .filter(({ pointer }) => pointer === at || (withInner && pointer.startsWith(`${at}/`)))

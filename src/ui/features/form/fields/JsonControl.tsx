@@ -7,7 +7,7 @@ import { thenFocus } from './rows.tsx';
 export function JsonControl({ entry, attributes, onChange }: ControlProps): ReactNode {
   const type = (text: string): void => {
     if (text !== '') return onChange({ kind: 'json', text });
-    // Emptied, it may give way to the field's own control.
+    // Once it is empty, the field's own control may replace it.
     thenFocus(
       () => onChange(undefined),
       () => document.getElementById(attributes.id),

@@ -5,11 +5,11 @@ import { chromiumInputType } from '../../../../core/schema/formats.ts';
 import { IconButton } from '../../../components/Button.tsx';
 
 const PICKERS = new Map([
-  ['date', { icon: Calendar, label: 'Pick a day' }],
-  ['datetime-local', { icon: Calendar, label: 'Pick a day and an hour' }],
+  ['date', { icon: Calendar, label: 'Pick a date' }],
+  ['datetime-local', { icon: Calendar, label: 'Pick a date and time' }],
   ['month', { icon: Calendar, label: 'Pick a month' }],
   ['week', { icon: Calendar, label: 'Pick a week' }],
-  ['time', { icon: Clock, label: 'Pick an hour' }],
+  ['time', { icon: Clock, label: 'Pick a time' }],
   ['color', { icon: Palette, label: 'Pick a colour' }],
 ]);
 

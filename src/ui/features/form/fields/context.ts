@@ -13,7 +13,9 @@ export interface FormContext {
   declareNotSecret: (path: Path, isNotSecret: boolean) => void;
   form: FormSchema;
   problems: Problems;
-  /** Objects and arrays draw their children with it, and it draws them in turn. */
+  /**
+   * The field component, passed down to avoid an import cycle with the object and array controls.
+   */
   Field: ComponentType<FieldProps>;
 }
 
