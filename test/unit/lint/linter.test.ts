@@ -54,7 +54,7 @@ test.for(DRAFTS)('no schema of the %s suite is called malformed', (draft, contex
     .flatMap(({ schema, name }) =>
       faultsOf(toolOf({ name, outputSchema: schema })).filter(
         ({ rule, message }) =>
-          /^schema-(invalid|unknown|ref)/.test(rule) && !message.includes('out of the schema'),
+          /^schema-(invalid|unknown|ref)/.test(rule) && !message.includes('outside the schema'),
       ),
     );
   expect(faults).toEqual([]);

@@ -110,7 +110,7 @@ testRule('schema-ref-unresolved', {
   },
   flags: {
     'a missing definition': [parameter({ $ref: '#/$defs/A' }), 'does not resolve', `${A}/$ref`],
-    'a remote document': [parameter({ $ref: 'https://a.example/s.json' }), 'out of the schema'],
+    'a remote document': [parameter({ $ref: 'https://a.example/s.json' }), 'outside the schema'],
     'an inherited name': [parameter({ $ref: '#/constructor' }), 'does not resolve'],
     'a malformed escape': [parameter({ $ref: '#/%' }), 'does not resolve'],
   },
