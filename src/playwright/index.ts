@@ -19,9 +19,12 @@ type WithSession = { [SESSION]?: Session };
 /** Playwright's `test`, with WebMCP on in its browser and a `tools` fixture. */
 export const test = base.extend<ToolscopeFixtures>({
   launchOptions: [
-    async ({ launchOptions, browserName, channel }, provide) =>
+    // The `channel` fixture depends on this one, so the config is asked instead.
+    async ({ launchOptions, browserName }, provide, { project }) =>
       provide(
-        browserName === 'chromium' ? await withWebMcp(launchOptions, channel) : launchOptions,
+        browserName === 'chromium'
+          ? await withWebMcp(launchOptions, project.use.channel)
+          : launchOptions,
       ),
     { scope: 'worker' },
   ],
