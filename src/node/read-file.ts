@@ -26,7 +26,7 @@ export async function readTextFile(path: string): Promise<string> {
       path === '-' ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 20 });
     for await (const chunk of stream as AsyncIterable<Buffer>) {
       size += chunk.length;
-      if (size > LIMITS.fileSize) throw new Error('it is past the limit of 64 MB');
+      if (size > LIMITS.fileSize) throw new Error('it is larger than the limit of 64 MB');
       chunks.push(chunk);
     }
   } catch (error) {

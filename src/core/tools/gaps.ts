@@ -16,7 +16,7 @@ export function gapsOf(frames: readonly Frame[]): Gap[] {
     status === 'connecting' && `The frame at ${withoutQuery(url)} did not answer.`,
     api === 'blocked' &&
       !isTop &&
-      `The frame at ${withoutQuery(url)} may not offer tools: its iframe needs allow="tools".`,
+      `The frame at ${withoutQuery(url)} is not allowed to offer tools: its iframe needs allow="tools".`,
     status === 'outdated' &&
       `The frame at ${withoutQuery(url)} was not read, because it needs a reload.`,
     busy &&

@@ -21,7 +21,7 @@ export function readHeaders(given: AttachOptions['header'] = [], masker: Masker)
     const value = raw.trim();
     if (!NAME.test(name)) throw new InputError('A header must be written as "Name: value".');
     if (BROWSERS_OWN.test(name))
-      throw new InputError(`The header ${name} is set by the browser alone.`);
+      throw new InputError(`The header ${name} can only be set by the browser.`);
     if (/[^\t\x20-\x7e]/.test(value)) {
       throw new InputError(`The value of the header ${name} must be one line of ASCII text.`);
     }

@@ -14,7 +14,7 @@ export async function open(spec: string, options: TargetOptions): Promise<Target
   if (profile !== undefined && (cdp !== undefined || storageState !== undefined)) {
     const other = cdp === undefined ? '--storage-state' : '--cdp';
     throw new InputError(
-      `--profile and ${other} each bring a login of their own. Use one of them.`,
+      `--profile and ${other} each supply their own login. Use one of them.`,
     );
   }
   const url = pageUrl(spec);

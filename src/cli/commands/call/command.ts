@@ -7,7 +7,7 @@ export function addCallCommand(program: Command): void {
   const command = program
     .command('call')
     .summary('call one tool')
-    .description('Call one tool, once. This is your own act, so it asks for no approval.')
+    .description('Call one tool, once. You are making the call yourself, so it needs no approval.')
     .argument('<target>', 'a URL, an HTML file, or a module of kit tools')
     .argument('<tool>', "the tool's name")
     .argument(

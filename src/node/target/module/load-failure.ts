@@ -3,8 +3,8 @@ import type { ContractError } from '../../../kit/contract-error.ts';
 import type { FromModule } from './messages.ts';
 
 const SET_UP_ADVICE = new Map([
-  ['ERR_MODULE_NOT_FOUND', 'Mend the import, or install the package.'],
-  ['MODULE_NOT_FOUND', 'Mend the import, or install the package.'],
+  ['ERR_MODULE_NOT_FOUND', 'Fix the import, or install the package.'],
+  ['MODULE_NOT_FOUND', 'Fix the import, or install the package.'],
   [
     'ERR_UNKNOWN_FILE_EXTENSION',
     'For TypeScript, use Node 22.18 or later, or name the built JavaScript.',
