@@ -38,12 +38,14 @@ export class Session implements library.Session {
   readonly masker: Masker;
   readonly #spec?: string;
   readonly #target: Target;
+  readonly #page?: PageTarget;
   readonly #options: TargetOptions;
   #closing?: Promise<void>;
 
   constructor(spec: string | undefined, target: Target, options: TargetOptions) {
     this.#spec = spec;
     this.#target = target;
+    this.#page = target.kind === 'page' ? (target as PageTarget) : undefined;
     this.#options = options;
     this.masker = options.masker;
   }
@@ -64,14 +66,14 @@ export class Session implements library.Session {
 
   /** Its cookies and storage are the user's own, so they are never cleared or set apart. */
   get sharesStorage(): boolean {
-    return this.#target.page?.sharesStorage ?? false;
+    return this.#page?.sharesStorage ?? false;
   }
 
   /** What only a page can do, such as `evaluate`. */
   get page(): PageTarget {
     this.#checkOpen();
-    if (!this.#target.page) throw new InputError(`${this.spec} is not a page.`);
-    return this.#target.page;
+    if (!this.#page) throw new InputError(`${this.spec} is not a page.`);
+    return this.#page;
   }
 
   async tools({ signal }: library.Abortable = {}): Promise<ManifestTool[]> {

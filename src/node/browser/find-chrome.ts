@@ -80,7 +80,11 @@ async function checkChosen(chosen: string): Promise<string> {
   const path = which.sync(chosen, { nothrow: true });
   const version = path ? await majorVersionOf(path) : 0;
   if (path && version >= OLDEST_CHROME) return path;
-  const fault = !path ? 'is not an executable' : version ? `is version ${version}` : 'is not Chrome';
+  const fault = !path
+    ? 'is not an executable'
+    : version
+      ? `is version ${version}`
+      : 'is not Chrome';
   throw new InputError(
     `CHROME_PATH names ${chosen}, which ${fault}. Set it to Chrome ${OLDEST_CHROME} or later, or unset it.`,
   );

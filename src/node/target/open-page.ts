@@ -13,9 +13,7 @@ export async function open(spec: string, options: TargetOptions): Promise<Target
   const { masker, storageState, cdp, profile } = options;
   if (profile !== undefined && (cdp !== undefined || storageState !== undefined)) {
     const other = cdp === undefined ? '--storage-state' : '--cdp';
-    throw new InputError(
-      `--profile and ${other} each supply their own login. Use one of them.`,
-    );
+    throw new InputError(`--profile and ${other} each supply their own login. Use one of them.`);
   }
   const url = pageUrl(spec);
   const origins = [originOf(url)!, ...(options.trust ?? []).map(parseOrigin)];

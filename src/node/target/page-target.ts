@@ -25,7 +25,6 @@ interface Site {
 /** A page, in one tab at a time. It closes only the tabs that it opened. */
 export class PageTarget implements Target {
   readonly kind = 'page';
-  readonly page: PageTarget = this;
   readonly #site: Site;
   readonly #forks = new Set<PageTarget>();
   #tab: FollowedPage;

@@ -1,6 +1,5 @@
 import type { MarkupHost } from '../../core/lint/read-markup.ts';
 import type { GotoOptions } from '../types.ts';
-import type { PageTarget } from './page-target.ts';
 
 export type TargetKind = 'page' | 'module' | 'file';
 
@@ -8,8 +7,6 @@ export type TargetKind = 'page' | 'module' | 'file';
 export interface Target {
   kind: TargetKind;
   host: MarkupHost;
-  /** For a page: all that only a page can do. */
-  page?: PageTarget;
   /** For a file of tools: the `data-agent-action` values that it lists. */
   actions?: string[];
   /** Starts over, in a new tab or a new copy of the module. */
