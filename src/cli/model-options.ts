@@ -15,11 +15,14 @@ export function addModelOptions(command: Command): Command {
   return command
     .optionsGroup('Model options:')
     .addOption(
-      new Option('--provider <name>', 'its key is GEMINI_API_KEY or OPENAI_API_KEY')
-        .choices(['gemini', 'openai'] satisfies ProviderId[])
+      new Option(
+        '--provider <name>',
+        "gets the prompt and the tools' descriptions and results; its key is GEMINI_API_KEY, ANTHROPIC_API_KEY or OPENAI_API_KEY",
+      )
+        .choices(['gemini', 'anthropic', 'openai', 'openai-responses'] satisfies ProviderId[])
         .default('gemini'),
     )
-    .option('--model <name>', "default: gemini-flash-latest, or an openai server's only model")
+    .option('--model <name>', "default: the provider's usual model, or the server's only one")
     .option('--base-url <url>', 'another server, such as http://localhost:11434/v1 for Ollama')
     .option('--debugging-tools', 'also offer the tools that are marked for debugging')
     .optionsGroup('Options:');
@@ -30,6 +33,7 @@ export async function modelFrom(options: ModelOptions): Promise<Model> {
   // Loaded here, because every command's start-up loads this file.
   const { PROVIDERS } = await import('../models/providers.ts');
   const { parseApiKey, parseBaseUrl } = await import('../models/connection.ts');
+  const { withProgress } = await import('./model-progress.ts');
   const provider = PROVIDERS[options.provider];
   const connection = {
     baseUrl: parseBaseUrl(options.baseUrl ?? provider.defaultBaseUrl),
@@ -41,7 +45,7 @@ export async function modelFrom(options: ModelOptions): Promise<Model> {
     );
   }
   const name = options.model || provider.defaultModel || (await onlyModel(provider, connection));
-  return provider.createModel(connection, name);
+  return withProgress(provider.createModel(connection, name));
 }
 
 async function onlyModel(provider: Provider, connection: Connection): Promise<string> {

@@ -1,6 +1,6 @@
 import { ModelError } from '../core/agent/model.ts';
 
-/** The ways that a reply can be of no use, though its request went through. */
+/** The ways in which a reply can be unusable although its request was accepted. */
 export const unusable = {
   empty: (): ModelError =>
     new ModelError('unusable', 'The model sent an empty reply. Try again, or reword the request.'),
@@ -14,6 +14,8 @@ export const unusable = {
       'unusable',
       `The model wrote a tool call that its provider could not use (${reason}). Try again; if it recurs, simplify the tool's schema.`,
     ),
+  brokenOff: (reason: string): ModelError =>
+    new ModelError('unusable', `The provider broke off the reply (${reason}). Try again.`),
   withheld: (reason: string): ModelError =>
     new ModelError('unusable', `The provider withheld the reply (${reason}). Reword the request.`),
   blocked: (reason: string): ModelError =>

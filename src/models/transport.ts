@@ -1,7 +1,9 @@
 import { ModelError, type Exchange } from '../core/agent/model.ts';
+import { tryParseJson } from '../core/json/try-parse.ts';
+import { ownValue } from '../core/json/value.ts';
 import { LIMITS } from '../core/limits.ts';
 import { duration } from '../core/wording.ts';
-import { failureOf, type Subject } from './failure.ts';
+import { CORS_ADVICE, failureOf, type Subject } from './failure.ts';
 import type { Connection } from './provider.ts';
 
 /** A local model may take minutes to load. */
@@ -9,17 +11,19 @@ const SILENCE_LIMIT_MS = 240_000;
 
 export const CUT_OFF = 'The connection broke before the reply was complete. Try again.';
 
-/** One HTTP request to a provider. It records what was said, and words every way to fail. */
+/** Carries a request to a provider. It records the bytes each way, and explains any failure. */
 export class Transport {
-  readonly #connection: Connection;
+  readonly connection: Connection;
   readonly #subject: Subject;
+  readonly #onAccepted?: () => void;
   readonly #abort = new AbortController();
-  readonly #exchange: Exchange = { url: '', request: '', response: '' };
+  #exchange: Exchange = { url: '', request: '', response: '' };
   #failure?: ModelError;
   #silence?: ReturnType<typeof setTimeout>;
 
-  constructor(connection: Connection, subject: Subject) {
-    this.#connection = connection;
+  constructor(connection: Connection, subject: Subject = {}, onAccepted?: () => void) {
+    this.connection = connection;
+    this.#onAccepted = onAccepted;
     this.#subject = subject;
   }
 
@@ -35,8 +39,7 @@ export class Transport {
       return await work();
     } catch (error) {
       signal.throwIfAborted();
-      const { fault, message, retryAfterMs } = this.#explain(error);
-      throw new ModelError(fault, this.#withoutKey(message), retryAfterMs);
+      throw this.#explain(error);
     } finally {
       signal.removeEventListener('abort', stop);
       clearTimeout(this.#silence);
@@ -51,8 +54,8 @@ export class Transport {
   }
 
   readonly fetch = async (url: string, init: RequestInit): Promise<Response> => {
-    this.#exchange.url = url;
-    this.#exchange.request = typeof init.body === 'string' ? init.body : '';
+    const request = typeof init.body === 'string' ? init.body : '';
+    this.#exchange = { url, request, response: '' };
     this.#expectMore();
     // A redirect would carry the key, and the page's data, to an address that nobody entered.
     const options = {
@@ -62,11 +65,37 @@ export class Transport {
     } as const;
     const response = await fetch(url, { ...init, ...options });
     this.#exchange.status = response.status;
-    const recorded = new Response(response.body?.pipeThrough(this.#recorder()) ?? '');
-    if (response.ok) return recorded;
+    const { status, headers } = response;
+    const recorded = new Response(response.body?.pipeThrough(this.#recorder()) ?? '', { headers });
+    if (response.ok) {
+      this.#onAccepted?.();
+      return recorded;
+    }
     const body = this.#withoutKey(await recorded.text());
-    throw (this.#failure = failureOf(response, body, this.#subject));
+    throw (this.#failure = failureOf({ url, status, headers, body }, this.#subject));
   };
+
+  /**
+   * A `fetch` for an SDK, which sends only the headers that `pick` gives it. The SDKs add others from
+   * the environment and about the machine, and a local server's CORS rules refuse those.
+   */
+  fetchWith(pick: (given: Headers) => Record<string, string>): typeof fetch {
+    return (url, { method, body, headers } = {}) =>
+      this.fetch(url instanceof Request ? url.url : url.toString(), {
+        method,
+        body,
+        headers: {
+          ...(body ? { 'content-type': 'application/json' } : {}),
+          ...pick(new Headers(headers)),
+        },
+      });
+  }
+
+  /** The failure for an error that came after status 200. */
+  failureInStream(error: unknown): ModelError {
+    const body = this.#withoutKey(JSON.stringify({ error }));
+    return failureOf({ url: this.#exchange.url, headers: new Headers(), body }, this.#subject);
+  }
 
   #recorder(): TransformStream<Uint8Array, Uint8Array> {
     const decoder = new TextDecoder();
@@ -97,11 +126,13 @@ export class Transport {
   #explain(error: unknown): ModelError {
     if (this.#failure) return this.#failure;
     if (error instanceof ModelError) return error;
-    const { baseUrl } = this.#connection;
+    const { baseUrl } = this.connection;
     if (this.#exchange.status === undefined) {
-      const advice = `Check your connection, the base URL, and that the server is running.${this.#subject.corsAdvice ?? ''}`;
+      const advice = `Check your connection, the base URL, and that the server is running.${CORS_ADVICE}`;
       return new ModelError('network', `Could not reach ${baseUrl}. ${advice}`);
     }
+    const sent = ownValue(tryParseJson(this.received), 'error');
+    if (sent) return this.failureInStream(sent);
     return /^\s*(data:|:|event:|$)/.test(this.received)
       ? new ModelError('network', CUT_OFF)
       : new ModelError('setup', `${baseUrl} did not answer as this API does. Check the base URL.`);
@@ -109,7 +140,7 @@ export class Transport {
 
   /** Servers quote a wrong key back. A very short one is a placeholder, and may be any word. */
   #withoutKey(text: string): string {
-    const { apiKey } = this.#connection;
+    const { apiKey } = this.connection;
     return apiKey.length < 8 ? text : text.replaceAll(apiKey, '[key]');
   }
 }

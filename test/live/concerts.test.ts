@@ -3,7 +3,7 @@ import { runCli } from '../e2e/support/cli.ts';
 import { test } from '../e2e/support/test.ts';
 
 const { LIVE_PROVIDER = 'gemini', LIVE_MODEL, LIVE_BASE_URL } = process.env;
-const { GEMINI_API_KEY, OPENAI_API_KEY } = process.env;
+const { GEMINI_API_KEY, ANTHROPIC_API_KEY, OPENAI_API_KEY } = process.env;
 
 test(`${LIVE_PROVIDER} buys two VIP tickets to the summer festival`, async ({ playground }) => {
   const { status, stdout, stderr } = await runCli(
@@ -15,7 +15,7 @@ test(`${LIVE_PROVIDER} buys two VIP tickets to the summer festival`, async ({ pl
       ...(LIVE_MODEL ? ['--model', LIVE_MODEL] : []),
       ...(LIVE_BASE_URL ? ['--base-url', LIVE_BASE_URL] : []),
     ],
-    { env: { GEMINI_API_KEY, OPENAI_API_KEY } },
+    { env: { GEMINI_API_KEY, ANTHROPIC_API_KEY, OPENAI_API_KEY } },
   );
   expect(status, stderr).toBe(0);
 

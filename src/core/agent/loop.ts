@@ -8,7 +8,7 @@ import { ModelError, type Message, type Model } from './model.ts';
 import { isDebuggingTool, offer, type OfferedTool } from './offer.ts';
 import { pageChange } from './page-change.ts';
 import type { AgentPipeline, Policy } from './policy.ts';
-import { responseFor } from './response.ts';
+import { imagesFor, responseFor } from './response.ts';
 import { withRetries } from './retry.ts';
 import { findOffered, runCall, wasRefused } from './run-call.ts';
 import { otherSite, pageObstacle, repetition, type RunEnd } from './run-end.ts';
@@ -163,18 +163,19 @@ class Loop {
       leftOut: all.length - offered.length,
       text: '',
       retry: undefined,
+      sentAt: Date.now(),
     });
-    const sentAt = performance.now();
-    const { message, usage } = await model.generate({
+    const start = performance.now();
+    const { message, usage, warnings } = await model.generate({
       system: withToday(system),
       history: [...this.history],
       tools: offered,
       signal: this.#signal,
       onText: (piece) => this.#update({ text: this.#step.text + piece }),
-      onExchange: (exchange) => this.#update({ exchange, durationMs: performance.now() - sentAt }),
+      onExchange: (exchange) => this.#update({ exchange, durationMs: performance.now() - start }),
     });
     const calls = message.calls.map((asked) => ({ asked, tool: findOffered(named, asked.name) }));
-    this.#update({ reply: message, text: message.text, usage, calls });
+    this.#update({ reply: message, text: message.text, usage, warnings, calls });
   }
 
   async #makeCall(index: number): Promise<void> {
@@ -208,7 +209,7 @@ class Loop {
     });
     if (record.sent) this.#expected = pipeline.host.frames();
     const response = responseFor(record, resultChars ?? LIMITS.modelResultChars);
-    update({ record, response, start: undefined });
+    update({ record, response, images: imagesFor(record), start: undefined });
     this.calls.push({ asked: call.asked, record, response });
   }
 

@@ -15,13 +15,31 @@ export interface ModelMessage {
   role: 'model';
   text: string;
   calls: ModelCall[];
-  /** The turn in its provider's own form, which that provider needs back unchanged. */
-  native?: { provider: string; content: Json };
+  /**
+   * The turn in its provider's own form, which that provider needs back unchanged. `author` is a hash
+   * of the server and the model that wrote it.
+   */
+  native?: { provider: string; author?: string; content: Json };
 }
 
-/** History for any provider. A `tool` message answers each call of the message before it, in order. */
-export type Message =
-  { role: 'user'; text: string } | ModelMessage | { role: 'tool'; responses: JsonObject[] };
+export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/webp', 'image/gif'] as const;
+
+export interface ModelImage {
+  mimeType: (typeof IMAGE_TYPES)[number];
+  /** Base64. */
+  data: string;
+}
+
+/** Answers each call of the message before it, in order. */
+export interface ToolMessage {
+  role: 'tool';
+  responses: JsonObject[];
+  /** The images of each response. Absent if none has any. */
+  images?: ModelImage[][];
+}
+
+/** History for any provider. */
+export type Message = { role: 'user'; text: string } | ModelMessage | ToolMessage;
 
 /** What went over the wire. It never holds the key. */
 export interface Exchange {
@@ -51,6 +69,8 @@ export interface ModelReply {
   /** Has text or calls: an empty reply is a ModelError. */
   message: ModelMessage;
   usage?: Usage;
+  /** What the model may not have got, such as a part of the context or an image. */
+  warnings?: string[];
 }
 
 export interface Model {
@@ -64,7 +84,7 @@ export interface Model {
 export type ModelFault =
   /** The key, the model's name or the base URL is wrong. */
   | 'setup'
-  /** A rate limit or an overload: the same request may work later. */
+  /** A rate limit, an overload or a server error: the same request may work later. */
   | 'busy'
   | 'network'
   /** The provider would not take the request. */

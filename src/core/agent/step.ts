@@ -3,7 +3,7 @@ import type { CallRecord, CallStart } from '../calls/record.ts';
 import type { JsonObject } from '../json/value.ts';
 import type { Gap } from '../tools/gaps.ts';
 import type { Tool } from '../tools/tool.ts';
-import type { Exchange, Message, ModelCall, ModelMessage, Usage } from './model.ts';
+import type { Exchange, Message, ModelCall, ModelImage, ModelMessage, Usage } from './model.ts';
 import type { OfferedTool } from './offer.ts';
 import { interruptedResponse } from './response.ts';
 import type { Retry } from './retry.ts';
@@ -20,6 +20,8 @@ export interface AgentCall {
   /** These two are set once the call has ended. */
   record?: CallRecord;
   response?: JsonObject;
+  /** The result's images, which go to the model beside `response`. */
+  images?: ModelImage[];
 }
 
 /** One model request, and the calls that its reply asked for. Immutable: a change makes a new one. */
@@ -37,9 +39,13 @@ export interface Step {
   text: string;
   /** Set while it waits to repeat the request. */
   retry?: Retry;
+  /** When the request was last sent, in milliseconds since the epoch. */
+  sentAt?: number;
   exchange?: Exchange;
   durationMs?: number;
   usage?: Usage;
+  /** What the model may not have got, such as a part of the context or an image. */
+  warnings?: readonly string[];
   /** Absent if the request failed or was stopped. */
   reply?: ModelMessage;
   calls: readonly AgentCall[];
@@ -59,10 +65,11 @@ export function wasSent({ phase }: Pick<AgentCall, 'phase'>): boolean {
 /** The messages that a step adds to the history. Providers require a response to every call. */
 export function messagesOf(step: {
   reply?: ModelMessage;
-  calls: readonly Pick<AgentCall, 'phase' | 'response'>[];
+  calls: readonly Pick<AgentCall, 'phase' | 'response' | 'images'>[];
 }): Message[] {
   if (!step.reply) return [];
   if (step.calls.length === 0) return [step.reply];
   const responses = step.calls.map((call) => call.response ?? interruptedResponse(wasSent(call)));
-  return [step.reply, { role: 'tool', responses }];
+  const images = step.calls.map((call) => call.images ?? []);
+  return [step.reply, { role: 'tool', responses, ...(images.flat().length > 0 && { images }) }];
 }

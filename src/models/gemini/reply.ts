@@ -62,7 +62,7 @@ function checkEnding(chunks: Chunk[]): void {
     const began = chunks.some((chunk) => partsOf(chunk).length > 0);
     throw began ? new ModelError('network', CUT_OFF) : unusable.empty();
   }
-  if (reason === 'MAX_TOKENS') throw unusable.tooLong(reason);
+  if (reason === 'MAX_TOKENS' || reason === 'CONTINUATION') throw unusable.tooLong(reason);
   throw reason.includes('_CALL') ? unusable.malformedCall(reason) : unusable.withheld(reason);
 }
 

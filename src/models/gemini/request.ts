@@ -1,18 +1,20 @@
-import type { Message, ModelCall, ModelMessage, ModelRequest } from '../../core/agent/model.ts';
+import type { Message, ModelCall, ModelMessage } from '../../core/agent/model.ts';
 import { safeName } from '../../core/agent/offer.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../core/json/value.ts';
-import { parametersOf } from '../parameters.ts';
+import type { Json, JsonObject } from '../../core/json/value.ts';
+import { objectSchema } from '../../core/schema/portable.ts';
+import { argumentsToResend } from '../calls.ts';
+import type { Prompt } from '../protocol.ts';
 
 export const GEMINI = 'gemini';
 
 /** Google's documented stand-in, for calls that Gemini did not write itself. */
 const FOREIGN_SIGNATURE = 'skip_thought_signature_validator';
 
-export function requestBody({ system, history, tools }: ModelRequest): JsonObject {
+export function requestBody({ system, history, tools }: Prompt): JsonObject {
   const functionDeclarations = tools.map(({ name, tool }) => ({
     name,
     description: tool.description,
-    parametersJsonSchema: parametersOf(tool),
+    parametersJsonSchema: objectSchema(tool),
   }));
   return {
     systemInstruction: { role: 'system', parts: [{ text: system }] },
@@ -29,13 +31,14 @@ function contentOf(message: Message, before: Message | undefined): JsonObject {
   const parts = turn.calls.map((call, index) => ({
     functionResponse: { ...identify(call, turn), response: withoutRefs(message.responses[index]!) },
   }));
-  return { role: 'user', parts };
+  const images = (message.images ?? []).flat().map((image) => ({ inlineData: { ...image } }));
+  return { role: 'user', parts: [...parts, ...images] };
 }
 
 function modelParts(turn: ModelMessage): Json {
   if (turn.native?.provider === GEMINI) return turn.native.content;
   const calls = turn.calls.map((call, index) => ({
-    functionCall: { ...identify(call, turn), args: isJsonObject(call.args) ? call.args : {} },
+    functionCall: { ...identify(call, turn), args: argumentsToResend(call) },
     ...(index === 0 && { thoughtSignature: FOREIGN_SIGNATURE }),
   }));
   return turn.text || calls.length === 0 ? [{ text: turn.text }, ...calls] : calls;

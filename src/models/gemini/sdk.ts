@@ -1,16 +1,15 @@
 import { GoogleGenerativeAI, type GenerateContentRequest } from '@google/generative-ai';
 import type { JsonObject } from '../../core/json/value.ts';
-import type { Connection } from '../provider.ts';
 import type { Transport } from '../transport.ts';
 import type { Chunk } from './reply.ts';
 
 /** The only use of Google's SDK, as a bare transport: its chat and its aggregation corrupt calls. */
 export async function streamChunks(
-  { apiKey, baseUrl }: Connection,
   name: string,
   body: JsonObject,
   transport: Transport,
 ): Promise<AsyncIterable<Chunk>> {
+  const { apiKey, baseUrl } = transport.connection;
   const model = new GoogleGenerativeAI(apiKey).getGenerativeModel({ model: name }, { baseUrl });
   const { stream, response } = await withFetch(transport.fetch, () =>
     model.generateContentStream(body as unknown as GenerateContentRequest),

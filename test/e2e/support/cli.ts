@@ -9,7 +9,11 @@ export const CLI = resolve(DIST, 'cli/main.js');
 
 /** Starts the built CLI. `output` grows as it runs, and `done` adds its exit `status`. */
 export function startCli(args, { env, cwd, input = '', command = [process.execPath, CLI] } = {}) {
-  const keyless = { GEMINI_API_KEY: undefined, OPENAI_API_KEY: undefined };
+  const keyless = {
+    GEMINI_API_KEY: undefined,
+    ANTHROPIC_API_KEY: undefined,
+    OPENAI_API_KEY: undefined,
+  };
   const [program, ...first] = command;
   const child = spawn(program, [...first, ...args], {
     cwd,

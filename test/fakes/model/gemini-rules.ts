@@ -1,31 +1,58 @@
 import { isDeepStrictEqual } from 'node:util';
-import { FUNCTION_NAME, holds, Refusal } from './rules.ts';
+import type {
+  Content,
+  FunctionDeclaration,
+  GenerateContentRequest,
+  Part,
+} from '@google/generative-ai';
+import { FUNCTION_NAME, holds, Refusal, unknownField } from './rules.ts';
 
-const FIELDS = new Set(
-  'contents tools toolConfig safetySettings systemInstruction generationConfig cachedContent store'.split(
-    ' ',
-  ),
-);
+/** The SDK's types, with the fields that came after its last release. */
+export type GeminiPart = Part & {
+  thoughtSignature?: string;
+  functionCall?: { id?: string };
+  functionResponse?: { id?: string };
+};
+export type GeminiContent = Omit<Content, 'parts'> & { parts: GeminiPart[] };
+type Declaration = FunctionDeclaration & { parametersJsonSchema?: { type?: string } };
+export type GeminiRequest = Omit<GenerateContentRequest, 'contents' | 'tools'> & {
+  contents: GeminiContent[];
+  systemInstruction?: Content;
+  tools?: { functionDeclarations: Declaration[] }[];
+  store?: boolean;
+};
+
+/** The parts of each turn with calls, by the signature that it was given. */
+export type Signed = Map<string, GeminiPart[]>;
+
 const NOT_IN_PARAMETERS = ['$schema', '$ref', '$defs', 'additionalProperties', 'const'];
 const STAND_IN_SIGNATURE = 'skip_thought_signature_validator';
 
-export function invalid(message, details) {
+export function invalid(message: string, details?: object[]): Refusal {
   return new Refusal(400, { code: 400, message, status: 'INVALID_ARGUMENT', details });
 }
 
-function demand(condition, message) {
+function demand(condition: unknown, message: string): asserts condition {
   if (!condition) throw invalid(message);
 }
 
-export function checkRequest(request, signed) {
-  for (const field of Object.keys(request)) {
-    demand(FIELDS.has(field), `Invalid JSON payload received. Unknown name "${field}".`);
-  }
+export function checkRequest(request: GeminiRequest, signed: Signed): void {
+  const field = unknownField(request, [
+    'contents',
+    'tools',
+    'toolConfig',
+    'safetySettings',
+    'systemInstruction',
+    'generationConfig',
+    'cachedContent',
+    'store',
+  ]);
+  demand(!field, `Invalid JSON payload received. Unknown name "${field}".`);
   for (const { functionDeclarations } of request.tools ?? [])
     checkDeclarations(functionDeclarations);
   const { contents } = request;
   demand(contents?.length > 0, 'GenerateContentRequest.contents: contents is not specified');
-  demand(contents.at(-1).role === 'user', 'Please ensure that the request ends with a user role.');
+  demand(contents.at(-1)!.role === 'user', 'Please ensure that the request ends with a user role.');
   for (const [index, content] of contents.entries()) {
     checkContent(content, `GenerateContentRequest.contents[${index}]`);
     checkCalls(content, contents[index - 1], signed);
@@ -33,7 +60,7 @@ export function checkRequest(request, signed) {
   }
 }
 
-function checkDeclarations(declarations) {
+function checkDeclarations(declarations: Declaration[]): void {
   const where = 'GenerateContentRequest.tools[0]';
   demand(declarations?.length > 0, `${where}.tool_type: required one_of must have one field`);
   demand(declarations.length <= 512, 'At most 512 function declarations can be specified.');
@@ -52,27 +79,32 @@ function checkDeclarations(declarations) {
   }
 }
 
-function checkContent({ role, parts }, at) {
+function checkContent({ role, parts }: GeminiContent, at: string): void {
   demand(role === 'user' || role === 'model', 'Please use a valid role: user, model.');
   demand(parts?.length > 0, `${at}.parts: contents.parts must not be empty.`);
-  for (const { text, thoughtSignature, functionCall, functionResponse } of parts) {
+  for (const { text, thoughtSignature, functionCall, functionResponse, inlineData } of parts) {
     demand(
-      text || thoughtSignature || functionCall || functionResponse,
+      text || thoughtSignature || functionCall || functionResponse || inlineData?.data,
       `${at}.parts.data: required oneof field 'data' must have one initialized field`,
     );
   }
 }
 
-const callParts = (content) => content?.parts.filter((part) => part.functionCall) ?? [];
+const callParts = (content?: GeminiContent) =>
+  content?.parts.filter((part) => part.functionCall) ?? [];
 
-function checkCalls(content, before, signed) {
+function checkCalls(
+  content: GeminiContent,
+  before: GeminiContent | undefined,
+  signed: Signed,
+): void {
   const parts = callParts(content);
   if (parts.length === 0) return;
   demand(
     content.role === 'model' && before?.role === 'user',
     'Please ensure that function call turn comes immediately after a user turn or after a function response turn.',
   );
-  const { thoughtSignature } = parts[0];
+  const { thoughtSignature } = parts[0]!;
   demand(thoughtSignature, 'Function call is missing a thought_signature in functionCall parts.');
   demand(
     thoughtSignature === STAND_IN_SIGNATURE ||
@@ -81,7 +113,7 @@ function checkCalls(content, before, signed) {
   );
 }
 
-function checkResponses({ parts }, before) {
+function checkResponses({ parts }: GeminiContent, before: GeminiContent | undefined): void {
   const calls = callParts(before).map((part) => part.functionCall);
   const responses = parts.flatMap((part) => part.functionResponse ?? []);
   demand(
@@ -90,7 +122,7 @@ function checkResponses({ parts }, before) {
   );
   for (const [index, { id, name, response }] of responses.entries()) {
     demand(
-      name === calls[index].name && id === calls[index].id,
+      name === calls[index]!.name && id === calls[index]!.id,
       `The function response ${name} does not match its function call.`,
     );
     demand(

@@ -1,5 +1,13 @@
-import { checkRequest, invalid } from './gemini-rules.ts';
-import { halves, Refusal } from './rules.ts';
+import type { UsageMetadata } from '@google/generative-ai';
+import { argumentsText, halves, tokensIn, type FakeApi, type View } from './api.ts';
+import {
+  checkRequest,
+  invalid,
+  type GeminiContent,
+  type GeminiRequest,
+  type Signed,
+} from './gemini-rules.ts';
+import { Refusal } from './rules.ts';
 
 const MODEL_PAGES = [
   [
@@ -9,9 +17,8 @@ const MODEL_PAGES = [
   [{ name: 'models/gemini-pro-latest', supportedGenerationMethods: ['generateContent'] }],
 ];
 
-export function geminiApi() {
-  /** The parts of each turn with calls, by the signature that it was given. */
-  const signed = new Map();
+export function geminiApi(): FakeApi<GeminiRequest> {
+  const signed: Signed = new Map();
 
   return {
     model: 'gemini-flash-latest',
@@ -26,11 +33,12 @@ export function geminiApi() {
         return { json: { models: MODEL_PAGES[page], nextPageToken: page ? undefined : 'next' } };
       }
       const [, model] = /^\/v1beta\/(.+):streamGenerateContent$/.exec(url.pathname) ?? [];
+      if (!model) throw new Refusal(404, { message: `Cannot POST ${url.pathname}` });
       if (!/^models\/gemini-(flash|pro)-latest$/.test(model) || url.search !== '?alt=sse') {
         const message = `${model} is not found for API version v1beta, or is not supported for generateContent.`;
         throw new Refusal(404, { code: 404, message, status: 'NOT_FOUND' });
       }
-      const request = JSON.parse(body);
+      const request = JSON.parse(body) as GeminiRequest;
       checkRequest(request, signed);
       return { view: viewOf(request) };
     },
@@ -48,20 +56,19 @@ export function geminiApi() {
       return { status: 429, json: { error } };
     },
 
-    events({ text = '', calls = [], finishReason = 'STOP' }, view) {
+    events({ text = '', calls = [], finishReason = 'STOP', inputTokens }, view) {
       const signature = Buffer.from(`turn ${signed.size}`).toString('base64');
       const texts = halves(text).map((piece) => JSON.stringify({ text: piece }));
-      const callParts = calls.map(({ name, args = {}, id }, index) => {
-        const argsText = typeof args === 'string' ? args : JSON.stringify(args);
+      const callParts = calls.map(({ name, args, id }, index) => {
         const head = JSON.stringify({ id, name }).slice(0, -1);
         const signing = index === 0 ? `,"thoughtSignature":"${signature}"` : '';
-        return `{"functionCall":${head},"args":${argsText}}${signing}}`;
+        return `{"functionCall":${head},"args":${argumentsText(args)}}${signing}}`;
       });
       if (calls.length > 0) signed.set(signature, JSON.parse(`[${callParts.join()}]`));
       const usageMetadata = {
-        promptTokenCount: Math.ceil(JSON.stringify(view.body).length / 4),
-        candidatesTokenCount: Math.ceil([...texts, ...callParts].join().length / 4),
-      };
+        promptTokenCount: inputTokens ?? tokensIn(view.body),
+        candidatesTokenCount: tokensIn([texts, callParts]),
+      } satisfies Partial<UsageMetadata>;
       const content = { role: 'model', parts: [{ text: '' }] };
       return [
         ...[...texts, ...callParts].map(
@@ -73,7 +80,7 @@ export function geminiApi() {
   };
 }
 
-function checkKey(given, apiKey) {
+function checkKey(given: unknown, apiKey: string): void {
   if (!given) {
     const message = "Method doesn't allow unregistered callers. Please use an API key.";
     throw new Refusal(403, { code: 403, message, status: 'PERMISSION_DENIED' });
@@ -84,25 +91,31 @@ function checkKey(given, apiKey) {
   ]);
 }
 
-function viewOf(body) {
-  const isPrompt = ({ role, parts }) => role === 'user' && parts.some((part) => 'text' in part);
-  const prompts = body.contents.filter(isPrompt).map(({ parts }) => parts[0].text);
+function viewOf(body: GeminiRequest): View<GeminiRequest> {
+  const isPrompt = ({ role, parts }: GeminiContent) =>
+    role === 'user' && parts.some((part) => 'text' in part);
+  const prompts = body.contents.filter(isPrompt).map(({ parts }) => parts[0]!.text!);
   const parts = body.contents
     .slice(body.contents.findLastIndex(isPrompt))
     .flatMap((content) => content.parts);
   const responses = parts.flatMap((part) => part.functionResponse ?? []);
   return {
     body,
-    system: body.systemInstruction?.parts[0].text ?? '',
+    system: body.systemInstruction?.parts[0]?.text ?? '',
     prompts,
     prompt: prompts.at(-1),
-    tools: (body.tools?.[0].functionDeclarations ?? []).map((each) => ({
+    tools: (body.tools?.[0]?.functionDeclarations ?? []).map((each) => ({
       name: each.name,
       description: each.description,
       parameters: each.parametersJsonSchema,
     })),
     results: parts
       .flatMap((part) => part.functionCall ?? [])
-      .map(({ name, args }, index) => ({ name, args, response: responses[index].response })),
+      .map(({ name, args }, index) => ({ name, args, response: responses[index]!.response })),
+    images: body.contents
+      .flatMap((content) => content.parts)
+      .flatMap(({ inlineData: image }) =>
+        image ? [`data:${image.mimeType};base64,${image.data}`] : [],
+      ),
   };
 }

@@ -1,24 +1,30 @@
 /** A request that broke a rule, with the provider's own kind of answer. */
 export class Refusal extends Error {
-  constructor(status, error) {
+  readonly status: number;
+  readonly json: object;
+
+  constructor(status: number, error: { message: string; [field: string]: unknown }, rest = {}) {
     super(error.message);
     this.status = status;
-    this.json = { error };
+    this.json = { ...rest, error };
   }
 }
 
 /** The strictest rule among providers. */
 export const FUNCTION_NAME = /^[A-Za-z_][\w-]{0,62}$/;
 
+export const IMAGE_URL = /^data:image\/(png|jpeg|webp|gif);base64,[A-Za-z0-9+/]+=*$/;
+
 /** Whether any object within `value` passes the test. */
-export function holds(value, test) {
+export function holds(value: unknown, test: (each: Record<string, unknown>) => boolean): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return test(value) || Object.values(value).some((child) => holds(child, test));
+  return (
+    test(value as Record<string, unknown>) ||
+    Object.values(value).some((child) => holds(child, test))
+  );
 }
 
-/** Text as a stream gives it: in pieces. */
-export function halves(text) {
-  const characters = Array.from(text);
-  const middle = Math.ceil(characters.length / 2);
-  return [characters.slice(0, middle).join(''), characters.slice(middle).join('')].filter(Boolean);
+/** The first field of `request` that is not listed. The list is checked against the SDK's type. */
+export function unknownField<T extends object>(request: T, known: (keyof T)[]): string | undefined {
+  return Object.keys(request).find((field) => !known.includes(field as keyof T));
 }

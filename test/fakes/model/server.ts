@@ -1,29 +1,39 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
+import { anthropicApi } from './anthropic.ts';
+import { chatApi } from './chat.ts';
 import { geminiApi } from './gemini.ts';
-import { openaiApi } from './openai.ts';
+import { responsesApi } from './responses.ts';
 import { Refusal } from './rules.ts';
 
 const FAKE_KEY = 'fake-key-0123456789';
 
-const APIS = { gemini: geminiApi, openai: openaiApi };
+const APIS = {
+  gemini: geminiApi,
+  anthropic: anthropicApi,
+  'openai-responses': responsesApi,
+  openai: chatApi,
+};
+
+export const PROVIDER_IDS = Object.keys(APIS);
 
 /**
  * A provider on loopback, which refuses what the real one refuses. `fake.brain` decides each reply.
  *
- * It gets `{system, prompt, prompts, tools, results, body}`: `tools` are `{name, description,
- * parameters}`, and `results` are the calls since the last prompt, as `{name, args, response}`.
+ * It gets a `View` of the request: see api.ts.
  *
  * It returns, or resolves to, the answer's text or an object with any of:
  * - `text`, and `calls: [{name, args}]`, where `args` as a string is sent as it is;
  * - `finishReason`, in the provider's own words;
+ * - `reasoning`, which must then come back with the turn;
+ * - `inputTokens`, in place of the real count;
  * - `fail`: 'quota' (with `retrySeconds`) or 'overload';
  * - `status` and `json`, or `events`: a raw response;
- * - `cut`: 'drop' breaks the connection after the first event, and 'end' closes it there;
- * - `hold`: a promise that the stream waits for after its first event.
+ * - `cut`: 'drop' breaks the connection after the first piece, and 'end' closes it there;
+ * - `hold`: a promise that the stream waits for after its first piece.
  */
-export async function startFakeModel(provider: 'gemini' | 'openai', brain = script('Hello.')) {
+export async function startFakeModel(provider: keyof typeof APIS, brain = script('Hello.')) {
   const api = APIS[provider]();
   const fake = {
     provider,
@@ -65,7 +75,7 @@ export async function startFakeModel(provider: 'gemini' | 'openai', brain = scri
     const reply = typeof thought === 'string' ? { text: thought } : thought;
     const failure = reply.fail ? api.failure(reply) : reply;
     if (failure.status) return sendJson(response, failure.status, failure.json, failure.headers);
-    await stream(response, reply.events ?? api.events(reply, routed.view), reply, api.eventEnd);
+    await stream(response, reply.events ?? api.events(reply, routed.view), reply, api);
   }
 
   const server = createServer((request, response) => {
@@ -106,12 +116,15 @@ function sendJson(response, status, json, headers = {}) {
   response.end(JSON.stringify(json));
 }
 
-async function stream(response, events, { cut, hold }, eventEnd) {
+async function stream(response, events, { cut, hold }, { eventEnd, namesEvents }) {
   response.writeHead(200, { 'content-type': 'text/event-stream' });
-  for (const event of cut ? events.slice(0, 1) : events) {
+  // Anthropic's streams begin with events that hold nothing yet.
+  const first = events.findIndex(({ type }) => !type?.endsWith('_start'));
+  for (const [index, event] of (cut ? events.slice(0, first + 1) : events).entries()) {
+    const name = namesEvents ? `event: ${event.type ?? 'error'}\n` : '';
     const data = typeof event === 'string' ? event : JSON.stringify(event);
-    await new Promise((resolve) => response.write(`data: ${data}${eventEnd}`, resolve));
-    await hold;
+    await new Promise((resolve) => response.write(`${name}data: ${data}${eventEnd}`, resolve));
+    if (index >= first) await hold;
   }
   if (cut === 'drop') response.socket?.end();
   else response.end();

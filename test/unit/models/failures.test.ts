@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parseApiKey, parseBaseUrl } from '../../../src/models/connection.ts';
-import { call } from '../../fakes/model/server.ts';
-import { agentOn, outcomes } from './support.ts';
+import { call, PROVIDER_IDS } from '../../fakes/model/server.ts';
+import { agentOn, askOnce, outcomes } from './support.ts';
 
 const failed = (fault, message) => ({
   kind: 'failed',
@@ -10,7 +10,7 @@ const failed = (fault, message) => ({
 });
 const never = new Promise(() => {});
 
-describe.each(['gemini', 'openai'])('%s', (provider) => {
+describe.each(PROVIDER_IDS)('%s', (provider) => {
   test('a bad key is named as such, and not quoted', async () => {
     const { run, modelWith } = await agentOn(provider, []);
     const result = await run({ model: modelWith({ apiKey: 'wrong-secret-key' }) });
@@ -22,6 +22,41 @@ describe.each(['gemini', 'openai'])('%s', (provider) => {
     const { run, modelWith } = await agentOn(provider, []);
     const { end } = await run({ model: modelWith({ name: 'retired-1' }) });
     expect(end).toEqual(failed('setup', /model retired-1 was not found/));
+  });
+
+  test('a wrong path blames the base URL, not the model', async () => {
+    const { fake, run, modelWith } = await agentOn(provider, []);
+    const { end } = await run({ model: modelWith({ baseUrl: `${fake.baseUrl}/wrong` }) });
+    expect(end).toEqual(failed('setup', /\(404\).*Check the base URL\.$/));
+  });
+
+  test('a schema that is refused without a name is traced to its tool', async () => {
+    const tools = ['a', 'b', 'cart.add', 'd', 'e'].map((name) => ({ name }));
+    const json = {
+      error: { message: "JSON schema conversion failed: Pattern must start with '^'" },
+    };
+    const brain = (request) =>
+      request.tools.some(({ name }) => name === 'cart_add') ? { status: 400, json } : call('a');
+    const { fake, host, run } = await agentOn(provider, tools, brain);
+    const { end, steps } = await run();
+    expect(end).toEqual(failed('refused', /Pattern must start.* The tool cart\.add was refused/));
+    expect(steps[0].exchange.request).toContain('Do it');
+    expect(fake.requests.filter(({ prompt }) => prompt === 'Do it')).toHaveLength(1);
+    expect(host.calls).toEqual([]);
+  });
+
+  test('no tool is blamed when the server refuses every request alike', async () => {
+    const json = { error: { message: 'The request does not match the schema.' } };
+    const { run } = await agentOn(provider, [{ name: 'a' }], { status: 400, json });
+    expect((await run()).end.message).toBe(
+      'The server said (400): The request does not match the schema.',
+    );
+  });
+
+  test('only Toolscope retries', async () => {
+    const { fake, modelWith } = await agentOn(provider, [], { fail: 'quota', retrySeconds: 0 });
+    await expect(askOnce(modelWith())).rejects.toMatchObject({ fault: 'busy' });
+    expect(fake.hits).toHaveLength(1);
   });
 
   test('a server that cannot be reached is named', async () => {
@@ -54,8 +89,11 @@ describe.each(['gemini', 'openai'])('%s', (provider) => {
 
   test('an error inside the stream is reported', async () => {
     const events = [{ error: { code: 500, message: 'Out of memory' } }];
-    const { run } = await agentOn(provider, [], { events });
-    expect((await run()).end).toEqual(failed('refused', /server failed.*Out of memory/));
+    const { modelWith } = await agentOn(provider, [], { events });
+    await expect(askOnce(modelWith())).rejects.toMatchObject({
+      fault: 'busy',
+      message: 'The server said: Out of memory.',
+    });
   });
 
   test('Stop ends the request', async () => {
@@ -72,7 +110,9 @@ describe.each(['gemini', 'openai'])('%s', (provider) => {
     const retries = [];
     const result = await run({ onStep: ({ retry }) => retry && retries.push(retry) });
     expect(result.answer).toBe('Paid');
-    expect(retries).toMatchObject([{ reason: expect.stringMatching(/^Rate limit/), waitMs: 50 }]);
+    expect(retries).toMatchObject([
+      { reason: expect.stringMatching(/Rate limit or quota/), waitMs: 50 },
+    ]);
     expect(host.calls).toHaveLength(1);
   });
 
@@ -118,6 +158,15 @@ test.each([
   ['gemini', { events: [{}] }, /empty reply/],
   ['gemini', { finishReason: 'SAFETY' }, /withheld.*SAFETY/],
   ['gemini', { ...call('pay'), finishReason: 'MAX_TOKENS' }, /token limit.*MAX_TOKENS/],
+  ['gemini', { text: 'Half', finishReason: 'CONTINUATION' }, /token limit/],
+  ['anthropic', { text: ' ' }, /empty reply/],
+  ['anthropic', { text: 'No', finishReason: 'refusal' }, /withheld/],
+  ['anthropic', { ...call('pay', '{"a":'), finishReason: 'max_tokens' }, /token limit/],
+  ['anthropic', call('pay', '{"a" 1}'), /tool call.*invalid JSON/],
+  ['openai-responses', { text: ' ' }, /empty reply/],
+  ['openai-responses', { finishReason: 'content_filter' }, /withheld/],
+  ['openai-responses', { ...call('pay'), finishReason: 'max_output_tokens' }, /token limit/],
+  ['openai', { ...call('pay'), text: 'Half', finishReason: 'error' }, /broke off/],
   ['openai', { text: ' ' }, /empty reply/],
   ['openai', { finishReason: 'content_filter' }, /withheld/],
   ['openai', { ...call('pay'), finishReason: 'length' }, /token limit/],
@@ -131,12 +180,67 @@ test.each([
 
 test.each([
   ['gemini', "Unknown name at 'tools[0].function_declarations[1].parameters_json_schema'"],
+  ['anthropic', 'tools.1.custom.input_schema: JSON schema is invalid.'],
+  ['openai-responses', "Invalid 'tools[1].description': string too long."],
   ['openai', "Invalid 'tools[1].function.description': string too long."],
   ['openai', "Invalid schema for function 'cart_add': 'x' is not valid."],
 ])("%s, %s names the page's tool", async (provider, message) => {
   const tools = [{ name: 'a' }, { name: 'cart.add' }];
   const { run } = await agentOn(provider, tools, { status: 400, json: { error: { message } } });
-  expect((await run()).end).toEqual(failed('refused', /^The tool cart\.add was refused/));
+  expect((await run()).end).toEqual(failed('refused', / The tool cart\.add was refused/));
+});
+
+const raw = JSON.stringify({ error: { message: 'Bad turn order' } });
+
+test.each([
+  [
+    400,
+    [{ error: { message: 'This region is not served.' } }],
+    'refused',
+    ': This region is not served.',
+  ],
+  [
+    400,
+    { error: { message: 'Provider returned error', metadata: { raw } } },
+    'refused',
+    ': Provider returned error: Bad turn order.',
+  ],
+  [422, { detail: [{ msg: 'Field required' }] }, 'refused', ': Field required.'],
+  [403, { error: 'Not in your country' }, 'setup', ': Not in your country.'],
+  [429, { message: 'Exceeded, limit: 0' }, 'setup', /: Exceeded, limit: 0\. This key has no quota/],
+  [503, { error: { message: 'model is not loaded' } }, 'busy', ': model is not loaded.'],
+  [502, '<html><title>Bad Gateway</title><body>nginx</body></html>', 'busy', ': Bad Gateway.'],
+  [500, { error: { message: 'Oops' } }, 'busy', ': Oops.'],
+  [504, {}, 'busy', /^The server answered with status 504\.$/],
+  [529, { error: { message: 'Overloaded' } }, 'busy', ': Overloaded.'],
+  [501, { error: { message: 'No tools here' } }, 'refused', ': No tools here.'],
+  [
+    400,
+    { error: { message: 'It exceeds the context size' } },
+    'refused',
+    /size\. The conversation is too long/,
+  ],
+  [
+    200,
+    { error: { message: 'No such route', code: 404 } },
+    'setup',
+    /No such route\. Check the base URL/,
+  ],
+])("a %d with %j gives the server's own words first", async (status, json, fault, words) => {
+  const { modelWith } = await agentOn('openai', [], { status, json });
+  const message =
+    typeof words === 'string'
+      ? `The server said (${status})${words}`
+      : expect.stringMatching(words);
+  await expect(askOnce(modelWith())).rejects.toMatchObject({ fault, message });
+});
+
+test.each([
+  { type: 'error', code: 'invalid_prompt', message: 'Flagged' },
+  { type: 'response.failed', response: { error: { code: 'invalid_prompt', message: 'Flagged' } } },
+])('the Responses event $type is a failure', async (event) => {
+  const { run } = await agentOn('openai-responses', [], { events: [event] });
+  expect((await run()).end).toEqual(failed('refused', /^The server said: Flagged/));
 });
 
 test('a delay is read from the message where the header is hidden', async () => {

@@ -20,7 +20,25 @@ const BREACHES = {
     'no declarations': (body) => declared(body).pop(),
     'empty parts': (body) => (body.contents[0].parts = []),
   },
+  anthropic: {
+    'no max_tokens': (body) => delete body.max_tokens,
+    'a temperature': (body) => (body.temperature = 0),
+    'an unanswered call': (body) => (body.messages[2].content = 'Go on'),
+    'changed thinking': (body) => (body.messages[1].content[0].thinking = 'Other'),
+    'thinking from before the tools changed': (body) => delete body.thinking && body.tools.pop(),
+    'an empty text': (body) => body.messages[1].content.push({ type: 'text', text: '' }),
+    'a union at the top': (body) => (body.tools[0].input_schema.anyOf = []),
+    'brackets in a property name': (body) => (body.tools[0].input_schema.properties['a[b]'] = {}),
+  },
+  'openai-responses': {
+    'an unanswered call': (body) => body.input.pop(),
+    'a call without its reasoning': (body) => body.input.splice(1, 1),
+    'changed reasoning': (body) => (body.input[1].encrypted_content = 'other'),
+    'a loose schema in strict mode': (body) => delete body.tools[0].strict,
+    'a field of Chat Completions': (body) => (body.messages = []),
+  },
   openai: {
+    'dropped reasoning': (body) => delete body.messages[2].reasoning_content,
     'an unanswered call': (body) => body.messages.pop(),
     'a response with the wrong id': (body) => (body.messages[3].tool_call_id = 'other'),
     'broken arguments': (body) => (body.messages[2].tool_calls[0].function.arguments = '{'),
@@ -33,9 +51,10 @@ const BREACHES = {
 test.each(Object.keys(BREACHES))(
   'the %s fake refuses each breach of its rules',
   async (provider) => {
-    const { fake, run } = await agentOn(provider, [{ name: 'add' }], call('add', { n: 1 }), 'Done');
+    const first = { ...call('add', { n: 1 }), reasoning: 'Hm' };
+    const { fake, run } = await agentOn(provider, [{ name: 'add' }], first, 'Done');
     const { url, request } = (await run()).steps[1].exchange;
-    const headers = { 'x-goog-api-key': fake.apiKey, authorization: `Bearer ${fake.apiKey}` };
+    const { 'content-length': _, ...headers } = fake.hits[1].headers;
     const statusAfter = async (change) => {
       const body = JSON.parse(request);
       change(body);

@@ -1,17 +1,17 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { offer } from '../../../src/core/agent/offer.ts';
 import { PROVIDERS } from '../../../src/models/providers.ts';
 import { toolOf } from '../../fakes/host.ts';
 import { FUNCTION_NAME } from '../../fakes/model/rules.ts';
-import { call } from '../../fakes/model/server.ts';
+import { call, PROVIDER_IDS } from '../../fakes/model/server.ts';
 import { SHARED_DATA, skipWithoutSharedData } from '../../support/shared-data.ts';
-import { agentOn, outcomes } from './support.ts';
+import { agentOn, askOnce, outcomes } from './support.ts';
 
 const echo = { name: 'echo', execute: (args) => args };
 
-describe.each(['gemini', 'openai'])('%s', (provider) => {
+describe.each(PROVIDER_IDS)('%s', (provider) => {
   test('streams an answer, and records the exchange without the key', async () => {
     const { fake, run } = await agentOn(provider, [], 'Grüße 👋 there');
     const texts = new Set();
@@ -75,9 +75,9 @@ describe.each(['gemini', 'openai'])('%s', (provider) => {
   test("the tools of Google's demos are accepted", async (context) => {
     skipWithoutSharedData(context);
     const tools = JSON.parse(readFileSync(`${SHARED_DATA}/demo-tools.json`, 'utf8'));
-    const { fake, run } = await agentOn(provider, tools, 'Done');
+    const { fake, run, modelWith } = await agentOn(provider, tools, 'Done');
     expect((await run()).answer).toBe('Done');
-    expect(fake.requests[0].tools.length).toBe(Math.min(tools.length, 128));
+    expect(fake.requests[0].tools.length).toBe(Math.min(tools.length, modelWith().maxTools));
   });
 
   test('tools past the limit of the provider are left out, and counted', async () => {
@@ -108,60 +108,78 @@ describe.each(['gemini', 'openai'])('%s', (provider) => {
     expect(host.calls).toHaveLength(2);
   });
 
-  test("earlier messages are accepted: seeded ones, and the other provider's", async () => {
-    const other = await agentOn(
-      provider === 'gemini' ? 'openai' : 'gemini',
-      [echo],
-      call('echo'),
-      'A',
-    );
-    const seeded = [
-      { role: 'user', text: 'What is in my cart?' },
-      { role: 'model', text: '', calls: [{ name: 'cart.get', args: {} }] },
-      { role: 'tool', responses: [{ $ref: 'x' }] },
-    ];
-    const { fake, host, goOn } = await agentOn(provider, [echo], 'B');
-    expect((await goOn(await other.run({ history: seeded }))).answer).toBe('B');
-    expect(fake.requests[0].prompts).toEqual(['What is in my cart?', 'Go on']);
-    expect(host.calls).toEqual([]);
-  });
+  test.each(PROVIDER_IDS)(
+    'seeded messages are accepted, and the turns of another %s server',
+    async (id) => {
+      const other = await agentOn(
+        id,
+        [echo],
+        { ...call('echo'), reasoning: 'Secret thought' },
+        'A',
+      );
+      const seeded = [
+        { role: 'user', text: 'What is in my cart?' },
+        { role: 'model', text: '', calls: [{ name: 'cart.get', args: {} }] },
+        { role: 'tool', responses: [{ $ref: 'x' }] },
+      ];
+      const { fake, host, goOn } = await agentOn(provider, [echo], 'B');
+      expect((await goOn(await other.run({ history: seeded }))).answer).toBe('B');
+      expect(fake.requests[0].prompts).toEqual(['What is in my cart?', 'Go on']);
+      expect(JSON.stringify(fake.requests[0].body)).not.toMatch(/Secret thought|rs_\d/);
+      expect(host.calls).toEqual([]);
+    },
+  );
 
   test('lists the models that can generate', async () => {
     const { fake } = await agentOn(provider, []);
     const expected = {
       gemini: ['gemini-flash-latest', 'gemini-pro-latest'],
+      anthropic: ['claude-sonnet-5-6'],
       openai: ['local-model'],
+      'openai-responses': ['local-model'],
     };
     const names = await PROVIDERS[provider].listModels(fake, new AbortController().signal);
     expect(names).toEqual(expected[provider]);
   });
 });
 
-test('gemini is told not to store the request', async () => {
-  const { fake, run } = await agentOn('gemini', [], 'Done');
+test.each(['gemini', 'openai-responses'])('%s is told not to store the request', async (id) => {
+  const { fake, run } = await agentOn(id, [], 'Done');
   await run();
   expect(fake.requests[0].body.store).toBe(false);
 });
 
-test('openai: a local server gets no authorization header', async () => {
-  const { fake, run } = await agentOn('openai', [], 'Done');
-  fake.apiKey = '';
-  expect((await run()).answer).toBe('Done');
-  expect(fake.hits[0].headers).not.toHaveProperty('authorization');
-});
+test.each(['openai', 'openai-responses', 'anthropic'])(
+  '%s: a local server gets no key, and nothing from the environment',
+  async (id) => {
+    vi.stubEnv('OPENAI_ORG_ID', 'leak');
+    vi.stubEnv('ANTHROPIC_AUTH_TOKEN', 'leak');
+    vi.stubEnv('ANTHROPIC_CUSTOM_HEADERS', 'x-team: leak');
+    onTestFinished(() => vi.unstubAllEnvs());
+    const { fake, run } = await agentOn(id, [], 'Done');
+    fake.apiKey = '';
+    expect((await run()).answer).toBe('Done');
+    expect(JSON.stringify(fake.hits[0].headers)).not.toMatch(
+      /authorization|api-key|leak|stainless/,
+    );
+  },
+);
 
-test('openai: broken JSON in the arguments goes back as an error to mend', async () => {
-  const replies = [
-    call('echo', "{'a': 1"),
-    call('echo', '[1]'),
-    call('echo', `{"a":${'['.repeat(20_000)}${']'.repeat(20_000)}}`),
-    call('echo', ''),
-    'Done',
-  ];
-  const { fake, run } = await agentOn('openai', [echo], ...replies);
-  expect(outcomes(await run())).toEqual(['invalid', 'invalid', 'invalid', 'ok']);
-  expect(fake.requests[1].results[0].response.error).toContain('Invalid JSON at line 1');
-});
+test.each(['openai', 'openai-responses'])(
+  '%s: broken JSON in the arguments goes back as an error to fix',
+  async (id) => {
+    const replies = [
+      call('echo', "{'a': 1"),
+      call('echo', '[1]'),
+      call('echo', `{"a":${'['.repeat(20_000)}${']'.repeat(20_000)}}`),
+      call('echo', ''),
+      'Done',
+    ];
+    const { fake, run } = await agentOn(id, [echo], ...replies);
+    expect(outcomes(await run())).toEqual(['invalid', 'invalid', 'invalid', 'ok']);
+    expect(fake.requests[1].results[0].response.error).toContain('Invalid JSON at line 1');
+  },
+);
 
 test('openai: calls that share an index, or have no id, stay apart', async () => {
   const event = (fragment) => ({ choices: [{ delta: { tool_calls: [fragment] } }] });
@@ -175,6 +193,33 @@ test('openai: calls that share an index, or have no id, stay apart', async () =>
   const { host, run } = await agentOn('openai', [echo], { events }, 'Done');
   expect((await run()).answer).toBe('Done');
   expect(host.calls.map(({ args }) => args.n)).toEqual([1, 2, 3]);
+});
+
+test('anthropic: a parameter whose name it refuses gets an alias, and the page gets its own', async () => {
+  const properties = { 'user[email]': { type: 'string' }, user_email_: { type: 'string' } };
+  const inputSchema = { type: 'object', properties, required: ['user[email]'] };
+  const fill = ({ tools: [{ parameters }] }) =>
+    call('echo', { [parameters.required[0]]: 'a@b.c', user_email_: 'other' });
+  const { host, run } = await agentOn('anthropic', [{ ...echo, inputSchema }], fill, 'Done');
+  expect((await run()).answer).toBe('Done');
+  expect(host.calls[0].args).toEqual({ 'user[email]': 'a@b.c', user_email_: 'other' });
+});
+
+test.each([
+  ['gemini', '', /^https:\/\/generativelanguage\.googleapis\.com\/v1beta\/models\/m:/],
+  ['anthropic', '', 'https://api.anthropic.com/v1/messages'],
+  ['anthropic', 'http://127.0.0.1:1/v1', 'http://127.0.0.1:1/v1/messages'],
+  ['openai', '', 'https://api.openai.com/v1/responses'],
+  ['openai-responses', '', 'https://api.openai.com/v1/responses'],
+  ['openai', 'http://127.0.0.1:1/v1', 'http://127.0.0.1:1/v1/chat/completions'],
+])('%s with the base URL "%s" asks %s', async (id, given, expected) => {
+  const sendsNothing = vi.fn(async () => new Response('', { status: 400 }));
+  vi.stubGlobal('fetch', sendsNothing);
+  onTestFinished(() => vi.unstubAllGlobals());
+  const { defaultBaseUrl, createModel } = PROVIDERS[id];
+  const model = createModel({ baseUrl: given || defaultBaseUrl, apiKey: 'key' }, 'm');
+  await expect(askOnce(model)).rejects.toThrow('status 400');
+  expect(sendsNothing.mock.calls[0][0]).toMatch(expected);
 });
 
 test('any names become distinct names that every provider takes', () => {

@@ -28,3 +28,12 @@ export async function agentOn(provider, tools, ...replies) {
 }
 
 export const outcomes = ({ calls }) => calls.map(({ record }) => record.outcome);
+
+/** One request, without the loop's retries. */
+export const askOnce = (model) =>
+  model.generate({
+    system: 'Help.',
+    history: [{ role: 'user', text: 'Hi' }],
+    tools: [],
+    signal: new AbortController().signal,
+  });

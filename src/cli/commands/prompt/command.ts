@@ -15,7 +15,7 @@ export function addPromptCommand(program: Command): void {
     .description("let a model do a job with a page's tools")
     .argument('<target>', 'a URL or an HTML file')
     .argument('<text>', 'what to ask for')
-    .option('--json', 'print {answer, calls, end, gaps?}')
+    .option('--json', 'print {answer, calls, end, gaps?, warnings?}')
     .option('--max-steps <n>', 'the most model requests', positiveInteger, LIMITS.agentSteps)
     .action(async (target: string, text: string, options: PromptOptions) =>
       (await import('./run.ts')).runPrompt(target, text, options),

@@ -90,11 +90,13 @@ function reportOf({ answer, steps, end }: WholeRun, masker: Masker): object {
       args: masker.arguments(tool, record!.args),
     }));
   const gaps = masker.value(gapsIn(steps));
+  const warnings = masker.value(steps.flatMap((step) => step.warnings ?? []));
   return {
     answer,
     calls,
     end: { ...end, message: masker.text(end.message) },
     gaps: gaps.length > 0 ? gaps : undefined,
+    warnings: warnings.length > 0 ? warnings : undefined,
   };
 }
 

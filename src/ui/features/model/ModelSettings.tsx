@@ -2,25 +2,35 @@ import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { InputError, messageOf } from '../../../core/errors.ts';
 import { parseApiKey, parseBaseUrl } from '../../../models/connection.ts';
+import { PRESETS, type Preset } from '../../../models/presets.ts';
 import type { Connection } from '../../../models/provider.ts';
 import { PROVIDERS, type ProviderId } from '../../../models/providers.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { usePanel } from '../../hooks.ts';
 import { Labelled } from '../../components/Labelled.tsx';
-import { hasEdits, modelEdits, modelSettings, type ModelEdits } from './model-settings.ts';
+import {
+  dataNotice,
+  hasEdits,
+  modelEdits,
+  modelSettings,
+  type ModelEdits,
+} from './model-settings.ts';
 import { ModelPicker } from './ModelPicker.tsx';
+import { Presets, SetUpLine } from './Presets.tsx';
+
+const keyLink = (href: string, from: string): ReactNode => (
+  <a href={href} target="_blank" rel="noreferrer">
+    Get a key from {from}.
+  </a>
+);
 
 const HINTS: Record<ProviderId, { baseUrl?: string; apiKey: ReactNode }> = {
-  gemini: {
-    apiKey: (
-      <a href="https://aistudio.google.com/apikey" target="_blank" rel="noreferrer">
-        Get a key from Google AI Studio.
-      </a>
-    ),
-  },
+  gemini: { apiKey: keyLink('https://aistudio.google.com/apikey', 'Google AI Studio') },
+  anthropic: { apiKey: keyLink('https://platform.claude.com/settings/keys', 'Anthropic') },
+  'openai-responses': { apiKey: keyLink('https://platform.openai.com/api-keys', 'OpenAI') },
   openai: {
-    baseUrl: 'For Ollama: http://localhost:11434/v1',
+    baseUrl: 'Any server with Chat Completions. OpenAI’s own address uses the Responses API.',
     apiKey: 'A local server needs none.',
   },
 };
@@ -38,10 +48,18 @@ export default function ModelSettings({ onSaved }: { onSaved?: () => void }): Re
   const { baseUrl = '', model = '' } = { ...saved.choices[id], ...edits };
   const address = baseUrl.trim() || provider.defaultBaseUrl;
   const apiKey = edits.apiKey ?? keyFor(saved.keys, address);
+  const preset = id === 'openai' ? PRESETS.find((each) => each.baseUrl === address) : undefined;
 
   const edit = (next: ModelEdits): void => {
     setEdits(next);
     setOutcome(undefined);
+  };
+  const pick = (picked: Preset): void => {
+    const isSaved = saved.choices.openai?.baseUrl === picked.baseUrl;
+    // Another server has other models.
+    const changes = isSaved ? {} : { baseUrl: picked.baseUrl, model: '' };
+    if (picked !== preset)
+      edit({ ...changes, ...(saved.provider !== 'openai' && { provider: 'openai' }) });
   };
   const connection = (): Connection => ({
     baseUrl: parseBaseUrl(address),
@@ -94,7 +112,8 @@ export default function ModelSettings({ onSaved }: { onSaved?: () => void }): Re
           </select>
         )}
       </Labelled>
-      <Labelled label="Base URL" hint={HINTS[id].baseUrl}>
+      <Presets current={preset} onPick={pick} />
+      <Labelled label="Base URL" hint={preset ? <SetUpLine preset={preset} /> : HINTS[id].baseUrl}>
         {(props) => (
           <input
             {...props}
@@ -108,7 +127,12 @@ export default function ModelSettings({ onSaved }: { onSaved?: () => void }): Re
       </Labelled>
       <Labelled
         label="API key"
-        hint={<>Kept in this browser, and sent only to the address above. {HINTS[id].apiKey}</>}
+        hint={
+          <>
+            Kept in this browser, and sent only to the address above.{' '}
+            {!preset?.needsKey && HINTS[id].apiKey}
+          </>
+        }
       >
         {(props) => (
           <input
@@ -127,6 +151,7 @@ export default function ModelSettings({ onSaved }: { onSaved?: () => void }): Re
         value={model}
         onChange={(name) => edit({ ...edits, model: name })}
       />
+      <p>{dataNotice(address)}</p>
       {outcome?.error && <Notice tone="error">{outcome.error}</Notice>}
       <div className="row">
         <Button type="submit" variant="primary" data-agent-action="model.save">

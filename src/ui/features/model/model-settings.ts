@@ -39,9 +39,25 @@ export function hasEdits(edits: ModelEdits): boolean {
 
 export const UNSAVED_MODEL = 'Save or discard your changes to the model settings first.';
 
-function modelOf({ provider: id, choices, keys }: ModelSettings): Model | undefined {
+/** What the user is told before the first prompt. */
+export function dataNotice(baseUrl: string): string {
+  const host = (URL.canParse(baseUrl) && new URL(baseUrl).host) || 'this server';
+  return `Your prompts, the page’s tool descriptions and the tools’ results are sent to ${host}.`;
+}
+
+function baseUrlOf({ provider, choices }: ModelSettings): string {
+  return choices[provider]?.baseUrl || PROVIDERS[provider].defaultBaseUrl;
+}
+
+/** The address of the saved model, for display. */
+export function useBaseUrl(): string {
+  return useStore(modelSettings(usePanel()), baseUrlOf);
+}
+
+function modelOf(settings: ModelSettings): Model | undefined {
+  const { provider: id, choices, keys } = settings;
   const provider = PROVIDERS[id];
-  const baseUrl = choices[id]?.baseUrl || provider.defaultBaseUrl;
+  const baseUrl = baseUrlOf(settings);
   const name = choices[id]?.model || provider.defaultModel;
   const apiKey = keys[baseUrl] ?? '';
   if (!name || (!apiKey && provider.needsKey(baseUrl))) return undefined;

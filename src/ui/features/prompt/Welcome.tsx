@@ -6,7 +6,7 @@ import { EmptyState } from '../../components/EmptyState.tsx';
 import { useActiveTab, useFrames } from '../../hooks.ts';
 import { PageGate } from '../sites/PageGate.tsx';
 import { focusComposer } from './Composer.tsx';
-import { useModel } from '../model/model-settings.ts';
+import { dataNotice, useBaseUrl, useModel } from '../model/model-settings.ts';
 import ModelSettings from '../model/ModelSettings.tsx';
 import { Suggestions } from './Suggestions.tsx';
 import { useIsOffered } from './ToolSwitches.tsx';
@@ -14,6 +14,7 @@ import { useIsOffered } from './ToolSwitches.tsx';
 /** The empty state of a new conversation. */
 export function Welcome(): ReactNode {
   const model = useModel();
+  const notice = dataNotice(useBaseUrl());
   const isOffered = useIsOffered();
   const frames = useFrames(useActiveTab());
   const all = listTools(frames);
@@ -32,8 +33,9 @@ export function Welcome(): ReactNode {
           action={tools.length > 0 && <Suggestions key={frames[0]?.documentId} tools={tools} />}
         >
           {all.length > 0
-            ? `Your prompt goes to ${model.name} with ${offered}. Reads run automatically. Any other call asks you first.`
-            : 'A model could answer here, but not act. The Tools tab shows how to add a tool.'}
+            ? `${model.name} can use ${offered}. Reads run automatically. Any other call asks you first.`
+            : 'A model could answer here, but not act. The Tools tab shows how to add a tool.'}{' '}
+          {notice}
         </EmptyState>
       ) : (
         <EmptyState
@@ -45,7 +47,7 @@ export function Welcome(): ReactNode {
             </div>
           }
         >
-          Enter a Gemini key, or use a local model with none. Nothing is sent until you ask.
+          Enter a provider’s key, or use a local model with none. Nothing is sent until you ask.
         </EmptyState>
       )}
     </PageGate>

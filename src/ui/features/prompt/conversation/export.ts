@@ -19,6 +19,7 @@ export function exportConversation(
       model,
       tools: entry.tools.map(({ name }) => name),
       gaps: entry.gaps?.length ? entry.gaps : undefined,
+      warnings: entry.warnings,
       text,
       calls: entry.calls.map((call) => {
         const { asked, record, response } = call;

@@ -37,14 +37,18 @@ export function storable(conversation: Conversation, masker: Masker): Conversati
     // The system prompt and the tools' descriptions are only here.
     !steps.some(
       ({ exchange }) => hasSecret(exchange?.request.middle) || hasSecret(exchange?.response),
-    );
+    ) &&
+    // A model's reasoning is in one piece only here.
+    !steps.some(({ reply }) => hasSecret(JSON.stringify(reply?.native)));
   return { ...conversation, entries: isClean ? entries : entries.map(withoutRawText) };
 }
 
 /** All that the user, the model and the page said, to compare before and after masking. */
 function wordsOf(entries: readonly Entry[]): string {
   const said = historyOf(entries).map((message) =>
-    message.role === 'model' ? message.calls.map(({ args }) => args) : message,
+    message.role === 'model'
+      ? message.calls.map(({ args }) => args)
+      : { ...message, images: undefined },
   );
   return JSON.stringify([said, stepsOf(entries).map(({ text }) => text)]);
 }
@@ -52,7 +56,8 @@ function wordsOf(entries: readonly Entry[]): string {
 function withoutRawText(entry: Entry): Entry {
   if (entry.kind !== 'step') return entry;
   const reply = entry.reply && { ...entry.reply, native: undefined };
-  return { ...entry, reply, exchange: undefined };
+  const calls = entry.calls.map((call) => ({ ...call, images: undefined }));
+  return { ...entry, reply, calls, exchange: undefined };
 }
 
 function maskedEntry(entry: Entry, scope: Masker): Entry {
@@ -66,12 +71,14 @@ function maskedStep(step: StepEntry, scope: Masker): StepEntry {
   const text = scope.text(step.text);
   const calls = step.calls.map((call) => maskedCall(call, scope));
   // A stream that broke off may hold half a call, whose arguments were never checked for secrets.
-  const isHalf = !reply && /"(functionCall|tool_calls)"/.test(exchange?.response ?? '');
+  const isHalf =
+    !reply && /"(functionCall|function_call|tool_calls|tool_use)"/.test(exchange?.response ?? '');
   return {
     ...step,
     text,
     calls,
     gaps: scope.value(step.gaps),
+    warnings: scope.value(step.warnings),
     retry: undefined,
     reply: reply && { ...reply, text, calls: calls.map(({ asked }) => asked) },
     exchange: exchange && {
@@ -83,7 +90,7 @@ function maskedStep(step: StepEntry, scope: Masker): StepEntry {
 }
 
 function maskedCall(call: CallEntry, scope: Masker): CallEntry {
-  const { asked, tool, phase, start, record, response } = call;
+  const { asked, tool, phase, start, record, response, images } = call;
   const hints = tool ?? {};
   const maskedFrame = (frame: CallRecord['frame']): CallRecord['frame'] =>
     frame && { ...frame, url: scope.text(frame.url) };
@@ -112,6 +119,7 @@ function maskedCall(call: CallEntry, scope: Masker): CallEntry {
       args: scope.arguments(hints, record.args),
     },
     response: scope.value(response),
+    images,
   };
 }
 

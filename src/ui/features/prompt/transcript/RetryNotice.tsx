@@ -1,13 +1,10 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { MAX_RETRIES, type Retry } from '../../../../core/agent/retry.ts';
 import { Notice } from '../../../components/Notice.tsx';
+import { useNow } from './use-now.ts';
 
 export function RetryNotice({ retry }: { retry: Retry }): ReactNode {
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 250);
-    return () => clearInterval(timer);
-  }, []);
+  const now = useNow();
   return (
     <Notice tone="warning">
       {retry.reason} Retry {retry.number} of {MAX_RETRIES} in{' '}

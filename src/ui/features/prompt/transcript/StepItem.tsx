@@ -1,4 +1,3 @@
-import { LoaderCircle } from 'lucide-react';
 import { memo, useDeferredValue, type ReactNode } from 'react';
 import { count, duration } from '../../../../core/wording.ts';
 import { Notice } from '../../../components/Notice.tsx';
@@ -8,6 +7,7 @@ import { CallCard } from './CallCard.tsx';
 import { Fold } from './Fold.tsx';
 import { RetryNotice } from './RetryNotice.tsx';
 import { StepDetails } from './StepDetails.tsx';
+import { Waiting } from './Waiting.tsx';
 
 const Markdown = onDemand(() => import('./Markdown.tsx'));
 
@@ -55,17 +55,18 @@ export const StepItem = memo(function StepItem(props: StepItemProps): ReactNode 
           {newGaps.map(({ message }) => message).join(' ')}
         </Notice>
       )}
+      {step.warnings?.map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
       {text && (
         <div className="answer">
           <Markdown text={text} />
         </div>
       )}
       {isLive && step.retry && <RetryNotice key={step.retry.at} retry={step.retry} />}
-      {isLive && !step.reply && !step.retry && !text && (
-        <p className="row quiet">
-          <LoaderCircle className="call-spinner" /> Waiting for {step.model}…
-        </p>
-      )}
+      {isLive && !step.reply && !step.retry && <Waiting step={step} />}
       {step.calls.map((call, index) => (
         <CallCard key={index} call={call} isLive={isLive} />
       ))}
