@@ -18,6 +18,7 @@ async function awaitWorker(browser) {
 
 export const OURS = {
   name: 'toolscope',
+  dist: DIST,
   path: resolve(DIST, 'extension'),
   prepare: (browser, site) => browser.trust(site.origin),
   // The list draws only the rows in view, and has a heading for each frame.
@@ -30,6 +31,14 @@ export const OURS = {
     await action(panel, 'tool.run').waitFor();
   },
 };
+
+/** Another build of Toolscope, such as the last release, from its `dist` folder. */
+export const baselineIn = (dist) => ({
+  ...OURS,
+  name: 'baseline',
+  dist,
+  path: resolve(dist, 'extension'),
+});
 
 export const peerIn = (path) => ({
   name: 'peer',

@@ -5,19 +5,28 @@ import { Command, Option } from 'commander';
 import { positiveInteger } from '../../src/cli/options.ts';
 import { startBrowser } from '../e2e/support/browser.ts';
 import { startSite } from '../e2e/support/site.ts';
-import { FLOOR, OURS, peerIn } from './contenders.ts';
+import { baselineIn, FLOOR, OURS, peerIn } from './contenders.ts';
 import { summarize, toMarkdown } from './report.ts';
 import { CALL_ROWS } from './rows/calls.ts';
 import { ENDURANCE_ROWS } from './rows/endurance.ts';
 import { LINT_ROWS } from './rows/lint.ts';
 import { LIST_ROWS } from './rows/lists.ts';
 import { START_ROWS } from './rows/start.ts';
+import { TOOLS_ROWS } from './rows/tools.ts';
 
-const ROWS = [...LIST_ROWS, ...CALL_ROWS, ...START_ROWS, ...ENDURANCE_ROWS, ...LINT_ROWS];
+const ROWS = [
+  ...LIST_ROWS,
+  ...CALL_ROWS,
+  ...START_ROWS,
+  ...ENDURANCE_ROWS,
+  ...LINT_ROWS,
+  ...TOOLS_ROWS,
+];
 
 function readOptions() {
   const program = new Command('npm run bench --')
     .option('--peer <dir>', "the folder of Google's Model Context Tool Inspector, prepared")
+    .option('--baseline <dist>', 'the dist folder of another build, such as the last release')
     .option('--json', 'print JSON, with every sample')
     .option('--runs <n>', 'rounds, each with a new browser for each contender', positiveInteger, 5)
     .addOption(
@@ -54,12 +63,17 @@ async function runRound(contender, rows, onSamples) {
 }
 
 export async function main() {
-  const { peer, json, runs, only } = readOptions();
+  const { peer, baseline, json, runs, only } = readOptions();
   const wanted = ROWS.filter(({ id }) => only?.includes(id) ?? true);
   const rows = ROWS.filter((row) =>
     wanted.some(({ id, against }) => [id, against].includes(row.id)),
   );
-  const contenders = [OURS, ...(peer ? [peerIn(resolve(peer))] : []), FLOOR];
+  const contenders = [
+    OURS,
+    baseline && baselineIn(resolve(baseline)),
+    peer && peerIn(resolve(peer)),
+    FLOOR,
+  ].filter(Boolean);
   const samples = new Map(rows.map((row) => [row, {}]));
   let chrome;
 

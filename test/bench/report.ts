@@ -1,3 +1,5 @@
+import { noSlowerThanBaseline } from './targets.ts';
+
 function spreadOf(samples) {
   const sorted = samples.toSorted((one, other) => one - other);
   const quantile = (share) => {
@@ -35,7 +37,10 @@ export function summarize(samples) {
       ...figures,
       peerToOurs: ratio(peer, toolscope),
       oursToFloor: ratio(toolscope, floor),
-      targets: targets.map((target) => ({
+      targets: [
+        ...targets,
+        ...(figures.baseline?.samples.length > 1 ? [noSlowerThanBaseline] : []),
+      ].map((target) => ({
         target: target.text,
         verdict: verdictOf(target, figures, figuresById.get(against)),
       })),
@@ -53,10 +58,13 @@ function cell(figures, unit) {
 }
 
 export function toMarkdown({ chrome, machine, runs, rows }) {
-  const heads = ['Work', 'Toolscope', 'Peer', 'Floor', 'Peer ÷ ours', 'Ours ÷ floor', 'Target'];
+  const contenders = ['Toolscope', 'Baseline', 'Peer', 'Floor'].filter(
+    (name) => name !== 'Baseline' || rows.some(({ baseline }) => baseline),
+  );
+  const heads = ['Work', ...contenders, 'Peer ÷ ours', 'Ours ÷ floor', 'Target'];
   const lines = rows.map((row) => [
     row.work,
-    ...[row.toolscope, row.peer, row.floor].map((figures) => cell(figures, row.unit)),
+    ...contenders.map((name) => cell(row[name.toLowerCase()], row.unit)),
     ...[row.peerToOurs, row.oursToFloor].map((ratio) => (ratio ? `${ratio.toFixed(2)}×` : '–')),
     row.targets.map(({ target, verdict }) => `${target}: **${verdict}**`).join('; ') || '–',
   ]);

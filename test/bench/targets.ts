@@ -29,3 +29,8 @@ export const under = (limit, unit) => ({
   text: `under ${limit} ${unit}`,
   isMet: ({ toolscope }) => toolscope.median < limit,
 });
+
+export const noSlowerThanBaseline = {
+  text: "within the baseline's spread",
+  isMet: ({ toolscope, baseline }) => toolscope.median <= baseline.p90,
+};

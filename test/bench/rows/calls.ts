@@ -46,5 +46,5 @@ export const CALL_ROWS = [
     targets: [fasterThanPeer(10)],
     measure: calling(2, FIVE_MEGABYTES),
   },
-  { id: 'run', work: 'run → result painted', targets: [fasterThanPeer(1)], measure: calling(8) },
+  { id: 'run', work: 'run → result painted', targets: [fasterThanPeer(1.5)], measure: calling(8) },
 ];

@@ -3,7 +3,6 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { count } from '../../../src/core/wording.ts';
-import { DIST } from '../../e2e/support/browser.ts';
 import { FLOOR } from '../contenders.ts';
 import { nearFloor, nearOtherRow } from '../targets.ts';
 import { repeat, rest } from '../timing.ts';
@@ -54,7 +53,7 @@ const linting = (tools) => ({
     const folder = mkdtempSync(join(tmpdir(), 'toolscope-bench-'));
     const file = join(folder, 'tools.json');
     writeFileSync(file, JSON.stringify(Array.from({ length: tools }, toolOf)));
-    const args = [join(DIST, 'cli/main.js'), 'lint', file, '--format', 'json'];
+    const args = [join(contender.dist, 'cli/main.js'), 'lint', file, '--format', 'json'];
     return repeat(3, () => timeNode(args)).finally(() => rmSync(folder, { recursive: true }));
   },
 });

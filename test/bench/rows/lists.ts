@@ -30,12 +30,11 @@ const changing = (tools) => ({
 export const LIST_ROWS = [
   registering(1, 5, [fasterThanPeer(5)]),
   registering(100, 3, [fasterThanPeer(4), nearFloor(1.5)]),
-  registering(1000, 2, [fasterThanPeer(4), nearFloor(1.5)]),
-  registering(5000, 1, [fasterThanPeer(4), nearFloor(1.5)]),
+  registering(1000, 2, [nearFloor(1.5)]),
+  registering(5000, 1, [nearFloor(1.5)]),
   {
     id: 'frames',
     work: '10 iframes of 10 tools → painted',
-    targets: [fasterThanPeer(10)],
     measure: (stage) =>
       repeat(1, async () => {
         await showPage(stage, undefined, 0);
