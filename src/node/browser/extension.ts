@@ -56,6 +56,11 @@ export class LoadedExtension {
   /** Trusts sites, using `page` to do it. Resolves once their new pages will get the probe. */
   async trust(page: Page, patterns: readonly string[]): Promise<void> {
     await this.preapprove(page, patterns);
+    await this.grant(page, patterns);
+  }
+
+  /** The same as `trust`, for sites that are already approved. */
+  async grant(page: Page, patterns: readonly string[]): Promise<void> {
     await this.evaluate(
       page,
       `(async () => {

@@ -30,7 +30,25 @@ const FLAGS = [
 /** A profile that is thrown away has no secrets for which to ask the system's keychain. */
 const TEMPORARY_FLAGS = ['--use-mock-keychain', '--password-store=basic'];
 
-const HEADLESS_FLAGS = ['--headless', '--mute-audio', '--disable-gpu', '--window-size=1280,900'];
+/** Chrome starts a renderer process for each of these, in case a person comes to need it. */
+const UNUSED_FEATURES = [
+  'InitialWebUI',
+  'PreloadTopChromeWebUI',
+  'SpareRendererForSitePerProcess',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxPopup',
+  'WebUIReloadButton',
+];
+
+const HEADLESS_FLAGS = [
+  '--headless',
+  '--mute-audio',
+  '--disable-gpu',
+  '--window-size=1280,900',
+  // Headless Chrome still draws its own window. Neither flag changes how a page behaves.
+  '--animation-duration-scale=0',
+  `--disable-features=${UNUSED_FEATURES.join(',')}`,
+];
 
 /** Pages see the real window and the system's settings. */
 export const NO_EMULATION = {
