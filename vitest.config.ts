@@ -7,6 +7,8 @@ export default defineConfig({
   resolve: { alias: { 'toolscope/kit': resolve('src/kit/index.ts') } },
   test: {
     reporters: ['default', './test/support/totals-reporter.ts'],
+    // The default for two cores is one worker, which spends much of its time waiting for Chrome.
+    maxWorkers: 2,
     projects: [
       {
         extends: true,
@@ -17,6 +19,8 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: ['test/e2e/**/*.test.ts'],
+          // The files of one worker share its browser.
+          isolate: false,
           globalSetup: 'test/e2e/support/find-browser.ts',
           testTimeout: 120_000,
           hookTimeout: 120_000,

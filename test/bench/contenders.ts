@@ -9,13 +9,6 @@ import { action } from '../e2e/support/panel.ts';
 
 const FIRST_ROW = `document.querySelector('[data-agent-action="tool.select"]')`;
 
-/** A toolbar click is lost until the worker has said that it opens the panel. */
-async function awaitWorker(browser) {
-  await browser.evaluate(`(async () => {
-    while (!(await chrome.sidePanel.getPanelBehavior()).openPanelOnActionClick);
-  })()`);
-}
-
 export const OURS = {
   name: 'toolscope',
   dist: DIST,
@@ -43,7 +36,6 @@ export const baselineIn = (dist) => ({
 export const peerIn = (path) => ({
   name: 'peer',
   path,
-  prepare: awaitWorker,
   lists: (tools) => `document.querySelector('#toolNames')?.options.length === ${tools}`,
   describes: (text) => `document.querySelector('#tableBody tr')?.textContent.includes(${text})`,
   shows: (text) => `document.querySelector('#toolResults').firstChild?.data.includes(${text})`,
@@ -55,6 +47,5 @@ export const peerIn = (path) => ({
 export const FLOOR = {
   name: 'floor',
   path: resolve(import.meta.dirname, 'blank-extension'),
-  prepare: awaitWorker,
   lists: () => `document.querySelector('p')`,
 };

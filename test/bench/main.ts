@@ -46,7 +46,7 @@ async function runRound(contender, rows, onSamples) {
   const browser = await startBrowser({ path: contender.path });
   try {
     browser.context.setDefaultTimeout(120_000);
-    await contender.prepare(browser, site);
+    await contender.prepare?.(browser, site);
     for (const row of rows) {
       const page = await browser.openTab(site.page('<!doctype html><title>Bench</title>'));
       const panel = await browser.openPanel(page);

@@ -25,6 +25,7 @@ test('prints the public JSON', async ({ site }) => {
     origin: site.origin,
     args: { n: 4 },
     outcome: 'ok',
+    sent: true,
     result: { twice: 8 },
     durationMs: expect.any(Number),
   });

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { runCli, startCli, tempFolder } from './support/cli.ts';
-import { toolsHtml } from './support/site.ts';
+import { ADD, after, toolsHtml } from './support/site.ts';
 import { test } from './support/test.ts';
 
 const namesOf = ({ stdout }) => JSON.parse(stdout).tools.map(({ name }) => name);
@@ -60,23 +60,36 @@ test('reads the origin that is named, and those that --trust adds', async ({ sit
   ]);
 });
 
-test('waits for tools that come a moment after load, or for one that is named', async ({
-  site,
-}) => {
-  const data = site.route('/data', (_, response) => setTimeout(() => response.end(), 300));
-  const url = site.page(`<script>
-    const add = (name) => document.modelContext.registerTool({ name, description: 'd', execute() {} });
+test('waits for tools that come a moment after load', async ({ site }) => {
+  const url = site.page(`<script>${ADD}
     add('first');
-    fetch('${data}').then(() => add('fetched'));
-    onload = () => {
-      setTimeout(add, 400, 'timed');
-      setTimeout(add, 4000, 'slow');
-    };
+    fetch('${site.route('/data', after(300))}').then(() => add('fetched'));
+    onload = () => setTimeout(add, 400, 'timed');
   </script>`);
-  expect(namesOf(await runCli(['tools', url, '--json']))).toEqual(
-    expect.arrayContaining(['fetched', 'first', 'timed']),
-  );
-  expect(namesOf(await runCli(['tools', url, '--json', '--wait-for', 'slow']))).toContain('slow');
+  expect(namesOf(await runCli(['tools', url, '--json']))).toEqual(['fetched', 'first', 'timed']);
+});
+
+test('--wait-for waits for a tool that is absent without it', async ({ site }) => {
+  // Toolscope does not wait for an event stream, so this tool comes only when the test sends it.
+  const listening = new Promise((resolve) => site.route('/events', (_, stream) => resolve(stream)));
+  const url = site.page(`<script>${ADD}
+    add('first');
+    new EventSource('/events').onmessage = ({ data }) => add(data);
+  </script>`);
+  const waiting = runCli([
+    'tools',
+    url,
+    '--json',
+    '--wait-for',
+    'slow',
+    '--load-timeout',
+    '100000',
+  ]);
+  const stream = await listening;
+
+  expect(namesOf(await runCli(['tools', url, '--json']))).toEqual(['first']);
+  stream.writeHead(200, { 'content-type': 'text/event-stream' }).write('data: slow\n\n');
+  expect(namesOf(await waiting)).toEqual(['first', 'slow']);
 });
 
 test('keeps a login in --profile', async ({ site }) => {
@@ -115,8 +128,8 @@ test.for([
   [
     'a tool that never comes',
     1,
-    /within 8 s/,
-    ({ site }) => [site.page('No tools'), '--wait-for', 'x', '--load-timeout', '8000'],
+    /within 3 s/,
+    ({ site }) => [site.page('No tools'), '--wait-for', 'x', '--load-timeout', '3000'],
   ],
   ['a missing file', 2, /no such file/, () => ['missing.html']],
   [
@@ -164,7 +177,7 @@ test.for(['SIGINT', 'SIGTERM', 'its time limit'])(
     const url = site.page(`<script>navigator.sendBeacon('/stuck'); for (;;);</script>`);
     const bySignal = end.startsWith('SIG');
     const { child, done } = startCli(
-      ['tools', url, ...(bySignal ? [] : ['--load-timeout', '4000'])],
+      ['tools', url, ...(bySignal ? [] : ['--load-timeout', '2000'])],
       { env: { TMPDIR } },
     );
     if (bySignal) await stuck.then(() => child.kill(end));

@@ -34,10 +34,6 @@ test("Deny in Chrome's own prompt is explained, and Allow then trusts the site",
   headed: browser,
   site,
 }) => {
-  // A toolbar click is lost until the service worker has said what it does.
-  await expect
-    .poll(() => browser.evaluate('chrome.sidePanel.getPanelBehavior()'))
-    .toEqual({ openPanelOnActionClick: true });
   const page = await browser.openTab(
     site.page(toolsHtml(`name: 'ping', sideEffect: 'read', execute: () => 'pong'`)),
   );

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { LoadedExtension } from '../../../src/node/browser/extension.ts';
 import { findChrome } from '../../../src/node/browser/find-chrome.ts';
 import { launchChrome } from '../../../src/node/browser/launch.ts';
-import { patternOf } from '../../../src/core/sites.ts';
+import { anyPortPatternOf, patternOf } from '../../../src/core/sites.ts';
 
 // Without this, Playwright takes no notice of a side panel.
 process.env.PW_CHROMIUM_ATTACH_TO_OTHER = '1';
@@ -39,14 +39,35 @@ export async function startBrowser({ webMcp = true, profile, flags = [], path, h
     if (failure.page() && isPanel(failure.page())) errors.push(failure.error());
   });
 
+  // A toolbar click is lost until the service worker has said that it opens the panel.
+  await extension.evaluate(
+    spare,
+    `(async () => {
+      while (!(await chrome.sidePanel.getPanelBehavior()).openPanelOnActionClick) {
+        await new Promise((resolve) => setTimeout(resolve, 10));
+      }
+    })()`,
+  );
+
+  const approved = new Set();
+  /** Approving is slow, so it is done once for all ports of a host. It grants nothing by itself. */
+  async function preapprove(...origins) {
+    const patterns = origins.map(anyPortPatternOf).filter((pattern) => !approved.has(pattern));
+    if (patterns.length > 0) await extension.preapprove(spare, patterns);
+    for (const pattern of patterns) approved.add(pattern);
+  }
+
   return {
     context,
     extension,
     errors,
     /** Trusts origins without the panel. */
-    trust: (...origins) => extension.trust(spare, origins.map(patternOf)),
-    /** Lets a later click on Trust succeed, for match patterns. */
-    preapprove: (...patterns) => extension.preapprove(spare, patterns),
+    async trust(...origins) {
+      await preapprove(...origins);
+      await extension.grant(spare, origins.map(patternOf));
+    },
+    /** Lets a later click on Trust succeed, for the hosts of these origins or match patterns. */
+    preapprove,
     /** Evaluates an expression with the extension's `chrome`. */
     evaluate: (expression) => extension.evaluate(spare, expression),
 
@@ -94,6 +115,7 @@ export async function startBrowser({ webMcp = true, profile, flags = [], path, h
           await new Promise((resolve) => (indexedDB.deleteDatabase(name).onsuccess = resolve));
         }
       })()`);
+      await context.clearCookies();
       errors.length = 0;
     },
 

@@ -7,17 +7,20 @@ import { DIST } from './browser.ts';
 
 export const CLI = resolve(DIST, 'cli/main.js');
 
+/** A command gets no real key, and none of this process's settings for Playwright. */
+const UNSET = {
+  ANTHROPIC_API_KEY: undefined,
+  GEMINI_API_KEY: undefined,
+  OPENAI_API_KEY: undefined,
+  PW_CHROMIUM_ATTACH_TO_OTHER: undefined,
+};
+
 /** Starts the built CLI. `output` grows as it runs, and `done` adds its exit `status`. */
 export function startCli(args, { env, cwd, input = '', command = [process.execPath, CLI] } = {}) {
-  const keyless = {
-    GEMINI_API_KEY: undefined,
-    ANTHROPIC_API_KEY: undefined,
-    OPENAI_API_KEY: undefined,
-  };
   const [program, ...first] = command;
   const child = spawn(program, [...first, ...args], {
     cwd,
-    env: { ...process.env, ...keyless, ...env },
+    env: { ...process.env, ...UNSET, ...env },
   });
   onTestFinished(() => child.kill());
   const output = { stdout: '', stderr: '' };

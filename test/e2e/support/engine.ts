@@ -1,59 +1,69 @@
 import { resolve } from 'node:path';
 import { test as base } from 'vitest';
+import { listTools } from '../../../src/core/tools/host.ts';
 import { findChrome } from '../../../src/node/browser/find-chrome.ts';
 import { launchChrome } from '../../../src/node/browser/launch.ts';
-import { probePages } from '../../../src/node/browser/probe-pages.ts';
-import { gapsOf } from '../../../src/core/tools/gaps.ts';
-import { listTools } from '../../../src/core/tools/host.ts';
-import { pipelineOn } from '../../fakes/host.ts';
+import { attachSession } from '../../../src/node/open-session.ts';
 import { OFFLINE } from './browser.ts';
-import { startSite } from './site.ts';
+import { SERVERS } from './servers.ts';
+import { share } from './shared.ts';
 
 const SHIM = process.env.TOOLSCOPE_TEST_SHIM;
 
-/** Drives the engine as the CLI does, but in this process, with one browser for the whole file. */
-export const test = base.extend({
-  engine: [
-    async ({}, provide) => {
-      const sites = [await startSite(), await startSite()];
-      const flags = [OFFLINE, '--disable-back-forward-cache'];
-      const context = await launchChrome({ chrome: await findChrome(), sandbox: false, flags });
-      if (SHIM) await context.addInitScript({ path: resolve(`test/browsers/shim-${SHIM}.js`) });
-      const { follow } = await probePages(context, { origins: sites.map(({ origin }) => origin) });
-      await provide({ context, follow, sites });
-      await context.close();
-      for (const site of sites) site.close();
+const shared = share(async () => {
+  const flags = [OFFLINE, '--disable-back-forward-cache'];
+  const context = await launchChrome({ chrome: await findChrome(), sandbox: false, flags });
+  if (SHIM) await context.addInitScript({ path: resolve(`test/browsers/shim-${SHIM}.js`) });
+  return {
+    context,
+    async reset() {
+      // Chrome quits with its last tab.
+      await Promise.all(
+        context
+          .pages()
+          .slice(1)
+          .map((page) => page.close()),
+      );
+      await context.clearCookies();
     },
-    { scope: 'file' },
-  ],
-  site: ({ engine }, provide) => provide(engine.sites[0]),
-  otherSite: ({ engine }, provide) => provide(engine.sites[1]),
+    close: () => context.close(),
+  };
+});
 
-  /** Loads HTML in a new tab, and waits until it has settled. */
-  open: async ({ engine, site }, provide) => {
-    const pages = [];
-    await provide(async (html) => {
+/** Drives a Session in this process, on one browser for each worker. It needs no extension. */
+export const test = base.extend({
+  ...SERVERS,
+  closeEngine: shared.closeAfter('worker'),
+  engine: ({ task }, provide) => shared.lend(task, provide),
+
+  /**
+   * Loads a URL, or HTML that `site` then serves, in a new tab, and waits until it has settled.
+   * Both sites are trusted. `options` go to the Session.
+   */
+  open: ({ engine, site, otherSite }, provide) =>
+    provide(async (urlOrHtml, options) => {
+      const url = /^https?:/.test(urlOrHtml) ? urlOrHtml : site.page(urlOrHtml);
       const page = await engine.context.newPage();
-      pages.push(page);
-      const { host } = engine.follow(page);
-      await page.goto(site.page(html), { waitUntil: 'domcontentloaded' });
-      await host.settled();
+      const trust = [url, site.origin, otherSite.origin];
+      const session = await attachSession(page, { trust, ...options });
+      await session.goto(url);
+      const { host } = session;
       const tools = () => listTools(host.frames());
+      let timeoutMs;
+      const pipeline = await session.pipeline({ timeoutMs: () => timeoutMs });
       return {
+        session,
         page,
         host,
         tools,
         names: () => tools().map(({ name }) => name),
-        gaps: () => gapsOf(host.frames()).map(({ message }) => message),
-        call: (name, args = {}, { timeoutMs = 20_000, ...more } = {}) =>
-          pipelineOn(host, { timeoutMs: () => timeoutMs }).call({
-            tool: tools().find((tool) => tool.name === name),
-            args,
-            caller: 'user',
-            ...more,
-          }),
+        gaps: () => session.gaps().map(({ message }) => message),
+        /** Starts the call at once, and gives its whole record. */
+        call(name, args = {}, { timeoutMs: limit = 20_000, ...more } = {}) {
+          timeoutMs = limit;
+          const tool = tools().find((each) => each.name === name);
+          return pipeline.call({ tool, args, caller: 'user', ...more });
+        },
       };
-    });
-    await Promise.all(pages.map((page) => page.close()));
-  },
+    }),
 });

@@ -4,6 +4,9 @@ import { expect } from 'vitest';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
+/** The color scheme changes only colors, so the other rules need not run a second time. */
+const RULES = { light: undefined, dark: ['color-contrast', 'link-in-text-block'] };
+
 async function inEachLook(panel, widths, visit) {
   const session = await panel.context().newCDPSession(panel);
   for (const width of widths) {
@@ -24,10 +27,10 @@ async function inEachLook(panel, widths, visit) {
 
 /** The view passes axe in light and dark, and no text or control is cut off at 320 px. */
 export async function expectGoodLooks(panel) {
-  await panel.evaluate(AXE);
+  if (!(await panel.evaluate(() => 'axe' in window))) await panel.evaluate(AXE);
   await inEachLook(panel, [320], async ({ colorScheme }) => {
-    const faults = await panel.evaluate(async () => {
-      const { violations } = await window.axe.run();
+    const faults = await panel.evaluate(async (runOnly) => {
+      const { violations } = await window.axe.run({ runOnly, resultTypes: ['violations'] });
       const scrollsSideways = (element) =>
         element &&
         (/auto|scroll/.test(getComputedStyle(element).overflowX) ||
@@ -47,7 +50,7 @@ export async function expectGoodLooks(panel) {
         ),
         ...cutOff.map((element) => `cut off: ${element.outerHTML.slice(0, 200)}`),
       ];
-    });
+    }, RULES[colorScheme]);
     expect(faults, colorScheme).toEqual([]);
   });
 }

@@ -1,45 +1,25 @@
-import { resolve } from 'node:path';
 import { test as base, expect } from 'vitest';
-import { serveFolder } from '../../../src/cli/commands/open/serve.ts';
-import { DIST, startBrowser } from './browser.ts';
-import { startSite } from './site.ts';
+import { startBrowser } from './browser.ts';
+import { SERVERS } from './servers.ts';
+import { share } from './shared.ts';
 
-const siteFixture = async ({}, provide) => {
-  const site = await startSite();
-  await provide(site);
-  site.close();
-};
+/** Chrome draws its whole window without a GPU, so a small one is quicker. */
+const NARROW = '--window-size=900,900';
 
 /** `options` go to `startBrowser`, for a file that needs another kind of browser. */
-export function testWith(options) {
+export function testWith(options, scope = 'file') {
+  const shared = share(() => startBrowser({ flags: [NARROW], ...options }));
   return base.extend({
-    sharedBrowser: [
-      async ({}, provide) => {
-        const browser = await startBrowser(options);
-        await provide(browser);
-        await browser.close();
-      },
-      { scope: 'file' },
-    ],
+    closeBrowser: shared.closeAfter(scope),
 
     /** See browser.ts. An uncaught error in a panel fails the test. */
-    browser: async ({ sharedBrowser }, provide) => {
-      await provide(sharedBrowser);
-      const errors = [...sharedBrowser.errors];
-      await sharedBrowser.reset();
-      expect(errors).toEqual([]);
-    },
+    browser: ({ task }, provide) =>
+      shared.lend(task, async (browser) => {
+        await provide(browser);
+        expect(browser.errors).toEqual([]);
+      }),
 
-    site: siteFixture,
-    otherSite: siteFixture,
-
-    /** The origin of the built playground. */
-    playground: async ({}, provide) => {
-      const { origin, server } = await serveFolder(resolve(DIST, 'playground'));
-      await provide(origin);
-      server.closeAllConnections();
-      server.close();
-    },
+    ...SERVERS,
 
     /** Trusts a URL, or HTML that `site` then serves, opens it, and opens the side panel. */
     inspect: async ({ browser, site }, provide) => {
@@ -53,4 +33,4 @@ export function testWith(options) {
   });
 }
 
-export const test = testWith({});
+export const test = testWith({}, 'worker');
