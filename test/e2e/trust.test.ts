@@ -18,7 +18,7 @@ const PAGE = `${toolsHtml(`name: 'ping', execute: () => 'pong'`)}<form toolname=
 
 /** A wrapped function has lost its name in this text. */
 const isUntouched = (page) =>
-  page.evaluate(() => String(document.modelContext.registerTool).includes('registerTool'));
+  page.evaluate(() => document.modelContext.registerTool.toString().includes('registerTool'));
 
 const badgeOf = (panel) =>
   panel.evaluate(async () => {

@@ -4,13 +4,14 @@ import { fakeHost, pipelineOn } from '../fakes/host.ts';
 
 function setUp(...observers) {
   const host = fakeHost([{ name: 'tool', execute: () => 'done' }]);
-  host.settled = vi.fn(async () => true);
+  const settled = vi.fn(async () => true);
+  host.settled = settled;
   const logged = [];
   const log = (record) => logged.push(record.note);
   const pipeline = pipelineOn(host, { observers, onRecord: log, onUpdate: log });
   const [tool] = listTools(host.frames());
   const call = (request = {}) => pipeline.call({ tool, args: {}, caller: 'user', ...request });
-  return { host, pipeline, logged, call };
+  return { host, settled, pipeline, logged, call };
 }
 
 const afterSettling = ({ host, settled }) => {
@@ -38,9 +39,9 @@ test.for([
 ])(
   'settle: %s gives the complete record, and the page settles %i times',
   async ([settle, times]) => {
-    const { host, call } = setUp(afterSettling, afterSettling);
+    const { settled, call } = setUp(afterSettling, afterSettling);
     expect((await call({ settle })).note).toBe('0 then 1');
-    expect(host.settled).toHaveBeenCalledTimes(times);
+    expect(settled).toHaveBeenCalledTimes(times);
   },
 );
 
