@@ -1,4 +1,4 @@
-import type { Dialog } from '../core/trace/trace.ts';
+import type { Dialog } from '../core/tools/trace.ts';
 import { clip } from '../core/wording.ts';
 import { intercept } from './intercept.ts';
 

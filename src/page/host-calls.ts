@@ -1,6 +1,6 @@
 import type { HostMessage, ProbeMessage } from '../core/protocol/messages.ts';
 import type { Execution } from '../core/tools/host.ts';
-import type { Dialog } from '../core/trace/trace.ts';
+import type { Dialog } from '../core/tools/trace.ts';
 import { clip } from '../core/wording.ts';
 import type { Catalog } from './catalog.ts';
 import { REMOVED, threw } from './outcomes.ts';

@@ -3,7 +3,7 @@ import { mayHaveActed, type CallEnd } from '../calls/record.ts';
 import { parseJson } from '../json/parse.ts';
 import { tryParseJson } from '../json/try-parse.ts';
 import { nestsDeeperThan, type Json, type JsonObject } from '../json/value.ts';
-import type { Dialog } from '../trace/trace.ts';
+import type { Dialog } from '../tools/trace.ts';
 import { clip, count } from '../wording.ts';
 import { splitImages } from './images.ts';
 import type { ModelImage } from './model.ts';

@@ -1,5 +1,5 @@
 import type { ThrownError } from '../tools/host.ts';
-import type { Dialog } from '../trace/trace.ts';
+import type { Dialog } from '../tools/trace.ts';
 
 export function headingOf({ name, message }: ThrownError): string {
   return [name, message].filter(Boolean).join(': ');

@@ -2,7 +2,7 @@ import type { Json, Problem } from '../json/value.ts';
 import type { Effect } from '../tools/effect.ts';
 import type { ThrownError } from '../tools/host.ts';
 import type { FramePlace, ToolSource } from '../tools/tool.ts';
-import type { CallFinding, Trace } from '../trace/trace.ts';
+import type { CallFinding, Trace } from '../tools/trace.ts';
 
 export const OUTCOMES = [
   'ok',

@@ -11,7 +11,7 @@ import type {
 } from '../protocol/messages.ts';
 import { fromChunks, PROTOCOL, toChunks } from '../protocol/wire.ts';
 import type { Execution, HostCallOptions, ObservedCall } from '../tools/host.ts';
-import type { Dialog } from '../trace/trace.ts';
+import type { Dialog } from '../tools/trace.ts';
 import type { Tool } from '../tools/tool.ts';
 import { mergeByName } from './merge-by-name.ts';
 import { readTool, type ToolPlace } from './read-tool.ts';

@@ -1,5 +1,5 @@
 import type { Json } from '../json/value.ts';
-import type { Dialog, Trace } from '../trace/trace.ts';
+import type { Dialog, Trace } from './trace.ts';
 import type { Refusal, Tool } from './tool.ts';
 
 export type FrameStatus =

@@ -2,7 +2,7 @@ import type { CallRecord } from '../calls/record.ts';
 import { tryParseJson } from '../json/try-parse.ts';
 import { describeProblem, isJsonObject, ownValue, type Json, type Problem } from '../json/value.ts';
 import { clip, count } from '../wording.ts';
-import type { CallFinding } from './trace.ts';
+import type { CallFinding } from '../tools/trace.ts';
 import { judgeWrites } from './writes.ts';
 
 const MAX_PROBLEMS = 3;

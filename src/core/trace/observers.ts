@@ -2,7 +2,7 @@ import type { Observer } from '../calls/observers.ts';
 import type { CallRecord } from '../calls/record.ts';
 import { isJsonObject } from '../json/value.ts';
 import { outputFinding, writeFinding } from './findings.ts';
-import type { CallFinding, Trace } from './trace.ts';
+import type { CallFinding, Trace } from '../tools/trace.ts';
 
 /** Records what a call did, and marks a read or a dry run that wrote. */
 const traceCall: Observer = ({ call, host, quick, signal, settled }) => {

@@ -1,6 +1,6 @@
 import { withoutQuery } from '../sites.ts';
 import { clip } from '../wording.ts';
-import type { StorageWrite, Trace, TracedRequest } from './trace.ts';
+import type { StorageWrite, Trace, TracedRequest } from '../tools/trace.ts';
 
 export type Certainty = 'proof' | 'suspicion';
 

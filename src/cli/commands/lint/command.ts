@@ -1,19 +1,7 @@
 import { Option, type Command } from 'commander';
-import { PRESETS, type Preset } from '../../../core/lint/rule.ts';
-import {
-  addExamples,
-  addGapsOption,
-  addTargetOptions,
-  type GapsOptions,
-  type TargetOptions,
-} from '../../options.ts';
-
-export interface LintOptions extends TargetOptions, GapsOptions {
-  preset?: Preset;
-  config?: string;
-  against?: string;
-  format: 'text' | 'json' | 'sarif';
-}
+import { PRESETS } from '../../../core/lint/rule.ts';
+import { addExamples, addGapsOption, addTargetOptions } from '../../options.ts';
+import type { LintOptions } from './run.ts';
 
 export function addLintCommand(program: Command): void {
   const command = program

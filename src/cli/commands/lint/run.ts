@@ -2,16 +2,23 @@ import { existsSync } from 'node:fs';
 import { InputError, messageOf } from '../../../core/errors.ts';
 import type { Json } from '../../../core/json/value.ts';
 import { CONFIG_FILE, readConfig } from '../../../core/config/config.ts';
-import type { Grading } from '../../../core/lint/rule.ts';
+import type { Grading, Preset } from '../../../core/lint/rule.ts';
 import { RefusedTool } from '../../../node/failure.ts';
 import { commandMasker } from '../../masker.ts';
 import { colors, errorColors, plain, print, printJson, report } from '../../output.ts';
 import { readJsonFile } from '../../../node/read-file.ts';
 import { withSession } from '../../with-session.ts';
-import type { LintOptions } from './command.ts';
+import type { GapsOptions, TargetOptions } from '../../options.ts';
 import { toJson } from '../../../node/reports/lint-json.ts';
 import { masked, readBaseline, type TargetResult } from '../../../node/reports/lint-result.ts';
 import { toText } from '../../../node/reports/lint-text.ts';
+
+export interface LintOptions extends TargetOptions, GapsOptions {
+  preset?: Preset;
+  config?: string;
+  against?: string;
+  format: 'text' | 'json' | 'sarif';
+}
 
 export async function run(specs: string[], options: LintOptions): Promise<void> {
   const grading = await gradingFrom(options);
