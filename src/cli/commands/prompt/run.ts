@@ -8,9 +8,12 @@ import { formatJson, toPublicRecord } from '../../../core/calls/public-record.ts
 import { InputError } from '../../../core/errors.ts';
 import type { Masker } from '../../../core/secrets/masker.ts';
 import { maskRecord } from '../../../core/secrets/record.ts';
+import type { Gap } from '../../../core/tools/gaps.ts';
 import { listTools, type Frame } from '../../../core/tools/host.ts';
 import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
 import { count } from '../../../core/wording.ts';
+import { maskWording, type Wording } from '../../../core/wording/overrides.ts';
+import { withWording } from '../../../core/wording/worded-model.ts';
 import { hasTerminal, policyFromFlags, readAnswer, terminalPolicy } from '../../approval.ts';
 import { onInterrupt } from '../../signals.ts';
 import { Failure } from '../../../node/failure.ts';
@@ -19,11 +22,13 @@ import { modelFrom, type ModelOptions } from '../../model-options.ts';
 import type { ApprovalOptions, TargetOptions } from '../../options.ts';
 import { plain, plainLine, print, printJson, warn } from '../../output.ts';
 import { withSession } from '../../with-session.ts';
+import { wordingFrom } from '../../wording-option.ts';
 import { progressReporter } from './progress.ts';
 
 export interface PromptOptions extends TargetOptions, ApprovalOptions, ModelOptions {
   json?: boolean;
   maxSteps: number;
+  wording?: string;
 }
 
 /** A run together with those that continued it. */
@@ -32,7 +37,8 @@ type WholeRun = Pick<Run, 'answer' | 'steps' | 'end'>;
 export async function runPrompt(spec: string, text: string, options: PromptOptions): Promise<void> {
   if (text.trim() === '') throw new InputError('The prompt is empty. Say what to ask for.');
   const policy = policyFromFlags(options, terminalPolicy());
-  const model = await modelFrom(options);
+  const wording = options.wording === undefined ? undefined : await wordingFrom(options.wording);
+  const model = withWording(await modelFrom(options), wording ?? {});
 
   const run = await withSession(spec, options, ['page', 'module'], async (session) => {
     const { host } = session;
@@ -51,7 +57,9 @@ export async function runPrompt(spec: string, text: string, options: PromptOptio
   });
 
   const { answer, end } = run;
-  if (options.json) printJson(formatJson(reportOf(run, commandMasker)));
+  const unused = model.unused();
+  for (const { message } of unused) warn(message);
+  if (options.json) printJson(formatJson(reportOf({ ...run, wording, unused }, commandMasker)));
   else if (answer) print(plain(answer).trimEnd());
   if (end.kind === 'answered') return;
   const message = plainLine(end.message + adviceFor(end));
@@ -82,19 +90,21 @@ function warnOfTools(frames: readonly Frame[], { debuggingTools }: PromptOptions
 }
 
 /** The answer is what the user asked for, so it stays whole. The account of the run is masked. */
-function reportOf({ answer, steps, end }: WholeRun, masker: Masker): object {
+function reportOf(run: WholeRun & { wording?: Wording; unused: Gap[] }, masker: Masker): object {
+  const { answer, steps, end, wording, unused } = run;
   const calls = steps
     .flatMap((step) => step.calls)
     .map(({ tool = {}, record }) => ({
       ...toPublicRecord(maskRecord(masker, tool, record!).record),
       args: masker.arguments(tool, record!.args),
     }));
-  const gaps = masker.value(gapsIn(steps));
+  const gaps = masker.value([...gapsIn(steps), ...unused]);
   const warnings = masker.value(steps.flatMap((step) => step.warnings ?? []));
   return {
     answer,
     calls,
     end: { ...end, message: masker.text(end.message) },
+    wording: wording && maskWording(wording, masker),
     gaps: gaps.length > 0 ? gaps : undefined,
     warnings: warnings.length > 0 ? warnings : undefined,
   };
