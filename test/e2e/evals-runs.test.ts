@@ -121,14 +121,14 @@ test('two runs show that a new description did better', async ({ inspect, site }
   await view.getByRole('textbox', { name: 'Model' }).fill(fake.model);
   await expectGoodLooks(panel);
   await action(panel, 'model.save').click();
-  await view.getByLabel('Runs of each case').selectOption('2');
+  await view.getByLabel('Runs of each case').selectOption('5');
   expect(fake.hits).toEqual([]);
 
   await action(panel, 'evals.run').click();
-  await expectCases(panel, ['concerts: 0/2 passed', 'hello: 2/2 passed']);
+  await expectCases(panel, ['concerts: 0/5 passed', 'hello: 5/5 passed']);
   pageWith('Finds concerts');
   await action(panel, 'evals.run').click();
-  await expectCases(panel, ['concerts: 2/2 passed', 'hello: 2/2 passed']);
+  await expectCases(panel, ['concerts: 5/5 passed', 'hello: 5/5 passed']);
   await action(panel, 'evals.run').waitFor();
 
   await button(view, 'Runs').click();

@@ -2,7 +2,6 @@ import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { expect, test } from 'vitest';
 import { sideBySide } from '../../../src/cli/commands/eval/columns.ts';
 import { textReport } from '../../../src/cli/commands/eval/text-report.ts';
-import { compareResults } from '../../../src/core/evals/report/compare.ts';
 import { jsonReport } from '../../../src/core/evals/report/json-report.ts';
 import { junitReport } from '../../../src/core/evals/report/junit-report.ts';
 
@@ -41,7 +40,7 @@ test('text shows each way of failing once, side by side', () => {
     'skip  idle',
     '    No call',
     '',
-    '4 cases: 1 passed, 2 failed (not as expected: 1, provider failed: 1), 1 skipped. 3 of 5 runs passed.',
+    '4 cases: 1 passed, 2 failed (not as expected: 1, provider failed: 1), 1 skipped. 3 of 5 runs passed: 60% (23–88%).',
   ]);
 });
 
@@ -111,27 +110,4 @@ test('JUnit is well formed whatever a page or a case says', () => {
   const [first, second] = parseXml(xml).testsuites.testsuite.testcase;
   const safe = '"><b a=\'&amp;]]>\ufffd\ufffd\ufffd';
   expect([first.name, first.error['#text'], second.name]).toEqual([safe, `Run 1\n${safe}`, 'true']);
-});
-
-test('two runs are compared by pass rate, where both could judge a case', () => {
-  const earlier = [
-    result('a', wrong, passed),
-    result('b', passed),
-    result('b', passed),
-    result('c', passed),
-    result('gone', passed),
-  ];
-  const later = [
-    result('c', outage),
-    result('a', passed),
-    result('b', passed, passed),
-    result('b', wrong),
-  ];
-  expect(compareResults(earlier, later).map(({ name, change }) => `${name} ${change}`)).toEqual([
-    'c unknown',
-    'a better',
-    'b same',
-    'b worse',
-    'gone unknown',
-  ]);
 });

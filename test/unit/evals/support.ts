@@ -34,3 +34,14 @@ export function run(cases, newHost, options = {}) {
     ...options,
   });
 }
+
+/** The result of a case that passed so many of its runs, and was wrong in the rest. */
+export function scoring(name, passes, runs, rest = {}) {
+  const trials = Array.from({ length: runs }, (_, index) => ({
+    ...(index < passes ? { status: 'passed' } : { status: 'failed', cause: 'wrong' }),
+    rows: [],
+    durationMs: 1,
+    ...rest,
+  }));
+  return { name, trials };
+}

@@ -30,6 +30,8 @@ export type Expectation = ExpectedCall | ExpectedGroup;
 export interface EvalCase {
   /** The case's own name, or else its first message, or else its number. */
   name: string;
+  /** The page on which it starts, relative to the target. By default the target itself. */
+  url?: string;
   messages: EvalMessage[];
   /** The file's `expectedCall`. With no members, no tool may be called. */
   expected: ExpectedGroup;

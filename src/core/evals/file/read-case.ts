@@ -2,6 +2,7 @@ import { fieldName, type Path } from '../../json/pointer.ts';
 import { nestsDeeperThan, type Json } from '../../json/value.ts';
 import { count } from '../../wording.ts';
 import { callsOf, clipName, type EvalCase, type EvalMessage, type Expectation } from './case.ts';
+import { isCaseUrl } from './case-url.ts';
 import { isConstraint, OPERATORS } from './constraint.ts';
 import { isExactObject, type Exact, type ExactObject } from './exact.ts';
 import { EVAL_LIMITS } from '../limits.ts';
@@ -21,6 +22,7 @@ const NODE_KEYS = ['functionName', 'ordered', 'unordered'] as const;
 const SLIPS = {
   expectedCall: /^expected[_-]?calls?$/i,
   arguments: /^(args|arguments?)$/i,
+  url: /^url$/i,
 };
 
 const UNKNOWN_OPERATOR = `is an unknown operator: use ${[...OPERATORS.keys()].join(', ')}`;
@@ -63,7 +65,15 @@ function readFields(fields: ExactObject): Omit<EvalCase, 'name'> {
   if (members.flatMap(callsOf).length > EVAL_LIMITS.callsPerCase) {
     refuse(['expectedCall'], `exceeds the limit of ${count(EVAL_LIMITS.callsPerCase, 'call')}`);
   }
-  return { messages, expected: { kind: 'ordered', members } };
+  return { ...readUrl(fields), messages, expected: { kind: 'ordered', members } };
+}
+
+function readUrl(fields: ExactObject): Pick<EvalCase, 'url'> {
+  refuseSlip(fields, 'url', []);
+  if (fields.url == null) return {};
+  const url = stringAt(fields.url, ['url']);
+  if (!isCaseUrl(url)) refuse(['url'], 'must be a path such as "/cart", or the address of a page');
+  return { url };
 }
 
 function readMessage(value: Exact, path: Path): EvalMessage {

@@ -1,6 +1,9 @@
+import type { Usage } from '../../agent/model.ts';
 import type { Outcome } from '../../calls/record.ts';
 import type { Gap } from '../../tools/gaps.ts';
 import { count } from '../../wording.ts';
+import { rateText } from './rate.ts';
+import { sumOf, type Tally } from './statistics.ts';
 
 export type Status = 'passed' | 'failed' | 'skipped';
 
@@ -57,6 +60,10 @@ export interface Verdict {
   stopped?: true;
   /** It failed because a password is missing. Repeating it could lock an account. */
   lacksPassword?: true;
+  /** The tokens of all its model requests, where the provider counted them. */
+  usage?: Usage;
+  /** How long the model took over its replies. */
+  modelMs?: number;
 }
 
 /** One run of one case. */
@@ -127,6 +134,11 @@ export function passRate({ passes, scored }: Score): number | undefined {
   return scored > 0 ? passes / scored : undefined;
 }
 
+/** The runs of all the cases together. */
+export function tallyOf(results: readonly CaseResult[]): Tally {
+  return sumOf(results.map(scoreOf));
+}
+
 export function totalsOf(results: readonly CaseResult[]): Totals {
   const totals = { passed: 0, failed: 0, skipped: 0, errors: 0 };
   for (const { status, cause } of results.map(scoreOf)) {
@@ -150,9 +162,9 @@ export function summaryOf(results: readonly CaseResult[]): string {
   const failures = `${failed} failed${errors > 0 ? ` (${causes.join(', ')})` : ''}`;
   const cases = `${count(results.length, 'case')}: ${passed} passed, ${failures}, ${skipped} skipped.`;
   if (results.every(({ trials }) => trials.length <= 1)) return cases;
-  const sum = (key: 'passes' | 'scored'): number =>
-    scores.reduce((all, each) => all + each[key], 0);
-  return `${cases} ${sum('passes')} of ${count(sum('scored'), 'run')} passed.`;
+  const tally = sumOf(scores);
+  const rate = tally.scored > 0 ? `: ${rateText(tally)}` : '';
+  return `${cases} ${tally.passes} of ${count(tally.scored, 'run')} passed${rate}.`;
 }
 
 /** The different ways in which a case's runs went, failures first, and how often each. */

@@ -12,6 +12,7 @@ import { toHistory } from './history.ts';
 import { EVAL_LIMITS } from '../limits.ts';
 import { resultOf, toMadeCall, whyIncomplete } from '../judge/made-call.ts';
 import { blamingPassword, maskedPasswordIn } from './missing-password.ts';
+import { totalCost } from '../report/cost.ts';
 import { failure, judged, type Verdict } from '../report/report.ts';
 import { awaitTool, noSuchTool, obstacleOn, type TrialContext } from './trial-context.ts';
 import { hasTextCall } from './text-calls.ts';
@@ -53,15 +54,21 @@ export async function modelTest(
   const run = await perform(history, evalCase, context, options);
   const { end, attempts } = run;
   for (const { tool, args } of attempts) context.transcript.learnCall(tool, args);
+  const cost = totalCost(
+    run.steps.map(({ usage, durationMs }) => ({ usage, modelMs: durationMs })),
+  );
   if (end.kind === 'failed') {
     if (end.fault === 'setup') throw new SetupFault(end.message);
     const made = attempts.map((attempt) => context.transcript.row(undefined, attempt, []));
-    return failure('provider', end.message, made);
+    return { ...failure('provider', end.message, made), ...cost };
   }
   const verdict = await verdictOn(run, evalCase, context);
   const lack = context.isMocked ? undefined : maskedPasswordIn(evalCase);
   const gaps = run.steps.flatMap((step) => step.gaps ?? []);
-  return blamingPassword({ ...verdict, gaps, answer: run.answer || undefined }, lack);
+  return {
+    ...blamingPassword({ ...verdict, gaps, answer: run.answer || undefined }, lack),
+    ...cost,
+  };
 }
 
 /** Waits for the first tool that the case needs, as a smoke run does. Says why the case cannot begin. */

@@ -8,6 +8,7 @@ import { toolKey, type Tool } from '../../tools/tool.ts';
 import { clip } from '../../wording.ts';
 import { callsOf, clipName, type EvalCase, type ExpectedCall } from '../file/case.ts';
 import { isConstraint } from '../file/constraint.ts';
+import { ANY_TARGET, startOf } from '../file/case-url.ts';
 import { exactText, isExactObject, toJson, type Exact } from '../file/exact.ts';
 import { EVAL_LIMITS } from '../limits.ts';
 import type { Attempt } from '../judge/made-call.ts';
@@ -26,6 +27,7 @@ export class Transcript {
     const written = cases.flatMap(writtenCalls);
     this.#written = groupBy(written, ({ name }) => name);
     for (const { args } of written) this.#masker.learnArguments({}, args);
+    for (const evalCase of cases) this.#masker.learnAddress(startOf(evalCase, ANY_TARGET));
     for (const message of cases.flatMap(({ messages }) => messages)) {
       if (message.type === 'message') this.#masker.learnText(message.content);
     }

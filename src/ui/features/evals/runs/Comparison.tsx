@@ -14,6 +14,7 @@ import { Trials } from './Trials.tsx';
 const HEADINGS: Record<Change, string> = {
   worse: 'Worse',
   better: 'Better',
+  unclear: 'Too few runs to tell',
   same: 'The same',
   unknown: 'Not scored in both',
 };
