@@ -1,4 +1,4 @@
-import { createContext, use, useCallback, useLayoutEffect, useRef } from 'react';
+import { createContext, use, useCallback, useInsertionEffect, useRef } from 'react';
 import type { ComponentType, Context, ReactNode } from 'react';
 import { shallow } from 'zustand/shallow';
 import type { Path } from '../../../../core/json/pointer.ts';
@@ -67,7 +67,8 @@ export function useStable<Args extends unknown[]>(
   handler: (...args: Args) => void,
 ): (...args: Args) => void {
   const latest = useRef(handler);
-  useLayoutEffect(() => {
+  // This runs before the layout effects of child fields, which may call it.
+  useInsertionEffect(() => {
     latest.current = handler;
   });
   return useCallback((...args: Args) => latest.current(...args), []);

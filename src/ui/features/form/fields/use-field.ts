@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import { shallow } from 'zustand/shallow';
 import { afterPicking, followingPlan, keepsEntry } from '../../../../core/form/edit.ts';
 import type { Entry } from '../../../../core/form/entry.ts';
@@ -31,7 +31,8 @@ export function useField({ schemas, entry, required, slot, onChange }: FieldProp
     afterEdit.current = plan;
     if (next !== entry) report(next);
   });
-  useEffect(() => catchUp(), [form.test]);
+  // A plain effect could run after the next key, and would then put the older entry back.
+  useLayoutEffect(() => catchUp(), [form.test]);
 
   return {
     plan,
