@@ -59,12 +59,15 @@ test('a draft survives another tool, a reload and closing the panel, but its pas
   expect(await sent()).toEqual({ user: 'ada', word: 'hunter2' });
 
   await field(panel, '/n').fill('1e');
+  const readStored = async () =>
+    JSON.stringify(await browser.evaluate('chrome.storage.local.get()'));
+  await expect.poll(readStored).toContain('"1e"');
   await browser.closePanel(panel);
   const reopened = await browser.openPanel(page);
   await selectTool(reopened, 'echo');
   const values = ['/user', '/n', '/word'].map((pointer) => field(reopened, pointer).inputValue());
   expect(await Promise.all(values)).toEqual(['ada', '1e', '']);
-  const stored = JSON.stringify(await browser.evaluate('chrome.storage.local.get()'));
+  const stored = await readStored();
   expect(stored).toContain('ada');
   expect(stored).not.toContain('hunter2');
 });

@@ -75,8 +75,8 @@ class Drafts {
     this.of(tool).setState({ draft, overwritten: undefined });
     this.#edited.set(toolKey(tool), tool);
     this.#unsaved.set(toolKey(tool), tool);
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(this.save, SAVE_DELAY_MS);
+    // Typing on does not put the save off, since Chrome may drop one made as the panel closes.
+    this.#timer ??= setTimeout(this.save, SAVE_DELAY_MS);
   }
 
   replace(tool: DraftOwner, draft: Draft | undefined): void {
@@ -100,6 +100,7 @@ class Drafts {
   /** Stores the pending edits now, without waiting for the timer. */
   readonly save = (): void => {
     clearTimeout(this.#timer);
+    this.#timer = undefined;
     for (const [key, tool] of this.#unsaved) {
       const { draft, tooLarge: wasTooLarge = false } = this.of(tool).getState();
       const tooLarge = !!draft && JSON.stringify(draft).length > LARGEST_DRAFT;
