@@ -1,8 +1,7 @@
 import type { StoreApi } from 'zustand';
 import type { Markup } from '../core/lint/markup.ts';
 import type { MarkupReader } from '../core/lint/read-markup.ts';
-import type { Frame } from '../core/tools/host.ts';
-import type { PageHost } from '../core/tools/page-host.ts';
+import type { Frame, PageHost } from '../core/tools/host.ts';
 
 /** Survives a browser restart, is shared by all panels, and is out of reach of pages. */
 export interface KeyValueStorage {

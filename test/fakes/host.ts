@@ -1,7 +1,6 @@
 import { Pipeline } from '../../src/core/calls/pipeline.ts';
 import { validate } from '../../src/core/schema/validate.ts';
-import type { Frame } from '../../src/core/tools/host.ts';
-import type { PageHost } from '../../src/core/tools/page-host.ts';
+import type { Frame, PageHost } from '../../src/core/tools/host.ts';
 import type { Tool } from '../../src/core/tools/tool.ts';
 
 export const ORIGIN = 'https://shop.example';

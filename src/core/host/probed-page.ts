@@ -1,6 +1,5 @@
 import type { Json } from '../json/value.ts';
-import type { Execution, Frame, HostCallOptions, ObservedCall } from '../tools/host.ts';
-import type { PageHost } from '../tools/page-host.ts';
+import type { Execution, Frame, HostCallOptions, ObservedCall, PageHost } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
 import { watchSubmission } from './form-result.ts';
 import { statusOf, toFrame, type DocumentInfo, type PageDocument } from './page-document.ts';

@@ -121,3 +121,8 @@ export interface ToolHost {
 export function listTools(frames: readonly Frame[]): Tool[] {
   return frames.flatMap((frame) => frame.tools);
 }
+
+/** A host that is a real page, where other agents call tools too. */
+export interface PageHost extends ToolHost {
+  onObservedCall(listener: (call: ObservedCall) => void): () => void;
+}
