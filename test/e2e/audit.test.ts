@@ -70,7 +70,7 @@ test('highlights an element in a shadow root, and says when one is hidden', asyn
   expect(await page.content()).toBe(before);
 
   await view.getByRole('option', { name: '<i onclick>' }).click();
-  await view.getByText('The element is hidden now').waitFor();
+  await view.getByText('The element is hidden, or').waitFor();
 });
 
 test('saves the contract that the CLI prints, and shows drift from it', async ({

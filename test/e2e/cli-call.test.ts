@@ -82,7 +82,7 @@ test('times out', async ({ site }) => {
 
 test('says that a form waits, until Ctrl+C', async ({ site }) => {
   const { child, output, done } = startCli(['call', site.page(PAGE), 'book']);
-  await expect.poll(() => output.stderr).toContain('filled, and waits to be submitted');
+  await expect.poll(() => output.stderr).toContain('filled, not submitted: it waits');
   child.kill('SIGINT');
   expect((await done).status).toBe(130);
 });

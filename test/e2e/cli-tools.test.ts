@@ -152,7 +152,7 @@ test('a missing browser says what to do', async ({ site }) => {
   const chosen = await runCli(['tools', site.origin], { env: { CHROME_PATH: '/no/such/chrome' } });
   expect(chosen).toMatchObject({
     status: 2,
-    stderr: expect.stringMatching(/CHROME_PATH names .* no program/),
+    stderr: expect.stringMatching(/CHROME_PATH names .* not an executable/),
   });
 });
 

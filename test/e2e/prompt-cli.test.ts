@@ -133,7 +133,7 @@ test.for([
   { text: ' ', message: 'The prompt is empty' },
   { flags: ['--allow-irreversible'], message: 'needs --yes' },
   { flags: ['--base-url', 'localhost:1'], message: 'must start with http' },
-  { flags: ['--provider', 'other'], message: 'gemini, openai' },
+  { flags: ['--provider', 'other'], message: 'gemini, anthropic, openai' },
   { env: { GEMINI_API_KEY: 'not-the-key' }, message: 'key was not accepted' },
 ])(
   'wrong usage or set-up: $message',

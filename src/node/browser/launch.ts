@@ -40,7 +40,7 @@ const UNUSED_FEATURES = [
   'WebUIReloadButton',
 ];
 
-const HEADLESS_FLAGS = [
+export const HEADLESS_FLAGS = [
   '--headless',
   '--mute-audio',
   '--disable-gpu',

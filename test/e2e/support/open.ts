@@ -2,13 +2,13 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect } from 'vitest';
+import { HEADLESS_FLAGS } from '../../../src/node/browser/launch.ts';
 import { startCli } from './cli.ts';
 
 /** Runs `toolscope open`, with a Chrome that needs no display and lets the test look in. */
 export async function startOpen(args, { home, ...options }) {
   const chrome = join(home, 'chrome');
-  const flags =
-    '--headless --disable-gpu --no-sandbox --password-store=basic --remote-debugging-port=0';
+  const flags = `${HEADLESS_FLAGS.join(' ')} --no-sandbox --password-store=basic --remote-debugging-port=0`;
   writeFileSync(chrome, `#!/bin/sh\nexec '${process.env.CHROME_PATH}' "$@" ${flags}\n`, {
     mode: 0o755,
   });
