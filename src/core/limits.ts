@@ -12,8 +12,12 @@ export const LIMITS = {
   /** How deep the causes of a thrown error are followed, and how many errors or fields are kept. */
   errorDepth: 5,
   errorParts: 20,
+  /** How many frames are searched for the app's own code, from where a tool was registered. */
+  stackFrames: 24,
   pageErrors: 5,
-  dialogsPerCall: 20,
+  /** How many entries of each kind a call's trace keeps, and how long a URL or message may be. */
+  traceParts: 50,
+  traceText: 2000,
   callTimeoutMs: 60_000,
   validationMs: 1000,
   /** The whole wait for a page's tools, which is as long as Chrome's own agent waits. */

@@ -98,6 +98,8 @@ async function runHandler({ handler, signal }: Call, args: JsonObject): Promise<
 
 /** Many client libraries throw plain objects, with or without a message. */
 function describeThrown(thrown: unknown): string {
+  // Toolscope sees this `instanceof` during its own calls, and shows the developer the stack.
+  if (thrown instanceof Error) return thrown.message;
   const { message = thrown } = Object(thrown) as { message?: unknown };
   return typeof message === 'string' ? message : 'The handler threw an error without a message.';
 }

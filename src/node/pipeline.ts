@@ -2,16 +2,21 @@ import { Pipeline, type PipelineOptions } from '../core/calls/pipeline.ts';
 import { LIMITS } from '../core/limits.ts';
 import { validate } from '../core/schema/validate.ts';
 import type { Masker } from '../core/secrets/masker.ts';
-import { OBSERVERS } from '../core/trace/observers.ts';
+import { callObservers, type ObserverOptions } from '../core/trace/observers.ts';
 import { timeLimited } from './deadline.ts';
 
 export interface SessionPipelineOptions extends Omit<PipelineOptions, 'validate' | 'onStart'> {
   masker: Masker;
+  sourceMaps?: ObserverOptions['sourceMaps'];
 }
 
-export function createPipeline({ masker, ...options }: SessionPipelineOptions): Pipeline {
+export function createPipeline({
+  masker,
+  sourceMaps,
+  ...options
+}: SessionPipelineOptions): Pipeline {
   return new Pipeline({
-    observers: OBSERVERS,
+    observers: callObservers({ masker: () => masker, sourceMaps }),
     ...options,
     onStart: ({ args }, tool) => masker.learnArguments(tool, args),
     ...timeLimited({ validate }, LIMITS.validationMs),

@@ -8,6 +8,7 @@ import type { Snapshot } from '../core/lint/audit.ts';
 import { readActions, readMarkup, type MarkupHost } from '../core/lint/read-markup.ts';
 import type { Grading } from '../core/lint/rule.ts';
 import type { Masker } from '../core/secrets/masker.ts';
+import type { SourceMaps } from '../core/source-maps/source-maps.ts';
 import { gapsOf, type Gap } from '../core/tools/gaps.ts';
 import { listTools } from '../core/tools/host.ts';
 import {
@@ -16,11 +17,13 @@ import {
   type Manifest,
   type ManifestTool,
 } from '../core/tools/manifest.ts';
+import type { FilePlace, Registration } from '../core/tools/source-place.ts';
 import type { ToolsFile } from '../core/tools/tools-file.ts';
 import { findTool } from './find-tool.ts';
 import type { TargetOptions } from './options.ts';
 import type { SessionPipelineOptions } from './pipeline.ts';
 import type { TargetResult } from './reports/lint-result.ts';
+import type { Sources } from './sources.ts';
 import type { PageTarget } from './target/page-target.ts';
 import type { ForkOptions, Target, TargetKind } from './target/target.ts';
 import type * as library from './types.ts';
@@ -40,6 +43,7 @@ export class Session implements library.Session {
   readonly #target: Target;
   readonly #page?: PageTarget;
   readonly #options: TargetOptions;
+  #sources?: Promise<Sources>;
   #closing?: Promise<void>;
 
   constructor(spec: string | undefined, target: Target, options: TargetOptions) {
@@ -128,7 +132,8 @@ export class Session implements library.Session {
   /** The way to call this session's tools. Ask for it again after a restart. */
   async pipeline(options: Partial<SessionPipelineOptions> = {}): Promise<Pipeline> {
     const { createPipeline } = await import('./pipeline.ts');
-    return createPipeline({ host: this.host, masker: this.masker, ...options });
+    const sourceMaps = async (): Promise<SourceMaps> => (await this.#loadSources()).maps;
+    return createPipeline({ host: this.host, masker: this.masker, sourceMaps, ...options });
   }
 
   /** Calls a tool as the user's own act, and gives the whole record. */
@@ -156,9 +161,20 @@ export class Session implements library.Session {
 
   /** Lints the target as it is now. The result is masked, and ready for any report. */
   async audit(grading: Grading, baseline?: ToolsFile): Promise<TargetResult> {
-    const { auditTarget, masked } = await import('./reports/lint-result.ts');
+    const { auditTarget, masked, registrationOf } = await import('./reports/lint-result.ts');
     const snapshot = { ...(await this.snapshot()), baseline };
-    return masked(await auditTarget(this.spec, this.kind, snapshot, grading), this.masker);
+    const result = await auditTarget(this.spec, this.kind, snapshot, grading);
+    const findings = result.findings.map(async (finding) => {
+      const tool = registrationOf(finding, snapshot.frames);
+      const location = tool && (await this.locate(tool));
+      return location ? { ...finding, location } : finding;
+    });
+    return masked({ ...result, findings: await Promise.all(findings) }, this.masker);
+  }
+
+  /** The file and line of the project that registered a tool, where source maps tell. */
+  async locate(tool: Registration): Promise<FilePlace | undefined> {
+    return tool.registeredAt ? (await this.#loadSources()).registration(tool) : undefined;
   }
 
   /** A fresh start, as for an eval case. The address may be relative to the target's. */
@@ -171,6 +187,13 @@ export class Session implements library.Session {
   async fork(options: ForkOptions = {}): Promise<Session> {
     this.#checkOpen();
     return new Session(this.#spec, await this.#target.fork(options), this.#options);
+  }
+
+  #loadSources(): Promise<Sources> {
+    const host = { frames: () => this.host.frames() };
+    return (this.#sources ??= import('./sources.ts').then(
+      ({ Sources }) => new Sources(host, this.#page?.fetchSource),
+    ));
   }
 
   #checkOpen(): void {

@@ -69,6 +69,8 @@ export interface Finding {
   path?: string;
   message: string;
   fix: string;
+  /** Where the tool is registered in the app's own source, if a source map tells. */
+  location?: { file: string; line: number; column: number };
   target: string;
   origin?: string;
 }

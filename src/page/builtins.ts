@@ -21,6 +21,25 @@ export const navigationApi: Navigation | undefined = unlessShadowed('navigation'
 export const ownOrigin: string =
   (location.protocol === 'about:' && unlessShadowed('origin')) || location.origin;
 
+// oxlint-disable-next-line typescript/unbound-method -- it is given its `this` by `apply`
+const getEvent = getOwnPropertyDescriptor(window, 'event')?.get;
+
+/** The event that is being dispatched. */
+export function currentEvent(): Event | undefined {
+  return getEvent && (apply(getEvent, window, []) as Event | undefined);
+}
+
+const { Error: NativeError } = window;
+
+/** An error whose stack has up to this many frames, whatever limit the page has set. */
+export function errorHere(frames: number): Error {
+  const limit: unknown = Reflect.get(NativeError, 'stackTraceLimit');
+  Reflect.set(NativeError, 'stackTraceLimit', frames);
+  const error = new NativeError();
+  Reflect.set(NativeError, 'stackTraceLimit', limit);
+  return error;
+}
+
 function keepArrays(this: Record<string, unknown>, key: string, value: unknown): unknown {
   return Array.isArray(this[key]) ? this[key] : value;
 }

@@ -3,6 +3,7 @@ import type { WireTool } from '../core/protocol/messages.ts';
 import type { ApiState, Execution } from '../core/tools/host.ts';
 import type { Refusal } from '../core/tools/tool.ts';
 import { Activity } from './activity/activity.ts';
+import { Tracer } from './trace/tracer.ts';
 
 /** One call of ours, as a source sees it. */
 export interface PageCall {
@@ -11,11 +12,11 @@ export interface PageCall {
   signal: AbortSignal;
   /** The first end counts. */
   end(execution: Execution): void;
-  /** Runs the tool's own code, so that a dialog that it opens is known to be this call's. */
-  during: <T>(work: () => T) => T;
+  /** Runs the tool's own code, so that what it does is known to be this call's. */
+  during: (work: () => unknown) => unknown;
   /** For a form: filled and waiting for its user; submitted to a `target`; navigating there. */
   waiting(): void;
-  submitted(target: string): void;
+  submitted(event: SubmitEvent, target: string): void;
   navigated(): void;
 }
 
@@ -45,6 +46,7 @@ export class Catalog {
   /** The page looked for `navigator.modelContext` in vain, and for no other. */
   soughtOldApi = false;
   readonly activity: Activity = new Activity();
+  readonly tracer: Tracer = new Tracer();
 
   /** Gets the id of the entry that came or went, if that is what changed. */
   onChange: (id?: string) => void = () => {};
@@ -63,12 +65,14 @@ export class Catalog {
     this.#ids.set(entry, id);
     this.entries.set(id, entry);
     this.activity.toolArrived(entry.name);
+    this.tracer.changed(entry.name);
     this.onChange(id);
   }
 
   remove(entry: Entry): void {
     const id = this.#ids.get(entry);
     if (id === undefined || !this.entries.delete(id)) return;
+    this.tracer.changed(entry.name);
     this.onChange(id);
   }
 
@@ -96,7 +100,7 @@ export class Catalog {
 }
 
 /** A way in which pages offer tools. Where it has events, it keeps the catalog up to date by itself. */
-export interface Source {
+export interface ToolSourceReader {
   /** Catches up with changes that fire no event. With `thorough`, it relies on no event at all. */
   look(thorough: boolean): Promise<void>;
 }

@@ -1,15 +1,24 @@
-import type { Dialog } from '../core/tools/trace.ts';
+import { LIMITS } from '../core/limits.ts';
 import { clip } from '../core/wording.ts';
 import { intercept } from './intercept.ts';
+import type { Tracer } from './trace/tracer.ts';
 
-/** Tells of each `alert`, `confirm` and `prompt` once it has been answered. */
-export function watchDialogs(onDialog: (dialog: Dialog) => void): void {
+const DISMISSED = { alert: undefined, confirm: false, prompt: null };
+
+/** Traces each `alert`, `confirm` and `prompt` once it has been answered. */
+export function watchDialogs(tracer: Tracer): void {
   for (const type of ['alert', 'confirm', 'prompt'] as const) {
     intercept(window, type, (args, proceed) => {
-      const given = proceed(...args);
-      const message = args[0] === undefined ? '' : clip(String(args[0] as string), 2000);
-      const answer = typeof given === 'string' ? clip(given, 2000) : given === true;
-      onDialog(type === 'alert' ? { type, message } : { type, message, answer });
+      const owner = tracer.current();
+      const dismiss = owner.sure && tracer.callsOf(owner)[0]?.settings.dismissDialogs;
+      const given = dismiss ? DISMISSED[type] : proceed(...args);
+      tracer.report((call, unsure) => {
+        const message =
+          args[0] === undefined ? '' : clip(String(args[0] as string), LIMITS.traceText);
+        const said = typeof given === 'string' ? clip(given, LIMITS.traceText) : given === true;
+        const answer = type === 'alert' ? undefined : said;
+        call.add({ kind: 'dialog', dialog: { type, message, answer, unsure } });
+      }, owner);
       return given;
     });
   }

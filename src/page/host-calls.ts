@@ -1,38 +1,55 @@
+import { CaughtErrors } from '../core/calls/caught.ts';
 import type { HostMessage, ProbeMessage } from '../core/protocol/messages.ts';
 import type { Execution } from '../core/tools/host.ts';
-import type { Dialog } from '../core/tools/trace.ts';
 import { clip } from '../core/wording.ts';
 import type { Catalog } from './catalog.ts';
 import { REMOVED, threw } from './outcomes.ts';
+import { traceSubmit } from './departures.ts';
+import { TracedCall } from './trace/traced-call.ts';
+
+const { Promise: NativePromise } = window;
 
 interface OpenCall {
   controller: AbortController;
   /** `waiting`: a form waits for its user. `navigated`: the host reads its result elsewhere. */
   state: 'running' | 'waiting' | 'navigated';
-  sharesDialog?: boolean;
+  /** The tool's own code is over, or the host has stopped waiting for it. */
+  finish: (execution?: Execution) => Execution | undefined;
 }
-
-const SHARED = 'Another call was running too, and may be the one that opened the dialog.';
 
 /** The calls that a host has asked for in this document. */
 export class HostCalls {
   readonly #catalog: Catalog;
   readonly #send: (message: ProbeMessage) => void;
   readonly #open = new Map<string, OpenCall>();
-  /** The call whose handler is on the stack. */
-  #current?: string;
+  readonly #traces = new Map<string, TracedCall>();
+  readonly #caught = new CaughtErrors();
 
   constructor(catalog: Catalog, send: (message: ProbeMessage) => void) {
     this.#catalog = catalog;
     this.#send = send;
   }
 
-  start({ id, toolId, args }: Extract<HostMessage, { type: 'call' }>): void {
-    const { entries, activity } = this.#catalog;
+  start(message: Extract<HostMessage, { type: 'call' }>): void {
+    const { id, toolId, args } = message;
+    const { entries, activity, tracer } = this.#catalog;
     const entry = entries.get(toolId);
     if (!entry) return this.#send({ type: 'ended', id, execution: REMOVED });
 
-    const call: OpenCall = { controller: new AbortController(), state: 'running' };
+    const trace = new TracedCall(message, (part) => {
+      if (this.#traces.has(id)) this.#send({ type: 'trace', id, part });
+    });
+    const withCaught = this.#caught.watch();
+    const call: OpenCall = {
+      controller: new AbortController(),
+      state: 'running',
+      finish: (execution) => {
+        if (!trace.isRunning) return execution;
+        // A full trace goes on until the host has seen the page settle.
+        void trace.finish().then(() => message.trace !== 'full' && this.endTrace(id));
+        return withCaught(execution);
+      },
+    };
     const isOurs = (): boolean => this.#open.has(id) && call.state !== 'navigated';
     const enter = (state: OpenCall['state'], message: ProbeMessage): void => {
       if (!isOurs()) return;
@@ -44,19 +61,27 @@ export class HostCalls {
       if (!isOurs()) return;
       this.#open.delete(id);
       activity.touch();
-      const note = call.sharesDialog ? `${execution.note ?? ''} ${SHARED}`.trim() : execution.note;
-      this.#send({ type: 'ended', id, execution: { ...execution, note } });
+      this.#send({ type: 'ended', id, execution: call.finish(execution)! });
     };
     this.#open.set(id, call);
+    this.#traces.set(id, trace);
+    tracer.open.add(trace);
     activity.callStarted();
     try {
       entry.run({
         args,
         signal: call.controller.signal,
         end,
-        during: (work) => this.#during(id, work),
+        during: (work) => {
+          const result = tracer.run(trace.owner, work);
+          return result instanceof NativePromise ? trace.named(result) : result;
+        },
         waiting: () => enter('waiting', { type: 'waiting', id }),
-        submitted: (target) => enter('running', { type: 'submitted', id, target: clip(target) }),
+        submitted: (event, target) => {
+          tracer.claim(event, trace.owner);
+          traceSubmit(tracer, event);
+          enter('running', { type: 'submitted', id, target: clip(target) });
+        },
         navigated: () => enter('navigated', { type: 'navigated', id }),
       });
     } catch (error) {
@@ -67,31 +92,21 @@ export class HostCalls {
   cancel(id: string): void {
     const call = this.#open.get(id);
     this.#open.delete(id);
+    call?.finish();
     call?.controller.abort();
   }
 
-  /** With no host left to cancel them, forms that wait would stay busy for good. */
-  releaseForms(): void {
-    for (const [id, { state }] of this.#open) if (state !== 'running') this.cancel(id);
+  endTrace(id: string): void {
+    this.#catalog.tracer.open.delete(this.#traces.get(id)!);
+    this.#traces.delete(id);
   }
 
-  /** Gives a dialog to the call whose handler opened it, or else to every call that may have. */
-  noteDialog(dialog: Dialog): void {
-    const running = [...this.#open].filter(
-      ([id, { state }]) => state === 'running' && (this.#current ?? id) === id,
-    );
-    for (const [id, call] of running) {
-      call.sharesDialog ||= running.length > 1;
-      this.#send({ type: 'dialog', id, dialog });
-    }
-  }
-
-  #during<T>(id: string, work: () => T): T {
-    this.#current = id;
-    try {
-      return work();
-    } finally {
-      this.#current = undefined;
+  /** With no host left to end them, traces would go on and waiting forms stay busy for good. */
+  release(): void {
+    for (const id of this.#traces.keys()) this.endTrace(id);
+    for (const [id, call] of this.#open) {
+      if (call.state === 'running') call.finish();
+      else this.cancel(id);
     }
   }
 }

@@ -17,16 +17,26 @@ export type Interceptor = (args: unknown[], proceed: Method, self: unknown) => u
  * so wrappers cannot pile up.
  */
 export function intercept(object: object, name: string, interceptor: Interceptor): void {
+  interceptAccessor(object, name, 'value', interceptor);
+}
+
+/** As `intercept`, for a property's getter or setter. */
+export function interceptAccessor(
+  object: object,
+  name: string,
+  part: 'get' | 'set' | 'value',
+  interceptor: Interceptor,
+): void {
   let owner: object | null = object;
   while (owner && !getOwnPropertyDescriptor(owner, name)) owner = getPrototypeOf(owner);
-  const original: unknown = owner && getOwnPropertyDescriptor(owner, name)!.value;
+  const original: unknown = owner && Reflect.get(getOwnPropertyDescriptor(owner, name)!, part);
   if (!owner || typeof original !== 'function' || wrappers.get(original) === interceptor) return;
 
   const proxy = new Proxy(original as Method, {
     apply: (method, self, args) => interceptor(args, apply(bind, method, [self]), self),
   });
   wrappers.set(proxy, interceptor);
-  defineProperty(owner, name, { value: proxy });
+  defineProperty(owner, name, { [part]: proxy });
 }
 
 const wrappers = new WeakMap<object, Interceptor>();

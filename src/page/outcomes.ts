@@ -1,6 +1,9 @@
 import { withinResultLimit } from '../core/calls/returned-failure.ts';
 import { describeThrown, linesWithoutProbe, sketch } from '../core/calls/thrown.ts';
+import { LIMITS } from '../core/limits.ts';
 import type { Execution } from '../core/tools/host.ts';
+import { placeInFrame } from '../core/tools/source-place.ts';
+import type { Tool } from '../core/tools/tool.ts';
 import { clip } from '../core/wording.ts';
 import { stringify } from './builtins.ts';
 import { isObject } from './intercept.ts';
@@ -16,13 +19,16 @@ export function errorLine(thrown: unknown): string {
   return clip(`${name}: ${message}`);
 }
 
-/** `url:line:column` of the page's code at the top of a stack. */
-export function placeOf({ stack }: Error): string | undefined {
-  for (const frame of typeof stack === 'string' ? linesWithoutProbe(clip(stack)) : []) {
-    const place = frame.slice(Math.max(frame.lastIndexOf('('), frame.lastIndexOf(' ')) + 1);
-    if (/:\d+:\d+\)?$/.test(place)) return place.replace(/\)$/, '');
-  }
-  return undefined;
+/** Each `url:line:column` of the page's code in a stack, from the top. */
+export function placesOf({ stack }: Error): string[] {
+  const frames = typeof stack === 'string' ? linesWithoutProbe(clip(stack)) : [];
+  return frames.flatMap((frame) => placeInFrame(frame) ?? []);
+}
+
+/** Where a tool was registered, from a stack that was taken then. */
+export function registeredIn(stack: Error): Pick<Tool, 'registeredAt' | 'registeredBy'> {
+  const [registeredAt, ...callers] = new Set(placesOf(stack).slice(0, LIMITS.stackFrames));
+  return { registeredAt, registeredBy: callers.length > 0 ? callers : undefined };
 }
 
 export function threw(thrown: unknown): Execution {

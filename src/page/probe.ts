@@ -5,7 +5,7 @@ import { watchRequests } from './activity/requests.ts';
 import { watchScripts } from './activity/scripts.ts';
 import { watchTimers } from './activity/timers.ts';
 import { clearTimer, setTimer, stringify } from './builtins.ts';
-import { Catalog, type Source } from './catalog.ts';
+import { Catalog, type ToolSourceReader } from './catalog.ts';
 import { claim, emit, listen } from './channel.ts';
 import { watchDialogs } from './dialogs.ts';
 import { HostCalls } from './host-calls.ts';
@@ -14,6 +14,9 @@ import { returned } from './outcomes.ts';
 import { Reporter } from './reporter.ts';
 import { agentToolsSource } from './sources/agent-tools.ts';
 import { modelContextSource } from './sources/model-context.ts';
+import { watchDepartures } from './departures.ts';
+import { watchConsole } from './trace/errors.ts';
+import { watchStorage } from './trace/storage.ts';
 import { watchUncaught } from './uncaught.ts';
 
 /** For what gives no event, such as `window.__agentTools`. Only while a host listens. */
@@ -42,17 +45,20 @@ export function startProbe({
     send(message);
   };
   const calls = new HostCalls(catalog, reply);
-  const sources: Source[] = [modelContextSource(catalog), agentToolsSource(catalog)];
+  const sources: ToolSourceReader[] = [modelContextSource(catalog), agentToolsSource(catalog)];
   const look = (thorough = false): Promise<unknown> =>
     Promise.allSettled(sources.map((source) => source.look(thorough)));
 
-  const { activity } = catalog;
+  const { activity, tracer } = catalog;
   watchLeaving(retired);
-  watchTimers(activity);
-  watchRequests(activity);
+  watchTimers(activity, tracer);
+  watchRequests(activity, tracer);
   if (!hostSeesRequests) watchScripts(activity, retired);
   watchUncaught(catalog, retired);
-  watchDialogs((dialog) => calls.noteDialog(dialog));
+  watchDialogs(tracer);
+  watchConsole(tracer);
+  watchStorage(tracer);
+  watchDepartures(tracer, retired);
   activity.work.onLateEnd = () => catalog.onChange();
   const hasLoaded = activity.work.begin({ label: 'it had not finished loading' });
   void parsed().then(() => look());
@@ -72,7 +78,7 @@ export function startProbe({
   const quiet = (): void => {
     session++;
     clearTimer(poll);
-    calls.releaseForms();
+    calls.release();
     reporter.stop();
   };
 
@@ -95,6 +101,8 @@ export function startProbe({
         return calls.start(message);
       case 'cancel':
         return calls.cancel(message.id);
+      case 'end-trace':
+        return calls.endTrace(message.id);
       case 'settle': {
         if (message.afterRequests) activity.touch();
         const busy = await activity.settle(message, () => look(true));

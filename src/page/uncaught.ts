@@ -3,10 +3,12 @@ import { withoutQuery } from '../core/sites.ts';
 import { FAILED_SCRIPT } from '../core/tools/why-no-tools.ts';
 import { clip } from '../core/wording.ts';
 import type { Catalog } from './catalog.ts';
-import { errorLine, placeOf } from './outcomes.ts';
+import { errorLine, placesOf } from './outcomes.ts';
+import { describeUncaught, traceError } from './trace/errors.ts';
 
-/** Keeps the page's first uncaught errors, which often explain why it has no tools. */
+/** Keeps the page's first uncaught errors, which often explain why it has no tools, and traces all. */
 export function watchUncaught(catalog: Catalog, signal: AbortSignal): void {
+  const { tracer } = catalog;
   const note = (describe: () => string): void => {
     if (catalog.errors.size >= LIMITS.pageErrors) return;
     catalog.errors.add(clip(describe(), 500));
@@ -23,10 +25,17 @@ export function watchUncaught(catalog: Catalog, signal: AbortSignal): void {
     } else if (event instanceof ErrorEvent) {
       const { message, filename, lineno, colno } = event;
       note(() => message + at(filename && `${withoutQuery(filename)}:${lineno}:${colno}`));
+      traceError(tracer, 'uncaught', () =>
+        event.error == null ? { message } : describeUncaught(event.error),
+      );
     }
   };
-  const onRejection = ({ reason }: PromiseRejectionEvent): void =>
-    note(() => `Uncaught (in promise) ${errorLine(reason)}${at(placeOf(Object(reason) as Error))}`);
+  const onRejection = ({ reason }: PromiseRejectionEvent): void => {
+    note(
+      () => `Uncaught (in promise) ${errorLine(reason)}${at(placesOf(Object(reason) as Error)[0])}`,
+    );
+    traceError(tracer, 'uncaught', () => describeUncaught(reason), tracer.ofRejection());
+  };
   window.addEventListener('error', onError, { capture: true, signal });
   window.addEventListener('unhandledrejection', onRejection, { signal });
 }

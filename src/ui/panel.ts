@@ -4,6 +4,7 @@ import { messageOf } from '../core/errors.ts';
 import { effectLabel, effectOf, type Effect, type EffectLabel } from '../core/tools/effect.ts';
 import type { ToolChoice } from '../core/tools/same-tool.ts';
 import { toolKey, type Tool } from '../core/tools/tool.ts';
+import type { ObserverOptions } from '../core/trace/observers.ts';
 import type { Services, Tab } from './services.ts';
 import { SETTINGS, type Settings } from './settings.ts';
 import { createStored, type Stored, type StoredFormat } from './stored.ts';
@@ -16,7 +17,12 @@ export interface Place {
 }
 
 /** The pipeline options through which features, such as the log, watch calls. */
-export type CallHooks = Omit<PipelineOptions, 'host' | 'validate' | 'timeoutMs' | 'effectOf'>;
+export interface CallHooks extends Omit<
+  PipelineOptions,
+  'host' | 'validate' | 'timeoutMs' | 'effectOf' | 'observers'
+> {
+  observing?: ObserverOptions;
+}
 
 /** What the features of one side panel share. Their own state stays with them: see `perPanel`. */
 export class Panel {

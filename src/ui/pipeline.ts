@@ -1,15 +1,18 @@
 import { Pipeline } from '../core/calls/pipeline.ts';
+import { callObservers } from '../core/trace/observers.ts';
 import type { Panel } from './panel.ts';
 import type { Tab } from './services.ts';
 import { schemaJobsOf } from './workers/schema-jobs.ts';
 
 /** Makes the pipeline that calls a tab's tools, with the user's settings and the panel's hooks. */
-export function pipelineFor(panel: Panel, tab: Tab): Pipeline {
+export function pipelineFor(panel: Panel, tab: Tab, effectOf = panel.effectOf): Pipeline {
+  const { observing, ...hooks } = panel.callHooks(panel, tab);
   return new Pipeline({
     host: tab.host,
     validate: schemaJobsOf(panel).validate,
     timeoutMs: () => panel.settings.getState().callTimeoutMs,
-    effectOf: panel.effectOf,
-    ...panel.callHooks(panel, tab),
+    effectOf,
+    observers: callObservers(observing),
+    ...hooks,
   });
 }

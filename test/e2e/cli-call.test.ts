@@ -26,6 +26,7 @@ test('prints the public JSON', async ({ site }) => {
     args: { n: 4 },
     outcome: 'ok',
     sent: true,
+    trace: {},
     result: { twice: 8 },
     durationMs: expect.any(Number),
   });

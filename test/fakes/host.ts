@@ -58,7 +58,7 @@ export function fakeHost(initial = []) {
     watch: (id) => ({
       trace: () => traces.get(id) ?? {},
       ownWorkEnded: async () => {},
-      close: () => traces.delete(id),
+      close: () => traces.get(id) ?? {},
     }),
     async call(tool, args, options) {
       if (!handlers.has(tool.id)) return { kind: 'gone', unsent: true };

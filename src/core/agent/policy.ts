@@ -67,7 +67,7 @@ export async function callUnderPolicy(
   const gate: Gate = async (call, signal) => {
     if (refusal) return refusal;
     const preview = canPreview
-      ? () => pipeline.call({ tool, args: asDryRun(args), caller, signal })
+      ? () => pipeline.call({ tool, args: asDryRun(args), caller, signal, settle: 'own' })
       : undefined;
     const effect = labelOf(pipeline, tool);
     const proposal = { tool, call, effect, undeclaredOnSite, preview, repeat, movedFrom };

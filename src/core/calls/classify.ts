@@ -31,7 +31,10 @@ function outcomeOf(execution: Execution): Omit<CallEnd, 'sent'> {
   const { note } = execution;
   switch (execution.kind) {
     case 'returned': {
-      const error = execution.failure ?? returnedFailure(execution.text ?? '');
+      const { caught } = execution;
+      const failure = execution.failure ?? returnedFailure(execution.text ?? '');
+      const error =
+        failure && caught ? { ...failure, stack: caught.stack, cause: caught } : failure;
       return { outcome: error ? 'error' : 'ok', result: execution.text, error, note };
     }
     case 'threw':

@@ -8,6 +8,8 @@ export function headingOf({ name, message }: ThrownError): string {
 /** The stack's frames, without the heading that it starts with. */
 export function framesOf(error: ThrownError): string[] {
   const { stack = '' } = error;
+  // A caught error lends its stack to the failure that it caused, and it is shown with the cause.
+  if (stack === error.cause?.stack) return [];
   const heading = headingOf(error);
   if (!stack.startsWith(heading)) return stack.split('\n').filter((line) => /^\s+at /.test(line));
   return stack.slice(heading.length).split('\n').filter(Boolean);

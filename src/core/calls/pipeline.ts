@@ -26,6 +26,8 @@ export interface CallRequest {
   skipValidation?: boolean;
   /** Keeps the time limit running while a form waits for its user. */
   limitWaiting?: boolean;
+  /** Answers the call's own dialogs with Cancel, without showing them. */
+  dismissDialogs?: boolean;
   gate?: Gate;
   signal?: AbortSignal;
   /**
@@ -204,6 +206,7 @@ export class Pipeline {
         void this.host
           .call(request.tool, request.args, {
             id: start.id,
+            dismissDialogs: request.dismissDialogs,
             signal: inPage.signal,
             onWaiting,
           })

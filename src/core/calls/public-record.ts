@@ -1,6 +1,7 @@
 import { tryParseJson } from '../json/try-parse.ts';
 import { nestsDeeperThan } from '../json/value.ts';
 import { Outline, type Span } from '../result/outline.ts';
+import type { FilePlace } from '../tools/source-place.ts';
 import type { CallEnd, CallRecord, CallStart } from './record.ts';
 
 /** What nests deeper is printed on one line, since indenting it takes quadratic space. */
@@ -11,6 +12,8 @@ export interface PublicRecord
     Pick<CallStart, 'tool' | 'origin' | 'frame' | 'args' | 'dryRun'>,
     Pick<CallEnd, 'outcome' | 'sent' | 'unsubmitted' | 'error' | 'agentError' | 'note'>,
     Pick<CallEnd, 'trace' | 'findings'> {
+  /** Where `error` was thrown in the app's own source. */
+  location?: FilePlace;
   durationMs: number;
   result?: unknown;
 }
@@ -27,7 +30,7 @@ class Verbatim {
 /** A call in the CLI's public JSON. Print it with `formatJson`, which keeps a result's digits. */
 export function toPublicRecord(record: CallRecord): PublicRecord {
   const { tool, origin, frame, args, dryRun, outcome, sent, unsubmitted } = record;
-  const { error, agentError, note, trace, findings, durationMs } = record;
+  const { error, agentError, note, trace, findings, location, durationMs } = record;
   const result = record.result === undefined ? undefined : parseResult(record.result);
   const call = { tool, origin, frame, args, dryRun };
   return {
@@ -37,6 +40,7 @@ export function toPublicRecord(record: CallRecord): PublicRecord {
     unsubmitted,
     result,
     error,
+    location: location && { file: location.file, line: location.line, column: location.column },
     agentError,
     note,
     trace,

@@ -1,6 +1,7 @@
 import type { Json, Problem } from '../json/value.ts';
 import type { Effect } from '../tools/effect.ts';
 import type { ThrownError } from '../tools/host.ts';
+import type { SourcePlace } from '../tools/source-place.ts';
 import type { FramePlace, ToolSource } from '../tools/tool.ts';
 import type { CallFinding, Trace } from '../tools/trace.ts';
 
@@ -53,6 +54,8 @@ export interface CallEnd {
   result?: string;
   /** For every outcome but `ok`: what really went wrong. */
   error?: ThrownError;
+  /** Where `error` was thrown in the app's own source. */
+  location?: SourcePlace;
   /** For `invalid`: what is wrong with which argument. */
   problems?: Problem[];
   /** For `invalid`: the check itself failed, as on a broken schema, so the arguments may be fine. */

@@ -14,6 +14,7 @@ import type { Execution, HostCallOptions, ObservedCall } from '../tools/host.ts'
 import type { Dialog } from '../tools/trace.ts';
 import type { Tool } from '../tools/tool.ts';
 import { mergeByName } from './merge-by-name.ts';
+import type { PageTrace } from './page-trace.ts';
 import { readTool, type ToolPlace } from './read-tool.ts';
 
 export interface LinkOptions extends Pick<ToolPlace, 'frameId' | 'origin'> {
@@ -27,6 +28,7 @@ export interface LinkOptions extends Pick<ToolPlace, 'frameId' | 'origin'> {
 export interface LinkCallOptions extends HostCallOptions {
   /** A form was submitted to this `target`. Gives the way to its result, should it navigate. */
   onSubmitted: (target: string) => () => Promise<Execution>;
+  trace?: PageTrace;
 }
 
 type Answer = Extract<ProbeMessage, { type: 'answer' }>;
@@ -47,6 +49,7 @@ export class ProbeLink {
   readonly #prefix = `${crypto.randomUUID()}:`;
   readonly #byId = new Map<string, Tool>();
   readonly #awaited = new Map<string, (reply: Reply) => void>();
+  readonly #traces = new Map<string, PageTrace>();
   #closed = false;
   #onClosed = (): void => {};
   #startingOver = false;
@@ -87,8 +90,8 @@ export class ProbeLink {
           void follow()
             .then(end)
             .then(() => this.#send({ type: 'cancel', id }));
-        } else if (reply.type === 'dialog') {
-          if (dialogs.length < LIMITS.dialogsPerCall) dialogs.push(reply.dialog);
+        } else if (reply.type === 'trace' && reply.part.kind === 'dialog') {
+          if (dialogs.length < LIMITS.traceParts) dialogs.push(reply.part.dialog);
         } else if (reply.type === 'ended') end(reply.execution);
         else if (reply.type === 'closed') end(isWaiting ? LEFT_UNSUBMITTED : LEFT);
       });
@@ -96,7 +99,10 @@ export class ProbeLink {
         if (this.#awaited.delete(id)) this.#send({ type: 'cancel', id });
       });
       const toolId = tool.id.slice(this.#prefix.length);
-      this.#send({ type: 'call', id, toolId, args: JSON.stringify(args) });
+      const { trace, dismissDialogs } = options;
+      if (trace) this.#follow(id, trace);
+      const settings = { trace: trace?.mode, dismissDialogs };
+      this.#send({ type: 'call', id, toolId, args: JSON.stringify(args), ...settings });
     });
   }
 
@@ -130,6 +136,15 @@ export class ProbeLink {
     this.#onClosed();
     this.#byId.clear();
     for (const onReply of this.#awaited.values()) onReply({ type: 'closed' });
+    for (const trace of this.#traces.values()) trace.documentGone();
+  }
+
+  #follow(id: string, trace: PageTrace): void {
+    this.#traces.set(id, trace);
+    trace.started(this.#options.frameId, (tellProbe) => {
+      this.#traces.delete(id);
+      if (tellProbe) this.#send({ type: 'end-trace', id });
+    });
   }
 
   #await(onReply: (reply: Reply) => void): string {
@@ -150,7 +165,10 @@ export class ProbeLink {
     } else if (this.outdated) return;
     else if (message.type === 'tools') this.#update(message);
     else if (message.type === 'observed') this.#observe(message);
-    else this.#awaited.get(message.id)?.(message);
+    else {
+      if (message.type === 'trace') this.#traces.get(message.id)?.add(message.part);
+      this.#awaited.get(message.id)?.(message);
+    }
   }
 
   #place(id: string): ToolPlace {

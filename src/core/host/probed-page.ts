@@ -1,9 +1,10 @@
 import type { Json } from '../json/value.ts';
-import type { Execution, Frame, HostCallOptions, ObservedCall, PageHost } from '../tools/host.ts';
+import type { CallWatch, Execution, Frame, HostCallOptions, ObservedCall, PageHost } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
 import { watchSubmission } from './form-result.ts';
 import { statusOf, toFrame, type DocumentInfo, type PageDocument } from './page-document.ts';
 import type { PageState } from './page-state.ts';
+import { PageTrace } from './page-trace.ts';
 import { PendingWork, type Clock } from './pending-work.ts';
 import type { PageRequest } from './polling.ts';
 import { ProbeLink } from './probe-link.ts';
@@ -30,6 +31,7 @@ export class ProbedPage implements PageHost, PageState {
   #waits = 0;
   readonly #settleMs?: number;
   readonly #requests = new Map<string, PendingWork>();
+  readonly #traces = new Map<string | undefined, PageTrace>();
   readonly #listeners = new Set<() => void>();
   readonly #observers = new Set<(call: ObservedCall) => void>();
 
@@ -53,6 +55,12 @@ export class ProbedPage implements PageHost, PageState {
     return () => this.#observers.delete(listener);
   }
 
+  watch(id: string, { quick }: { quick: boolean }): CallWatch {
+    const trace = new PageTrace(this, quick, () => this.#traces.delete(id));
+    this.#traces.set(id, trace);
+    return trace;
+  }
+
   async call(tool: Tool, args: Json, options: HostCallOptions): Promise<Execution> {
     const owner = this.documents.find(({ link }) => link?.has(tool));
     if (!owner?.link)
@@ -64,6 +72,7 @@ export class ProbedPage implements PageHost, PageState {
     this.requestsOf(owner.documentId).forgetRepeats();
     return owner.link.call(tool, args, {
       ...options,
+      trace: this.#traces.get(options.id),
       onSubmitted: (target) => watchSubmission(this, owner, target),
     });
   }

@@ -48,6 +48,7 @@ export function readTool(wire: WireTool, place: ToolPlace): Tool | undefined {
     source: wire.source,
     partial: wire.partial,
     registeredAt: wire.registeredAt,
+    registeredBy: wire.registeredBy,
     form: wire.form,
     problem,
   };

@@ -1,3 +1,4 @@
+import type { FilePlace } from '../tools/source-place.ts';
 import type { LintedPage } from './page.ts';
 import type { LintedTool, WithValidator } from './subject.ts';
 
@@ -22,6 +23,8 @@ export interface Finding {
   /** A JSON Pointer into the tool's descriptor, or the CSS selector of an element. */
   path?: string;
   message: string;
+  /** Where the tool is registered in the app's own source. */
+  location?: FilePlace;
   /** It says that a check could not finish. */
   unfinished?: boolean;
 }

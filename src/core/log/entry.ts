@@ -5,6 +5,7 @@ import { fieldOf, type SecretHints } from '../secrets/fields.ts';
 import { Masker } from '../secrets/masker.ts';
 import { maskRecord } from '../secrets/record.ts';
 import type { Tool } from '../tools/tool.ts';
+import type { CallFinding } from '../tools/trace.ts';
 import { sendingOfVersion1 } from './version-1.ts';
 
 export const LOG_VERSION = 2;
@@ -43,6 +44,8 @@ export interface LogRow extends Pick<
 > {
   args: string;
   answer: string;
+  /** The first way in which the call broke what its tool declares. */
+  finding?: Omit<CallFinding, 'message'>;
   /** The length of its line. */
   size: number;
   /** While the call is under way: the panel that makes it, and that will complete this row. */
@@ -53,6 +56,8 @@ export interface PackedCall {
   row: LogRow;
   /** The entry as one line of JSON, the same in storage and in an export. */
   line: string;
+  /** It replaces the stored call, and is dropped if that has left the log. */
+  isUpdate?: boolean;
 }
 
 /** Makes a call safe to store. */
@@ -94,7 +99,16 @@ export function pack(entry: LogEntry, owner?: string): PackedCall {
     entry.error?.message ?? entry.result ?? '',
   ].map((text) => text.slice(0, PREVIEW_LENGTH)) as [string, string, string];
   const call = { id, startedAt, caller, origin, tool, args, dryRun, owner };
-  const row = { ...call, outcome, sent, unsubmitted, durationMs, answer };
+  const [finding] = entry.findings?.map(({ rule, severity }) => ({ rule, severity })) ?? [];
+  const row = {
+    ...call,
+    outcome,
+    sent,
+    unsubmitted,
+    durationMs,
+    answer,
+    ...(finding && { finding }),
+  };
   // A slice keeps its whole string alive. The clone does not.
   return { row: structuredClone({ ...row, size: line.length }), line };
 }

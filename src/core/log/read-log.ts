@@ -15,6 +15,7 @@ import { Masker } from '../secrets/masker.ts';
 import { EFFECTS } from '../tools/effect.ts';
 import type { ThrownError } from '../tools/host.ts';
 import { TOOL_SOURCES } from '../tools/tool.ts';
+import { CALL_FINDING, TRACE } from '../trace/schema.ts';
 import { LOG_VERSION, toEntry, type LogEntry } from './entry.ts';
 import { sendingOfVersion1 } from './version-1.ts';
 
@@ -36,10 +37,13 @@ const ERROR: v.GenericSchema<ThrownError> = v.object({
   errors: v.optional(v.array(v.lazy(() => ERROR))),
   fields: v.optional(v.custom<JsonObject>(isJsonObject)),
 });
-const DIALOG = v.object({
-  type: v.picklist(['alert', 'confirm', 'prompt']),
-  message: text,
-  answer: v.optional(v.nullable(v.union([v.boolean(), text]))),
+const LOCATION = v.object({
+  file: text,
+  line: v.number(),
+  column: v.number(),
+  excerpt: v.optional(
+    v.object({ firstLine: v.number(), lines: v.pipe(v.array(text), v.maxLength(100)) }),
+  ),
 });
 const ENTRY = v.object({
   id: name,
@@ -61,11 +65,13 @@ const ENTRY = v.object({
   unsubmitted: flag,
   result: v.optional(text),
   error: v.optional(ERROR),
+  location: v.optional(LOCATION),
   problems: v.optional(v.array(v.object({ pointer: text, message: text }))),
   unchecked: flag,
   agentError: v.optional(text),
   note: v.optional(text),
-  trace: v.optional(v.object({ dialogs: v.optional(v.array(DIALOG)) })),
+  trace: v.optional(TRACE),
+  findings: v.optional(v.array(CALL_FINDING)),
   durationMs: v.pipe(v.number(), v.minValue(0)),
   frameId: v.optional(text),
   passwords: v.optional(

@@ -3,6 +3,13 @@ import { isJsonObject, nestsDeeperThan, type JsonObject } from '../json/value.ts
 import { LIMITS } from '../limits.ts';
 import { API_STATES, type ThrownError } from '../tools/host.ts';
 import { TOOL_SOURCES } from '../tools/tool.ts';
+import { DIALOG, REQUEST, STORAGE_WRITE, TRACED_ERROR } from '../trace/schema.ts';
+
+export interface CallSettings {
+  /** A `full` trace goes on until `end-trace`. Any other ends with the call's own work. */
+  trace?: 'quick' | 'full';
+  dismissDialogs?: boolean;
+}
 
 /** What a host asks of the probe in one document. */
 export type HostMessage =
@@ -12,7 +19,8 @@ export type HostMessage =
   | { type: 'quiet' }
   /** The last `tools` message is dealt with. Changes gather in the probe until then. */
   | { type: 'ack' }
-  | { type: 'call'; id: string; toolId: string; args: string }
+  | ({ type: 'call'; id: string; toolId: string; args: string } & CallSettings)
+  | { type: 'end-trace'; id: string }
   /** The host wants no more of this call. It also frees a form whose navigation has ended. */
   | { type: 'cancel'; id: string }
   | (Question & { id: string });
@@ -38,6 +46,11 @@ const list = <T>(item: v.GenericSchema<T>, max: number): v.GenericSchema<T[]> =>
 const id = text(64);
 const prose = text(LIMITS.errorSize);
 
+const registration = {
+  registeredAt: v.optional(prose),
+  registeredBy: v.optional(list(prose, LIMITS.stackFrames)),
+};
+
 const wireTool = v.object({
   id,
   source: v.picklist(TOOL_SOURCES),
@@ -45,7 +58,7 @@ const wireTool = v.object({
   descriptor: text(LIMITS.descriptorSize),
   problem: v.optional(prose),
   partial: v.optional(v.boolean()),
-  registeredAt: v.optional(prose),
+  ...registration,
   form: v.optional(v.object({ autoSubmit: v.boolean(), passwords: list(prose, 1000) })),
 });
 
@@ -77,12 +90,27 @@ const execution = v.variant('kind', [
     kind: v.literal('returned'),
     text: v.optional(text(LIMITS.resultSize)),
     failure: v.optional(error),
+    caught: v.optional(error),
     ...aside,
   }),
   v.object({ kind: v.literal('threw'), error, ...aside }),
   v.object({ kind: v.literal('failed'), error, ...aside }),
   v.object({ kind: v.literal('gone'), ...aside }),
   v.object({ kind: v.literal('cancelled'), ...aside }),
+]);
+
+const tracePart = v.variant('kind', [
+  /** A later part with the same `index` replaces it. */
+  v.object({ kind: v.literal('request'), index: v.number(), request: REQUEST, leavesPage: flag }),
+  v.object({ kind: v.literal('error'), error: TRACED_ERROR }),
+  v.object({ kind: v.literal('dialog'), dialog: DIALOG }),
+  v.object({ kind: v.literal('storage'), write: STORAGE_WRITE }),
+  /** Whether this call, or something else, changed a tool or (with no tool) navigated. */
+  v.object({ kind: v.literal('change'), tool: v.optional(prose), isOwn: v.boolean() }),
+  /** Something was left out. */
+  v.object({ kind: v.literal('full') }),
+  /** The call's own work has ended, but for any timers that are too long to wait for. */
+  v.object({ kind: v.literal('done'), hasTimers: v.boolean() }),
 ]);
 
 const probeMessage = v.variant('type', [
@@ -99,7 +127,7 @@ const probeMessage = v.variant('type', [
         name: prose,
         reason: prose,
         duplicate: v.boolean(),
-        registeredAt: v.optional(prose),
+        ...registration,
       }),
       LIMITS.refusalsPerFrame,
     ),
@@ -120,15 +148,7 @@ const probeMessage = v.variant('type', [
   /** The submitted form navigates, so the call's result is in another document. */
   v.object({ type: v.literal('navigated'), id }),
   v.object({ type: v.literal('ended'), id, execution }),
-  v.object({
-    type: v.literal('dialog'),
-    id,
-    dialog: v.object({
-      type: v.picklist(['alert', 'confirm', 'prompt']),
-      message: prose,
-      answer: v.optional(v.nullable(v.union([v.boolean(), prose]))),
-    }),
-  }),
+  v.object({ type: v.literal('trace'), id, part: tracePart }),
   v.object({
     type: v.literal('answer'),
     id,
@@ -146,6 +166,7 @@ const probeMessage = v.variant('type', [
   }),
 ]);
 
+export type TracePart = v.InferOutput<typeof tracePart>;
 export type WireTool = v.InferOutput<typeof wireTool>;
 export type ProbeMessage = v.InferOutput<typeof probeMessage>;
 export type ToolsMessage = Extract<ProbeMessage, { type: 'tools' }>;

@@ -69,9 +69,12 @@ export type Execution = {
   unsubmitted?: boolean;
   dialogs?: Dialog[];
 } &
-  /** `failure` is one that the text does not show: an HTTP status, or a part that was cut off. */
+  /**
+   * `failure` is one that the text does not show: an HTTP status, or a part that was cut off.
+   * `caught` is what the handler threw, where a wrapper returned a failure in its place.
+   */
   (
-    | { kind: 'returned'; text?: string; failure?: ThrownError }
+    | { kind: 'returned'; text?: string; failure?: ThrownError; caught?: ThrownError }
     /** The tool's own code threw. */
     | { kind: 'threw'; error: ThrownError }
     /** Nothing threw, but there is no result: for example, the browser refused the call. */
@@ -93,12 +96,15 @@ export interface CallWatch {
   trace(): Trace;
   /** Waits, within a time limit, for the requests and timers that the call left running. */
   ownWorkEnded(signal: AbortSignal): Promise<void>;
-  close(): void;
+  /** Stops, and gives the whole trace, which also says how the tools and the address changed. */
+  close(): Trace;
 }
 
 export interface HostCallOptions {
   /** The call's id, as it was given to `watch`. */
   id?: string;
+  /** Answers the call's own dialogs with Cancel, without showing them. */
+  dismissDialogs?: boolean;
   /** Aborts the call in the page. The promise may then stay open: the pipeline does not wait. */
   signal: AbortSignal;
   /** True once a form is filled and waits for its user, false again once it is submitted. */

@@ -44,6 +44,8 @@ export interface Tool extends ToolDescriptor {
   problem?: string;
   /** `url:line:column` of the page's code that registered it. */
   registeredAt?: string;
+  /** The callers of that code, the nearest first, since it may be a library's. */
+  registeredBy?: string[];
   /** For a declarative tool: whether it submits itself, and its password controls' names. */
   form?: { autoSubmit: boolean; passwords: string[] };
 }
@@ -55,6 +57,7 @@ export interface Refusal {
   /** The name was taken, so the earlier handler still runs. */
   duplicate: boolean;
   registeredAt?: string;
+  registeredBy?: string[];
 }
 
 /** The key under which drafts and preferences are stored. Unlike the id, it survives a reload. */

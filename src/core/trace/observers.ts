@@ -1,49 +1,97 @@
-import type { Observer } from '../calls/observers.ts';
+import type { Observer, ObserverContext } from '../calls/observers.ts';
 import type { CallRecord } from '../calls/record.ts';
 import { isJsonObject } from '../json/value.ts';
+import type { Masker } from '../secrets/masker.ts';
+import { maskTrace } from '../secrets/record.ts';
+import type { SourceMaps } from '../source-maps/source-maps.ts';
 import { outputFinding, writeFinding } from './findings.ts';
 import type { CallFinding, Trace } from '../tools/trace.ts';
 
+export interface ObserverOptions {
+  masker?: () => Masker | Promise<Masker>;
+  sourceMaps?: () => SourceMaps | undefined | Promise<SourceMaps | undefined>;
+}
+
+/** The observers of every call, in the panel and in the CLI. */
+export function callObservers(options: ObserverOptions = {}): Observer[] {
+  return [traceCall(options), checkOutput, mapError(options)];
+}
+
+export const OBSERVERS: readonly Observer[] = callObservers();
+
 /** Records what a call did, and marks a read or a dry run that wrote. */
-const traceCall: Observer = ({ call, host, quick, signal, settled }) => {
-  const watch = host.watch?.(call.id, { quick });
-  if (!watch) return undefined;
-  return async (_, update) => {
-    const fillIn = (): void => update((record) => withTrace(record, watch.trace()));
-    try {
-      if (!quick) fillIn();
-      await watch.ownWorkEnded(signal);
-      if (!quick) fillIn();
-      await settled();
-      fillIn();
-    } finally {
-      watch.close();
-    }
+function traceCall({ masker, sourceMaps }: ObserverOptions): Observer {
+  return ({ call, tool, host, quick, signal, settled }) => {
+    const watch = host.watch?.(call.id, { quick });
+    if (!watch) return undefined;
+    let scope: Masker | undefined;
+
+    return async ({ outcome, sent }, update) => {
+      const fillIn = async (seen: Trace): Promise<void> => {
+        if (masker && !scope && Object.keys(seen).length > 0) {
+          scope = (await masker()).scope();
+          scope.learnArguments(tool, call.args);
+        }
+        update((record) => withTrace(record, seen, scope));
+      };
+      let trace: Trace;
+      try {
+        // A call that was stopped or timed out has kept its caller waiting for long enough.
+        if (sent && outcome !== 'cancelled' && outcome !== 'timeout') {
+          if (!quick) await fillIn(watch.trace());
+          await watch.ownWorkEnded(signal);
+          if (!quick) await fillIn(watch.trace());
+          await settled();
+        }
+      } finally {
+        trace = watch.close();
+      }
+      if (!sent) return;
+      if (!quick) await fillIn(trace);
+      const maps = trace.errors && (await sourceMaps?.());
+      await fillIn(maps ? await withOriginalStacks(trace, maps) : trace);
+    };
   };
-};
+}
 
 /** Marks a result that breaks its tool's `outputSchema`. */
-const checkOutput: Observer = ({ call, tool: { outputSchema }, validate }) => {
+function checkOutput({
+  call,
+  tool: { outputSchema },
+  validate,
+}: ObserverContext): ReturnType<Observer> {
   // A dry run describes what would happen, which need not have the shape of a real result.
   if (!isJsonObject(outputSchema) || call.dryRun) return undefined;
   return async ({ outcome, result }, update) => {
     if (outcome !== 'ok' || result === undefined) return;
     const finding = await outputFinding(result, (value) => validate(outputSchema, value)).catch(
-      (error: unknown) => {
-        throw new Error('its result could not be checked against the outputSchema.', {
-          cause: error,
-        });
+      (cause: unknown) => {
+        throw new Error('its result could not be checked against the outputSchema.', { cause });
       },
     );
     if (finding) update((record) => withFindings(record, [...(record.findings ?? []), finding]));
   };
-};
+}
 
-/** The observers of every call, in the panel and in the CLI. */
-export const OBSERVERS: readonly Observer[] = [traceCall, checkOutput];
+/** Puts original files and lines into the stacks of what a call threw. */
+function mapError({ sourceMaps }: ObserverOptions): Observer {
+  return () =>
+    async ({ error }, update) => {
+      const mapped = error?.stack && (await (await sourceMaps?.())?.error(error));
+      if (mapped) update((record) => ({ ...record, ...mapped }));
+    };
+}
 
-function withTrace(record: CallRecord, seen: Trace): CallRecord {
-  const trace = { ...record.trace, ...seen };
+async function withOriginalStacks(trace: Trace, maps: SourceMaps): Promise<Trace> {
+  const errors = trace.errors!.map(async (error) => {
+    const { stack } = await maps.stack(error.stack);
+    return { ...error, stack };
+  });
+  return { ...trace, errors: await Promise.all(errors) };
+}
+
+function withTrace(record: CallRecord, seen: Trace, scope: Masker | undefined): CallRecord {
+  const trace = scope ? maskTrace(scope, seen) : seen;
   if (JSON.stringify(trace) === JSON.stringify(record.trace)) return record;
   const wrote = writeFinding({ ...record, trace });
   const others = record.findings?.filter(({ rule }) => rule === 'output-mismatch') ?? [];

@@ -17,7 +17,7 @@ const MAX_EVIDENCE = 5;
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 const READING = words(`search msearch query queries find lookup filter list get fetch read suggest
   suggestions autocomplete typeahead count preview validate verify estimate quote calculate
-  availability results recommendations geocode translate`);
+  availability results recommendations geocode translate graphql`);
 const TELEMETRY = words(`analytics telemetry metrics track tracking collect beacon log logs rum
   vitals traces ping heartbeat sentry envelope segment amplitude mixpanel posthog plausible`);
 const WRITING = words(`save saved add create update delete remove set cancel submit send mark

@@ -10,6 +10,7 @@ export function toPublicFindings({ spec, kind, findings }: TargetResult): Findin
     path: finding.path,
     message: finding.message,
     fix: ruleOf(finding).fix,
+    location: finding.location,
     target: spec,
     origin: kind === 'page' ? finding.origin : undefined,
   }));

@@ -1,10 +1,11 @@
 import type { Json } from '../../core/json/value.ts';
-import { audit, type Audit, type Snapshot } from '../../core/lint/audit.ts';
+import { audit, type Audit, type AuditFinding, type Snapshot } from '../../core/lint/audit.ts';
 import { readConfig } from '../../core/config/config.ts';
 import type { Grading } from '../../core/lint/rule.ts';
 import { maskSecrets } from '../../core/lint/text/secrets.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
-import { listTools } from '../../core/tools/host.ts';
+import { listTools, type Frame } from '../../core/tools/host.ts';
+import type { Registration } from '../../core/tools/source-place.ts';
 import { readToolsFile, type ToolsFile } from '../../core/tools/tools-file.ts';
 import { readJsonFile } from '../read-file.ts';
 import type { TargetKind } from '../target/target.ts';
@@ -36,6 +37,20 @@ export async function auditTarget(
   const failure = cause && `Cannot read the markup of ${spec}. ${cause}`;
   const toolCount = listTools(frames).length;
   return { spec, kind, toolCount, failure, advice: adviceOnGaps(frames), ...result };
+}
+
+/** The registration that a finding is about, if it is about one. */
+export function registrationOf(
+  finding: AuditFinding,
+  frames: readonly Frame[],
+): Registration | undefined {
+  const { subject, rule, tool, origin, element } = finding;
+  if (subject || element || tool === undefined) return subject;
+  return frames
+    .filter((frame) => (origin ?? frame.origin) === frame.origin)
+    .map((frame) => (rule === 'registration-refused' ? frame.refusals : frame.tools))
+    .map((all: readonly Registration[]) => all.find(({ name }) => name === tool))
+    .find(Boolean);
 }
 
 /** Reports end up in CI logs, and a target's URL may have a password or a token. */

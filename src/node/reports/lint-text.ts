@@ -1,6 +1,7 @@
 import { ruleOf } from '../../core/lint/all-rules.ts';
 import type { Finding } from '../../core/lint/rule.ts';
 import { byTool, describeCounts } from '../../core/lint/summary.ts';
+import { placeText } from '../../core/tools/source-place.ts';
 import { count } from '../../core/wording.ts';
 import type { TargetResult } from './lint-result.ts';
 import { plainLine, type Colors } from './plain.ts';
@@ -36,8 +37,10 @@ function targetSection(
   const lines = [colors.underline(plainLine(spec))];
   for (const [tool, group] of byTool(findings)) {
     lines.push(`  ${colors.bold(tool === undefined ? `(the ${kind})` : plainLine(tool))}`);
-    for (const { severity, message, rule, path, origin } of group) {
-      const where = [rule, path, origins.size > 1 && origin].filter(Boolean).join('  ');
+    for (const { severity, message, rule, path, origin, location } of group) {
+      const where = [rule, path, origins.size > 1 && origin, location && placeText(location)]
+        .filter(Boolean)
+        .join('  ');
       lines.push(
         `    ${label(severity)}  ${plainLine(message)}`,
         `             ${colors.dim(plainLine(where))}`,

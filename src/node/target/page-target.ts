@@ -1,8 +1,11 @@
 import { InputError } from '../../core/errors.ts';
+import { LIMITS } from '../../core/limits.ts';
 import { withinReadLimit } from '../../core/lint/markup.ts';
 import type { MarkupHost } from '../../core/lint/read-markup.ts';
 import { originOf, withoutQuery } from '../../core/sites.ts';
+import type { FetchSource } from '../../core/source-maps/script.ts';
 import type { FollowedPage } from '../browser/followed-page.ts';
+import { readHeaders } from '../browser/headers.ts';
 import type { Tabs } from '../browser/tabs.ts';
 import type { TargetOptions } from '../options.ts';
 import type { GotoOptions } from '../types.ts';
@@ -109,6 +112,24 @@ export class PageTarget implements Target {
   async responseHeaders(): Promise<Record<string, string>> {
     return (await this.#tab.response?.allHeaders()) ?? {};
   }
+
+  /** Fetches a script or a source map from a trusted origin, with the page's cookies and headers. */
+  readonly fetchSource: FetchSource = async (url) => {
+    if (!this.trusts(url)) return undefined;
+    if (url.startsWith('file:')) return (await import('../sources.ts')).fetchFile(url);
+    const { header, masker, ignoreHttpsErrors } = this.#site.options;
+    const response = await this.#tab.page.request.get(url, {
+      headers: Object.fromEntries(readHeaders(header, masker)),
+      ignoreHTTPSErrors: ignoreHttpsErrors,
+      // A redirect could lead to an origin that is not trusted.
+      maxRedirects: 0,
+      timeout: LIMITS.pendingMs,
+    });
+    const text = response.ok() ? await response.text() : undefined;
+    const headers = response.headers();
+    await response.dispose();
+    return text === undefined ? undefined : { text, header: (name) => headers[name] };
+  };
 
   get #home(): string {
     return this.#site.url ?? this.#tab.page.url();

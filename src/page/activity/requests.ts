@@ -1,42 +1,88 @@
 import { requestLabel } from '../../core/host/pending-work.ts';
 import type { PageRequest } from '../../core/host/polling.ts';
+import { intentOf, type RequestStart } from '../../core/trace/describe-request.ts';
+import type { TracedRequest } from '../../core/tools/trace.ts';
 import { now } from '../builtins.ts';
 import { intercept, isObject } from '../intercept.ts';
+import { PAGE, type Owner } from '../trace/traced-call.ts';
+import { addressOf, type Tracer } from '../trace/tracer.ts';
 import type { Activity } from './activity.ts';
 
-const { Promise: NativePromise, Request, URL } = window;
+const { Promise: NativePromise, Request } = window;
 
 /** Reading a body to its end is part of the request. Reading it piece by piece is a stream. */
 const WHOLE_BODY = ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData'];
 const STREAM_TYPE = /event-stream|ndjson|jsonl|x-mixed-replace/i;
 
+type Answer = Pick<TracedRequest, 'status' | 'failure'>;
+
+interface OpenRequest {
+  polls: boolean;
+  owner: Owner;
+  update: (change: Partial<TracedRequest>) => void;
+  end: (answer: Answer) => void;
+}
+
 /**
- * Counts the requests that scripts make as pending work. In the CLI the browser reports them too,
- * but not whether a body is read whole or as a stream.
+ * Traces the requests that scripts make, and counts them as pending work. In the CLI the browser
+ * reports them too, but not who made them, or whether a body is read whole or as a stream.
  */
-export function watchRequests(activity: Activity): void {
+export function watchRequests(activity: Activity, tracer: Tracer): void {
   const finish = (polls: boolean, end?: () => void): void => {
     if (polls) activity.polledAt = now();
     else activity.touch();
     end?.();
   };
-  const begin = (request: PageRequest): { polls: boolean; end: () => void } => {
+  const begin = (request: PageRequest, start?: RequestStart): OpenRequest => {
     const { polls, end } = activity.work.beginRequest(request);
+    const found = tracer.current();
+    // A poll is the page's own, unless a call is known to have made it.
+    const owner = polls && !found.sure ? PAGE : found;
+    const update = start ? tracer.request({ ...start, pending: true }, owner) : () => {};
+    const endOwnWork = tracer.begin(owner);
     let ended = false;
-    return { polls, end: () => void (ended ||= (finish(polls, end), true)) };
+    const endOnce = (answer: Answer): void => {
+      if (ended) return;
+      ended = true;
+      update({ ...answer, pending: undefined });
+      endOwnWork();
+      finish(polls, end);
+    };
+    return { polls, owner, update, end: endOnce };
+  };
+  const beginHttp = (
+    given: Pick<RequestStart, 'kind' | 'body' | 'headerNames'>,
+    method: unknown,
+    address: unknown,
+  ): OpenRequest => {
+    const line = {
+      method: typeof method === 'string' ? method.toUpperCase() : 'GET',
+      url: addressOf(address),
+    };
+    const body = typeof given.body === 'string' ? given.body : undefined;
+    return begin({ ...line, body }, { ...given, ...line });
   };
 
   const polled = new WeakSet<object>();
   intercept(window, 'fetch', (args, proceed) => {
+    const [input, init] = args;
+    const isTraced = tracer.open.size > 0;
+    const text = isTraced && input instanceof Request ? copyJsonBody(input) : undefined;
     const answer = proceed(...args);
     if (!(answer instanceof NativePromise)) return answer;
-    const [input, init] = args;
-    const given = input instanceof Request ? input : { url: input, method: 'GET' };
-    const { method = given.method, body } = isObject(init) ? init : {};
-    const { polls, end } = begin(describe(method, given.url, body));
-    return afterwards(answer, (response) => {
-      if (polls && isObject(response)) polled.add(response);
-      end();
+    const given: Partial<Request> = input instanceof Request ? input : {};
+    const { method = given.method, headers = given.headers, body } = isObject(init) ? init : {};
+    const headerNames = isTraced ? namesOf(headers) : undefined;
+    const request = beginHttp({ kind: 'fetch', body, headerNames }, method, given.url ?? input);
+    if (body === undefined)
+      void text?.then(
+        (sent) => request.update(intentOf(sent)),
+        () => {},
+      );
+    return afterwards(answer, (response, error) => {
+      if (request.polls && isObject(response)) polled.add(response);
+      request.end(answerOf(response, error));
+      tracer.resume(request.owner);
     });
   });
   for (const method of WHOLE_BODY) {
@@ -45,59 +91,97 @@ export function watchRequests(activity: Activity): void {
       if (!(body instanceof NativePromise && self instanceof Response && self.url)) return body;
       const polls = polled.has(self);
       const end = polls ? undefined : activity.work.begin({ label: requestLabel(self.url) });
-      return afterwards(body, () => finish(polls, end));
+      const owner = tracer.current();
+      const endOwnWork = tracer.begin(owner);
+      return afterwards(body, () => {
+        finish(polls, end);
+        endOwnWork();
+        tracer.resume(owner);
+      });
     });
   }
 
   const opened = new WeakMap<object, unknown[]>();
+  const sent = new WeakMap<object, OpenRequest>();
+  const abort = (xhr: unknown): void => sent.get(xhr as object)?.end({ failure: 'aborted' });
   intercept(XMLHttpRequest.prototype, 'open', (args, proceed, self) => {
     // Opening it again drops the request under way, with no event.
-    sent.get(self as object)?.();
+    abort(self);
     proceed(...args);
     opened.set(self as object, args);
   });
-  const sent = new WeakMap<object, () => void>();
+  intercept(XMLHttpRequest.prototype, 'abort', (args, proceed, self) => {
+    abort(self);
+    proceed(...args);
+  });
   intercept(XMLHttpRequest.prototype, 'send', (args, proceed, self) => {
     const xhr = self as XMLHttpRequest;
     const [method, url] = opened.get(xhr) ?? [];
-    proceed(...args);
-    if (url === undefined || xhr.readyState === xhr.DONE) return;
-    const { end } = begin(describe(method, url, args[0]));
-    const isOver = (): boolean =>
-      xhr.readyState === xhr.DONE || STREAM_TYPE.test(xhr.getResponseHeader('content-type') ?? '');
-    if (!sent.has(xhr)) {
-      // A capturing listener runs before the page's own, which may start the next request.
-      xhr.addEventListener('readystatechange', () => isOver() && sent.get(xhr)?.(), true);
+    // The browser refuses such a `send`.
+    if (url === undefined || xhr.readyState !== xhr.OPENED) return proceed(...args);
+    const endIfOver = (): void => {
+      const isStream = STREAM_TYPE.test(xhr.getResponseHeader('content-type') ?? '');
+      if (xhr.readyState !== xhr.DONE && !isStream) return;
+      sent.get(xhr)!.end(xhr.status ? { status: xhr.status } : { failure: 'failed' });
+    };
+    // A capturing listener runs before the page's own, which may start the next request.
+    if (!sent.has(xhr)) xhr.addEventListener('readystatechange', endIfOver, true);
+    const request = beginHttp({ kind: 'xhr', body: args[0] }, method, url);
+    const earlier = sent.get(xhr);
+    sent.set(xhr, request);
+    tracer.claim(xhr, request.owner);
+    try {
+      return proceed(...args);
+    } catch (error) {
+      request.end({ failure: 'failed' });
+      if (earlier) sent.set(xhr, earlier);
+      throw error;
     }
-    sent.set(xhr, end);
   });
 
-  const watchStorage = (prototype: object, method: string, events: string[]): void =>
+  const watchDatabase = (prototype: object, method: string, events: string[]): void =>
     intercept(prototype, method, (args, proceed) => {
-      const request = proceed(...args) as EventTarget;
-      const { end } = begin({ method, url: `IndexedDB ${String(args[0])}` });
-      for (const event of events) request.addEventListener(event, end);
-      return request;
+      const target = proceed(...args) as EventTarget;
+      const { owner, end } = begin({ method, url: `IndexedDB ${String(args[0])}` });
+      tracer.claim(target, owner);
+      for (const event of events) target.addEventListener(event, () => end({}));
+      return target;
     });
-  watchStorage(IDBFactory.prototype, 'open', ['success', 'error']);
-  watchStorage(IDBDatabase.prototype, 'transaction', ['complete', 'abort']);
+  watchDatabase(IDBFactory.prototype, 'open', ['success', 'error']);
+  watchDatabase(IDBDatabase.prototype, 'transaction', ['complete', 'abort']);
 }
 
-function describe(method: unknown, address: unknown, body: unknown): PageRequest {
-  const isAddress = typeof address === 'string' || address instanceof URL;
+/** A `Request` gives up its body only once, so a GraphQL operation is read from a copy. */
+function copyJsonBody(request: Request): Promise<string> | undefined {
+  const isJson = /json|graphql/.test(request.headers.get('content-type') ?? '');
+  return isJson && !request.bodyUsed && !request.body?.locked ? request.clone().text() : undefined;
+}
+
+function namesOf(headers: unknown): string[] {
+  if (headers instanceof Headers) return [...headers.keys()];
+  return isObject(headers) ? Object.keys(headers) : [];
+}
+
+function answerOf(response: unknown, error: unknown): Answer {
+  // An opaque response has the status 0.
+  if (isObject(response)) return { status: Number(response.status) || undefined };
   return {
-    method: typeof method === 'string' ? method.toUpperCase() : 'GET',
-    url: (isAddress && URL.parse(address, document.baseURI)?.href) || 'an unknown address',
-    body: typeof body === 'string' ? body : undefined,
+    failure:
+      isObject(error) && error.name !== 'TypeError' && error.name !== 'TimeoutError'
+        ? 'aborted'
+        : 'failed',
   };
 }
 
 /** Gives a new promise, so that a rejection that the page ignores still reaches its console. */
-function afterwards(promise: Promise<unknown>, onEnd: (value?: unknown) => void): Promise<unknown> {
+function afterwards(
+  promise: Promise<unknown>,
+  onEnd: (value?: unknown, error?: unknown) => void,
+): Promise<unknown> {
   return promise.then(
     (value) => (onEnd(value), value),
     (error: unknown) => {
-      onEnd();
+      onEnd(undefined, error);
       throw error;
     },
   );

@@ -1,5 +1,6 @@
-import { apply, microtask, now } from '../builtins.ts';
+import { microtask, now } from '../builtins.ts';
 import { intercept, type Interceptor } from '../intercept.ts';
+import type { Tracer } from '../trace/tracer.ts';
 import type { Activity } from './activity.ts';
 
 /** A longer timer is not waited for, so that a toast or a clock does not slow every command. */
@@ -9,8 +10,17 @@ const LONGEST_CHAIN = 3;
 /** A timer that is set this soon after a poll was answered is the pause before the next one. */
 const SAME_TASK_MS = 4;
 
-/** Counts short timers as pending work, since pages often register tools from them. */
-export function watchTimers(activity: Activity): void {
+type Callback = (...values: unknown[]) => unknown;
+
+const isCallback = (value: unknown): value is Callback => typeof value === 'function';
+
+/**
+ * Counts short timers as pending work, since pages often register tools from them. Every callback
+ * runs as the work of the call that scheduled it, if any did.
+ */
+export function watchTimers(activity: Activity, tracer: Tracer): void {
+  /** Ends each timer that a traced call has set. */
+  const traced = new Map<unknown, (() => void) | undefined>();
   const pending = new Map<unknown, () => void>();
   /** The chain of the timer that is running now, and the progress at the start of that chain. */
   let running: { length: number; progress: number } | undefined;
@@ -22,40 +32,47 @@ export function watchTimers(activity: Activity): void {
   const end = (timer: unknown): void => {
     pending.get(timer)?.();
     pending.delete(timer);
+    traced.get(timer)?.();
+    traced.delete(timer);
   };
-  const isShort = (callback: unknown, delay: unknown): callback is () => void =>
-    typeof callback === 'function' && !(Number(delay) > SHORT_MS);
 
   intercept(window, 'setTimeout', (args, proceed) => {
     const [callback, delay, ...rest] = args;
-    if (!isShort(callback, delay)) return proceed(...args);
+    if (!isCallback(callback)) return proceed(...args);
+    const ms = Number(delay) || 0;
+    const owner = tracer.current();
+    const run = tracer.bind(callback, owner);
     const { progress } = activity;
     const length = running?.progress === progress ? running.length + 1 : 1;
     const isLoop = length > LONGEST_CHAIN || now() - activity.polledAt < SAME_TASK_MS;
     const fire = (...values: unknown[]): void => {
-      running = { length, progress };
+      running = ms > SHORT_MS ? undefined : { length, progress };
       try {
-        apply(callback, window, values);
+        run(...values);
       } finally {
         running = undefined;
         end(timer);
       }
     };
     const timer = proceed(fire, delay, ...rest);
-    wait(timer, Number(delay) || 0, () => !isLoop || progress !== activity.progress);
+    if (ms <= SHORT_MS) wait(timer, ms, () => !isLoop || progress !== activity.progress);
+    const [call] = owner.sure ? tracer.callsOf(owner) : [];
+    if (call) traced.set(timer, call.addTimer(ms));
     return timer;
   });
 
   // An interval is polling, except that after a tick that brought a tool, the next may bring one too.
   intercept(window, 'setInterval', (args, proceed) => {
     const [callback, delay, ...rest] = args;
-    if (!isShort(callback, delay)) return proceed(...args);
+    if (!isCallback(callback)) return proceed(...args);
+    const run = tracer.bind(callback);
+    if (Number(delay) > SHORT_MS) return proceed(run, delay, ...rest);
     const tick = (...values: unknown[]): void => {
       const { progress } = activity;
       end(timer);
       // Replaced below, unless the callback clears its interval.
       pending.set(timer, () => {});
-      apply(callback, window, values);
+      run(...values);
       microtask(() => {
         if (pending.delete(timer) && progress !== activity.progress)
           wait(timer, Number(delay) || 0);
@@ -64,6 +81,12 @@ export function watchTimers(activity: Activity): void {
     const timer = proceed(tick, delay, ...rest);
     return timer;
   });
+
+  const passOwnerOn: Interceptor = ([callback, ...rest], proceed) =>
+    proceed(isCallback(callback) ? tracer.bind(callback) : callback, ...rest);
+  intercept(window, 'requestAnimationFrame', passOwnerOn);
+  intercept(window, 'requestIdleCallback', passOwnerOn);
+  if (window.Scheduler) intercept(Scheduler.prototype, 'postTask', passOwnerOn);
 
   const clear: Interceptor = (args, proceed) => {
     end(args[0]);

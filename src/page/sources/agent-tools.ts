@@ -1,5 +1,5 @@
 import { apply, parse } from '../builtins.ts';
-import type { Catalog, Entry, PageCall, Source } from '../catalog.ts';
+import type { Catalog, Entry, PageCall, ToolSourceReader } from '../catalog.ts';
 import { snapshotOf } from '../descriptor.ts';
 import { isObject } from '../intercept.ts';
 import { errorLine } from '../outcomes.ts';
@@ -18,7 +18,7 @@ const SHAPES =
   'plain object of {name, description, inputSchema, handler | execute}.';
 
 /** The `agent-tools` source. It has no events, so it is only ever looked at. */
-export function agentToolsSource(catalog: Catalog): Source {
+export function agentToolsSource(catalog: Catalog): ToolSourceReader {
   let known = new Map<string, { entry: Entry; descriptor: string; handler: unknown }>();
 
   const show = (offers: Offer[]): void => {

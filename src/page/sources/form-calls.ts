@@ -5,8 +5,9 @@ import { errorLine, failed, REMOVED, returned } from '../outcomes.ts';
 import { formFailure, type FormEvents } from './form-failure.ts';
 import { lockForm, noteCancelled, whyBusy, type FormLock } from './form-lock.ts';
 import { responseTo } from './form-response.ts';
-import { attribute, describeForm } from './forms.ts';
+import { describeForm } from './forms.ts';
 import { executionOf, type RealEnd } from './handler.ts';
+import { navigates, targetOf } from './submission.ts';
 
 type Execute = (signal: AbortSignal) => Promise<unknown>;
 
@@ -130,7 +131,7 @@ class FormCall {
     this.#submission = event;
     this.#events.submitted = true;
     this.#response = responseTo(event);
-    this.#call.submitted(targetOf(event));
+    this.#call.submitted(event, targetOf(event));
     this.#onBegun();
     void nextTask().then(() => {
       this.#lock.navigates =
@@ -168,20 +169,4 @@ class FormCall {
     noteCancelled(this.#form);
     this.#inBrowser.abort();
   }
-}
-
-function settingOf({ target, submitter }: SubmitEvent, name: string): string | null {
-  return (submitter && attribute(submitter, `form${name}`)) ?? attribute(target as Element, name);
-}
-
-/** False for a form that only closes its dialog. */
-function navigates(event: SubmitEvent): boolean {
-  return settingOf(event, 'method')?.toLowerCase() !== 'dialog';
-}
-
-function targetOf(event: SubmitEvent): string {
-  const target =
-    settingOf(event, 'target') || document.querySelector<HTMLBaseElement>('base[target]')?.target;
-  if (!target || target === window.name) return '_self';
-  return /^_(?:self|top|parent|blank)$/i.test(target) ? target.toLowerCase() : target;
 }

@@ -45,7 +45,8 @@ export class ListedTool implements Entry {
     const isNative = this.#context.source === 'imperative';
     this.#context.whenCallable(this, call, (execute) => {
       if (this.form) return callForm(this.form, call, execute, isNative);
-      void execute(call.signal)
+      // A polyfill may run the handler at once.
+      void Promise.resolve(call.during(() => execute(call.signal)))
         .then(returned, isNative ? browserFailure : threw)
         .then((execution) => call.end(execution));
     });

@@ -1,6 +1,6 @@
 import { watchPromisedTools } from '../activity/promised-tools.ts';
 import { apply, getOwnPropertyDescriptor } from '../builtins.ts';
-import type { Catalog, Source } from '../catalog.ts';
+import type { Catalog, ToolSourceReader } from '../catalog.ts';
 import { isObject } from '../intercept.ts';
 import type { ModelContext } from './context-api.ts';
 import { ContextTools } from './context-tools.ts';
@@ -10,7 +10,7 @@ import { watchInstall } from './watch-install.ts';
 import { watchRegistration } from './watch-registration.ts';
 
 /** The `imperative`, `declarative` and `polyfill` sources: every `modelContext` of the document. */
-export function modelContextSource(catalog: Catalog): Source {
+export function modelContextSource(catalog: Catalog): ToolSourceReader {
   const adopted: ContextTools[] = [];
 
   const isContext = (object: unknown): boolean => adopted.some((tools) => tools.context === object);

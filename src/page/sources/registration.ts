@@ -1,12 +1,20 @@
+import { LIMITS } from '../../core/limits.ts';
 import type { WireTool } from '../../core/protocol/messages.ts';
 import type { Execution } from '../../core/tools/host.ts';
 import { clip } from '../../core/wording.ts';
-import { apply, parse, stringify } from '../builtins.ts';
+import { apply, errorHere, parse, stringify } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { DESCRIPTOR_KEYS, snapshotOf, type Snapshot } from '../descriptor.ts';
 import { isObject } from '../intercept.ts';
 import { leavingNow, onLeaving } from '../lifecycle.ts';
-import { errorLine, failed, placeOf, refusedByBrowser, REMOVED, returned } from '../outcomes.ts';
+import {
+  errorLine,
+  failed,
+  refusedByBrowser,
+  registeredIn,
+  REMOVED,
+  returned,
+} from '../outcomes.ts';
 import type { ToolFields } from './context-api.ts';
 import { callForm } from './form-calls.ts';
 import { describeForm, findForm } from './forms.ts';
@@ -33,7 +41,7 @@ export class Registration implements Entry {
   readonly #source: 'imperative' | 'polyfill';
   readonly #handler: Handler;
   readonly #snapshot: Snapshot;
-  readonly stack = new Error();
+  readonly stack: Error = errorHere(LIMITS.stackFrames);
   /** Our calls that are on their way through the browser to the handler. */
   readonly #expected = new Set<Expected>();
   /** How often the handler has run for a call that was not recognised as ours. */
@@ -60,7 +68,7 @@ export class Registration implements Entry {
   describe(): Omit<WireTool, 'id'> {
     const form = this.#form();
     if (form) return { ...this.#snapshot, source: 'declarative', form: describeForm(form) };
-    return { ...this.#snapshot, source: this.#source, registeredAt: placeOf(this.stack) };
+    return { ...this.#snapshot, source: this.#source, ...registeredIn(this.stack) };
   }
 
   run(call: PageCall): void {

@@ -1,7 +1,7 @@
 import { clip } from '../../core/wording.ts';
 import { microtask } from '../builtins.ts';
 import { intercept, isObject, isThenable, type Interceptor } from '../intercept.ts';
-import { errorLine, placeOf } from '../outcomes.ts';
+import { errorLine, registeredIn } from '../outcomes.ts';
 import type { ContextTools } from './context-tools.ts';
 import { Registration } from './registration.ts';
 
@@ -105,7 +105,7 @@ function register(tools: ContextTools, args: unknown[], proceed: Proceed): unkno
         name: clip(name, 1000),
         reason,
         duplicate,
-        registeredAt: placeOf(stack),
+        ...registeredIn(stack),
       });
     }
     throw error;

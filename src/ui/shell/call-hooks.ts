@@ -1,3 +1,4 @@
+import { noteIfWrote } from '../features/approvals/caught-writing.ts';
 import { logHooks } from '../features/log/log-hooks.ts';
 import type { CallHooks, Panel } from '../panel.ts';
 import type { Tab } from '../services.ts';
@@ -6,8 +7,20 @@ import type { Tab } from '../services.ts';
  * Connects the features that watch calls to a tab's pipeline. This file loads with the panel, so a
  * hook should import anything large on demand.
  */
-export function callHooks(panel: Panel, _tab: Tab): CallHooks {
-  return logHooks(panel);
+export function callHooks(panel: Panel, tab: Tab): CallHooks {
+  const log = logHooks(panel);
+  return {
+    ...log,
+    onUpdate(record, tool) {
+      void noteIfWrote(panel, record, tool);
+      log.onUpdate?.(record, tool);
+    },
+    observing: {
+      masker: async () => (await import('../features/secrets/masker.ts')).loadMasker(panel),
+      sourceMaps: async () =>
+        (await import('../features/source/source-maps.ts')).sourceMapsOf(panel, tab),
+    },
+  };
 }
 
 /** Passes the calls that other agents make on trusted tabs through the same hooks. */

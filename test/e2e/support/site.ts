@@ -27,6 +27,8 @@ export async function startSite() {
     route,
     /** Serves HTML at a new path. Gives its URL. */
     page: (html) => route(`/page-${++pages}`, html),
+    /** Handles requests for a WebSocket. */
+    upgrade: (handler) => server.on('upgrade', handler),
     close() {
       server.closeAllConnections();
       server.close();

@@ -13,7 +13,7 @@ import { warnOfGaps } from '../../gaps.ts';
 import type { TargetOptions } from '../../options.ts';
 import { errorColors, plainLine, printJson, report, warn } from '../../output.ts';
 import { withSession } from '../../with-session.ts';
-import { printCall } from './text.ts';
+import { printCall, printTrace } from './text.ts';
 
 export interface CallOptions extends TargetOptions {
   json?: boolean;
@@ -51,9 +51,19 @@ export async function run(
         );
       report(`${errorColors.green('ok')}  ${errorColors.dim(plainLine(each.name))}`);
     }
-    const record = await call(session, wanted, options);
+    let isPrinted = false;
+    // The result does not wait for the trace, unless it has a stack that source maps may improve.
+    const printAtOnce = (ended: CallRecord): void => {
+      if (options.json || isPrinted || ended.error?.stack) return;
+      isPrinted = true;
+      printCall(ended);
+    };
+    const record = await call(session, wanted, options, printAtOnce);
     if (options.json) printJson(formatJson(toPublicRecord(record)));
-    else printCall(record);
+    else {
+      if (!isPrinted) printCall(record);
+      printTrace(record);
+    }
     if (!options.headed && record.trace?.dialogs?.some(({ type }) => type !== 'alert')) {
       report(
         'Without a window, every question is answered with Cancel. Add --headed to answer it.',
@@ -67,6 +77,7 @@ function call(
   session: Session,
   { name, value, inexact }: WantedCall,
   options: CallOptions,
+  onUpdate?: (record: CallRecord) => void,
 ): Promise<CallRecord> {
   const { timeout, validate, origin } = options;
   const frames = session.host.frames();
@@ -85,6 +96,7 @@ function call(
     origin,
     inexact,
     settle: true,
+    onUpdate,
     // Nobody can submit a form in a hidden browser, so a limit that the user gave holds there too.
     limitWaiting: timeout !== undefined,
     onPhase: (phase) => tellOfWaiting(phase, options),

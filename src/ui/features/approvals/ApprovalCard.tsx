@@ -13,6 +13,7 @@ import { CallResult } from '../result/CallResult.tsx';
 import { CallProgress } from '../result/ResultRegion.tsx';
 import type { Approvals, PendingApproval } from './approvals.ts';
 import { useEscape } from '../../components/use-escape.ts';
+import { CaughtWriting } from './CaughtWriting.tsx';
 import './ApprovalCard.css';
 
 const TONES = {
@@ -88,6 +89,7 @@ function Card({
           {effectSentence(question)} Reload the page to find out.
         </Notice>
       )}
+      <CaughtWriting tool={tool} />
       {warningsOf(question).map((warning) => (
         <Notice key={warning} tone="warning">
           {warning}

@@ -4,6 +4,7 @@ import { ruleOf } from '../../../core/lint/all-rules.ts';
 import type { AuditFinding } from '../../../core/lint/audit.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
+import { RegisteredAt } from '../source/RegisteredAt.tsx';
 
 interface FindingDetailsProps {
   finding: AuditFinding;
@@ -22,7 +23,7 @@ export function FindingDetails(props: FindingDetailsProps): ReactNode {
     Tool: tool,
     [element ? 'Element' : 'Path']: path,
     Origin: showOrigin && origin,
-    Registered: subject?.registeredAt,
+    Registered: subject?.registeredAt && <RegisteredAt tool={subject} />,
   }).filter(([, value]) => value);
   return (
     <section className="scroll padded stack audit-details" aria-label="Finding" tabIndex={0}>

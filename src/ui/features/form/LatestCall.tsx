@@ -27,15 +27,16 @@ export const LatestCall = memo(function LatestCall({
   const asking = calls.find(({ question }) => question);
 
   const region = useRef<HTMLDivElement>(null);
-  const news = latest?.record ?? (latest?.phase === 'checking' ? undefined : latest?.phase);
+  // The record's id is the news, so that a trace that fills in does not scroll again.
+  const news = latest?.record?.id ?? (latest?.phase === 'checking' ? undefined : latest?.phase);
+  const isInvalid = latest?.record?.outcome === 'invalid';
   const seen = useRef(news);
   useEffect(() => {
     // An invalid call is explained at its fields, so do not scroll away from them.
-    const isInvalid = typeof news === 'object' && news.outcome === 'invalid';
     if (news && news !== seen.current && !isInvalid)
       region.current?.scrollIntoView({ block: 'nearest' });
     seen.current = news;
-  }, [news]);
+  }, [news, isInvalid]);
 
   return (
     <div ref={region} className="latest-call">

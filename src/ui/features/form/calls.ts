@@ -76,7 +76,7 @@ export async function callFromForm(
     stop,
   };
   calls.setState((all) => [...all, call], true);
-  const record = await pipelineFor(panel, tab).call({
+  return pipelineFor(panel, tab).call({
     ...request,
     caller: 'user',
     gate: confirm ? ask : undefined,
@@ -85,9 +85,8 @@ export async function callFromForm(
       update({ phase });
       request.onPhase?.(phase, start);
     },
+    onUpdate: (record) => update({ record, question: undefined }),
   });
-  update({ record, question: undefined });
-  return record;
 }
 
 function stillNeeded(calls: FormCall[]): FormCall[] {

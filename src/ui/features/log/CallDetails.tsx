@@ -43,7 +43,7 @@ export const CallDetails = memo(function CallDetails({ row, onReplayed }: CallDe
       .catch((error: unknown) => ({ failure: messageOf(error) }))
       .then((read) => isWanted && setRead(read));
     return () => void (isWanted = false);
-  }, [log, id, owner, row.sent]);
+  }, [log, id, owner, row.sent, row.size]);
 
   if (failure) return <Notice tone="error">The call could not be read. {failure}</Notice>;
   if (!entry) return null;

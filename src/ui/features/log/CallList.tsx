@@ -5,6 +5,7 @@ import type { LogRow } from '../../../core/log/entry.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { ListBox } from '../../components/ListBox.tsx';
 import { Marked } from '../../components/Marked.tsx';
+import { FindingBadge } from '../result/FindingBadge.tsx';
 import { OutcomeBadge } from '../result/OutcomeBadge.tsx';
 import { CALLER_NAMES, fateOf, shortTime } from './wording.ts';
 
@@ -90,6 +91,7 @@ const CallRow = memo(function CallRow(props: { row: LogRow; query: string; isCho
         </span>
         <span className="row">
           {row.dryRun && <Badge tone="info">dry run</Badge>}
+          <FindingBadge finding={row.finding} />
           {row.owner ? (
             <Badge icon={row.sent ? LoaderCircle : Hand}>{row.sent ? 'running' : 'waiting'}</Badge>
           ) : (

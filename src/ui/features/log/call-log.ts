@@ -47,6 +47,16 @@ export class CallLog {
     return this.#saveInTurn();
   }
 
+  /** Replaces a call that was added earlier, as when its trace has filled in. */
+  update(entry: LogEntry): Promise<void> {
+    // This waits its turn, so that the call itself has been stored first.
+    return this.#inTurn(async () => {
+      const isUpdate = this.#unsaved.get(entry.id)?.isUpdate ?? !this.#unsaved.has(entry.id);
+      this.#unsaved.set(entry.id, { ...pack(entry), isUpdate });
+      await this.#save().catch((error: unknown) => this.#keepUnsaved(error));
+    });
+  }
+
   /** Logs a call that is under way, as it is to read if this panel closes. `add` completes it. */
   begin(entry: LogEntry): Promise<void> {
     this.#unsaved.set(entry.id, pack(entry, this.#presence.id));

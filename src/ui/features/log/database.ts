@@ -46,7 +46,7 @@ export class LogDatabase {
     this.#limits = limits;
   }
 
-  /** Completes calls that were under way, skips others that it has, and drops the oldest past a limit. */
+  /** Adds, completes or updates calls, skips others that it has, and drops the oldest past a limit. */
   async add(calls: readonly PackedCall[]): Promise<StoredChange> {
     const transaction = (await this.#open()).transaction(STORES, 'readwrite');
     const rows = transaction.objectStore('rows');
@@ -56,13 +56,18 @@ export class LogDatabase {
         transaction.objectStore('totals').get('totals'),
         Promise.all(calls.map(({ row }) => rows.get(row.id))),
       ]);
-      const fresh = calls.filter((_, index) => !known[index] || known[index].owner);
+      const isWritten = calls.map(({ isUpdate }, index) =>
+        isUpdate ? known[index] : !known[index] || known[index].owner,
+      );
+      const fresh = calls.filter((_, index) => isWritten[index]);
       await Promise.all(fresh.flatMap(({ row, line }) => [rows.put(row), lines.put(line, row.id)]));
 
       const revision = before.revision + 1;
       let { calls: held, size, dropped } = before;
       for (const { row } of fresh) [held, size] = [held + 1, size + row.size];
-      for (const row of known) if (row?.owner) [held, size] = [held - 1, size - row.size];
+      for (const [index, row] of known.entries()) {
+        if (row && isWritten[index]) [held, size] = [held - 1, size - row.size];
+      }
       const removed: string[] = [];
       while (held > this.#limits.logCalls || size > this.#limits.logSize) {
         const oldest = (await rows.index('startedAt').get(IDBKeyRange.lowerBound(-Infinity)))!;

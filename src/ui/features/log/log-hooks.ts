@@ -30,5 +30,8 @@ export function logHooks(panel: Panel): CallHooks {
       asking.delete(record.id);
       await (await recorder()).recordCall(panel, record, tool);
     },
+    async onUpdate(record, tool) {
+      await (await recorder()).recordUpdate(panel, record, tool);
+    },
   };
 }

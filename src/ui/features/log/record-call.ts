@@ -1,7 +1,7 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { CallRecord, CallStart } from '../../../core/calls/record.ts';
 import { LIMITS } from '../../../core/limits.ts';
-import { interrupted, toEntry } from '../../../core/log/entry.ts';
+import { interrupted, toEntry, type LogEntry } from '../../../core/log/entry.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { afterPaint } from '../../waits.ts';
 import { loadMasker } from '../secrets/masker.ts';
@@ -35,10 +35,26 @@ export async function recordStart(
   await logOf(panel).begin(toEntry(interrupted(call, sent), tool, masker));
 }
 
+/** The latest record of each call that is about to be written. */
+const unwritten = new Map<string, CallRecord>();
+
 /** Logs a call that has ended, whoever made it. */
 export async function recordCall(panel: Panel, record: CallRecord, tool: Tool): Promise<void> {
   if (panel.place.getState().view !== 'log') selectionOf(panel).setState(undefined);
+  await logOf(panel).add([await latestEntry(panel, record, tool)]);
+}
+
+/** Logs what has been added to a call's record. Changes that come together are written once. */
+export async function recordUpdate(panel: Panel, record: CallRecord, tool: Tool): Promise<void> {
+  if (unwritten.has(record.id)) unwritten.set(record.id, record);
+  else await logOf(panel).update(await latestEntry(panel, record, tool));
+}
+
+async function latestEntry(panel: Panel, record: CallRecord, tool: Tool): Promise<LogEntry> {
+  unwritten.set(record.id, record);
   await afterPaint();
   const masker = await loadMasker(panel);
-  await logOf(panel).add([toEntry(record, tool, masker)]);
+  const latest = unwritten.get(record.id) ?? record;
+  unwritten.delete(record.id);
+  return toEntry(latest, tool, masker);
 }

@@ -10,6 +10,7 @@ import { perPanel, type Panel } from '../../panel.ts';
 import { pipelineFor } from '../../pipeline.ts';
 import type { Tab } from '../../services.ts';
 import { createApprovals, type Approvals } from '../approvals/approvals.ts';
+import { caughtWriting, effectForModel } from '../approvals/caught-writing.ts';
 import { Archive } from './conversation/archive.ts';
 import { autosave, type Autosave } from './conversation/autosave.ts';
 import {
@@ -79,7 +80,12 @@ export class Session {
     modelEdits(panel).subscribe((edits) => {
       if (!hasEdits(edits)) this.store.setState({ awaitsModelSave: false });
     });
-    const settings = [panel.settings, modelSettings(panel), promptSettings(panel)];
+    const settings = [
+      panel.settings,
+      modelSettings(panel),
+      promptSettings(panel),
+      caughtWriting(panel),
+    ];
     const reads = [...settings.map(({ loaded }) => loaded), this.#followDrafts(), this.#restore()];
     void Promise.allSettled(reads).then(() => this.store.setState({ ready: true }));
   }
@@ -235,7 +241,7 @@ export class Session {
         model,
         site,
         signal,
-        pipeline: pipelineFor(this.#panel, tab),
+        pipeline: pipelineFor(this.#panel, tab, (tool) => effectForModel(this.#panel, tool)),
         policy: this.#consent.policy(this.approvals.ask, () => settings.getState().stepMode),
         history: historyOf(entries),
         unconfirmed: unconfirmedIn(entries),

@@ -14,6 +14,7 @@ export function CallError({ record }: { record: CallRecord }): ReactNode {
     <div className="call-error" data-tone={OUTCOME_LOOKS[outcome].tone}>
       {outcome === 'threw' && <Thrown error={error} />}
       {outcome !== 'threw' && !problems && <p>{clipped(error.message)}</p>}
+      {outcome !== 'threw' && error.cause && <Thrown error={error.cause} label="Caught" />}
       {problems?.slice(0, MAX_PROBLEMS).map(({ pointer, message }, index) => (
         <p key={index}>
           {pointer && <code>{clipped(pointer)}: </code>}

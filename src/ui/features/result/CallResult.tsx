@@ -1,20 +1,23 @@
 import { memo, useMemo, type ReactNode } from 'react';
-import { dialogText } from '../../../core/calls/error-text.ts';
 import { mayHaveActed, type CallRecord } from '../../../core/calls/record.ts';
 import { Outline } from '../../../core/result/outline.ts';
 import { contentOf, envelopeOf } from '../../../core/result/shapes.ts';
 import { count, duration } from '../../../core/wording.ts';
 import { Badge } from '../../components/Badge.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { SourceExcerpt } from '../source/SourceExcerpt.tsx';
 import { CallError } from './CallError.tsx';
 import { clipped } from './clipped.ts';
+import { FindingBadge } from './FindingBadge.tsx';
 import { JsonTree } from './JsonTree.tsx';
 import { McpContentView } from './McpContentView.tsx';
 import { OutcomeBadge } from './OutcomeBadge.tsx';
+import { TraceView } from './TraceView.tsx';
 import './CallResult.css';
 
 /** How a call ended: what really happened and, where that differs, what an agent gets. */
 export const CallResult = memo(function CallResult({ record }: { record: CallRecord }): ReactNode {
-  const { outcome, result, agentError, note, sent, durationMs, trace } = record;
+  const { outcome, result, agentError, note, sent, durationMs, trace, findings, location } = record;
   const { outline, envelope, content } = useMemo(() => {
     const outline = Outline.of(result ?? '');
     return outline ? { outline, envelope: envelopeOf(outline), content: contentOf(outline) } : {};
@@ -29,6 +32,9 @@ export const CallResult = memo(function CallResult({ record }: { record: CallRec
     <div key={record.id} className="call-result">
       <div className="row wrap">
         <OutcomeBadge outcome={outcome} />
+        {findings?.map((finding) => (
+          <FindingBadge key={finding.rule} finding={finding} />
+        ))}
         {envelope?.code && <Badge title="The result's code">{envelope.code.slice(0, 80)}</Badge>}
         {mayHaveActed(record) && (
           <Badge tone="warning" title="The call was sent, and no answer came">
@@ -52,21 +58,23 @@ export const CallResult = memo(function CallResult({ record }: { record: CallRec
         )}
         <span className="quiet">{facts.filter(Boolean).join(' · ')}</span>
       </div>
+      {findings?.map(({ rule, severity, message }) => (
+        <Notice key={rule} tone={severity}>
+          {message}
+        </Notice>
+      ))}
       {/* A failure's MCP content is its message. */}
-      {!(outcome === 'error' && content) && <CallError record={record} />}
+      {!(outcome === 'error' && content && !record.error?.cause) && <CallError record={record} />}
+      {location && <SourceExcerpt place={location} />}
       {agentError && (
         <p className="call-aside">
           <strong>An agent gets{outcome === 'ok' ? ' an error instead' : ' only'}: </strong>
           <span className="code">{clipped(agentError)}</span>
         </p>
       )}
-      {trace?.dialogs?.map((dialog, index) => (
-        <p key={index} className="call-aside">
-          {dialogText(dialog)}
-        </p>
-      ))}
       {note && <p className="call-aside">{clipped(note)}</p>}
       {content ? <McpContentView content={content}>{json}</McpContentView> : json}
+      {trace && <TraceView trace={trace} origin={record.origin} />}
     </div>
   );
 });

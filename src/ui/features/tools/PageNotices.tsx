@@ -5,6 +5,7 @@ import type { Refusal } from '../../../core/tools/tool.ts';
 import { Notice } from '../../components/Notice.tsx';
 import type { Tab } from '../../services.ts';
 import { ReloadButton } from '../sites/ReloadButton.tsx';
+import { RegisteredAt } from '../source/RegisteredAt.tsx';
 import { TrustButton } from '../sites/TrustButton.tsx';
 
 /** Says what the list of tools leaves out, and why. */
@@ -28,7 +29,9 @@ export function PageNotices({ tab, frames }: { tab: Tab; frames: readonly Frame[
       </Notice>
     ),
     ...ready.flatMap(({ id, refusals }) =>
-      refusals.map((refusal) => <Refused key={`${id} refused ${refusal.name}`} {...refusal} />),
+      refusals.map((refusal) => (
+        <Refused key={`${id} refused ${refusal.name}`} refusal={refusal} />
+      )),
     ),
     ...gaps.map(({ message }) => (
       <Notice key={message} tone="warning">
@@ -83,13 +86,18 @@ function useHasWaited({ host }: Tab, frames: readonly Frame[]): boolean {
   return waitedFor === documents;
 }
 
-function Refused({ name, reason, duplicate, registeredAt }: Refusal): ReactNode {
+function Refused({ refusal }: { refusal: Refusal }): ReactNode {
+  const { name, reason, duplicate, registeredAt } = refusal;
   return (
     <Notice tone="warning">
       Registering <code>{name || '(no name)'}</code> was refused. {reason.replace(/\.?$/, '.')}
       {duplicate &&
         ' The earlier handler still runs: abort its signal when the module is disposed.'}
-      {registeredAt && <div className="code quiet">{registeredAt}</div>}
+      {registeredAt && (
+        <div className="code quiet">
+          <RegisteredAt tool={refusal} />
+        </div>
+      )}
     </Notice>
   );
 }

@@ -8,7 +8,9 @@ import { count } from '../../../core/wording.ts';
 import { CopyButton } from '../../components/CopyButton.tsx';
 import { usePanel } from '../../hooks.ts';
 import { withEffect } from '../../settings.ts';
+import { CaughtWriting } from '../approvals/CaughtWriting.tsx';
 import { JsonTree } from '../result/JsonTree.tsx';
+import { RegisteredAt } from '../source/RegisteredAt.tsx';
 
 const UNKNOWN = 'unknown until the page reloads';
 
@@ -21,7 +23,9 @@ export function ToolDetails({ tool }: { tool: Tool }): ReactNode {
   const facts = {
     Origin: tool.origin,
     In: tool.frame && describeFrame(tool.frame),
-    Registered: tool.form ? `by <form toolname="${tool.name}">` : tool.registeredAt,
+    Registered: tool.form
+      ? `by <form toolname="${tool.name}">`
+      : tool.registeredAt && <RegisteredAt tool={tool} />,
     Scope: tool.partial ? UNKNOWN : tool.scope,
     Hints: Object.keys(tool.annotations ?? {})
       .filter((key) => tool.annotations?.[key] === true)
@@ -48,6 +52,7 @@ export function ToolDetails({ tool }: { tool: Tool }): ReactNode {
           </dd>
         </div>
       </dl>
+      <CaughtWriting tool={tool} canForget />
       <Schema label="Input schema" schema={tool.inputSchema} />
       <Schema label="Output schema" schema={tool.outputSchema} />
       <div>

@@ -11,6 +11,7 @@ import { Badge } from '../../../components/Badge.tsx';
 import { Button } from '../../../components/Button.tsx';
 import { usePanel } from '../../../hooks.ts';
 import { CallResult } from '../../result/CallResult.tsx';
+import { FindingBadge } from '../../result/FindingBadge.tsx';
 import { JsonTree } from '../../result/JsonTree.tsx';
 import { OutcomeBadge } from '../../result/OutcomeBadge.tsx';
 import { CallProgress } from '../../result/ResultRegion.tsx';
@@ -41,6 +42,7 @@ export const CallCard = memo(function CallCard({ call, isLive }: CallCardProps):
       <code className="truncate call-card-name">{name}</code>
       <code className="truncate grow quiet">{glimpse.join(', ').slice(0, GLIMPSE_CHARS)}</code>
       {record?.dryRun && <Badge tone="info">dry run</Badge>}
+      <FindingBadge finding={record?.findings?.[0]} />
       {record ? <OutcomeBadge outcome={record.outcome} /> : <Status {...{ phase, isLive }} />}
     </>
   );

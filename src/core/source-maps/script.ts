@@ -1,0 +1,151 @@
+import {
+  AnyMap,
+  isIgnored,
+  LEAST_UPPER_BOUND,
+  originalPositionFor,
+  sourceContentFor,
+  type TraceMap,
+} from '@jridgewell/trace-mapping';
+import { decodePercents } from '../secrets/escapes.ts';
+import { clip } from '../wording.ts';
+import { isLibrary, type ScriptPlace, type SourcePlace } from '../tools/source-place.ts';
+
+/** Gives `undefined` for an address that is not trusted, or that cannot be read. */
+export type FetchSource = (
+  url: string,
+) => Promise<{ text: string; header: (name: string) => string | null | undefined } | undefined>;
+
+export interface Located extends SourcePlace {
+  isLibrary: boolean;
+  /** False if the script has no map, so that this is a place in the script itself. */
+  isMapped: boolean;
+  /** The whole file. */
+  text?: string;
+}
+
+const LINES_AROUND = 2;
+const LINE_SIZE = 200;
+const NAME_FIELD = /\bname["']?: ?["'`]([\w.-]{1,128})["'`]/g;
+const MAP_COMMENT = /^[#@] sourceMappingURL=([^\s'"`*]+)/;
+
+/** A script that a page has loaded, with its source map if it has one that can be read. */
+export class Script {
+  readonly #url: string;
+  readonly #text: string;
+  readonly #map?: TraceMap;
+  readonly #lines = new Map<string, string[]>();
+  #names?: Map<string, () => Located>;
+
+  static async load(url: string, fetch: FetchSource): Promise<Script | undefined> {
+    const answer = await fetch(url);
+    if (!answer) return undefined;
+    const { text, header } = answer;
+    const address = header('sourcemap') ?? header('x-sourcemap') ?? addressIn(text);
+    const map = address && (await loadMap(address, url, fetch).catch(() => undefined));
+    return new Script(url, text, map || undefined);
+  }
+
+  private constructor(url: string, text: string, map: TraceMap | undefined) {
+    this.#url = url;
+    this.#text = text;
+    this.#map = map;
+  }
+
+  locate({ line, column }: ScriptPlace): Located | undefined {
+    const map = this.#map;
+    if (!map) return { ...this.#place(this.#url, line, column, this.#text), isMapped: false };
+    const wanted = { line, column: column - 1 };
+    let found = originalPositionFor(map, wanted);
+    if (found.source === null)
+      found = originalPositionFor(map, { ...wanted, bias: LEAST_UPPER_BOUND });
+    if (found.source === null) return undefined;
+    const place = this.#place(
+      found.source,
+      found.line,
+      found.column + 1,
+      sourceContentFor(map, found.source),
+    );
+    return isIgnored(map, found.source) ? { ...place, isLibrary: true } : place;
+  }
+
+  /** Where the app's own sources give this text as a `name`. */
+  findName(name: string): Located | undefined {
+    return (this.#names ??= this.#readNames()).get(name)?.();
+  }
+
+  #readNames(): Map<string, () => Located> {
+    const names = new Map<string, () => Located>();
+    const { resolvedSources = [], sourcesContent = [] } = this.#map ?? {};
+    for (const [at, source] of resolvedSources.entries()) {
+      const text = isLibrary(source) ? undefined : sourcesContent[at];
+      for (const [row, line] of this.#linesOf(source, text)?.entries() ?? []) {
+        for (const { 1: name, index } of line.matchAll(NAME_FIELD)) {
+          if (!names.has(name!))
+            names.set(name!, () => this.#place(source, row + 1, index + 1, text));
+        }
+      }
+    }
+    return names;
+  }
+
+  #linesOf(source: string, text: unknown): string[] | undefined {
+    if (typeof text !== 'string') return undefined;
+    if (!this.#lines.has(source)) this.#lines.set(source, text.split(/\r?\n/));
+    return this.#lines.get(source);
+  }
+
+  #place(source: string, line: number, column: number, text?: string | null): Located {
+    const firstLine = Math.max(1, line - LINES_AROUND);
+    const all = this.#linesOf(source, text);
+    const lines = all
+      ?.slice(firstLine - 1, line + LINES_AROUND)
+      .map((each) => clip(each, LINE_SIZE));
+    // A minified line shows nothing of use.
+    const isReadable = lines && lines.length > line - firstLine && column < LINE_SIZE;
+    return {
+      file: clip(fileOf(source), 1000),
+      line,
+      column,
+      excerpt: isReadable ? { firstLine, lines } : undefined,
+      text: all && text!,
+      isLibrary: isLibrary(source),
+      isMapped: true,
+    };
+  }
+}
+
+/** The address in the script's last `sourceMappingURL` comment. */
+function addressIn(script: string): string | undefined {
+  const at = script.lastIndexOf(' sourceMappingURL=') - 1;
+  const isComment = at >= 2 && ['//', '/*'].includes(script.slice(at - 2, at));
+  return isComment ? MAP_COMMENT.exec(script.slice(at))?.[1] : undefined;
+}
+
+async function loadMap(
+  address: string,
+  scriptUrl: string,
+  fetch: FetchSource,
+): Promise<TraceMap | undefined> {
+  if (address.startsWith('data:')) return new AnyMap(decodeData(address), scriptUrl);
+  const { href } = new URL(address, scriptUrl);
+  const answer = await fetch(href);
+  // A map may start with a line that keeps it from being run as a script.
+  return answer && new AnyMap(answer.text.replace(/^\uFEFF?(?:\)\]\}.*)?/, ''), href);
+}
+
+function decodeData(url: string): string {
+  const comma = url.indexOf(',');
+  const data = url.slice(comma + 1);
+  if (!url.slice(0, comma).endsWith(';base64')) return decodeURIComponent(data);
+  const binary = atob(data);
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  return new TextDecoder().decode(bytes);
+}
+
+/** A source's path, without the server's or the bundler's prefix. A path on disk stays absolute. */
+function fileOf(source: string): string {
+  const path = decodePercents(source.replace(/^[\w-]+:\/\/[^/]*|[?#].*/g, ''));
+  if (source.startsWith('file:') || path.startsWith('/@fs/')) return path.replace(/^\/@fs/, '');
+  return path.replace(/^(?:\/|\.\.?\/|\[project\]\/|\([\w-]+\)\/)+/, '');
+}

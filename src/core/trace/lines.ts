@@ -1,0 +1,69 @@
+import { dialogText, framesOf } from '../calls/error-text.ts';
+import { hasFailed, type CallFinding, type Trace, type TracedRequest } from '../tools/trace.ts';
+import { AREA_NAMES } from './writes.ts';
+
+/** One entry of a trace, in the words that the panel and the CLI share. */
+export interface TraceLine {
+  kind: 'request' | 'error' | 'dialog' | 'storage' | 'tools' | 'navigation';
+  /** A word or two that start the line, such as a request's method. */
+  label: string;
+  text: string;
+  /** What ends the line, such as a request's status. */
+  detail?: string;
+  isFailure?: boolean;
+  unsure?: boolean;
+  frames?: string[];
+}
+
+export const UNSURE = 'may not be this call’s';
+
+/** A finding in a word or two, for a badge. */
+export function findingLabel({ rule, severity }: Omit<CallFinding, 'message'>): string {
+  if (rule === 'output-mismatch') return 'wrong output';
+  return severity === 'error' ? 'wrote' : 'may have written';
+}
+
+/** Addresses on the given origin are shown as paths. */
+export function linesOf(trace: Trace, origin: string): TraceLine[] {
+  const { requests = [], errors = [], dialogs = [], storage = [], tools, navigatedTo } = trace;
+  const short = (url: string): string =>
+    url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
+  const lines: TraceLine[] = [];
+  for (const request of requests) {
+    const { method: label, url, unsure } = request;
+    const answer = { detail: detailOf(request), isFailure: hasFailed(request) };
+    lines.push({ kind: 'request', label, text: short(url), ...answer, unsure });
+  }
+  for (const { kind, message, stack, unsure } of errors) {
+    const label = kind === 'console' ? 'Console' : 'Uncaught';
+    const frames = framesOf({ name: '', message, stack }).map((frame) => frame.trim());
+    lines.push({ kind: 'error', label, text: message, isFailure: true, unsure, frames });
+  }
+  for (const dialog of dialogs) {
+    lines.push({
+      kind: 'dialog',
+      label: 'Dialog',
+      text: dialogText(dialog),
+      unsure: dialog.unsure,
+    });
+  }
+  for (const { area, key, removed, unsure } of storage) {
+    const label = removed ? 'Removed' : 'Stored';
+    lines.push({ kind: 'storage', label, text: key, detail: AREA_NAMES[area], unsure });
+  }
+  for (const [label, names = []] of [
+    ['Gained', tools?.added],
+    ['Lost', tools?.removed],
+  ] as const) {
+    const detail = names.length === 1 ? 'tool' : 'tools';
+    if (names.length > 0) lines.push({ kind: 'tools', label, text: names.join(', '), detail });
+  }
+  if (navigatedTo) lines.push({ kind: 'navigation', label: 'Went to', text: short(navigatedTo) });
+  return lines;
+}
+
+function detailOf({ kind, graphql, status, failure, pending }: TracedRequest): string {
+  const isPlain = kind === 'fetch' || kind === 'xhr';
+  const answer = status ?? failure ?? (pending && 'no answer yet');
+  return [!isPlain && kind, graphql, answer].filter(Boolean).join(' · ');
+}

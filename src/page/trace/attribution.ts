@@ -1,0 +1,126 @@
+import { apply, currentEvent, errorHere, now } from '../builtins.ts';
+import { PAGE, type Owner, type TracedCall } from './traced-call.ts';
+
+/** How many microtasks in a row still count as the work of the code that began them. */
+const MICROTASKS = 500;
+const STACK_DEPTH = 100;
+/** The browser reports an unhandled rejection in a task of its own, at most this much later. */
+const REJECTION_MS = 250;
+/** Code that ran this close together cannot be told apart by that report. */
+const TOGETHER_MS = 10;
+const USER_INPUT = [MouseEvent, KeyboardEvent, window.TouchEvent].filter(Boolean);
+
+/**
+ * Works out which call the running code belongs to. Browsers have no async context, so it uses three
+ * clues: a timer or a request passes its owner to its callback, and to the microtasks after that; an
+ * event belongs to whoever made its target; and an async stack trace names the call that awaits it.
+ */
+export class Attribution {
+  readonly open = new Set<TracedCall>();
+
+  /** The owner of the callback that is on the stack. */
+  #direct?: Owner;
+  /** The owner of the microtasks that are running. It has none if two owners share them. */
+  #following?: { owner?: Owner; left: number };
+  readonly #claimed = new WeakMap<object, Owner>();
+  #lastRuns: { owner: Owner; at: number }[] = [];
+
+  current(): Owner {
+    if (this.open.size === 0) return PAGE;
+    if (this.#direct) return this.#direct;
+    const context = this.#following ? this.#following.owner : this.#ownerOfEvent();
+    const others = [...this.open].filter((call) => call.isRunning && call.owner !== context);
+    if (others.length === 0) return context ?? this.#anyone();
+
+    const awaiting = this.#namedIn(stackHere());
+    if (awaiting) {
+      // A call may wait for work that the page, or an earlier call, had already started.
+      const isOwn = !context || (context.sure && context.calls.some((call) => this.open.has(call)));
+      return isOwn ? awaiting.owner : { calls: [awaiting], sure: false };
+    }
+    if (!context) return this.#anyone();
+    // A call that waits for nothing visible may be queued behind this one, and have its turn now.
+    const queued = context.calls.length > 0 ? others.filter((call) => call.work.isEmpty) : [];
+    return queued.length > 0 ? { calls: [...context.calls, ...queued], sure: false } : context;
+  }
+
+  run<T>(owner: Owner, callback: () => T): T {
+    if (this.open.size === 0) return callback();
+    const outer = this.#direct;
+    this.#direct = owner;
+    try {
+      return callback();
+    } finally {
+      this.#direct = outer;
+      this.resume(owner);
+    }
+  }
+
+  /** A callback that runs as the work of whoever is scheduling it now. */
+  bind(callback: (...args: unknown[]) => unknown, owner = this.current()): typeof callback {
+    return (...args) => this.run(owner, () => apply(callback, window, args));
+  }
+
+  /** Gives the microtasks that follow to this owner. They all run before any other task can. */
+  resume(owner: Owner): void {
+    if (this.open.size === 0) return;
+    const following = this.#following;
+    if (!following) return void this.#follow(owner);
+    following.left = MICROTASKS;
+    if (following.owner !== owner) following.owner = undefined;
+  }
+
+  /** Gives an event, or all the events of a target, to an owner. */
+  claim(eventOrTarget: object, owner: Owner): void {
+    this.#claimed.set(eventOrTarget, owner);
+  }
+
+  claimOn(eventOrTarget: object): Owner | undefined {
+    return this.#claimed.get(eventOrTarget);
+  }
+
+  /** The owner of an unhandled rejection, which is reported after the code that caused it. */
+  ofRejection(): Owner {
+    const [last, before] = this.#lastRuns;
+    if (!last || now() - last.at > REJECTION_MS) return this.#anyone();
+    return before && last.at - before.at < TOGETHER_MS ? this.#anyone() : last.owner;
+  }
+
+  async #follow(owner: Owner): Promise<void> {
+    const following: { owner?: Owner; left: number } = { owner, left: MICROTASKS };
+    this.#following = following;
+    // oxlint-disable-next-line typescript/await-thenable -- each `await` takes one microtask
+    while (following.left-- > 0) await undefined;
+    this.#following = undefined;
+    const last = { owner: following.owner ?? this.#anyone(), at: now() };
+    this.#lastRuns = [last, ...this.#lastRuns.filter((run) => run.owner !== last.owner)].slice(
+      0,
+      2,
+    );
+  }
+
+  #anyone(): Owner {
+    return { calls: [...this.open], sure: false };
+  }
+
+  #ownerOfEvent(): Owner | undefined {
+    const event = currentEvent();
+    if (!event?.target) return undefined;
+    const target = (event.target instanceof IDBRequest && event.target.transaction) || event.target;
+    const isUsers = event.isTrusted && USER_INPUT.some((type) => event instanceof type);
+    return this.#claimed.get(event) ?? this.#claimed.get(target) ?? (isUsers ? PAGE : undefined);
+  }
+
+  #namedIn(stack: string): TracedCall | undefined {
+    return [...this.open].find((call) => stack.includes(call.frameName));
+  }
+}
+
+function stackHere(): string {
+  try {
+    return String(errorHere(STACK_DEPTH).stack);
+  } catch {
+    // The page's own `prepareStackTrace` threw.
+    return '';
+  }
+}

@@ -1,0 +1,124 @@
+import { PendingWork } from '../../core/host/pending-work.ts';
+import { LIMITS } from '../../core/limits.ts';
+import type { CallSettings, TracePart } from '../../core/protocol/messages.ts';
+import type { StorageWrite, TracedRequest } from '../../core/tools/trace.ts';
+import { judgeRequest } from '../../core/trace/writes.ts';
+import { clearTimer, nextTask, now, setTimer } from '../builtins.ts';
+import { leavingNow } from '../lifecycle.ts';
+
+/** Whose work some code is. With no calls, it is the page's own. */
+export interface Owner {
+  calls: readonly TracedCall[];
+  /** False if it may be the work of any of these calls, or of none. */
+  sure: boolean;
+}
+
+export const PAGE: Owner = { calls: [], sure: true };
+
+/** After a call has ended, its timers are waited for only if they are due within this time. */
+const TIMERS_MS = { quick: 1000, full: 2000 };
+/** A longer timer is a timeout or the expiry of a cache, and not work that the call put off. */
+const LONGEST_TIMER_MS = 10_000;
+
+let calls = 0;
+
+/** One call, for as long as the probe follows what it does. Each part goes to the host at once. */
+export class TracedCall {
+  readonly owner: Owner = { calls: [this], sure: true };
+  /** The name of the function that awaits the tool's handler, as it shows in a stack trace. */
+  readonly frameName: string = `toolscopeCall${++calls}_`;
+  /** The call's own requests and timers that have not ended. */
+  readonly work: PendingWork = new PendingWork({ now, setTimer, clearTimer });
+  readonly settings: CallSettings;
+  /** These report what can only be found by looking, such as a changed value in storage. */
+  readonly checks = new Map<unknown, () => void>();
+
+  readonly #send: (part: TracePart) => void;
+  readonly #counts = new Map<string, number>();
+  readonly #seen = new Set<string>();
+  #requests = 0;
+  #timers = 0;
+  #endedAt = Infinity;
+  #isDone = false;
+
+  constructor(settings: CallSettings, send: (part: TracePart) => void) {
+    this.settings = settings;
+    this.#send = send;
+  }
+
+  get isRunning(): boolean {
+    return this.#endedAt === Infinity;
+  }
+
+  /** Awaits the handler's promise in a function that has this call's name. */
+  named(result: Promise<unknown>): Promise<unknown> {
+    const { frameName } = this;
+    return { [frameName]: async (): Promise<unknown> => await result }[frameName]!();
+  }
+
+  /** Adds a part unless its group is full. A part with a `key` is added only once. */
+  add(part: TracePart, group: string = part.kind, key?: string): boolean {
+    if (key !== undefined && this.#seen.has(key)) return false;
+    const count = (this.#counts.get(group) ?? 0) + 1;
+    this.#counts.set(group, count);
+    if (count > LIMITS.traceParts) {
+      if (count === LIMITS.traceParts + 1 && part.kind !== 'change') this.#send({ kind: 'full' });
+      return false;
+    }
+    if (key !== undefined) this.#seen.add(key);
+    this.#send(part);
+    return true;
+  }
+
+  addStorage(write: StorageWrite): void {
+    this.add({ kind: 'storage', write }, 'storage', JSON.stringify(write));
+  }
+
+  /** Gives the function that updates the request, as when its answer comes. */
+  addRequest(
+    request: TracedRequest,
+    leavesPage?: boolean,
+  ): (change: Partial<TracedRequest>) => void {
+    const part = { kind: 'request' as const, index: this.#requests++, request, leavesPage };
+    // Writes are counted apart, so that a flood of reads cannot hide one.
+    const isKept = this.add(part, judgeRequest(request) ?? 'request');
+    return (change) => {
+      part.request = { ...part.request, ...change };
+      if (isKept) this.#send(part);
+    };
+  }
+
+  /** Gives the function to call when the timer has fired or been cleared. */
+  addTimer(delay: number): (() => void) | undefined {
+    if (delay > LONGEST_TIMER_MS) return undefined;
+    const due = now() + delay;
+    const waitMs = TIMERS_MS[this.settings.trace ?? 'quick'];
+    const end = this.work.begin({ counts: () => due < this.#endedAt + waitMs });
+    this.#timers++;
+    return () => {
+      end();
+      if (--this.#timers === 0 && this.#isDone) this.#send({ kind: 'done', hasTimers: false });
+    };
+  }
+
+  /** The call has ended. Resolves once the work that it left running has ended too. */
+  async finish(): Promise<void> {
+    const since = (this.#endedAt = now());
+    const limit = since + LIMITS.pendingMs;
+    let version: number;
+    do {
+      version = this.work.version;
+      await this.work.finished(since, limit);
+      // What follows a request or a timer may start another.
+      await nextTask();
+    } while (version !== this.work.version && now() < limit);
+    this.check();
+    await leavingNow();
+    this.#isDone = true;
+    this.#send({ kind: 'done', hasTimers: this.#timers > 0 });
+  }
+
+  check(): void {
+    for (const check of this.checks.values()) check();
+  }
+}

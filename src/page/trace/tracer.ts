@@ -1,0 +1,66 @@
+import type { TracePart } from '../../core/protocol/messages.ts';
+import { describeRequest, type RequestStart } from '../../core/trace/describe-request.ts';
+import type { TracedRequest } from '../../core/tools/trace.ts';
+import { Attribution } from './attribution.ts';
+import type { Owner, TracedCall } from './traced-call.ts';
+
+const { URL } = window;
+
+/** `unsure` is true where the call is only one of those that may have caused it. */
+type Report = (call: TracedCall, unsure: true | undefined) => void;
+
+/** Hands what happens in the page to the traces of the calls that caused it. */
+export class Tracer extends Attribution {
+  /** The owner's calls that are still being traced. */
+  callsOf(owner: Owner): TracedCall[] {
+    return owner.calls.filter((call) => this.open.has(call));
+  }
+
+  /** A failure of ours must never reach the page's code, which is what is running. */
+  report(report: Report, owner = this.current()): void {
+    try {
+      for (const call of this.callsOf(owner)) report(call, owner.sure ? undefined : true);
+    } catch {
+      for (const call of this.callsOf(owner)) call.add({ kind: 'full' });
+    }
+  }
+
+  /** Counts something as the owner's pending work. Gives the function that ends it. */
+  begin(owner: Owner): () => void {
+    const [call] = owner.sure ? this.callsOf(owner) : [];
+    return call?.work.begin({}) ?? (() => {});
+  }
+
+  /** Traces a request. Gives the function that updates it. */
+  request(
+    start: RequestStart & { leavesPage?: boolean },
+    owner = this.current(),
+  ): (change: Partial<TracedRequest>) => void {
+    const updates: ((change: Partial<TracedRequest>) => void)[] = [];
+    // Such an address is not a request, and may hold a body.
+    if (!/^(?:data|blob|javascript):/i.test(start.url)) {
+      this.report((call, unsure) => {
+        updates.push(call.addRequest({ ...describeRequest(start), unsure }, start.leavesPage));
+      }, owner);
+    }
+    return (change) => updates.forEach((update) => update(change));
+  }
+
+  /**
+   * A tool came or went or, with no name, the page navigated. The host sees that for itself, and is
+   * told only whether each call is known to have caused it.
+   */
+  changed(tool?: string, owner = this.current()): void {
+    if (!owner.sure) return;
+    for (const call of this.open) {
+      const part: TracePart = { kind: 'change', tool, isOwn: owner === call.owner };
+      call.add(part, `change ${part.isOwn}`, JSON.stringify(part));
+    }
+  }
+}
+
+/** The absolute address that a request's first argument stands for. */
+export function addressOf(given: unknown): string {
+  const isAddress = typeof given === 'string' || given instanceof URL;
+  return (isAddress && URL.parse(given, document.baseURI)?.href) || 'an unknown address';
+}
