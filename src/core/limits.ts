@@ -14,6 +14,8 @@ export const LIMITS = {
   errorParts: 20,
   /** How many frames are searched for the app's own code, from where a tool was registered. */
   stackFrames: 24,
+  /** How many of a document's scripts are searched for a tool's name. */
+  scripts: 250,
   pageErrors: 5,
   /** How many entries of each kind a call's trace keeps, and how long a URL or message may be. */
   traceParts: 50,

@@ -23,7 +23,6 @@ import { findTool } from './find-tool.ts';
 import type { TargetOptions } from './options.ts';
 import type { SessionPipelineOptions } from './pipeline.ts';
 import type { TargetResult } from './reports/lint-result.ts';
-import type { Sources } from './sources.ts';
 import type { PageTarget } from './target/page-target.ts';
 import type { ForkOptions, Target, TargetKind } from './target/target.ts';
 import type * as library from './types.ts';
@@ -43,7 +42,7 @@ export class Session implements library.Session {
   readonly #target: Target;
   readonly #page?: PageTarget;
   readonly #options: TargetOptions;
-  #sources?: Promise<Sources>;
+  #sourceMaps?: Promise<SourceMaps>;
   #closing?: Promise<void>;
 
   constructor(spec: string | undefined, target: Target, options: TargetOptions) {
@@ -132,7 +131,7 @@ export class Session implements library.Session {
   /** The way to call this session's tools. Ask for it again after a restart. */
   async pipeline(options: Partial<SessionPipelineOptions> = {}): Promise<Pipeline> {
     const { createPipeline } = await import('./pipeline.ts');
-    const sourceMaps = async (): Promise<SourceMaps> => (await this.#loadSources()).maps;
+    const sourceMaps = (): Promise<SourceMaps> => this.#loadSourceMaps();
     return createPipeline({ host: this.host, masker: this.masker, sourceMaps, ...options });
   }
 
@@ -174,7 +173,9 @@ export class Session implements library.Session {
 
   /** The file and line of the project that registered a tool, where source maps tell. */
   async locate(tool: Registration): Promise<FilePlace | undefined> {
-    return tool.registeredAt ? (await this.#loadSources()).registration(tool) : undefined;
+    if (this.kind === 'file') return undefined;
+    const place = await (await this.#loadSourceMaps()).registration(tool);
+    return place && { file: place.file, line: place.line, column: place.column };
   }
 
   /** A fresh start, as for an eval case. The address may be relative to the target's. */
@@ -189,10 +190,14 @@ export class Session implements library.Session {
     return new Session(this.#spec, await this.#target.fork(options), this.#options);
   }
 
-  #loadSources(): Promise<Sources> {
-    const host = { frames: () => this.host.frames() };
-    return (this.#sources ??= import('./sources.ts').then(
-      ({ Sources }) => new Sources(host, this.#page?.fetchSource),
+  #loadSourceMaps(): Promise<SourceMaps> {
+    const host = {
+      frames: () => this.host.frames(),
+      // A module is its own one script.
+      scripts: async () => this.host.scripts?.() ?? this.host.frames().map(({ url }) => url),
+    };
+    return (this.#sourceMaps ??= import('./sources.ts').then(({ projectSourceMaps }) =>
+      projectSourceMaps(host, this.#page?.fetchSource),
     ));
   }
 

@@ -4,9 +4,7 @@ import { isAbsolute, relative, sep } from 'node:path';
 import { promisify } from 'node:util';
 import { LIMITS } from '../core/limits.ts';
 import type { FetchSource, Located } from '../core/source-maps/script.ts';
-import { SourceMaps } from '../core/source-maps/source-maps.ts';
-import type { ToolHost } from '../core/tools/host.ts';
-import type { FilePlace, Registration } from '../core/tools/source-place.ts';
+import { SourceMaps, type SourceAccess } from '../core/source-maps/source-maps.ts';
 
 /** Reads a script or a source map from disk, by its `file:` URL. */
 export const fetchFile: FetchSource = async (url) => {
@@ -15,26 +13,26 @@ export const fetchFile: FetchSource = async (url) => {
 };
 
 /** Leads from a target's scripts to the files of the project in the working directory. */
-export class Sources {
-  readonly maps: SourceMaps;
+export function projectSourceMaps(
+  host: SourceAccess['host'],
+  fetch: FetchSource = fetchFile,
+): SourceMaps {
+  const files = new ProjectFiles();
+  return new SourceMaps({ host, fetch, pathOf: (found) => files.pathOf(found) });
+}
+
+class ProjectFiles {
   readonly #paths = new Map<string, Promise<string | undefined>>();
   #tracked?: Promise<string[]>;
 
-  constructor(host: Pick<ToolHost, 'frames'>, fetch: FetchSource = fetchFile) {
-    this.maps = new SourceMaps(host, fetch);
-  }
-
-  /**
-   * Where a tool was registered, by the file's path in the project if it is found there. A script
-   * without a map counts only if the project has the very same file, since it may be a bundle.
-   */
-  async registration(tool: Registration): Promise<FilePlace | undefined> {
-    const found = await this.maps.registration(tool);
-    if (!found) return undefined;
-    const { file, line, column, isMapped } = found;
+  /** A script without a map counts only if the project has the very same file: it may be a bundle. */
+  async pathOf(found: Located): Promise<string | undefined> {
+    const { file, isMapped } = found;
     if (!this.#paths.has(file)) this.#paths.set(file, this.#find(found));
-    const path = (await this.#paths.get(file)) ?? (isMapped ? file : undefined);
-    return path === undefined ? undefined : { file: path, line, column };
+    const path = await this.#paths.get(file);
+    // A file that was not found may have been in the middle of an edit.
+    if (path === undefined) this.#paths.delete(file);
+    return path ?? (isMapped ? file : undefined);
   }
 
   async #find({ file, text, isMapped }: Located): Promise<string | undefined> {
@@ -55,7 +53,7 @@ export class Sources {
   }
 }
 
-export function withSlashes(path: string): string {
+function withSlashes(path: string): string {
   return path.split(sep).join('/');
 }
 

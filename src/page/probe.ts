@@ -10,6 +10,7 @@ import { claim, emit, listen } from './channel.ts';
 import { watchDialogs } from './dialogs.ts';
 import { HostCalls } from './host-calls.ts';
 import { leavingNow, linkedData, loaded, parsed, watchLeaving } from './lifecycle.ts';
+import { loadedScripts } from './loaded-scripts.ts';
 import { returned } from './outcomes.ts';
 import { Reporter } from './reporter.ts';
 import { agentToolsSource } from './sources/agent-tools.ts';
@@ -110,6 +111,8 @@ export function startProbe({
         const route = clip(location.pathname + location.search + location.hash);
         return reply({ type: 'answer', id: message.id, busy, route });
       }
+      case 'scripts':
+        return reply({ type: 'answer', id: message.id, scripts: loadedScripts() });
       case 'linked-data': {
         const text = await linkedData();
         const execution = text === undefined ? undefined : returned(text);

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { CAUGHT_WRITING } from '../../src/ui/features/approvals/caught-writing.ts';
 import { AUDIT_SETTINGS } from '../../src/ui/features/audit/audit-settings.ts';
 import { SETTINGS } from '../../src/ui/settings.ts';
 import { createStored } from '../../src/ui/stored.ts';
@@ -14,13 +15,16 @@ async function open(storage, format = SETTINGS, failures = []) {
   return store;
 }
 
-test.for([SETTINGS, AUDIT_SETTINGS])('$key of version 1 still opens', async (format) => {
-  const { key } = format;
-  expect((await open(fakeStorage(sample(key)), format)).getState()).toEqual({
-    ...format.initial,
-    ...sample(key)[key].state,
-  });
-});
+test.for([SETTINGS, AUDIT_SETTINGS, CAUGHT_WRITING])(
+  '$key of version 1 still opens',
+  async (format) => {
+    const { key } = format;
+    expect((await open(fakeStorage(sample(key)), format)).getState()).toEqual({
+      ...format.initial,
+      ...sample(key)[key].state,
+    });
+  },
+);
 
 test('a change made before the saved state has loaded loses none of it', async () => {
   const disk = sample();

@@ -1,5 +1,13 @@
 import type { Json } from '../json/value.ts';
-import type { CallWatch, Execution, Frame, HostCallOptions, ObservedCall, PageHost } from '../tools/host.ts';
+import { LIMITS } from '../limits.ts';
+import type {
+  CallWatch,
+  Execution,
+  Frame,
+  HostCallOptions,
+  ObservedCall,
+  PageHost,
+} from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
 import { watchSubmission } from './form-result.ts';
 import { statusOf, toFrame, type DocumentInfo, type PageDocument } from './page-document.ts';
@@ -59,6 +67,12 @@ export class ProbedPage implements PageHost, PageState {
     const trace = new PageTrace(this, quick, () => this.#traces.delete(id));
     this.#traces.set(id, trace);
     return trace;
+  }
+
+  async scripts(): Promise<string[]> {
+    const limit = AbortSignal.timeout(LIMITS.pendingMs);
+    const answers = this.documents.map(async ({ link }) => link?.ask({ type: 'scripts' }, limit));
+    return (await Promise.all(answers)).flatMap((answer) => answer?.scripts ?? []);
   }
 
   async call(tool: Tool, args: Json, options: HostCallOptions): Promise<Execution> {

@@ -35,7 +35,9 @@ export type Question =
   /** Answer once the document is quiet, or else in time, with what it is still doing. */
   | ({ type: 'settle'; afterRequests: boolean } & SettleTimes)
   /** Answer with the document's JSON-LD. */
-  | { type: 'linked-data' };
+  | { type: 'linked-data' }
+  /** Answer with the addresses of the scripts that the document has loaded. */
+  | { type: 'scripts' };
 
 const text = (max: number): v.GenericSchema<string> => v.pipe(v.string(), v.maxLength(max));
 const list = <T>(item: v.GenericSchema<T>, max: number): v.GenericSchema<T[]> =>
@@ -156,6 +158,7 @@ const probeMessage = v.variant('type', [
     busy: v.optional(list(prose, 10)),
     /** The document's path, query and fragment. The host only waits for the browser to confirm it. */
     route: v.optional(prose),
+    scripts: v.optional(list(prose, LIMITS.scripts)),
   }),
   v.object({
     type: v.literal('observed'),

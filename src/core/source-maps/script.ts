@@ -25,7 +25,10 @@ export interface Located extends SourcePlace {
 
 const LINES_AROUND = 2;
 const LINE_SIZE = 200;
-const NAME_FIELD = /\bname["']?: ?["'`]([\w.-]{1,128})["'`]/g;
+const NAME_FIELD = /\b(?:name["']?: ?|toolname(?:=\{?|["']?: ?))["'`]([\w.-]{1,128})["'`]/g;
+/** Many things have a name. A tool also has one of these within a few lines. */
+const TOOL_FIELD = /description|inputSchema|execute|handler/;
+const TOOL_LINES = 5;
 const MAP_COMMENT = /^[#@] sourceMappingURL=([^\s'"`*]+)/;
 
 /** A script that a page has loaded, with its source map if it has one that can be read. */
@@ -68,20 +71,30 @@ export class Script {
     return isIgnored(map, found.source) ? { ...place, isLibrary: true } : place;
   }
 
-  /** Where the app's own sources give this text as a `name`. */
+  /** Where the app's own sources give this text as a tool's `name`, or a form's `toolname`. */
   findName(name: string): Located | undefined {
     return (this.#names ??= this.#readNames()).get(name)?.();
   }
 
   #readNames(): Map<string, () => Located> {
     const names = new Map<string, () => Located>();
-    const { resolvedSources = [], sourcesContent = [] } = this.#map ?? {};
+    const isMapped = this.#map !== undefined;
+    const unmapped = { resolvedSources: [this.#url], sourcesContent: [this.#text] };
+    const { resolvedSources, sourcesContent = [] } = this.#map ?? unmapped;
     for (const [at, source] of resolvedSources.entries()) {
       const text = isLibrary(source) ? undefined : sourcesContent[at];
-      for (const [row, line] of this.#linesOf(source, text)?.entries() ?? []) {
+      const lines = this.#linesOf(source, text) ?? [];
+      for (const [row, line] of lines.entries()) {
+        let isTool: boolean | undefined;
         for (const { 1: name, index } of line.matchAll(NAME_FIELD)) {
-          if (!names.has(name!))
-            names.set(name!, () => this.#place(source, row + 1, index + 1, text));
+          isTool ??= lines
+            .slice(Math.max(0, row - TOOL_LINES), row + TOOL_LINES + 1)
+            .some((near) => TOOL_FIELD.test(near));
+          if (isTool && !names.has(name!))
+            names.set(name!, () => ({
+              ...this.#place(source, row + 1, index + 1, text),
+              isMapped,
+            }));
         }
       }
     }

@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits.ts';
 import type { ThrownError, ToolHost } from '../tools/host.ts';
 import {
   isLibrary,
@@ -9,40 +10,49 @@ import {
 } from '../tools/source-place.ts';
 import type { FetchSource, Located, Script } from './script.ts';
 
-/** An inline script has its page's address, and asking for a page again may have effects. */
+/** Other addresses are fetched only if the page has loaded them as scripts. */
 const SCRIPT_URL =
   /^(?:https?|file):[^?#]*(?:\.(?:[cm]?[jt]sx?|vue|svelte|astro)(?:$|[?#])|\?html-proxy)/;
 const MAX_FRAMES = 50;
-const MAX_SCRIPTS = 100;
+
+export interface SourceAccess {
+  host: Pick<ToolHost, 'frames' | 'scripts'>;
+  fetch: FetchSource;
+  /** The path under which the user knows a file. Without one, a place in it is not reported. */
+  pathOf?: (found: Located) => Promise<string | undefined>;
+}
+
+/** A script without a map is its own source, unless it is minified. */
+const servedPath = async ({ file, isMapped, excerpt }: Located): Promise<string | undefined> =>
+  isMapped || excerpt ? file : undefined;
 
 /**
  * Leads from the scripts of one tab to their original sources. It never rejects: where a map is
  * missing or broken, whatever it was given stays as it is.
  */
 export class SourceMaps {
-  readonly #host: Pick<ToolHost, 'frames'>;
-  readonly #fetch: FetchSource;
+  readonly #access: SourceAccess;
   readonly #scripts = new Map<string, Promise<Script | undefined>>();
   #documentId?: string;
+  #listing?: Promise<string[]>;
 
-  constructor(host: Pick<ToolHost, 'frames'>, fetch: FetchSource) {
-    this.#host = host;
-    this.#fetch = fetch;
+  constructor(access: SourceAccess) {
+    this.#access = access;
   }
 
   /** Where the app's own code registered a tool. */
-  async registration(tool: Registration): Promise<Located | undefined> {
+  async registration(tool: Registration): Promise<SourcePlace | undefined> {
     const places = [tool.registeredAt ?? [], tool.registeredBy ?? []].flat();
     for (const place of places) {
       const found = isLibrary(place) ? undefined : await this.#locate(place);
-      if (found && !found.isLibrary) return found;
+      if (found && !found.isLibrary) return this.#toPlace(found);
     }
-    // A React hook registers from an effect, so none of the app's code is on the stack.
-    for (const url of new Set(places.map((place) => readPlace(place)?.url ?? ''))) {
-      const found = (await this.#script(url))?.findName(tool.name);
-      if (found) return found;
-    }
-    return undefined;
+    // A React hook registers from an effect, and a form from no code at all, so only the name tells.
+    const onStack = places.flatMap((place) => readPlace(place)?.url ?? []);
+    const found =
+      (await this.#findName(tool.name, onStack)) ??
+      (await this.#findName(tool.name, await this.#loadedScripts()));
+    return found && this.#toPlace(found);
   }
 
   /** The error with original places in all its stacks, and the first place in the app's own code. */
@@ -67,24 +77,42 @@ export class SourceMaps {
       lines.slice(start).map(async (line, index) => {
         const place = index < MAX_FRAMES ? placeInFrame(line) : undefined;
         const found = place ? await this.#locate(place) : undefined;
-        const text = found?.isMapped ? line.replace(place!, () => placeText(found)) : line;
-        return { text, found, isOwn: place && !(found?.isLibrary ?? isLibrary(place)) };
+        const isOwn = place && !(found?.isLibrary ?? isLibrary(place));
+        const location = isOwn && found ? await this.#toPlace(found) : undefined;
+        const isMapped = found?.isMapped;
+        const text = isMapped ? line.replace(place!, () => placeText(location ?? found)) : line;
+        return { text, location, isMapped, isOwn };
       }),
     );
     const first = frames.findIndex(({ isOwn }) => isOwn);
-    const lead = frames.some(({ found }) => found?.isMapped) ? Math.max(first, 0) : 0;
+    const lead = frames.some(({ isMapped }) => isMapped) ? Math.max(first, 0) : 0;
     const reordered = [
       ...frames.slice(lead).map(({ text }) => text),
       ...frames.slice(0, lead).map(({ text }) => `${text} [inside the first frame]`),
     ];
-    const found = frames[first]?.found;
-    const location = found && {
-      file: found.file,
-      line: found.line,
-      column: found.column,
-      excerpt: found.excerpt,
-    };
+    const location = frames[first]?.location;
     return { stack: [...lines.slice(0, start), ...reordered].join('\n'), location };
+  }
+
+  async #toPlace(found: Located): Promise<SourcePlace | undefined> {
+    const { line, column, excerpt } = found;
+    const file = await (this.#access.pathOf ?? servedPath)(found);
+    return file === undefined ? undefined : { file, line, column, excerpt };
+  }
+
+  async #findName(name: string, urls: string[]): Promise<Located | undefined> {
+    const own = [...new Set(urls)].filter((url) => !isLibrary(url));
+    for (const script of await Promise.all(own.map((url) => this.#script(url)))) {
+      const found = script?.findName(name);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  /** Those who ask at the same time share one answer. */
+  #loadedScripts(): Promise<string[]> {
+    const listing = async (): Promise<string[]> => (await this.#access.host.scripts?.()) ?? [];
+    return (this.#listing ??= listing().finally(() => (this.#listing = undefined)));
   }
 
   async #locate(text: string): Promise<Located | undefined> {
@@ -98,13 +126,16 @@ export class SourceMaps {
   }
 
   async #script(url: string): Promise<Script | undefined> {
-    if (!SCRIPT_URL.test(url)) return undefined;
+    // An inline script has its page's address, and asking for a page again may have effects.
+    if (!SCRIPT_URL.test(url) && !(await this.#loadedScripts()).includes(url)) return undefined;
+    const { host, fetch } = this.#access;
     // After a reload, the same address may have other code.
-    const documentId = this.#host.frames()[0]?.documentId;
-    if (documentId !== this.#documentId || this.#scripts.size > MAX_SCRIPTS) this.#scripts.clear();
+    const documentId = host.frames()[0]?.documentId;
+    if (documentId !== this.#documentId || this.#scripts.size > 2 * LIMITS.scripts)
+      this.#scripts.clear();
     this.#documentId = documentId;
     if (!this.#scripts.has(url)) {
-      const loading = import('./script.ts').then(({ Script }) => Script.load(url, this.#fetch));
+      const loading = import('./script.ts').then(({ Script }) => Script.load(url, fetch));
       this.#scripts.set(
         url,
         loading.catch(() => undefined),

@@ -120,6 +120,8 @@ export interface ToolHost {
   call(tool: Tool, args: Json, options: HostCallOptions): Promise<Execution>;
   /** Starts to trace the call with this id. A `quick` trace ends with the call's own work. */
   watch?(id: string, options: { quick: boolean }): CallWatch;
+  /** The addresses of the app's scripts, in all frames. */
+  scripts?(): Promise<string[]>;
   /** Waits until no more tools are on their way. False: it gave up, and `Frame.busy` says on what. */
   settled(signal?: AbortSignal): Promise<boolean>;
 }

@@ -34,20 +34,24 @@ function traceCall({ masker, sourceMaps }: ObserverOptions): Observer {
         }
         update((record) => withTrace(record, seen, scope));
       };
+      // An empty trace says that nothing happened, which is known only at the end.
+      const showSoFar = async (seen: Trace): Promise<void> => {
+        if (!quick && Object.keys(seen).length > 0) await fillIn(seen);
+      };
       let trace: Trace;
       try {
         // A call that was stopped or timed out has kept its caller waiting for long enough.
         if (sent && outcome !== 'cancelled' && outcome !== 'timeout') {
-          if (!quick) await fillIn(watch.trace());
+          await showSoFar(watch.trace());
           await watch.ownWorkEnded(signal);
-          if (!quick) await fillIn(watch.trace());
+          await showSoFar(watch.trace());
           await settled();
         }
       } finally {
         trace = watch.close();
       }
       if (!sent) return;
-      if (!quick) await fillIn(trace);
+      if (trace.errors) await showSoFar(trace);
       const maps = trace.errors && (await sourceMaps?.());
       await fillIn(maps ? await withOriginalStacks(trace, maps) : trace);
     };

@@ -4,10 +4,10 @@ import { fasterThanPeer } from '../targets.ts';
 import { repeat, timeInPage, until } from '../timing.ts';
 
 /** A tool whose answers are numbered from 1, so that each can be told from the last. */
-export const countingTool = (items = '[]', description = "'Counts'") => `(() => {
+export const countingTool = (items = '[]', description = "'Counts'", work = '0') => `(() => {
   const items = ${items};
   let calls = 0;
-  return register(0, { description: ${description}, execute: () => ({ call: 'call ' + ++calls + '.', items }) });
+  return register(0, { description: ${description}, execute: () => (${work}, { call: 'call ' + ++calls + '.', items }) });
 })()`;
 
 /** Statements for the panel: presses Run, and waits for the answer whose number `call` gives. */
@@ -15,9 +15,9 @@ export const runAndWait = (contender, call) => `
   document.querySelector('${contender.runButton}').click();
   await ${until(contender.shows(`'call ' + ${call} + '.'`))}`;
 
-const calling = (times, items) => async (stage) => {
+const calling = (times, items, work) => async (stage) => {
   const { contender, page, panel } = stage;
-  await showPage(stage, countingTool(items), 1);
+  await showPage(stage, countingTool(items, undefined, work), 1);
   if (contender === FLOOR) {
     await page.evaluate(
       'document.modelContext.getTools().then(([tool]) => void (window.tool = tool))',
@@ -39,6 +39,9 @@ const FIVE_MEGABYTES = `Array.from({ length: 50000 }, (_, index) => ({
   tags: ['kitchen', 'new'],
 }))`;
 
+/** Gives a trace something to hold. Beside a baseline without traces, the row shows their cost. */
+const SIDE_EFFECTS = `fetch(location.href), localStorage.setItem('calls', calls)`;
+
 export const CALL_ROWS = [
   {
     id: 'result-5mb',
@@ -47,4 +50,9 @@ export const CALL_ROWS = [
     measure: calling(2, FIVE_MEGABYTES),
   },
   { id: 'run', work: 'run → result painted', targets: [fasterThanPeer(1.5)], measure: calling(8) },
+  {
+    id: 'run-traced',
+    work: 'run → result painted, with a request and a storage write to trace',
+    measure: calling(8, undefined, SIDE_EFFECTS),
+  },
 ];

@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { version } from '../../../../package.json';
 import { RULES } from '../../../core/lint/all-rules.ts';
 import { levelOf, type Finding, type Grading, type Rule } from '../../../core/lint/rule.ts';
+import type { FilePlace } from '../../../core/tools/source-place.ts';
 import type { TargetResult } from '../../../node/reports/lint-result.ts';
 import { lineFinder } from './line-finder.ts';
 
@@ -60,11 +61,18 @@ async function resultsOf({ spec, kind, findings }: TargetResult): Promise<object
     locations: [
       {
         // Code scanning services refuse a result without a line.
-        physicalLocation: { artifactLocation, region: { startLine: lineOf(finding) } },
+        physicalLocation: finding.location
+          ? inSource(finding.location)
+          : { artifactLocation, region: { startLine: lineOf(finding) } },
         logicalLocations: logicalLocationsOf(finding),
       },
     ],
   }));
+}
+
+function inSource({ file, line, column }: FilePlace): object {
+  const region = { startLine: line, startColumn: column };
+  return { artifactLocation: { uri: uriOf(file) }, region };
 }
 
 function logicalLocationsOf({ tool, path }: Finding): object[] | undefined {

@@ -1,4 +1,5 @@
 // The entry of the process that runs a user's module. The module's URL is its one argument.
+import { CaughtErrors } from '../../../core/calls/caught.ts';
 import { withinResultLimit } from '../../../core/calls/returned-failure.ts';
 import { describeThrown } from '../../../core/calls/thrown.ts';
 import type { Execution } from '../../../core/tools/host.ts';
@@ -7,6 +8,7 @@ import { loadFailure } from './load-failure.ts';
 import type { FromModule, ToModule } from './messages.ts';
 
 const running = new Map<number, AbortController>();
+const caught = new CaughtErrors();
 let listed = new Map<string, { registry: ExportedRegistry; name: string }>();
 
 function send(message: FromModule): void {
@@ -61,7 +63,8 @@ process.on('message', async (message: ToModule) => {
   if (message.type === 'abort') return running.get(callId)?.abort();
   const controller = new AbortController();
   running.set(callId, controller);
-  const execution = await execute(message.toolId, message.args, controller.signal);
+  const withCaught = caught.watch();
+  const execution = withCaught(await execute(message.toolId, message.args, controller.signal))!;
   running.delete(callId);
   // Tools that the call defined or removed are reported first.
   setImmediate(send, { type: 'ended', callId, execution });

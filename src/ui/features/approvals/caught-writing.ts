@@ -4,7 +4,7 @@ import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import type { StoredFormat } from '../../stored.ts';
 
-const CAUGHT_WRITING: StoredFormat<{ tools: string[] }> = {
+export const CAUGHT_WRITING: StoredFormat<{ tools: string[] }> = {
   key: 'caught-writing',
   version: 1,
   initial: { tools: [] },

@@ -8,7 +8,8 @@ import type { Tab } from '../../services.ts';
 const ofTabs = new WeakMap<Tab, SourceMaps>();
 
 export function sourceMapsOf(panel: Panel, tab: Tab): SourceMaps {
-  if (!ofTabs.has(tab)) ofTabs.set(tab, new SourceMaps(tab.host, fetchFor(panel, tab)));
+  if (!ofTabs.has(tab))
+    ofTabs.set(tab, new SourceMaps({ host: tab.host, fetch: fetchFor(panel, tab) }));
   return ofTabs.get(tab)!;
 }
 
