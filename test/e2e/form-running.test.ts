@@ -61,7 +61,7 @@ test('a draft survives another tool, a reload and closing the panel, but its pas
   await field(panel, '/n').fill('1e');
   const readStored = async () =>
     JSON.stringify(await browser.evaluate('chrome.storage.local.get()'));
-  await expect.poll(readStored).toContain('"1e"');
+  await expect.poll(readStored).toContain(String.raw`"1e\"`);
   await browser.closePanel(panel);
   const reopened = await browser.openPanel(page);
   await selectTool(reopened, 'echo');

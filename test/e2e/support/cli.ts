@@ -13,6 +13,8 @@ const UNSET = {
   GEMINI_API_KEY: undefined,
   OPENAI_API_KEY: undefined,
   PW_CHROMIUM_ATTACH_TO_OTHER: undefined,
+  // Node reads these certificates at each start, and no test needs them.
+  NODE_EXTRA_CA_CERTS: undefined,
 };
 
 /** Starts the built CLI. `output` grows as it runs, and `done` adds its exit `status`. */
