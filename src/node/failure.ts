@@ -5,6 +5,16 @@ export class Failure extends Error {
   override name = 'Failure';
 }
 
+/** A page's server answered with an error status. */
+export class HttpFailure extends Failure {
+  readonly status: number;
+
+  constructor(message: string, status: number) {
+    super(message);
+    this.status = status;
+  }
+}
+
 /** A module could not be loaded, because the kit refused one of its tools for these findings. */
 export class RefusedTool extends Failure {
   readonly findings: Finding[];

@@ -1,30 +1,16 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { describe, expect, onTestFinished, vi } from 'vitest';
 import { connectClient, ERAS } from '../support/mcp-client.ts';
-import { CLI, startCli, tempFolder } from './support/cli.ts';
-import { kitApp, PRELUDE } from './support/kit-app.ts';
+import { CLI, runCli, startCli, tempFolder } from './support/cli.ts';
+import { moduleOf, overStdio } from './support/mcp.ts';
 import { toolsHtml } from './support/site.ts';
 import { test } from './support/test.ts';
 
 const READ = 'annotations: { readOnlyHint: true }';
-
-function overStdio(args, options) {
-  const server = {
-    command: process.execPath,
-    args: [CLI, 'mcp', ...args],
-    env: process.env,
-    stderr: 'ignore',
-  };
-  return connectClient(new StdioClientTransport(server), options);
-}
-
-const moduleOf = (source) => join(kitApp({ 'tools.mjs': PRELUDE + source }), 'tools.mjs');
 
 describe.each(ERAS)('a client of %s', (era) => {
   test('buys tickets across two documents, with the yes of its user', async ({ playground }) => {
@@ -128,8 +114,13 @@ test('stdout has the protocol alone, and the end of stdin leaves nothing behind'
   child.stdin.write(
     request(2, 'tools/call', `{"name":"echo","arguments":{"text":"${'é\u2028'.repeat(100_000)}"}}`),
   );
-  await expect.poll(() => replies.length).toBe(3);
+  const deep = `{"name":"echo","arguments":{"a":${'['.repeat(20_000)}1e3${']'.repeat(20_000)}}}`;
+  child.stdin.write(
+    `[${request(3, 'tools/call', deep).trim()},${request(4, 'ping', '{}').trim()}]\n`,
+  );
+  await expect.poll(() => replies.filter((reply) => 'id' in reply).length).toBe(5);
   const textOf = (id) => replies.find((reply) => reply.id === id).result.content[0].text;
+  expect(textOf(3)).toContain('nested past the limit');
   expect(textOf(1)).toContain('cannot hold 9007199254740993');
   expect(JSON.parse(textOf(2)).text).toBe('é\u2028'.repeat(100_000));
 
@@ -138,12 +129,16 @@ test('stdout has the protocol alone, and the end of stdin leaves nothing behind'
   expect(readdirSync(temporary)).toEqual([]);
 });
 
-test('--http serves a module until its process dies', async () => {
+test('--http serves a module to a client with the token, until its process dies', async () => {
   const path = moduleOf(`export default [tool('a.one'), tool('a.die', () => process.exit(9))];`);
-  const { output, done } = startCli(['mcp', path, '--http', '0']);
+  const { output, done } = startCli(['mcp', path, '--http', '0'], {
+    env: { TOOLSCOPE_MCP_TOKEN: 'open-sesame' },
+  });
   await expect.poll(() => output.stderr).toMatch(/http:\S+\n/);
   const url = new URL(/http:\S+/.exec(output.stderr)[0]);
-  const { call } = await connectClient(new StreamableHTTPClientTransport(url));
+  await expect(connectClient(new StreamableHTTPClientTransport(url))).rejects.toThrow();
+  const requestInit = { headers: { authorization: 'Bearer open-sesame' } };
+  const { call } = await connectClient(new StreamableHTTPClientTransport(url, { requestInit }));
   expect(JSON.parse((await call('a.one')).text)).toEqual({ status: 'ok', data: 'a.one', meta: {} });
 
   expect(await call('a.die')).toMatchObject({
@@ -151,4 +146,15 @@ test('--http serves a module until its process dies', async () => {
     text: expect.stringContaining('status 9'),
   });
   expect(await done).toMatchObject({ status: 1, stdout: '' });
+  expect(output.stderr.match(/Claude Desktop.*a\.die, a\.one\. Add --portable/g)).toHaveLength(1);
+});
+
+test.each([
+  [['--http', '0'], { TOOLSCOPE_MCP_TOKEN: '' }, 'TOOLSCOPE_MCP_TOKEN must be'],
+  [[], {}, 'there is no such file'],
+])('a slip in %j or %j is refused with status 2', async (flags, env, words) => {
+  expect(await runCli(['mcp', 'missing.mjs', ...flags], { env })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(words),
+  });
 });

@@ -2,7 +2,7 @@ import { isJsonObject, ownValue, type Json, type JsonObject } from '../json/valu
 import { argumentsSchema, type ToolDescriptor } from '../tools/tool.ts';
 import { subschemas } from './walk.ts';
 
-const REFUSED_AT_TOP = new Set(['anyOf', 'oneOf', 'allOf', 'enum', 'const', 'not']);
+export const REFUSED_AT_TOP = new Set(['anyOf', 'oneOf', 'allOf', 'enum', 'const', 'not']);
 
 /** The names that Anthropic's API takes for a top-level parameter. */
 export const PORTABLE_PARAMETER = /^[\w.-]{1,64}$/;
@@ -53,7 +53,7 @@ function unitedProperties(branches: Json[]): JsonObject {
 export interface AliasedSchema {
   schema: JsonObject;
   /** Gives the arguments of a call the page's own names again. */
-  restore(args: Json): Json;
+  restore: (args: Json) => Json;
 }
 
 /** A portable schema in which a top-level name such as `user[email]` has an alias, `user_email_`. */

@@ -77,6 +77,10 @@ export class FollowedPage {
     return this.#stateOf(this.page.mainFrame()).response;
   }
 
+  get hasCrashed(): boolean {
+    return this.#crashed;
+  }
+
   trusts(origin: string | undefined): boolean {
     const { origins, followsTop } = this.#trust;
     if (origin === undefined) return false;

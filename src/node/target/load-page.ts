@@ -4,7 +4,7 @@ import { listTools, type Frame, type ToolHost } from '../../core/tools/host.ts';
 import { until } from '../../core/tools/until.ts';
 import { duration } from '../../core/wording.ts';
 import type { FollowedPage } from '../browser/followed-page.ts';
-import { Failure } from '../failure.ts';
+import { Failure, HttpFailure } from '../failure.ts';
 import type { GotoOptions } from '../types.ts';
 import { describeDetour } from '../../core/tools/detour.ts';
 
@@ -98,8 +98,9 @@ async function navigate(page: Page, url: string, options: LoadOptions): Promise<
   page.off('response', onResponse);
 
   if (status >= 400)
-    throw new Failure(
+    throw new HttpFailure(
       `${url} answered with HTTP ${status}.${status === 401 || status === 403 ? ' It may need a login: see --storage-state and --header.' : ''}`,
+      status,
     );
   if (error instanceof Error && error.name === 'TimeoutError') {
     throw new Failure(

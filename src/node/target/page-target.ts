@@ -61,6 +61,10 @@ export class PageTarget implements Target {
     return this.#site.tabs.sharesStorage;
   }
 
+  get hasCrashed(): boolean {
+    return this.#tab.hasCrashed;
+  }
+
   trusts(url: string): boolean {
     return this.#tab.trusts(originOf(url));
   }

@@ -1,6 +1,7 @@
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { onTestFinished } from 'vitest';
 import { Bridge } from '../../../src/cli/commands/mcp/bridge.ts';
+import { KeptTarget } from '../../../src/cli/commands/mcp/kept-target.ts';
 import { serveOnHttp } from '../../../src/cli/commands/mcp/serve-http.ts';
 import { flagsPolicy } from '../../../src/core/agent/policy.ts';
 import { fakeHost, pipelineOn } from '../../fakes/host.ts';
@@ -9,21 +10,30 @@ import { connectClient } from '../../support/mcp-client.ts';
 export const reads = (name, execute = () => name) => ({ name, sideEffect: 'read', execute });
 
 /** Serves an in-memory page over HTTP. */
-export async function serve(tools, flags = {}) {
+export async function serve(tools, { flags = {}, portable, token } = {}) {
   const host = fakeHost(tools);
   const records = [];
+  const pipeline = pipelineOn(host, { onRecord: (record) => records.push(record) });
+  const target = new KeptTarget({
+    spec: 'the page',
+    withSession: (work) => work({ host, pipeline: async () => pipeline }),
+    timeoutMs: 60_000,
+    onOpen() {},
+  });
   const bridge = new Bridge({
-    pipeline: pipelineOn(host, { onRecord: (record) => records.push(record) }),
+    target,
     flags: flagsPolicy({ ...flags, onUndeclared() {} }),
+    portable,
     log() {},
   });
-  const service = await serveOnHttp(bridge, 0, () => {});
-  onTestFinished(() => service.close());
+  void target.keep();
+  const service = await serveOnHttp(bridge, 0, () => {}, token);
+  onTestFinished(() => (target.stop(), service.close()));
   return { host, records, bridge, url: new URL(service.address) };
 }
 
-export async function bridged(tools, { flags = {}, ...clientOptions } = {}) {
-  const served = await serve(tools, flags);
+export async function bridged(tools, { flags, portable, ...clientOptions } = {}) {
+  const served = await serve(tools, { flags, portable });
   return {
     ...served,
     ...(await connectClient(new StreamableHTTPClientTransport(served.url), clientOptions)),

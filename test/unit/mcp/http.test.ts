@@ -28,6 +28,9 @@ async function post(url, body, headers = {}) {
   return { status: response.statusCode, headers: response.headers, body: await text(response) };
 }
 
+const callText = (args, id = 1) =>
+  `{"jsonrpc":"2.0","id":${id},"method":"tools/call","params":{"name":"t","arguments":${args}}}`;
+
 async function sessionOn(url) {
   return { 'mcp-session-id': (await post(url, INITIALIZE)).headers['mcp-session-id'] };
 }
@@ -39,6 +42,8 @@ test.each([
   [{ origin: 'http://localhost.other.example' }, 403],
   [{ origin: 'null' }, 403],
   [{ host: 'other.example' }, 403],
+  [{ host: 'other.example@localhost' }, 403],
+  [{ host: 'localhost/other.example' }, 403],
   [{ 'content-type': 'text/plain' }, 415],
   [{ 'mcp-session-id': 'unknown' }, 404],
 ])('a request with the headers %o gets %i', async (headers, status) => {
@@ -68,12 +73,7 @@ test('a port in use is named', async () => {
 test('arguments arrive as they were written, or not at all', async () => {
   const { url, host } = await serve([reads('t')]);
   const session = await sessionOn(url);
-  const call = (args) =>
-    post(
-      url,
-      `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"t","arguments":${args}}}`,
-      session,
-    );
+  const call = (args) => post(url, callText(args), session);
 
   expect((await call('{"id":9007199254740993}')).body).toMatch(
     /\/id: JavaScript cannot hold.*"isError":true/,
@@ -82,6 +82,39 @@ test('arguments arrive as they were written, or not at all', async () => {
   expect(host.calls.map(({ args }) => JSON.stringify(args))).toEqual([
     '{"__proto__":1,"id":9007199254740992}',
   ]);
+});
+
+test('each call of a batch keeps its digits', async () => {
+  const { url, host } = await serve([reads('t')]);
+  const calls = ['9007199254740993', '7'].map((id, at) => callText(`{"id":${id}}`, at));
+  const { body } = await post(url, `[${calls.join(' , ')}]`, await sessionOn(url));
+  expect(body).toContain('cannot hold 9007199254740993');
+  expect(host.calls).toEqual([{ tool: 't', args: { id: 7 } }]);
+});
+
+test('a message that is nested too deeply gets an answer, and reaches no tool', async () => {
+  const { url, host } = await serve([reads('t')]);
+  const session = await sessionOn(url);
+  const deep = `${'['.repeat(20_000)}1e3${']'.repeat(20_000)}`;
+  expect((await post(url, callText(`{"a":${deep}}`), session)).body).toContain('500 levels');
+  const inMeta = await post(url, callText(`{},"_meta":{"a":${deep}}`), session);
+  expect(inMeta.body).toMatch(/"id":1,"error"/);
+  expect((await post(url, deep, session)).status).toBe(400);
+  expect(host.calls).toEqual([]);
+});
+
+test.each([
+  [undefined, 401],
+  ['Bearer wrong', 401],
+  ['Basic sesame', 401],
+  ['sesame', 401],
+  ['Bearer sesame', 200],
+  ['bearer sesame', 200],
+])('with a token, the authorization %s gets %i', async (authorization, status) => {
+  const { url } = await serve([], { token: 'sesame' });
+  const response = await post(url, INITIALIZE, authorization && { authorization });
+  expect(response.status).toBe(status);
+  expect('www-authenticate' in response.headers).toBe(status === 401);
 });
 
 test('the session unused for longest makes room', async () => {

@@ -6,14 +6,15 @@ import { parseJson } from '../../../core/json/parse.ts';
 import { tryParseJson } from '../../../core/json/try-parse.ts';
 import { isJsonObject } from '../../../core/json/value.ts';
 import { count } from '../../../core/wording.ts';
-import { MESSAGE_BYTES } from './message-limit.ts';
 
+/** The official client drops a connection that sends it a message of more than 10 MB. */
+export const MESSAGE_BYTES = 8 * 1024 * 1024;
 const RESULT_KEYS = ['content', 'structuredContent', 'isError'];
 /** Fits a message even if each character takes a six-byte escape. */
 const KEPT_CHARACTERS = 1_000_000;
 
 /** The end of a call as an MCP result. Notes follow what the tool itself gave. */
-export function toCallResult(end: CallEnd, notes: string[] = []): CallToolResult {
+export function toCallResult(end: CallEnd): CallToolResult {
   const { outcome, result, error } = end;
   const text = result ?? (error ? errorText(error, { stacks: false }) : 'null');
   const own = mcpShaped(text) ?? { content: [textBlock(text)] };
@@ -23,7 +24,6 @@ export function toCallResult(end: CallEnd, notes: string[] = []): CallToolResult
     ...(outcome === 'gone' || !end.note ? [] : [end.note]),
     ...dialogNotes(end),
     ...(mayHaveActed(end) ? [MAY_HAVE_ACTED] : []),
-    ...notes,
   ];
   return {
     ...fitting,
@@ -48,6 +48,6 @@ function cut(text: string): CallToolResult {
   return { content: [textBlock(text.slice(0, KEPT_CHARACTERS)), textBlock(note)] };
 }
 
-function textBlock(text: string): TextContent {
+export function textBlock(text: string): TextContent {
   return { type: 'text', text };
 }

@@ -1,29 +1,60 @@
 import type { ListToolsResult, Tool as McpTool } from '@modelcontextprotocol/server';
-import { listTools, type Frame, type ToolHost } from '../../../core/tools/host.ts';
-import type { Tool } from '../../../core/tools/tool.ts';
+import type { Json } from '../../../core/json/value.ts';
+import { aliasedSchema } from '../../../core/schema/portable.ts';
+import { listTools, type Frame } from '../../../core/tools/host.ts';
+import { argumentsSchema, type Tool } from '../../../core/tools/tool.ts';
+import { MESSAGE_BYTES } from './call-result.ts';
 import { describeTool } from './describe-tool.ts';
-import { MESSAGE_BYTES } from './message-limit.ts';
+import type { KeptTarget } from './kept-target.ts';
+import { PORTABLE_NAME_LENGTH, portableName } from './portable.ts';
 
-/** Leaves room for a number, within MCP's 128 characters. */
-const STEM_LENGTH = 120;
+interface Spelling {
+  spell: (name: string) => string;
+  length: number;
+}
+
+const MCP_NAMES: Spelling = {
+  spell: (name) => name.replace(/[^\w.-]|^$/g, '_').slice(0, 128),
+  length: 128,
+};
+const PORTABLE_NAMES: Spelling = { spell: portableName, length: PORTABLE_NAME_LENGTH };
+/** What a name leaves free for the number that tells it from another. */
+const NUMBER_LENGTH = 8;
+
+export interface CatalogOptions {
+  /** Lists names and schemas that every common client takes. */
+  portable?: boolean;
+  /** The bridge's own tools, whose names no page can take. */
+  own?: McpTool[];
+}
+
+export interface Entry {
+  tool: Tool;
+  described: McpTool;
+  /** Gives a call's arguments the page's own names. */
+  restore: (args: Json) => Json;
+}
 
 /** The page's tools under the names that MCP clients know them by. */
 export class Catalog {
-  readonly #host: ToolHost;
+  readonly #target: KeptTarget;
+  readonly #portable: boolean;
+  readonly #own: McpTool[];
   readonly #listeners = new Set<() => void>();
   #frames?: readonly Frame[];
-  #tools = new Map<string, Tool>();
-  #described: McpTool[] = [];
+  #entries = new Map<string, Entry>();
 
-  constructor(host: ToolHost) {
-    this.#host = host;
+  constructor(target: KeptTarget, { portable = false, own = [] }: CatalogOptions) {
+    this.#target = target;
+    this.#portable = portable;
+    this.#own = own;
     this.refresh();
     let waiting = false;
-    host.subscribe(async () => {
+    target.subscribe(async () => {
       // A navigation empties the list and fills it again, which is one change to a client.
       if (waiting) return;
       waiting = true;
-      await host.settled();
+      await target.settled();
       waiting = false;
       this.refresh();
     });
@@ -34,22 +65,30 @@ export class Catalog {
     return () => this.#listeners.delete(listener);
   }
 
-  names(): Iterable<string> {
-    return this.#tools.keys();
+  names(): string[] {
+    return this.listed().map(({ name }) => name);
+  }
+
+  entries(): Entry[] {
+    return [...this.#entries.values()];
+  }
+
+  listed(): McpTool[] {
+    return [...this.#own, ...this.entries().map(({ described }) => described)];
   }
 
   /** A tool that is missing may belong to a page that is still loading. */
-  async find(name: string, signal: AbortSignal): Promise<Tool | undefined> {
+  async find(name: string, signal: AbortSignal): Promise<Entry | undefined> {
     this.refresh();
-    if (!this.#tools.has(name)) await this.#settle(signal);
-    return this.#tools.get(name);
+    if (!this.#lookUp(name)) await this.settle(signal);
+    return this.#lookUp(name);
   }
 
   /** As many tools as fit in one message, from the cursor on. */
   async page(cursor: string | undefined, signal: AbortSignal): Promise<ListToolsResult> {
-    if (cursor === undefined) await this.#settle(signal);
+    if (cursor === undefined) await this.settle(signal);
     const start = Number(cursor) || 0;
-    const rest = this.#described.slice(start);
+    const rest = this.listed().slice(start);
     let bytes = 0;
     const end = rest.findIndex(
       (tool) => (bytes += Buffer.byteLength(JSON.stringify(tool))) > MESSAGE_BYTES,
@@ -61,21 +100,42 @@ export class Catalog {
 
   /** Reads the host again, and tells the listeners if a client would see a difference. */
   refresh(): void {
-    const frames = this.#host.frames();
+    const frames = this.#target.frames();
     if (frames === this.#frames) return;
     this.#frames = frames;
-    const before = JSON.stringify(this.#described);
-    this.#tools = nameTools(listTools(frames), this.#tools);
-    this.#described = Array.from(this.#tools, ([name, tool]) =>
-      describeTool(tool, name, tool.frameId === frames[0]?.id),
-    );
-    if (JSON.stringify(this.#described) === before) return;
+    const before = JSON.stringify(this.listed());
+    const spelling = this.#portable ? PORTABLE_NAMES : MCP_NAMES;
+    const reserved = this.#own.map(({ name }) => name);
+    const named = nameTools(listTools(frames), this.#entries, spelling, reserved);
+    this.#entries = new Map(Array.from(named, ([name, tool]) => [name, this.#entryOf(tool, name)]));
+    if (JSON.stringify(this.listed()) === before) return;
     for (const listener of this.#listeners) listener();
   }
 
-  async #settle(signal: AbortSignal): Promise<void> {
-    await this.#host.settled(signal);
+  async settle(signal: AbortSignal): Promise<void> {
+    await this.#target.open?.pipeline.host.settled(signal);
     this.refresh();
+  }
+
+  #entryOf(tool: Tool, name: string): Entry {
+    const { schema, restore } = this.#portable
+      ? aliasedSchema(tool)
+      : { schema: argumentsSchema(tool), restore: (args: Json) => args };
+    return { tool, restore, described: describeTool(tool, name, schema, this.#isInTopFrame(tool)) };
+  }
+
+  /** The page's own name works too, unless it could mean a tool that another frame has lost. */
+  #lookUp(name: string): Entry | undefined {
+    const listed = this.#entries.get(name);
+    if (listed || !this.#portable) return listed;
+    return this.entries().find(
+      ({ tool, described }) =>
+        tool.name === name && (this.#isInTopFrame(tool) || described.name === portableName(name)),
+    );
+  }
+
+  #isInTopFrame({ frameId }: Tool): boolean {
+    return frameId === this.#frames?.[0]?.id;
   }
 }
 
@@ -83,16 +143,21 @@ export class Catalog {
  * The first tool to have a name gets it, and the others a number after it. A tool keeps its name
  * while it lasts, so that a call from an older list cannot reach another frame's tool.
  */
-function nameTools(tools: Tool[], earlier: Map<string, Tool>): Map<string, Tool> {
-  const earlierNames = new Map(Array.from(earlier, ([name, tool]) => [placeOf(tool), name]));
+function nameTools(
+  tools: Tool[],
+  earlier: Map<string, Entry>,
+  { spell, length }: Spelling,
+  reserved: string[],
+): Map<string, Tool> {
+  const earlierNames = new Map(Array.from(earlier, ([name, { tool }]) => [placeOf(tool), name]));
   const realNames = new Set(tools.map(({ name }) => name));
-  const kept = new Set(tools.map((tool) => earlierNames.get(placeOf(tool))));
+  const kept = new Set([...reserved, ...tools.map((tool) => earlierNames.get(placeOf(tool)))]);
   const lastNumbers = new Map<string, number>();
   const named = new Map<string, Tool>();
 
   function newName(tool: Tool): string {
-    let name = tool.name.replace(/[^\w.-]|^$/g, '_').slice(0, 128);
-    const stem = name.slice(0, STEM_LENGTH);
+    let name = spell(tool.name);
+    const stem = name.slice(0, length - NUMBER_LENGTH);
     while (named.has(name) || kept.has(name) || (name !== tool.name && realNames.has(name))) {
       lastNumbers.set(stem, (lastNumbers.get(stem) ?? 1) + 1);
       name = `${stem}_${lastNumbers.get(stem)}`;

@@ -1,10 +1,15 @@
 import type { Tool as McpTool } from '@modelcontextprotocol/server';
 import { isJsonObject, type Json, type JsonObject } from '../../../core/json/value.ts';
 import { declaredEffect } from '../../../core/tools/effect.ts';
-import { argumentsSchema, type Tool } from '../../../core/tools/tool.ts';
+import type { Tool } from '../../../core/tools/tool.ts';
 
 /** A tool as an MCP client is told of it. */
-export function describeTool(tool: Tool, name: string, inTopFrame: boolean): McpTool {
+export function describeTool(
+  tool: Tool,
+  name: string,
+  schema: JsonObject,
+  inTopFrame: boolean,
+): McpTool {
   const effect = declaredEffect(tool);
   const remarks = [
     !inTopFrame && `(In a frame of ${tool.origin}.)`,
@@ -14,7 +19,7 @@ export function describeTool(tool: Tool, name: string, inTopFrame: boolean): Mcp
     name,
     title: tool.title || undefined,
     description: [tool.description, ...remarks].filter(Boolean).join(' '),
-    inputSchema: acceptableSchema(argumentsSchema(tool)),
+    inputSchema: acceptableSchema(schema),
     annotations: {
       readOnlyHint: effect === 'read',
       // A tool that declares nothing may be a checkout.

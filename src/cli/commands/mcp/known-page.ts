@@ -8,15 +8,16 @@ import type { Tool } from '../../../core/tools/tool.ts';
  * tools, and then no notification tells a client that the user has gone from one to the other.
  */
 export class KnownPage {
-  readonly #host: ToolHost;
+  readonly #host: Pick<ToolHost, 'frames'>;
   #frames: readonly Frame[] = [];
 
-  constructor(host: ToolHost) {
+  constructor(host: Pick<ToolHost, 'frames'>) {
     this.#host = host;
   }
 
   update(): void {
-    this.#frames = this.#host.frames();
+    // A target that is away for a while may come back on another page.
+    if (this.#host.frames().length > 0) this.#frames = this.#host.frames();
   }
 
   /** Refuses a call that may be meant for the known page's tool of that name. A reload is no move. */

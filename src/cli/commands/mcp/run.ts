@@ -1,56 +1,101 @@
 import { setImmediate } from 'node:timers/promises';
+import { InputError } from '../../../core/errors.ts';
 import { gapsOf } from '../../../core/tools/gaps.ts';
-import { listTools, type ToolHost } from '../../../core/tools/host.ts';
-import { until } from '../../../core/tools/until.ts';
+import { listTools } from '../../../core/tools/host.ts';
 import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
 import { count } from '../../../core/wording.ts';
+import { kindOf } from '../../../node/open-session.ts';
+import type { Session } from '../../../node/session.ts';
+import { pageUrl } from '../../../node/target/page-url.ts';
 import { policyFromFlags } from '../../approval.ts';
-import { Failure } from '../../../node/failure.ts';
 import { warnOfGaps } from '../../gaps.ts';
+import { masker } from '../../masker.ts';
 import type { ApprovalOptions, TargetOptions } from '../../options.ts';
 import { plainLine, report, warn } from '../../output.ts';
 import { withSession } from '../../with-session.ts';
-import { Bridge } from './bridge.ts';
+import { Bridge, type Service } from './bridge.ts';
+import type { Catalog } from './catalog.ts';
+import { KeptTarget } from './kept-target.ts';
+import { clientRefusals } from './portable.ts';
 import { serveOnHttp } from './serve-http.ts';
 import { serveOnStdio } from './serve-stdio.ts';
 
+const TOKEN_VARIABLE = 'TOOLSCOPE_MCP_TOKEN';
+
 export interface McpOptions extends TargetOptions, ApprovalOptions {
   http?: number;
+  portable?: boolean;
   timeout: number;
 }
 
+const log = (line: string): void => report(plainLine(line));
+const logError = (error: Error): void => warn(error.message);
+
 export async function run(spec: string, options: McpOptions): Promise<void> {
   const flags = policyFromFlags(options);
-  const log = (line: string): void => report(plainLine(line));
-  const logError = (error: Error): void => warn(error.message);
-
-  await withSession(spec, options, ['page', 'module'], async (session) => {
-    const { host } = session;
-    warnOfGaps(gapsOf(host.frames()), host.frames());
-    if (listTools(host.frames()).length === 0) explainNoTools(host.frames()).forEach(warn);
-    const pipeline = await session.pipeline({ timeoutMs: () => options.timeout });
-    const bridge = new Bridge({ pipeline, flags, log });
-    const service =
-      options.http === undefined
-        ? serveOnStdio(bridge, logError)
-        : await serveOnHttp(bridge, options.http, logError);
-    log(
-      `Serving ${count(listTools(host.frames()).length, 'tool')} of ${spec} on ${service.address}`,
-    );
-
-    const closed = until(host, () => hasClosed(host), new AbortController().signal);
-    try {
-      await Promise.race([service.ended, closed]);
-      if (!hasClosed(host)) return;
-      // The calls that it cut short get their answers first.
-      await setImmediate();
-      throw new Failure(`${spec} has closed, so there is nothing left to serve.`);
-    } finally {
-      await service.close();
-    }
+  const url = kindOf(spec) === 'page' ? pageUrl(spec) : undefined;
+  const { portable, waitFor } = options;
+  const target = new KeptTarget({
+    spec,
+    url,
+    withSession: (work) => withSession(spec, { ...options, load: false }, ['page', 'module'], work),
+    load: (session, address, signal) =>
+      session.page.goto(address, {
+        ...(address === url && { waitFor }),
+        newDocument: true,
+        expectsTools: true,
+        signal,
+      }),
+    timeoutMs: options.timeout,
+    isWatched: url !== undefined && (options.headed || options.cdp !== undefined),
+    onOpen: (session) => announce(session, spec, service),
+    warn,
   });
+  const bridge = new Bridge({ target, flags, portable, log });
+  if (!portable) warnOfRefusals(bridge.catalog);
+
+  // The handshake must not wait for a browser, or for a page that is still being compiled.
+  const service = await serve(bridge, options.http);
+  const keeping = target.keep();
+  try {
+    await Promise.race([service.ended, keeping]);
+  } finally {
+    target.stop();
+    await keeping.finally(async () => {
+      await bridge.answered();
+      await setImmediate();
+      await service.close();
+    });
+  }
 }
 
-function hasClosed(host: ToolHost): boolean {
-  return host.frames().length === 0;
+async function serve(bridge: Bridge, port: number | undefined): Promise<Service> {
+  if (port === undefined) return serveOnStdio(bridge, logError);
+  const token = process.env[TOKEN_VARIABLE]?.trim();
+  // A secret that was not filled in must not leave the port open to everyone.
+  if (token !== undefined && !/^[!-~]+$/.test(token)) {
+    throw new InputError(`${TOKEN_VARIABLE} must be one word of ASCII. Unset it to need no token.`);
+  }
+  masker.keep(token);
+  const service = await serveOnHttp(bridge, port, logError, token);
+  log(`Listening${token ? `, for the token in ${TOKEN_VARIABLE},` : ''} on ${service.address}`);
+  return service;
+}
+
+function announce({ host }: Session, spec: string, { address }: Service): void {
+  const frames = host.frames();
+  const tools = listTools(frames);
+  warnOfGaps(gapsOf(frames), frames);
+  if (tools.length === 0) explainNoTools(frames).forEach(warn);
+  log(`Serving ${count(tools.length, 'tool')} of ${spec} on ${address}`);
+}
+
+/** Names each tool once, when it is first listed. */
+function warnOfRefusals(catalog: Catalog): void {
+  const named = new Set<string>();
+  catalog.onChange(() => {
+    const tools = catalog.listed().filter(({ name }) => !named.has(name));
+    for (const { name } of tools) named.add(name);
+    clientRefusals(tools).forEach(warn);
+  });
 }

@@ -1,5 +1,6 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import {
   localhostHostValidation,
@@ -13,10 +14,8 @@ import {
 } from '@modelcontextprotocol/server';
 import { InputError, messageOf } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
-import { tryParseJson } from '../../../core/json/try-parse.ts';
-import type { Bridge } from './bridge.ts';
-import { withOwnText } from './exact-arguments.ts';
-import type { Service } from './service.ts';
+import type { Bridge, Service } from './bridge.ts';
+import { readMessage } from './incoming.ts';
 
 const LOOPBACK = '127.0.0.1';
 const PATH = '/mcp';
@@ -24,25 +23,29 @@ const PATH = '/mcp';
 const SESSIONS = 100;
 
 type Handler = (request: Request, options: { parsedBody?: unknown }) => Promise<Response>;
+/** False if it has refused the request, and answered it. */
+type Guard = (request: IncomingMessage, response: ServerResponse) => boolean;
 
 export async function serveOnHttp(
   bridge: Bridge,
   port: number,
   onerror: (error: Error) => void,
+  token?: string,
 ): Promise<Service> {
   const modern = createMcpHandler(() => bridge.createServer(), { legacy: 'reject', onerror });
-  bridge.catalog.onChange(() => modern.notify.toolsChanged());
+  bridge.onChange(() => modern.notify.toolsChanged());
   const legacy = sessions(bridge);
 
   async function fetch(request: Request): Promise<Response> {
     if (new URL(request.url).pathname !== PATH)
       return new Response(`MCP is served at ${PATH}.\n`, { status: 404 });
-    const parsedBody = tryParseJson(withOwnText(await request.clone().text()));
+    const parsedBody = readMessage(await request.clone().text());
     const handler = (await isLegacyRequest(request, parsedBody)) ? legacy : modern.fetch;
     return handler(request, { parsedBody });
   }
 
-  const guards = [localhostHostValidation(), localhostOriginValidation()];
+  const guards: Guard[] = [hasPlainHost, localhostHostValidation(), localhostOriginValidation()];
+  if (token !== undefined) guards.push(bearerGuard(token));
   const handle = toNodeHandler({ fetch }, { onerror, maxRequestBodySize: LIMITS.fileSize });
   const server = createServer((request, response) => {
     if (guards.every((guard) => guard(request, response))) void handle(request, response);
@@ -59,6 +62,26 @@ export async function serveOnHttp(
       await modern.close();
       server.close().closeAllConnections();
     },
+  };
+}
+
+/** The SDK reads `Host` as a URL, and so takes `other.example@localhost` for this machine. */
+const hasPlainHost: Guard = ({ headers: { host = '' } }, response) => {
+  if (/^[\w.:[\]-]+$/.test(host)) return true;
+  response.writeHead(403).end('The Host header must name this machine.\n');
+  return false;
+};
+
+function bearerGuard(token: string): Guard {
+  // Digests have the same length, so the time of a comparison tells nothing about the token.
+  const digestOf = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return ({ headers: { authorization = '' } }, response) => {
+    const given = /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '';
+    if (timingSafeEqual(digestOf(given), digestOf(token))) return true;
+    response
+      .writeHead(401, { 'www-authenticate': 'Bearer realm="toolscope"' })
+      .end('Send the token of the bridge as "Authorization: Bearer <token>".\n');
+    return false;
   };
 }
 

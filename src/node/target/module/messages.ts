@@ -7,7 +7,10 @@ import type { ToolDescriptor } from '../../../core/tools/tool.ts';
 export type FromModule =
   | { type: 'tools'; tools: (ToolDescriptor & { id: string })[] }
   | { type: 'unusable'; message: string; isSetUp: boolean; findings?: Finding[] }
+  | { type: 'pong' }
   | { type: 'ended'; callId: number; execution: Execution };
 
 export type ToModule =
-  { type: 'call'; callId: number; toolId: string; args: Json } | { type: 'abort'; callId: number };
+  | { type: 'call'; callId: number; toolId: string; args: Json }
+  | { type: 'abort'; callId: number }
+  | { type: 'ping' };

@@ -23,6 +23,7 @@ export class ModuleHost implements ToolHost {
   readonly #exited: Promise<void>;
   readonly #listeners = new Set<() => void>();
   readonly #calls = new Map<number, (execution: Execution) => void>();
+  readonly #pings: (() => void)[] = [];
   #lastCallId = 0;
   #frames: Frame[];
 
@@ -80,6 +81,13 @@ export class ModuleHost implements ToolHost {
     return true;
   }
 
+  /** Resolves once the process answers or ends. While a handler is in a loop, it does neither. */
+  ping(): Promise<void> {
+    const answered = new Promise<void>((resolve) => this.#pings.push(resolve));
+    this.#send({ type: 'ping' });
+    return Promise.race([answered, this.#exited]);
+  }
+
   async close(): Promise<void> {
     if (this.#child.connected) this.#child.disconnect();
     const timer = setTimeout(this.#kill, EXIT_MS);
@@ -100,6 +108,8 @@ export class ModuleHost implements ToolHost {
         .map((tool): Tool => ({ ...tool, frameId: '0', origin: FILE_ORIGIN, source: 'imperative' }))
         .sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name));
       this.#show(this.#frames.map((frame) => ({ ...frame, status: 'ready', tools })));
+    } else if (message.type === 'pong') {
+      this.#pings.shift()?.();
     } else if (message.type === 'ended') {
       this.#calls.get(message.callId)?.(message.execution);
       this.#calls.delete(message.callId);

@@ -59,6 +59,7 @@ async function execute(toolId: string, args: unknown, signal: AbortSignal): Prom
 }
 
 process.on('message', async (message: ToModule) => {
+  if (message.type === 'ping') return send({ type: 'pong' });
   const { callId } = message;
   if (message.type === 'abort') return running.get(callId)?.abort();
   const controller = new AbortController();
