@@ -32,5 +32,6 @@ export const LIMITS = {
   agentRepeats: 3,
   logCalls: 10_000,
   logSize: 200 * MB,
+  routes: 1000,
   fileSize: 64 * MB,
 } as const;

@@ -155,7 +155,8 @@ export class Session implements library.Session {
   /** Everything that an audit reads of the target, as it is now. */
   async snapshot(): Promise<Snapshot> {
     const markup = await readMarkup(this.host);
-    return { frames: this.host.frames(), markup, actions: this.#target.actions };
+    const trialHeader = this.#page?.trialHeader;
+    return { frames: this.host.frames(), markup, actions: this.#target.actions, trialHeader };
   }
 
   /** Lints the target as it is now. The result is masked, and ready for any report. */

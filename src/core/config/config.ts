@@ -18,11 +18,9 @@ import {
   refuse,
   text,
   type Field,
-} from './fields.ts';
+} from '../json/fields.ts';
 import { HEADERS } from './headers.ts';
-import { ROUTES, TOOL_NAME_FIELD, type Route } from './route.ts';
-
-export const CONFIG_FILE = 'toolscope.config.json';
+import { ROUTES, TOOL_NAME_FIELD, type Route } from '../tools/route.ts';
 
 export interface WebServer {
   command: string;

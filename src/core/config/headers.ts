@@ -1,5 +1,5 @@
 import { InputError } from '../errors.ts';
-import { record, text, type Field } from './fields.ts';
+import { record, text, type Field } from '../json/fields.ts';
 
 const VALUE = text('one line of text', /^[^\r\n]*$/);
 

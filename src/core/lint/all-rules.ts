@@ -11,12 +11,14 @@ import { formNotRegistered } from './rules/form-not-registered.ts';
 import { formWithoutToolname } from './rules/form-without-toolname.ts';
 import { nameDuplicate } from './rules/name-duplicate.ts';
 import { noTools } from './rules/no-tools.ts';
+import { originTrial } from './rules/origin-trial.ts';
 import { registrationRefused } from './rules/registration-refused.ts';
 import { TOOL_RULES } from './tool-rules.ts';
 
 export const RULES: readonly Rule[] = [
   noTools,
   registrationRefused,
+  originTrial,
   ...TOOL_RULES,
   nameDuplicate,
   formNotRegistered,

@@ -1,7 +1,7 @@
 import { gapsOf, type Gap } from '../tools/gaps.ts';
 import { listTools, type Frame } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
-import type { ToolsFile } from '../tools/tools-file.ts';
+import type { RouteContents, ToolsFile } from '../tools/tools-file.ts';
 import type { PageAudit, PageFinding } from './lint-page.ts';
 import { markupGaps, mergeActions, type MarkupReading } from './markup.ts';
 import type { LintedPage } from './page.ts';
@@ -16,6 +16,8 @@ export interface Snapshot {
   markup?: ReadonlyMap<string, MarkupReading>;
   /** The `data-agent-action` values that a file of tools lists. */
   actions?: readonly string[];
+  /** The top document's `Origin-Trial` header, which is empty if it has none. The panel cannot see it. */
+  trialHeader?: string;
   /** The saved contract to compare with. */
   baseline?: ToolsFile;
   /** The target is still being read, so nothing is reported as missing yet. */
@@ -77,6 +79,16 @@ export function readingGaps({ frames, markup, pending }: Snapshot): Gap[] {
   return [...gapsOf(due), ...ofFrames];
 }
 
+/** What a contract keeps of a page. */
+export function contentsOf({ frames, markup }: Snapshot): RouteContents {
+  const read = [...(markup?.values() ?? [])].flatMap((reading) => reading.markup ?? []);
+  return {
+    tools: listTools(frames),
+    actions: mergeActions(read.map(({ actions }) => actions)),
+    offersSignIn: read.some(({ offersSignIn }) => offersSignIn) || undefined,
+  };
+}
+
 function lateGaps({ url, late, tools }: Frame): Gap[] {
   if (!late && !tools.some(({ partial }) => partial)) return [];
   const unknown = 'Effects, scopes, output schemas and refused registrations are unknown';
@@ -90,12 +102,22 @@ function unfinishedGap({ unfinished, rule, tool }: Finding): Gap[] {
   ];
 }
 
-function toLintedPage({ frames, markup, actions, baseline, pending }: Snapshot): LintedPage {
+function toLintedPage(snapshot: Snapshot): LintedPage {
+  const { frames, markup, actions, trialHeader, baseline, pending } = snapshot;
   const markupOf = ({ id }: Frame) => markup?.get(id)?.markup;
   const ready = frames.filter(({ status }) => status === 'ready');
   const isRead = markup !== undefined && ready.every(markupOf);
   return {
-    frames: frames.map((frame) => ({ ...frame, elements: markupOf(frame)?.elements })),
+    frames: frames.map((frame) => {
+      const { elements, trialTokens = [] } = markupOf(frame) ?? {};
+      const header = frame.isTop ? trialHeader : undefined;
+      return {
+        ...frame,
+        elements,
+        trialTokens: [...trialTokens, ...(header?.match(/[^\s,"']+/g) ?? [])],
+        allTokensKnown: elements !== undefined && header !== undefined,
+      };
+    }),
     actions: isRead ? mergeActions(ready.map((frame) => markupOf(frame)!.actions)) : actions,
     baseline,
     pending,

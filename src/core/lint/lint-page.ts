@@ -1,7 +1,15 @@
 import type { Gap } from '../tools/gaps.ts';
 import { RULES } from './all-rules.ts';
 import type { LintedPage } from './page.ts';
-import { levelOf, type Finding, type Grading, type PageReport } from './rule.ts';
+import {
+  levelOf,
+  type Finding,
+  type Grading,
+  type PageReport,
+  type ReportGap,
+  type ReportOnPage,
+  type Rule,
+} from './rule.ts';
 import { maskSecrets } from './text/secrets.ts';
 
 export type PageFinding = Finding & Pick<PageReport, 'origin' | 'element' | 'harmless'>;
@@ -13,9 +21,18 @@ export interface PageAudit {
 
 /** Lints what no single descriptor shows: the list as a whole, the markup, and drift. */
 export function lintPage(page: LintedPage, grading: Grading): PageAudit {
+  return collectReports(RULES, grading, (rule, ...to) => rule.checkPage?.(page, ...to));
+}
+
+/** Runs `check` for each rule that is on, and gives its reports their rule and severity. */
+export function collectReports(
+  rules: readonly Rule[],
+  grading: Grading,
+  check: (rule: Rule, report: ReportOnPage, reportGap: ReportGap) => void,
+): PageAudit {
   const findings: PageFinding[] = [];
   const gaps: Gap[] = [];
-  for (const rule of RULES) {
+  for (const rule of rules) {
     const level = levelOf(rule, grading);
     if (level === 'off') continue;
     const report = ({ tool, path, message, ...rest }: PageReport): void => {
@@ -28,7 +45,7 @@ export function lintPage(page: LintedPage, grading: Grading): PageAudit {
         ...rest,
       });
     };
-    rule.checkPage?.(page, report, (message) => gaps.push({ message }));
+    check(rule, report, (message) => gaps.push({ message }));
   }
   return { findings, gaps };
 }

@@ -47,6 +47,10 @@ export interface Markup {
   actions: string[];
   /** How many elements were past the limit. */
   leftOut: number;
+  /** The contents of its `<meta http-equiv="origin-trial">` tags. */
+  trialTokens?: string[];
+  /** It shows a password field, or a button or a link to sign in. */
+  offersSignIn?: boolean;
 }
 
 /** One frame's markup, or why it could not be read. It has neither while it is being read. */

@@ -5,6 +5,9 @@ import type { MarkupElement } from './markup.ts';
 
 export interface LintedFrame extends Frame {
   elements?: readonly MarkupElement[];
+  /** The origin-trial tokens of its markup, and of its response if `allTokensKnown`. */
+  trialTokens?: readonly string[];
+  allTokensKnown?: boolean;
 }
 
 /** What the rules about a whole target see. */

@@ -25,12 +25,14 @@ export interface Finding {
   message: string;
   /** Where the tool is registered in the app's own source. */
   location?: FilePlace;
+  /** Where it was found, if every route of an app was linted. */
+  routes?: string[];
   /** It says that a check could not finish. */
   unfinished?: boolean;
 }
 
 /** What a rule knows of a finding about a page. */
-export interface PageReport extends Pick<Finding, 'tool' | 'path' | 'message'> {
+export interface PageReport extends Pick<Finding, 'tool' | 'path' | 'message' | 'routes'> {
   /** It is not a fault, so it is `info` whatever the rule's severity is. */
   harmless?: boolean;
   origin?: string;

@@ -13,7 +13,7 @@ export interface Manifest {
   gaps?: Gap[];
 }
 
-export function toManifestTool(tool: Tool): ManifestTool {
+export function toManifestTool(tool: ManifestTool): ManifestTool {
   return {
     name: tool.name,
     title: tool.title,

@@ -1,4 +1,6 @@
 import { InputError } from '../errors.ts';
+import { groupBy } from '../group-by.ts';
+import { inFile, list } from '../json/fields.ts';
 import { tryParseJson } from '../json/try-parse.ts';
 import {
   isJsonObject,
@@ -11,10 +13,24 @@ import { LIMITS } from '../limits.ts';
 import { count } from '../wording.ts';
 import type { Gap } from './gaps.ts';
 import type { ManifestTool } from './manifest.ts';
+import { PATH, ROUTE_FIELDS, ROUTES, TOOL_NAME_FIELD, type Route } from './route.ts';
 import { TOOL_SOURCES, type ToolSource } from './tool.ts';
 
 /** A file written by hand may leave out the fields that `toManifest` adds. */
 export type FileTool = Omit<ManifestTool, 'source' | 'origin'> & Partial<ManifestTool>;
+
+export interface RouteContents {
+  tools: FileTool[];
+  actions: string[];
+  /** The page invites its user to sign in. One that begins to has probably lost its login. */
+  offersSignIn?: boolean;
+}
+
+/** One route's part of a contract. */
+export interface RoutePart extends Route, RouteContents {
+  /** The pattern of the page that the calls in `after` lead to, if they leave `path`. */
+  leadsTo?: string;
+}
 
 export interface ToolsFile {
   tools: FileTool[];
@@ -22,6 +38,8 @@ export interface ToolsFile {
   actions?: string[];
   /** What was not read of the page that the file was saved from. */
   gaps?: Gap[];
+  /** Absent from the contract of a single page. */
+  routes?: RoutePart[];
 }
 
 const TEXT_FIELDS = ['title', 'description', 'origin', 'sideEffect', 'scope', 'problem'] as const;
@@ -31,7 +49,7 @@ export function readToolsFile(value: Json, fileName: string): ToolsFile {
   const refuse = (cause: string): never => {
     throw new InputError(`${fileName}: ${cause}.`);
   };
-  const { tools, actions, version, gaps } = isJsonObject(value) ? value : { tools: value };
+  const { tools, actions, version, gaps, routes } = isJsonObject(value) ? value : { tools: value };
   if (!Array.isArray(tools)) return refuse('expected a list of tools, or {"tools": [...]}');
   if (tools.some(isEvalCase)) refuse('it holds eval cases, not tools');
   // Other people's files have a `version` too, but no `actions`.
@@ -44,14 +62,55 @@ export function readToolsFile(value: Json, fileName: string): ToolsFile {
     );
   }
   if (actions != null && !isTextList(actions)) refuse('"actions" must be a list of strings');
+  const descriptors = inFile(fileName, () => readTools(tools, 'tool'));
+  // Other people's files may have `routes` of another kind, but then no `version`.
+  const hasRoutes = routes != null && version === 1;
   return {
-    tools: tools.map((entry, index) => {
-      const fault = faultIn(entry);
-      return fault ? refuse(`tool ${index + 1} ${fault}`) : readTool(entry as JsonObject);
-    }),
+    tools: descriptors,
     actions: isTextList(actions) ? actions : undefined,
     gaps: Array.isArray(gaps) ? gaps.flatMap(readGap) : undefined,
+    routes: hasRoutes ? inFile(fileName, () => readRoutes(routes, descriptors)) : undefined,
   };
+}
+
+function readTools(entries: Json[], noun: string): FileTool[] {
+  return entries.map((entry, index) => {
+    const fault = faultIn(entry);
+    if (fault) throw new InputError(`${noun} ${index + 1} ${fault}.`);
+    return readTool(entry as JsonObject);
+  });
+}
+
+/** Gives each route its descriptors. Unlike a config, a contract may have fields from a later release. */
+function readRoutes(value: Json, descriptors: FileTool[]): RoutePart[] {
+  const known = (entry: Json): Json =>
+    isJsonObject(entry)
+      ? Object.fromEntries(
+          Object.entries(entry).filter(([key]) => Object.hasOwn(ROUTE_FIELDS, key)),
+        )
+      : entry;
+  const routes = ROUTES.read(Array.isArray(value) ? value.map(known) : value, 'routes');
+  const shared = groupBy(descriptors, ({ name }) => name);
+  return routes.map((route, index) => {
+    const at = `routes[${index}]`;
+    const entry = (value as JsonObject[])[index]!;
+    const { tools = null, variants = [], actions = [], leadsTo } = entry;
+    if (!Array.isArray(variants)) throw new InputError(`"${at}.variants" must be a list of tools.`);
+    if (!isTextList(actions)) throw new InputError(`"${at}.actions" must be a list of strings.`);
+    const own = groupBy(readTools(variants, `in "${at}", variant`), ({ name }) => name);
+    const describe = (name: string): FileTool[] => {
+      const found = own.get(name) ?? shared.get(name);
+      if (found) return found;
+      throw new InputError(`"${at}" names the tool "${name}", which the file does not describe.`);
+    };
+    return {
+      ...route,
+      leadsTo: leadsTo === undefined ? undefined : PATH.read(leadsTo, `${at}.leadsTo`),
+      tools: [...new Set(list(TOOL_NAME_FIELD).read(tools, `${at}.tools`))].flatMap(describe),
+      actions,
+      offersSignIn: entry.offersSignIn === true || undefined,
+    };
+  });
 }
 
 /** An evals file is also a list of objects that have a name. */

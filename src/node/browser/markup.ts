@@ -11,6 +11,8 @@ const ACTIONS = v.array(v.string());
 const MARKUP: v.GenericSchema<Markup> = v.object({
   actions: ACTIONS,
   leftOut: v.number(),
+  trialTokens: v.array(v.string()),
+  offersSignIn: v.boolean(),
   elements: v.array(
     v.object({
       key: v.number(),

@@ -12,6 +12,7 @@ export function toPublicFindings({ spec, kind, findings }: TargetResult): Findin
     fix: ruleOf(finding).fix,
     location: finding.location,
     target: spec,
+    routes: finding.routes,
     origin: kind === 'page' ? finding.origin : undefined,
   }));
 }

@@ -21,6 +21,8 @@ export interface TargetResult extends Audit {
   /** Absent if it could not be opened. */
   kind?: TargetKind;
   toolCount: number;
+  /** Present if every route of an app was linted. */
+  routeCount?: number;
   /** Why the command fails, whatever the findings are. */
   failure?: string;
 }
@@ -67,6 +69,7 @@ export function masked(result: TargetResult, masker: Masker): TargetResult {
       tool: masker.text(finding.tool),
       path: masker.text(finding.path),
       message: masker.text(finding.message),
+      routes: finding.routes?.map(mask),
     })),
     gaps: gaps.map(({ message }) => ({ message: mask(message) })),
   };

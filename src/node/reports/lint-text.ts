@@ -2,6 +2,7 @@ import { ruleOf } from '../../core/lint/all-rules.ts';
 import type { Finding } from '../../core/lint/rule.ts';
 import { byTool, describeCounts } from '../../core/lint/summary.ts';
 import { placeText } from '../../core/tools/source-place.ts';
+import { shortList } from '../../core/lint/text/quote.ts';
 import { count } from '../../core/wording.ts';
 import type { TargetResult } from './lint-result.ts';
 import { plainLine, type Colors } from './plain.ts';
@@ -13,9 +14,10 @@ export function toText(results: TargetResult[], colors: Colors): string {
   const findings = opened.flatMap((result) => result.findings);
   const tools = opened.reduce((sum, { toolCount }) => sum + toolCount, 0);
   const gaps = opened.flatMap((result) => result.gaps).length;
+  const routes = opened.reduce((sum, { routeCount = 0 }) => sum + routeCount, 0);
   const unopened = results.length - opened.length;
   const summary = [
-    `${describeCounts(findings)} in ${count(tools, 'tool')}.`,
+    `${describeCounts(findings)} in ${count(tools, 'tool')}${routes > 0 ? ` on ${count(routes, 'route')}` : ''}.`,
     gaps > 0 && `Not everything was checked: ${count(gaps, 'gap')}.`,
     unopened > 0 && `${count(unopened, 'target')} could not be checked.`,
   ];
@@ -29,16 +31,20 @@ export function toText(results: TargetResult[], colors: Colors): string {
 }
 
 function targetSection(
-  { spec, kind, findings, gaps, advice = [] }: TargetResult,
+  { spec, kind, findings, gaps, advice = [], routeCount }: TargetResult,
   colors: Colors,
 ): string {
   const label = (name: keyof typeof TONES): string => colors[TONES[name]](name.padEnd(7));
   const origins = new Set(findings.map(({ origin }) => origin).filter(Boolean));
   const lines = [colors.underline(plainLine(spec))];
   for (const [tool, group] of byTool(findings)) {
-    lines.push(`  ${colors.bold(tool === undefined ? `(the ${kind})` : plainLine(tool))}`);
-    for (const { severity, message, rule, path, origin, location } of group) {
-      const where = [rule, path, origins.size > 1 && origin, location && placeText(location)]
+    lines.push(
+      `  ${colors.bold(tool === undefined ? `(the ${routeCount ? 'app' : kind})` : plainLine(tool))}`,
+    );
+    for (const { severity, message, rule, path, origin, routes, location } of group) {
+      const place = routes && describeRoutes(routes, routeCount);
+      const source = location && placeText(location);
+      const where = [rule, path, origins.size > 1 && origin, source, place]
         .filter(Boolean)
         .join('  ');
       lines.push(
@@ -51,6 +57,11 @@ function targetSection(
   for (const { message } of gaps) lines.push(`    ${label('gap')}  ${plainLine(message)}`);
   for (const line of advice) lines.push(`             ${colors.dim(plainLine(line))}`);
   return lines.join('\n');
+}
+
+export function describeRoutes(routes: string[], routeCount = 0): string {
+  const isEverywhere = routeCount > 1 && routes.length === routeCount;
+  return `on ${isEverywhere ? 'every route' : shortList(routes)}`;
 }
 
 /** Gives each rule's advice once, however many findings the rule has. */

@@ -112,9 +112,10 @@ export class PageTarget implements Target {
     return withinReadLimit(this.#tab.page.evaluate(script));
   }
 
-  /** The headers that the top document came with, by their names in lower case. */
-  async responseHeaders(): Promise<Record<string, string>> {
-    return (await this.#tab.response?.allHeaders()) ?? {};
+  /** The top document's `Origin-Trial` header, or empty text. It is unknown if the load was not seen. */
+  get trialHeader(): string | undefined {
+    const headers = this.#tab.response?.headers();
+    return headers && (headers['origin-trial'] ?? '');
   }
 
   /** Fetches a script or a source map from a trusted origin, with the page's cookies and headers. */

@@ -3,27 +3,14 @@ import { describe, isOfInterest } from './describe.ts';
 import { flash } from './highlight.ts';
 import { keyOf } from './keys.ts';
 import { createSelectors } from './selector.ts';
+import { invitesSignIn } from './sign-in.ts';
+import { walk, type Root } from './walk.ts';
 
 // This script is injected on demand, apart from the probe. It collects; src/core/lint judges.
-
-type Root = Document | ShadowRoot;
 
 let collected: WeakRef<Element>[] = [];
 let observer: MutationObserver | undefined;
 let change = Promise.resolve();
-
-/** Every element in tree order, in open shadow roots too. */
-function walk(
-  root: Root,
-  found = { roots: [] as Root[], elements: [] as Element[] },
-): typeof found {
-  found.roots.push(root);
-  for (const element of root.querySelectorAll('*')) {
-    found.elements.push(element);
-    if (element.shadowRoot instanceof ShadowRoot) walk(element.shadowRoot, found);
-  }
-  return found;
-}
 
 function actionsOn(elements: Element[]): string[] {
   return [...new Set(elements.flatMap((each) => each.getAttribute('data-agent-action') ?? []))];
@@ -45,7 +32,14 @@ export function collect(): Markup {
   }));
   collected = kept.map((element) => new WeakRef(element));
   watch(roots);
-  return { elements, actions: actionsOn(found), leftOut: found.length - kept.length };
+  const tags = document.querySelectorAll<HTMLMetaElement>('meta[http-equiv="origin-trial" i]');
+  return {
+    elements,
+    actions: actionsOn(found),
+    leftOut: found.length - kept.length,
+    trialTokens: Array.from(tags, ({ content }) => content),
+    offersSignIn: all.some(invitesSignIn),
+  };
 }
 
 /** The observer ends at the first change, so a page that nobody audits any more pays nothing. */

@@ -1,7 +1,7 @@
 import { InputError } from '../errors.ts';
-import { isJsonObject, type Json, type JsonObject } from '../json/value.ts';
-import { quote } from '../lint/text/quote.ts';
+import { isJsonObject, nestsDeeperThan, type Json, type JsonObject } from './value.ts';
 import { nearest } from '../nearest.ts';
+import { clip } from '../wording.ts';
 
 /** One part of a settings file: how to read it, and the JSON Schema that says the same to editors. */
 export interface Field<T> {
@@ -11,6 +11,11 @@ export interface Field<T> {
 }
 
 type Fields<T> = { [Name in keyof T]-?: Field<Exclude<T[Name], undefined>> };
+
+/** A deep value would overflow the stack of `JSON.stringify`. */
+function quote(value: Json): string {
+  return nestsDeeperThan(value, 8) ? 'a nested value' : clip(JSON.stringify(value), 80);
+}
 
 export function refuse(at: string, expected: string, value: Json): never {
   throw new InputError(`"${at}" must be ${expected}, not ${quote(value)}.`);

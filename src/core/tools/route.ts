@@ -1,8 +1,8 @@
 import { InputError } from '../errors.ts';
 import { isJsonObject, nestsDeeperThan, type Json, type JsonObject } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
-import { quote } from '../lint/text/quote.ts';
-import { anyObject, described, list, object, refuse, text, type Field } from './fields.ts';
+import { count } from '../wording.ts';
+import { anyObject, described, list, object, refuse, text, type Field } from '../json/fields.ts';
 
 /** A call on the way to a route. An argument may be a `Reference`. */
 export interface Step {
@@ -59,21 +59,29 @@ export function replaceReferences(
 
 /** Identifies a route in a config and in its contract. */
 export function routeKey({ path, name, after = [] }: Route): string {
-  return JSON.stringify([path, name ?? after.map((step) => [step.tool, step.arguments ?? {}])]);
+  return JSON.stringify([path, name ?? after.map(({ tool }) => tool)]);
 }
 
 /** "/products/:id", "/ (results)" or "/ after search". */
 export function routeLabel({ path, pattern = path, name, after = [] }: Route): string {
   if (name) return `${pattern} (${name})`;
   return after.length > 0
-    ? `${pattern} after ${after.map(({ tool }) => tool).join(', ')}`
+    ? `${pattern} after ${after.map(({ tool }) => tool).join(' → ')}`
     : pattern;
+}
+
+/** Only the fields that a config has, in a fixed order. */
+export function bareRoute({ path, pattern, name, redirectsTo, after, waitFor }: Route): Route {
+  return { path, pattern, name, redirectsTo, after, waitFor };
 }
 
 export const TOOL_NAME_FIELD = text("a tool's name");
 
 // A URL parser drops tabs and line breaks, and takes "//" or "/\" for the start of another host.
-const PATH = text('a path that starts with one "/", such as "/cart"', /^\/(?![/\\])[^\t\n\r]*$/);
+export const PATH = text(
+  'a path that starts with one "/", such as "/cart"',
+  /^\/(?![/\\])[^\t\n\r]*$/,
+);
 
 const STEP = object<Step>(
   {
@@ -101,7 +109,7 @@ const STEPS: Field<Step[]> = {
       const checkSource = (source: Reference): Json => {
         if (called.has(source.tool)) return null;
         throw new InputError(
-          `"${place}" takes a value from ${quote(source.tool)}, which no earlier step calls.`,
+          `"${place}" takes a value from "${source.tool}", which no earlier step calls.`,
         );
       };
       replaceReferences(args, checkSource, place);
@@ -126,11 +134,14 @@ export const ROUTES: Field<Route[]> = {
   schema: ROUTE_LIST.schema,
   read(value, at) {
     const routes = ROUTE_LIST.read(value, at);
+    if (routes.length > LIMITS.routes) {
+      throw new InputError(`"${at}" passes the limit of ${count(LIMITS.routes, 'route')}.`);
+    }
     const keys = new Set<string>();
     for (const [index, route] of routes.entries()) {
       if (keys.has(routeKey(route))) {
         throw new InputError(
-          `"${at}[${index}]" repeats the route ${quote(routeLabel(route))}. Remove it, or give it a "name" of its own.`,
+          `"${at}[${index}]" repeats the route "${routeLabel(route)}". Remove it, or give it a "name" of its own.`,
         );
       }
       keys.add(routeKey(route));
