@@ -1,0 +1,39 @@
+import type { Pipeline } from '../calls/pipeline.ts';
+import type { Snapshot } from '../lint/audit.ts';
+import type { ToolHost } from '../tools/host.ts';
+import type { Route } from '../tools/route.ts';
+import type { Link } from './links.ts';
+
+/** A tab that has loaded a route's path. */
+export interface RouteTab {
+  host: ToolHost;
+  /** Says so if the load ended on another page than the route expects. */
+  detour?: string;
+  snapshot(): Promise<Snapshot>;
+  pipeline(timeoutMs?: number): Promise<Pick<Pipeline, 'host' | 'effectOf' | 'call'>>;
+  /** Rejects if the tools do not come in time. */
+  waitFor(names: string[]): Promise<void>;
+  /** The links of the top frame. */
+  links(): Promise<Link[]>;
+}
+
+/** An app that is open in a browser. */
+export interface App<Tab extends RouteTab = RouteTab> {
+  /**
+   * Loads a route's path for `work`, or rejects. Several may run side by side. An `isolated` tab
+   * has storage of its own where the browser allows it, so that a write there changes no other route.
+   */
+  open<T>(route: Route, isolated: boolean, work: (tab: Tab) => Promise<T>): Promise<T>;
+}
+
+/** A path has no page of the app: the server has none there, or it leads to another site. */
+export class NoPage extends Error {
+  override name = 'NoPage';
+  /** Words that follow the path. */
+  readonly reason: string;
+
+  constructor(message: string, reason: string) {
+    super(message);
+    this.reason = reason;
+  }
+}

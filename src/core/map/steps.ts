@@ -1,0 +1,60 @@
+import { callUnderPolicy, type Policy } from '../agent/policy.ts';
+import type { CallRecord } from '../calls/record.ts';
+import type { Json } from '../json/value.ts';
+import { valueInResult } from '../schema/known-values.ts';
+import { listTools } from '../tools/host.ts';
+import { replaceReferences, type Step } from '../tools/route.ts';
+import { clip } from '../wording.ts';
+import type { RouteTab } from './app.ts';
+
+/** A made-up call that takes longer than this probably waits for its user. */
+const MADE_UP_MS = 15_000;
+
+/** Makes a route's calls in one tab, and remembers what later calls may refer to. */
+export class Steps {
+  /** The latest result of each tool. */
+  readonly results = new Map<string, string>();
+  /** The strings and numbers that were sent. A path that has one of them has an id there. */
+  readonly sent: string[] = [];
+  readonly #tab: RouteTab;
+
+  constructor(tab: RouteTab) {
+    this.#tab = tab;
+  }
+
+  /**
+   * Rejects, with the reason, unless the call succeeds. A made-up call comes with the policy that
+   * judges it. A step of the config is the user's own act, and needs none.
+   */
+  async take(step: Step, policy?: Policy): Promise<void> {
+    const args = replaceReferences(step.arguments ?? {}, ({ tool, pointer }) => {
+      const value = valueInResult(this.results.get(tool) ?? 'null', pointer);
+      if (value !== undefined) return value;
+      throw new Error(`The result of ${tool} has nothing at ${pointer}, which ${step.tool} needs.`);
+    });
+    const tool = listTools(this.#tab.host.frames()).find(({ name }) => name === step.tool);
+    if (!tool) throw new Error(`There is no tool "${step.tool}" to call.`);
+    const pipeline = await this.#tab.pipeline(policy && MADE_UP_MS);
+    const record = await callUnderPolicy(pipeline, policy ?? (async () => true), {
+      tool,
+      args,
+      caller: policy ? 'map' : 'user',
+      keepKey: true,
+      settle: true,
+      limitWaiting: true,
+    });
+    if (record.outcome !== 'ok') throw new Error(describeFailure(record));
+    this.results.set(step.tool, record.result ?? '');
+    this.sent.push(...scalarsOf(args));
+  }
+}
+
+function describeFailure({ tool, outcome, error }: CallRecord): string {
+  const cause = clip(error?.message ?? '', 200).replace(/(?<![.!?…])$/, '.');
+  return `The call of ${tool} ended as "${outcome}"${error?.message ? `: ${cause}` : '.'}`;
+}
+
+function scalarsOf(value: Json): string[] {
+  if (typeof value === 'string' || typeof value === 'number') return [String(value)];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(scalarsOf) : [];
+}

@@ -1,0 +1,93 @@
+import { availableParallelism } from 'node:os';
+import { messageOf } from '../core/errors.ts';
+import { NoPage, type App, type RouteTab } from '../core/map/app.ts';
+import { describeDetour } from '../core/tools/detour.ts';
+import type { Route } from '../core/tools/route.ts';
+import { HttpFailure } from './failure.ts';
+import type { Session } from './session.ts';
+import { waitForTools } from './target/load-page.ts';
+
+export interface SessionTab extends RouteTab {
+  session: Session;
+}
+
+export interface AppOptions {
+  /** The app's address. A route's path is relative to it. */
+  url: string;
+  loadTimeout: number;
+  /** A tab's `sessionStorage` may hold the login, so it is not cleared between routes. */
+  keepsTabStorage?: boolean;
+}
+
+/** A load mostly waits, so there are more tabs than cores. Each new one costs a renderer process. */
+const MOST_TABS = Math.min(6, availableParallelism() + 1);
+
+/** Loads an app's routes in a few tabs that it reuses. The session's own is the first. */
+export function appOn(session: Session, options: AppOptions): App<SessionTab> {
+  const idle = [session];
+  const queue: (() => void)[] = [];
+  let busy = 0;
+  let isFirst = true;
+
+  async function load(tab: Session, { path, redirectsTo }: Route): Promise<SessionTab> {
+    const url = new URL(path, options.url).href;
+    // The first page gets the usual time to register a tool. Later ones may well have none.
+    const expectsTools = isFirst;
+    isFirst = false;
+    await tab.page
+      .goto(url, { newDocument: true, redirectsTo, expectsTools })
+      .catch((error: unknown) => {
+        throw explain(error, tab);
+      });
+    return {
+      session: tab,
+      host: tab.host,
+      detour: describeDetour(url, tab.host.frames()[0]!.url, redirectsTo),
+      snapshot: () => tab.snapshot(),
+      pipeline: (limitMs) => tab.pipeline(limitMs ? { timeoutMs: () => limitMs } : {}),
+      waitFor: (waitFor) =>
+        waitForTools(tab.host, url, { ...options, waitFor }).then(() => tab.settled()),
+      links: async () => (await import('./browser/links.ts')).readLinks(tab.page),
+    };
+  }
+
+  async function release(tab: Session, isReusable: boolean): Promise<void> {
+    const clear = (): Promise<boolean> =>
+      tab.page.evaluate('sessionStorage.clear()').then(
+        () => true,
+        () => false,
+      );
+    if (isReusable && (options.keepsTabStorage || (await clear()))) idle.push(tab);
+    else if (tab !== session) await tab.close();
+  }
+
+  return {
+    async open(route, isolated, work) {
+      if (busy < MOST_TABS) busy++;
+      else await new Promise<void>((resolve) => queue.push(resolve));
+      let tab: Session | undefined;
+      // A tab in which something failed may be stuck.
+      let isReusable = false;
+      try {
+        tab =
+          (isolated ? undefined : idle.pop()) ?? (await session.fork({ isolated, load: false }));
+        const value = await work(await load(tab, route));
+        isReusable = !isolated;
+        return value;
+      } finally {
+        if (tab) await release(tab, isReusable).catch(() => {});
+        const next = queue.shift();
+        if (next) next();
+        else busy--;
+      }
+    },
+  };
+}
+
+function explain(error: unknown, tab: Session): unknown {
+  if (error instanceof HttpFailure && [404, 410].includes(error.status)) {
+    return new NoPage(error.message, `answers with HTTP ${error.status}`);
+  }
+  const hasLeft = tab.host.frames()[0]?.status === 'untrusted';
+  return hasLeft ? new NoPage(messageOf(error), 'leads to another site') : error;
+}
