@@ -7,8 +7,11 @@ export interface TargetOptions extends Omit<OpenOptions, 'signal' | 'settleTimeo
   header?: string[];
   setup?: string;
   sandbox: boolean;
-  loadTimeout: number;
+  config?: string;
 }
+
+export const TARGET_HELP =
+  "a URL, an HTML file, a module of kit tools, or a JSON file of tools; by default the config's app";
 
 export const NO_SANDBOX = [
   '--no-sandbox',
@@ -17,6 +20,7 @@ export const NO_SANDBOX = [
 
 export function addTargetOptions(command: Command): Command {
   return command
+    .option('--config <file>', 'read this instead of ./toolscope.config.json')
     .optionsGroup('Page options:')
     .option('--headed', 'show the browser')
     .option('--profile <dir>', 'keep the browser profile here, for pages behind a login')
@@ -34,9 +38,8 @@ export function addTargetOptions(command: Command): Command {
     )
     .option(
       '--load-timeout <ms>',
-      'how long the page may take to load',
+      `how long the page may take to load (default: ${LIMITS.loadMs})`,
       positiveInteger,
-      LIMITS.loadMs,
     )
     .option(...NO_SANDBOX)
     .optionsGroup('Options:');
@@ -59,7 +62,12 @@ export interface GapsOptions {
 }
 
 export function addGapsOption(command: Command): Command {
-  return command.option('--fail-on-gaps', 'exit with 1 if anything was not read or not compared');
+  return command
+    .option(
+      '--fail-on-gaps',
+      "exit with 1 if anything was not read or not compared; the default for the config's app",
+    )
+    .option('--no-fail-on-gaps', "only report the gaps of the config's app");
 }
 
 export function addExamples(command: Command, examples: string[]): Command {

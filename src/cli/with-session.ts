@@ -1,8 +1,8 @@
 import { InputError } from '../core/errors.ts';
 import { kindOf, openSession } from '../node/open-session.ts';
-import type { SessionOptions } from '../node/options.ts';
 import type { Session } from '../node/session.ts';
 import type { TargetKind } from '../node/target/target.ts';
+import { serveApp, withConfig, type ConfigFlags } from './config.ts';
 import { commandMasker } from './masker.ts';
 import { report, writeError } from './output.ts';
 import { closeOnSignal } from './signals.ts';
@@ -13,10 +13,13 @@ const NOUNS: Record<TargetKind, string> = {
   file: 'a JSON file of tools',
 };
 
-/** Opens a target once its tools are there, and closes it however `work` or the process ends. */
+/**
+ * Opens a target once its tools are there, and closes it however `work` or the process ends. A page
+ * on the config's origin gets the config's login and web server.
+ */
 export async function withSession<T>(
   spec: string,
-  options: SessionOptions,
+  flags: ConfigFlags,
   accepted: readonly TargetKind[],
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
@@ -25,8 +28,19 @@ export async function withSession<T>(
     const nouns = accepted.map((each) => NOUNS[each]).join(', or ');
     throw new InputError(`${spec} is ${NOUNS[kind]}. This command takes ${nouns}.`);
   }
-  if (kind === 'page' && options.cdp === 'chrome')
-    report('Allow the connection in Chrome when it asks.');
+  if (kind !== 'page') return run(spec, flags, work);
+  const options = await withConfig(spec, flags);
+  return serveApp(spec, flags, () => {
+    if (options.cdp === 'chrome') report('Allow the connection in Chrome when it asks.');
+    return run(spec, options, work);
+  });
+}
+
+async function run<T>(
+  spec: string,
+  options: ConfigFlags,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
   const stopper = new AbortController();
   const own = { masker: commandMasker, onOutput: writeError, signal: stopper.signal };
   const opening = openSession(spec, { ...options, ...own });

@@ -1,22 +1,24 @@
 import { Option, type Command } from 'commander';
 import { PRESETS } from '../../../core/lint/rule.ts';
-import { addExamples, addGapsOption, addTargetOptions } from '../../options.ts';
+import { addExamples, addGapsOption, addTargetOptions, TARGET_HELP } from '../../options.ts';
 import type { LintOptions } from './run.ts';
 
 export function addLintCommand(program: Command): void {
   const command = program
     .command('lint')
     .summary('check the tools and the markup; exit with 1 on an error')
-    .description('Check the tools and the markup of each target. Warnings do not make it fail.')
-    .argument('<target...>', 'a URL, an HTML file, a module of kit tools, or a JSON file of tools')
+    .description(
+      'Check the tools and the markup of each target, or of every route of the config. Warnings do not make it fail.',
+    )
+    .argument('[target...]', TARGET_HELP)
     .addOption(
       new Option(
         '--preset <name>',
         "the rules' severities; by default the config's, or recommended",
       ).choices(PRESETS),
     )
-    .option('--config <file>', 'read this instead of ./toolscope.config.json')
-    .option('--against <tools.json>', 'report drift from this output of "toolscope tools --json"')
+    .option('--against <tools.json>', 'report drift from this JSON of "toolscope tools" or "map"')
+    .option('--update', "accept the changes: rewrite the config's contract")
     .addOption(
       new Option('--format <format>', 'how to report')
         .choices(['text', 'json', 'sarif'])
@@ -26,6 +28,8 @@ export function addLintCommand(program: Command): void {
       (await import('./run.ts')).run(targets, options),
     );
   addExamples(addTargetOptions(addGapsOption(command)), [
+    'toolscope lint',
+    'toolscope lint --update',
     'toolscope lint http://localhost:5173',
     'toolscope lint tools.json src/tools.js --preset strict',
     'toolscope lint http://localhost:5173 --against tools.json --fail-on-gaps',

@@ -1,15 +1,17 @@
 import type { Command } from 'commander';
-import { addExamples, addGapsOption, addTargetOptions } from '../../options.ts';
+import { addExamples, addGapsOption, addTargetOptions, TARGET_HELP } from '../../options.ts';
 import type { ToolsOptions } from './run.ts';
 
 export function addToolsCommand(program: Command): void {
   const command = program
     .command('tools')
     .summary("list a page's tools")
-    .description('List the tools of a page, a kit module or a JSON file.')
-    .argument('<target>', 'a URL, an HTML file, a module of kit tools, or a JSON file of tools')
+    .description(
+      'List the tools of a page, a kit module or a JSON file, or of every route of the config.',
+    )
+    .argument('[target]', TARGET_HELP)
     .option('--json', 'print the contract as JSON, which `lint --against` reads')
-    .action(async (spec: string, options: ToolsOptions) =>
+    .action(async (spec: string | undefined, options: ToolsOptions) =>
       (await import('./run.ts')).run(spec, options),
     );
   addExamples(addTargetOptions(addGapsOption(command)), [

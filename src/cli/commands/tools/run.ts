@@ -10,7 +10,8 @@ export interface ToolsOptions extends TargetOptions, GapsOptions {
   json?: boolean;
 }
 
-export function run(spec: string, options: ToolsOptions): Promise<void> {
+export async function run(spec: string | undefined, options: ToolsOptions): Promise<void> {
+  if (spec === undefined) return (await import('./run-app.ts')).runApp(options);
   return withSession(spec, options, ['page', 'module', 'file'], async (session) => {
     const frames = session.host.frames();
     const [tools, gaps] = [listTools(frames), session.gaps()];

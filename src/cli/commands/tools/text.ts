@@ -1,7 +1,8 @@
 import { parametersOf } from '../../../core/schema/parameters.ts';
 import { effectLabel } from '../../../core/tools/effect.ts';
 import type { Frame } from '../../../core/tools/host.ts';
-import { contextCost, type Tool } from '../../../core/tools/tool.ts';
+import type { ManifestTool } from '../../../core/tools/manifest.ts';
+import { contextCost } from '../../../core/tools/tool.ts';
 import { whyNoTools } from '../../../core/tools/why-no-tools.ts';
 import { count } from '../../../core/wording.ts';
 import { colors, plainLine } from '../../output.ts';
@@ -23,16 +24,24 @@ export function noToolsText(frames: readonly Frame[]): string {
   ].join('\n');
 }
 
-export function toolsText(tools: readonly Tool[]): string {
+export function toolsText(
+  tools: readonly ManifestTool[],
+  whereIs?: (name: string) => string,
+): string {
   const withOrigin = tools.some(({ origin }) => origin !== tools[0]?.origin);
   const cost = tools.reduce((sum, tool) => sum + contextCost(tool), 0);
   const total = `${count(tools.length, 'tool')}, about ${count(cost, 'token')} of context`;
-  return [...tools.map((tool) => toolText(tool, withOrigin)), colors.dim(total)].join('\n\n');
+  return [
+    ...tools.map((tool) => toolText(tool, withOrigin, whereIs?.(tool.name))),
+    colors.dim(total),
+  ].join('\n\n');
 }
 
-function toolText(tool: Tool, withOrigin: boolean): string {
+function toolText(tool: ManifestTool, withOrigin: boolean, where?: string): string {
   const effect = effectLabel(tool);
-  const about = [tool.source, tool.scope, withOrigin && tool.origin].filter(Boolean).join(', ');
+  const about = [tool.source, tool.scope, withOrigin && tool.origin, where]
+    .filter(Boolean)
+    .join(', ');
   return [
     `${colors.bold(plainLine(tool.name))}(${plainLine(signatureOf(tool))})  ${EFFECT_COLORS[effect](effect)}  ${colors.dim(plainLine(about))}`,
     tool.description && `  ${plainLine(tool.description).replace(/ +/g, ' ').trim()}`,
@@ -43,7 +52,7 @@ function toolText(tool: Tool, withOrigin: boolean): string {
 }
 
 /** The top-level names, an optional one with a question mark. */
-function signatureOf(tool: Tool): string {
+function signatureOf(tool: ManifestTool): string {
   return parametersOf(tool)
     .map(({ name, required }) => (required ? name : `${name}?`))
     .join(', ');

@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import { addExamples, addTargetOptions } from '../../options.ts';
+import { addCrawlOptions } from '../map/options.ts';
+import type { InitOptions } from './new-config.ts';
+
+export function addInitCommand(program: Command): void {
+  const command = program
+    .command('init')
+    .summary('map an app, and write its config and its contract')
+    .description(
+      'Map an app, and write toolscope.config.json and toolscope.contract.json, so that ' +
+        '"toolscope lint" guards all its tools. It overwrites nothing.',
+    )
+    .argument('<url>', "the app's address")
+    .option('--web-server <command>', 'start the app with this command, now and in CI')
+    .action(async (spec: string, options: InitOptions) =>
+      (await import('./run.ts')).run(spec, options),
+    );
+  addExamples(addTargetOptions(addCrawlOptions(command)), [
+    'toolscope init http://localhost:5173',
+    'toolscope init http://localhost:5173 --web-server "npm run dev" --setup sign-in.js --yes',
+  ]);
+}

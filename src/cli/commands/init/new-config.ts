@@ -1,0 +1,57 @@
+import { dirname, relative, sep } from 'node:path';
+import type { Config } from '../../../core/config/config.ts';
+import { CONTRACT_FILE } from '../../../core/config/file-names.ts';
+import type { CrawlOptions } from '../map/options.ts';
+
+export interface InitOptions extends CrawlOptions {
+  webServer?: string;
+}
+
+export interface NewConfig {
+  config: Config & { $schema: string; version: 1 };
+  /** What the user must still do, for the config to work as the flags did. */
+  notes: string[];
+}
+
+const SCHEMA = 'node_modules/toolscope/config.schema.json';
+
+/** The config that says what the flags do. No credential is written to it. */
+export function newConfig(path: string, address: string, options: InitOptions): NewConfig {
+  const fromConfig = (file: string | undefined): string | undefined =>
+    file && (relative(dirname(path), file).split(sep).join('/') || '.');
+  const url = new URL(address);
+  const names = (options.header ?? []).map((line) => line.split(':')[0]!.trim());
+  const variableOf = (name: string): string =>
+    `TOOLSCOPE_${name.toUpperCase().replace(/\W/g, '_')}`;
+  const login = options.storageState ?? options.profile;
+  const notes = [
+    ...names.map((name) => `Set ${variableOf(name)} to the value of the header ${name}.`),
+    (url.username || url.password) && 'The login in the address was left out. Send it as a header.',
+    options.cdp && 'The config does not keep --cdp. For CI, add a "storageState" or a "setup".',
+    login && `Keep ${login} out of version control, since it holds a login.`,
+    !options.webServer &&
+      'For CI, add how the app starts: "webServer": {"command": "npm run dev"}.',
+  ];
+  url.username = url.password = '';
+  const headers = names.map((name): [string, string] => [name, `\${${variableOf(name)}}`]);
+  const cwd = fromConfig('.');
+  const config: NewConfig['config'] = {
+    $schema: fromConfig(SCHEMA)!.replace(/^(?!\.)/, './'),
+    version: 1,
+    url: url.href,
+    webServer: options.webServer
+      ? { command: options.webServer, cwd: cwd === '.' ? undefined : cwd }
+      : undefined,
+    storageState: fromConfig(options.storageState),
+    setup: fromConfig(options.setup),
+    profile: fromConfig(options.profile),
+    headers: headers.length > 0 ? Object.fromEntries(headers) : undefined,
+    trust: options.trust,
+    ignoreHttpsErrors: options.ignoreHttpsErrors,
+    submit: options.submit,
+    loadTimeout: options.loadTimeout,
+    exclude: options.exclude,
+    contract: CONTRACT_FILE,
+  };
+  return { config, notes: notes.filter((note): note is string => Boolean(note)) };
+}

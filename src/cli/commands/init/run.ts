@@ -1,0 +1,90 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { CONFIG_FILE, CONTRACT_FILE } from '../../../core/config/file-names.ts';
+import { namesOf } from '../../../core/contract/contract.ts';
+import { InputError, messageOf } from '../../../core/errors.ts';
+import type { RouteReading } from '../../../core/lint/audit-app.ts';
+import { readRoutes } from '../../../core/map/visit.ts';
+import { bareRoute, routeLabel } from '../../../core/tools/route.ts';
+import type { RoutePart } from '../../../core/tools/tools-file.ts';
+import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
+import { count } from '../../../core/wording.ts';
+import { Failure } from '../../../node/failure.ts';
+import { adviceOnGaps } from '../../../node/reports/advice.ts';
+import { assumeConfig } from '../../config.ts';
+import { fileText, maskedContract } from '../../contract-file.ts';
+import { commandMasker, masker } from '../../masker.ts';
+import { colors, plainLine, print, report, warn } from '../../output.ts';
+import { namedApp } from '../../with-app.ts';
+import { withMap } from '../map/crawl.ts';
+import { toText } from '../map/text.ts';
+import { newConfig, type InitOptions } from './new-config.ts';
+
+export async function run(spec: string, options: InitOptions): Promise<void> {
+  const configPath = options.config ?? CONFIG_FILE;
+  const contractPath = join(dirname(configPath), CONTRACT_FILE);
+  const taken = [configPath, contractPath].find((path) => existsSync(path));
+  if (taken) {
+    throw new InputError(
+      `${taken} exists, and init overwrites nothing. "toolscope map" finds new routes, and ` +
+        '"toolscope lint --update" rewrites the contract.',
+    );
+  }
+  assumeConfig({});
+  const target = await namedApp(spec, options);
+  if (!target.url.startsWith('http')) throw new InputError(`Serve ${spec}, and name its URL.`);
+  const { config, notes } = newConfig(configPath, target.url, options);
+  if (options.webServer)
+    assumeConfig({ url: target.url, webServer: { command: options.webServer } });
+
+  const readings = await withMap(target, options, (map, app) => {
+    print(`${toText(map, colors, (text) => commandMasker.text(text))}\n`);
+    // The contract is read as lint will read it, since the map's own calls may have changed the app.
+    return readRoutes(app, map.routes.map(bareRoute));
+  });
+  const contract = maskedContract(wholeRoutes(readings));
+  const routes = contract.routes.map(bareRoute);
+  create(contractPath, contract);
+  create(configPath, { ...config, url: masker.text(config.url), routes });
+
+  const covered = `${count(namesOf(contract.tools).length, 'tool')} on ${count(routes.length, 'route')}`;
+  report(
+    `Wrote ${configPath} and ${contractPath}. Commit them: "toolscope lint" now guards ${covered}.`,
+  );
+  const called = new Set(routes.flatMap(({ after = [] }) => after.map(({ tool }) => tool)));
+  const hasLogin =
+    options.storageState ?? options.setup ?? options.profile ?? options.header ?? options.cdp;
+  if (called.size > 0)
+    notes.unshift(`To reach its routes, every run will call: ${[...called].join(', ')}.`);
+  if (!hasLogin && contract.routes[0]!.offersSignIn) {
+    notes.unshift(
+      'The app offers to sign in. For the tools behind that, see --storage-state and --setup.',
+    );
+  }
+  for (const note of notes) report(`- ${plainLine(note)}`);
+}
+
+/** The routes that were read in full. The first must be one, and some must have a tool. */
+function wholeRoutes(readings: RouteReading[]): RoutePart[] {
+  const explain = ({ gaps, snapshot }: RouteReading): string =>
+    [...gaps.map(({ message }) => message), ...adviceOnGaps(snapshot?.frames ?? [])].join(' ');
+  const first = readings[0]!;
+  if (first.gaps.length > 0) throw new Failure(`Nothing was written. ${explain(first)}`);
+  const parts = readings.flatMap((reading) => {
+    if (reading.gaps.length === 0) return reading.part!;
+    warn(`${routeLabel(reading.route)} was left out. ${explain(reading)}`);
+    return [];
+  });
+  if (parts.some(({ tools }) => tools.length > 0)) return parts;
+  const causes = explainNoTools(first.snapshot!.frames);
+  throw new Failure(['Nothing was written, because the app has no tools.', ...causes].join(' '));
+}
+
+function create(path: string, value: object): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, fileText(value), { flag: 'wx' });
+  } catch (error) {
+    throw new InputError(`Cannot write ${path}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,78 @@
+import { namesOf } from '../../../core/contract/contract.ts';
+import { InputError } from '../../../core/errors.ts';
+import { auditApp, withoutSignedOut, type RouteReading } from '../../../core/lint/audit-app.ts';
+import type { Grading } from '../../../core/lint/rule.ts';
+import { contractDrift } from '../../../core/lint/rules/contract-drift.ts';
+import { readRoutes } from '../../../core/map/visit.ts';
+import type { ToolsFile } from '../../../core/tools/tools-file.ts';
+import { count } from '../../../core/wording.ts';
+import { adviceOnGaps } from '../../../node/reports/advice.ts';
+import { masked, type TargetResult } from '../../../node/reports/lint-result.ts';
+import { vmLinter } from '../../../node/vm-linter.ts';
+import type { ConfigFlags } from '../../config.ts';
+import { maskedContract, updateContract } from '../../contract-file.ts';
+import { commandMasker } from '../../masker.ts';
+import { report } from '../../output.ts';
+import { configuredApp, withApp } from '../../with-app.ts';
+
+/** Lints every route of the config, and compares with its contract, or with `against` in its place. */
+export async function lintApp(
+  options: ConfigFlags & { update?: boolean },
+  grading: Grading,
+  against: ToolsFile | undefined,
+): Promise<TargetResult> {
+  const target = await configuredApp(options);
+  const { path, contract: file } = target.config;
+  const saved = against ?? target.contract;
+  if (options.update && !file) {
+    throw new InputError(
+      `--update needs a "contract" in ${path}, such as "toolscope.contract.json".`,
+    );
+  }
+  if (file && !saved && !options.update) {
+    throw new InputError(`There is no contract at ${file}. "toolscope lint --update" writes it.`);
+  }
+  // The gaps of the old contract go away with it.
+  const baseline = saved && options.update ? { ...saved, gaps: undefined } : saved;
+
+  return withApp(target, options, async (app) => {
+    const readings = withoutSignedOut(await readRoutes(app, target.routes), baseline);
+    const { findings, gaps } = await auditApp(readings, grading, vmLinter, baseline);
+    const failure = options.update ? update(file!, readings) : describeUnread(readings);
+    const isAccepted = options.update && failure === undefined;
+    const result: TargetResult = {
+      spec: target.url,
+      kind: 'page',
+      toolCount: namesOf(readings.flatMap(({ part }) => part?.tools ?? [])).length,
+      routeCount: readings.length,
+      findings: findings.map((finding) =>
+        isAccepted && finding.rule === contractDrift.id
+          ? { ...finding, severity: 'info' }
+          : finding,
+      ),
+      gaps,
+      failure,
+      advice: adviceOnGaps(readings.flatMap(({ snapshot }) => snapshot?.frames ?? [])),
+    };
+    return masked(result, commandMasker);
+  });
+}
+
+function describeUnread(readings: RouteReading[]): string | undefined {
+  const unread = readings.filter(({ part }) => !part).length;
+  return unread > 0
+    ? `${unread} of ${count(readings.length, 'route')} could not be read.`
+    : undefined;
+}
+
+/** Gives the reason if the contract must stay as it is. */
+function update(file: string, readings: RouteReading[]): string | undefined {
+  const partial = readings.filter(({ gaps }) => gaps.length > 0).length;
+  const parts = readings.flatMap(({ part }) => part ?? []);
+  const refusal = `${file} was not written, because`;
+  if (partial > 0)
+    return `${refusal} ${partial} of ${count(readings.length, 'route')} could not be read in full.`;
+  if (parts.every(({ tools }) => tools.length === 0)) return `${refusal} the app has no tools.`;
+  report(updateContract(file, maskedContract(parts)) ? `Wrote ${file}.` : `${file} is up to date.`);
+  return undefined;
+}
