@@ -33,7 +33,7 @@ export function assumeConfig(config: ConfigFile): void {
 }
 
 /** The config, if a page is on its origin. No other site may get its credentials. */
-async function configFor(spec: string, flags: ConfigFlags): Promise<ConfigFile | undefined> {
+export async function configFor(spec: string, flags: ConfigFlags): Promise<ConfigFile | undefined> {
   const config = await configOf(flags);
   return config.url && originOf(config.url) === originOf(pageUrl(spec)) ? config : undefined;
 }
@@ -84,7 +84,8 @@ export async function serveApp<T>(
   const { startWebServer } = await import('../node/web-server.ts');
   const stopper = new AbortController();
   const onStart = (): void => report(`Starting the web server: ${webServer.command}`);
-  const starting = startWebServer(webServer, url, { signal: stopper.signal, onStart });
+  const signal = AbortSignal.any([stopper.signal, ...(flags.signal ? [flags.signal] : [])]);
+  const starting = startWebServer(webServer, url, { signal, onStart });
   const forget = closeOnSignal(async () => {
     stopper.abort();
     await (

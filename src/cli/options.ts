@@ -13,6 +13,8 @@ export interface TargetOptions extends Omit<OpenOptions, 'signal' | 'settleTimeo
 export const TARGET_HELP =
   "a URL, an HTML file, a module of kit tools, or a JSON file of tools; by default the config's app";
 
+export const CONFIG = ['--config <file>', 'read this instead of ./toolscope.config.json'] as const;
+
 export const NO_SANDBOX = [
   '--no-sandbox',
   "turn Chrome's sandbox off, where it cannot start",
@@ -20,7 +22,7 @@ export const NO_SANDBOX = [
 
 export function addTargetOptions(command: Command): Command {
   return command
-    .option('--config <file>', 'read this instead of ./toolscope.config.json')
+    .option(...CONFIG)
     .optionsGroup('Page options:')
     .option('--headed', 'show the browser')
     .option('--profile <dir>', 'keep the browser profile here, for pages behind a login')

@@ -42,7 +42,8 @@ async function run<T>(
   work: (session: Session) => Promise<T>,
 ): Promise<T> {
   const stopper = new AbortController();
-  const own = { masker: commandMasker, onOutput: writeError, signal: stopper.signal };
+  const signal = AbortSignal.any([stopper.signal, ...(options.signal ? [options.signal] : [])]);
+  const own = { masker: commandMasker, onOutput: writeError, signal };
   const opening = openSession(spec, { ...options, ...own });
   const forget = closeOnSignal(async () => {
     stopper.abort();

@@ -79,6 +79,7 @@ export function findRoute(
   const endOf = (route: RoutePart): string => route.leadsTo ?? route.redirectsTo ?? route.path;
   const isAt = (route: RoutePart, place: string): boolean =>
     canonical(endOf(route)) === canonical(place);
+  const kindOf = (place: string): string => canonical(shapeOf(withoutQueries(place)));
 
   const tests: ((route: RoutePart) => boolean)[] = [
     (route) => isAt(route, pathOf(url, true)),
@@ -88,7 +89,7 @@ export function findRoute(
         ? matchesPattern(route.leadsTo, withoutQueries(path))
         : matchesPattern(route.pattern ?? route.path, path),
     // `/step-1` and `/step-2` may be different pages, so a likeness of paths alone is not enough.
-    (route) => isAlike(route) && canonical(shapeOf(endOf(route))) === canonical(shapeOf(path)),
+    (route) => isAlike(route) && kindOf(endOf(route)) === kindOf(path),
   ];
   for (const test of tests) {
     // Several routes can share an address. A state that calls lead to wins only by a tool of its own.

@@ -23,6 +23,8 @@ export interface TargetResult extends Audit {
   toolCount: number;
   /** Present if every route of an app was linted. */
   routeCount?: number;
+  /** The app's contract, which stands for it where a report needs a file. */
+  contractFile?: string;
   /** Why the command fails, whatever the findings are. */
   failure?: string;
 }

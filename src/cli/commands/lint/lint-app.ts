@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { namesOf } from '../../../core/contract/contract.ts';
 import { InputError } from '../../../core/errors.ts';
 import { auditApp, withoutSignedOut, type RouteReading } from '../../../core/lint/audit-app.ts';
@@ -45,6 +46,7 @@ export async function lintApp(
       kind: 'page',
       toolCount: namesOf(readings.flatMap(({ part }) => part?.tools ?? [])).length,
       routeCount: readings.length,
+      contractFile: file && existsSync(file) ? file : undefined,
       findings: findings.map((finding) =>
         isAccepted && finding.rule === contractDrift.id
           ? { ...finding, severity: 'info' }

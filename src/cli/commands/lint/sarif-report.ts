@@ -5,6 +5,7 @@ import { RULES } from '../../../core/lint/all-rules.ts';
 import { levelOf, type Finding, type Grading, type Rule } from '../../../core/lint/rule.ts';
 import type { FilePlace } from '../../../core/tools/source-place.ts';
 import type { TargetResult } from '../../../node/reports/lint-result.ts';
+import { describeRoutes } from '../../../node/reports/lint-text.ts';
 import { lineFinder } from './line-finder.ts';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', off: 'none' };
@@ -50,14 +51,20 @@ function notificationsOf({ spec, kind, failure, gaps }: TargetResult): object[] 
   ];
 }
 
-async function resultsOf({ spec, kind, findings }: TargetResult): Promise<object[]> {
-  const artifactLocation = { uri: uriOf(spec) };
-  const lineOf = kind === 'file' && spec !== '-' ? await lineFinder(spec) : () => 1;
+async function resultsOf(target: TargetResult): Promise<object[]> {
+  const { spec, kind, findings, contractFile, routeCount } = target;
+  const file = kind === 'file' && spec !== '-' ? spec : contractFile;
+  const artifactLocation = { uri: uriOf(file ?? spec) };
+  const lineOf = file ? await lineFinder(file) : () => 1;
+  const textOf = ({ tool, message, routes }: Finding): string =>
+    [tool && `${tool}:`, message, routes && `(${describeRoutes(routes, routeCount)})`]
+      .filter(Boolean)
+      .join(' ');
   return findings.map((finding) => ({
     ruleId: finding.rule,
     ruleIndex: RULES.findIndex(({ id }) => id === finding.rule),
     level: LEVELS[finding.severity],
-    message: say(finding.tool ? `${finding.tool}: ${finding.message}` : finding.message),
+    message: say(textOf(finding)),
     locations: [
       {
         // Code scanning services refuse a result without a line.

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright-core';
 import { InputError, messageOf } from '../../../core/errors.ts';
 import { originOf, patternOf } from '../../../core/sites.ts';
+import { configFor, configOf, serveApp } from '../../config.ts';
 import { closeOnSignal } from '../../signals.ts';
 import { LoadedExtension } from '../../../node/browser/extension.ts';
 import { findChrome } from '../../../node/browser/find-chrome.ts';
@@ -19,6 +20,7 @@ export interface OpenOptions {
   saveStorage?: string;
   ignoreHttpsErrors?: boolean;
   sandbox: boolean;
+  config?: string;
 }
 
 /** The same each time where it can be, since drafts and settings hang on the origin. */
@@ -31,9 +33,18 @@ const NO_DISPLAY = `There is no display on which to open Chrome. To load the ext
 The other commands need no display: see toolscope --help.`;
 
 export async function run(spec: string | undefined, options: OpenOptions): Promise<void> {
-  const named = spec === undefined ? undefined : pageUrl(spec);
+  const named = spec === undefined ? (await configOf(options)).url : pageUrl(spec);
   if (options.saveStorage !== undefined) checkWritable(options.saveStorage);
   if (!hasDisplay()) throw new InputError(NO_DISPLAY);
+  if (named === undefined) return openChrome(undefined, options);
+  const { profile, ignoreHttpsErrors } = (await configFor(named, options)) ?? {};
+  return serveApp(named, options, () =>
+    openChrome(named, { profile, ignoreHttpsErrors, ...options }),
+  );
+}
+
+/** Ends when the user closes it. Without an address, it shows the playground. */
+async function openChrome(named: string | undefined, options: OpenOptions): Promise<void> {
   const launching = launchChrome({
     chrome: await (options.installBrowser ? findOrInstallChrome() : findChrome()),
     headed: true,
