@@ -1,4 +1,4 @@
-import { inFile, object, record, refuse, text, type Field } from '../config/fields.ts';
+import { inFile, object, record, refuse, text, type Field } from '../json/fields.ts';
 import { InputError } from '../errors.ts';
 import { parseJsonText } from '../json/file.ts';
 import { isJsonObject, type Json } from '../json/value.ts';

@@ -14,7 +14,7 @@ export const LOCAL = 'http://localhost:5173';
 export function fakeApp(pages, { origin = LOCAL, beforeLoad = async () => {} } = {}) {
   const pageAt = typeof pages === 'function' ? pages : (path) => pages[path];
   const loads = [];
-  const calls = [];
+  const calls: string[] = [];
 
   async function open({ path, redirectsTo }, _isolated, work) {
     loads.push(path);
