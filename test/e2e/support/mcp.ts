@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { expect } from 'vitest';
+import { expect, onTestFailed } from 'vitest';
 import { connectClient } from '../../support/mcp-client.ts';
 import { CLI, startCli, tempFolder } from './cli.ts';
 import { kitApp, PRELUDE } from './kit-app.ts';
@@ -14,7 +14,7 @@ export async function overHttp(args) {
   return { ...started, ...(await connectClient(new StreamableHTTPClientTransport(url))) };
 }
 
-/** The official client on the built bridge. `output.stderr` grows as the bridge runs. */
+/** The official client on the built bridge. A test that fails shows the bridge's stderr. */
 export async function overStdio(args, { cwd, env, ...options } = {}) {
   const transport = new StdioClientTransport({
     command: process.execPath,
@@ -23,9 +23,10 @@ export async function overStdio(args, { cwd, env, ...options } = {}) {
     env: { ...process.env, ...env },
     stderr: 'pipe',
   });
-  const output = { stderr: '' };
-  transport.stderr.on('data', (text) => (output.stderr += text));
-  return { ...(await connectClient(transport, options)), output };
+  let stderr = '';
+  transport.stderr.on('data', (text) => (stderr += text));
+  onTestFailed(() => console.error(stderr));
+  return connectClient(transport, options);
 }
 
 /** Flags that give the page a function `crash()`, which crashes its tab. */

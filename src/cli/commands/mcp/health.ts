@@ -6,7 +6,7 @@ import type { Session } from '../../../node/session.ts';
 import { ModuleHost } from '../../../node/target/module/module-host.ts';
 
 const SERVER_AWAY = /net::ERR_(?:CONNECTION_\w+|EMPTY_RESPONSE|SOCKET_NOT_CONNECTED)/;
-/** A dev server may reload the page while we load it. But a download also ends this way. */
+/** A dev server, or Chrome's own error page, may reload the tab while we load it. */
 const INTERRUPTED = /net::ERR_ABORTED|interrupted by another navigation/;
 
 export interface Loss {
@@ -38,9 +38,7 @@ export async function isStuck(session: Session): Promise<boolean> {
 }
 
 /** Whether a load failed in a way that ends by itself, once the server is up. */
-export function isOutage(error: unknown, attempt = Infinity): boolean {
+export function isOutage(error: unknown): boolean {
   if (error instanceof HttpFailure) return error.status >= 500;
-  return (
-    SERVER_AWAY.test(messageOf(error)) || (attempt === 1 && INTERRUPTED.test(messageOf(error)))
-  );
+  return SERVER_AWAY.test(messageOf(error)) || INTERRUPTED.test(messageOf(error));
 }

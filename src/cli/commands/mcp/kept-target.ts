@@ -223,7 +223,7 @@ export class KeptTarget {
       if (attempt.succeed()) this.#opened(session);
     } catch (error) {
       if (signal.aborted || this.#lossOf(session)) return;
-      if (isOutage(error, attempt.number)) {
+      if (isOutage(error)) {
         if (!attempt.isCurrent()) return;
         return this.#sitOut(error, RETRY_MS.first * 2 ** (attempt.number - 1));
       }
