@@ -39,7 +39,7 @@ export class KnownValues {
   learn(tool: string, result: string | undefined): void {
     if (result === undefined || result.length > LIMIT.resultSize) return;
     const visit = (held: Json, path: (string | number)[]): void => {
-      const value = opened(held);
+      const value = openJsonText(held);
       if (typeof value === 'string' || typeof value === 'number') this.#add(tool, path, value);
       if (typeof value !== 'object' || value === null || path.length >= LIMIT.depth) return;
       const members = Array.isArray(value)
@@ -87,11 +87,11 @@ export function isIdName(parameter: string): boolean {
 /** What a pointer names in a result's text. It may lead on into a string that holds JSON, as MCP's do. */
 export function valueInResult(result: string, pointer: string): Json | undefined {
   return fromPointer(pointer).reduce<Json | undefined>((held, key) => {
-    const value = held === undefined ? undefined : opened(held);
+    const value = held === undefined ? undefined : openJsonText(held);
     return Array.isArray(value)
       ? value[/^\d+$/.test(key) ? Number(key) : -1]
       : ownValue(value, key);
-  }, opened(result));
+  }, openJsonText(result));
 }
 
 /** The words of a name, in lower case and in the singular. */
@@ -105,7 +105,8 @@ export function wordsOf(name: string): string[] {
   );
 }
 
-function opened(value: Json): Json {
+/** The object or list that a string holds as JSON, as a result and the text parts of MCP do. */
+export function openJsonText(value: Json): Json {
   return typeof value === 'string' && /^\s*[[{]/.test(value)
     ? (tryParseJson(value) ?? value)
     : value;

@@ -1,0 +1,139 @@
+import { headingOf } from '../../calls/error-text.ts';
+import { describeProblem } from '../../json/value.ts';
+import { wordsOf } from '../../schema/known-values.ts';
+import { withoutQuery } from '../../sites.ts';
+import type { ThrownError } from '../../tools/host.ts';
+import { hasFailed, type TracedRequest } from '../../trace/trace.ts';
+import { isTelemetry } from '../../trace/writes.ts';
+import { clip } from '../../wording.ts';
+import type { CheckRule } from '../rule.ts';
+import { mayBeRefusal, soundsLikeRefusal } from './refusal.ts';
+
+const LONGEST_EVIDENCE = 300;
+
+/** A handler that ignores an extra field, or a `format`, does no harm by that alone. */
+const LENIENT_KEYWORDS = ['additionalProperties', 'format'];
+
+export const acceptsInvalid: CheckRule = {
+  id: 'accepts-invalid',
+  finds: 'Input that breaks the schema is answered with success.',
+  why: 'Chrome does not validate a call against the schema, so whatever a model makes up reaches the handler.',
+  fix: 'Validate the input in the handler, and return an error that says what is wrong. `toolscope/kit` does that from the schema.',
+  severity: 'error',
+  shrinks: true,
+  judge({ record, broken }) {
+    if (!broken || record.outcome !== 'ok' || mayBeRefusal(record.result)) return undefined;
+    // The tool stopped at its question, or its server refused the input.
+    if (record.trace?.dialogs || record.trace?.requests?.some(isOwnFailure)) return undefined;
+    const isHarmful = record.effect !== 'read' && !LENIENT_KEYWORDS.includes(broken.keyword);
+    return {
+      severity: isHarmful ? 'error' : 'warning',
+      message: 'It answers with success to input that breaks its schema.',
+      evidence: [clip(describeProblem(broken.problem), LONGEST_EVIDENCE)],
+    };
+  },
+};
+
+export const throws: CheckRule = {
+  id: 'throws',
+  finds: 'The tool throws.',
+  why: 'Chrome gives an agent only a generic error, so it cannot correct its call.',
+  fix: 'Return the failure as a result, such as `{status: "error", message}`. If the input was valid, fix the crash, or narrow the schema.',
+  severity: 'error',
+  shrinks: true,
+  judge({ record: { outcome, error }, broken }) {
+    if (!error) return undefined;
+    const input = broken ? 'invalid input' : 'valid input';
+    const evidence = [clip(headingOf(error), LONGEST_EVIDENCE)];
+    if (outcome === 'threw') {
+      return isCrash(error) && !broken
+        ? { severity: 'error', message: 'It crashes on valid input.', evidence }
+        : {
+            severity: 'warning',
+            message: `It throws on ${input}, so an agent gets only a generic error.`,
+            evidence,
+          };
+    }
+    // The kit catches what a handler throws, and keeps it as the cause.
+    if (outcome !== 'error' || broken || !error.cause || !isCrash(error.cause)) return undefined;
+    return {
+      severity: 'error',
+      message: 'Its handler crashes on valid input.',
+      evidence: [clip(headingOf(error.cause), LONGEST_EVIDENCE)],
+    };
+  },
+};
+
+export const hiddenFailure: CheckRule = {
+  id: 'hidden-failure',
+  finds: 'The tool reports success although its own request failed or the page threw.',
+  why: 'The agent tells the user that something is done, or that there is nothing, when that is not so.',
+  fix: 'Await each request, check `response.ok`, and return the failure.',
+  severity: 'warning',
+  shrinks: true,
+  judge({ record: { outcome, result, trace }, repeats }) {
+    if (outcome !== 'ok' || repeats || mayBeRefusal(result)) return undefined;
+    const requests = trace?.requests ?? [];
+    const failed = requests.filter(
+      (request, index) =>
+        isOwnFailure(request) && !isNotFound(request) && !wasRetried(request, requests.slice(index)),
+    );
+    const thrown = trace?.errors?.filter(({ kind, unsure }) => kind === 'uncaught' && !unsure) ?? [];
+    const evidence = [
+      ...failed.map(
+        ({ method, url, status }) =>
+          `${method} ${withoutQuery(url)} ${status ? `got status ${status}` : 'failed'}`,
+      ),
+      ...thrown.map(({ message }) => message),
+    ].map((line) => clip(line, LONGEST_EVIDENCE));
+    if (evidence.length === 0) return undefined;
+    const cause = failed.length > 0 ? 'its request failed' : 'the page threw';
+    return { severity: 'warning', message: `It reports success although ${cause}.`, evidence };
+  },
+};
+
+const ASKS_THE_USER = /\b(?:confirm|approv|wait|asks? the user)/i;
+const WAIT_WORDS = ['wait', 'delay', 'timeout', 'duration', 'second', 'ms', 'sleep'];
+
+export const noAnswer: CheckRule = {
+  id: 'no-answer',
+  finds: 'A call never ends.',
+  why: 'The agent waits, and cannot know whether the tool has acted.',
+  fix: 'Make sure that every path resolves or rejects, and give each request a time limit. If the tool is only slow, raise the limit of the check.',
+  severity: 'error',
+  shrinks: false,
+  judge({ tool, args, record: { outcome, error, unsubmitted } }) {
+    if (outcome !== 'timeout' || unsubmitted) return undefined;
+    const evidence = [error!.message];
+    const wasToldToWait = Object.keys(args).some((name) =>
+      wordsOf(name).some((word) => WAIT_WORDS.includes(word)),
+    );
+    if (!wasToldToWait && !ASKS_THE_USER.test(tool.description)) {
+      return { severity: 'error', message: 'A call did not end.', evidence };
+    }
+    const message = 'A call did not end, though the tool may be waiting on purpose.';
+    return { severity: 'warning', message, evidence };
+  },
+};
+
+/** An error that JavaScript raised, and not one that the tool's author threw on purpose. */
+function isCrash({ name, message }: ThrownError): boolean {
+  if (!/^(?:Type|Reference|Range|Syntax|URI)Error$/.test(name)) return false;
+  const isEngines =
+    /^(?:Cannot (?:read|set|destructure|convert|access|use)|Invalid (?:time|array|string|count|regular)|Failed to (?:execute|construct))/;
+  return isEngines.test(message) || !soundsLikeRefusal(message);
+}
+
+/** Blocked analytics says nothing about the call. */
+function isOwnFailure(request: TracedRequest): boolean {
+  return hasFailed(request) && !request.unsure && !isTelemetry(request);
+}
+
+/** Looking for something that is not there, or removing it, is no failure. */
+function isNotFound({ method, status }: TracedRequest): boolean {
+  return (status === 404 || status === 410) && ['GET', 'HEAD', 'DELETE'].includes(method);
+}
+
+function wasRetried({ method, url }: TracedRequest, later: TracedRequest[]): boolean {
+  return later.some((each) => each.method === method && each.url === url && !hasFailed(each));
+}

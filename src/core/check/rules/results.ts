@@ -1,0 +1,67 @@
+import { namesSecret, findSecrets, isPlaceholder } from '../../lint/text/secrets.ts';
+import { count } from '../../wording.ts';
+import type { CheckRule } from '../rule.ts';
+
+/** About 12,000 tokens. */
+const LONGEST_RESULT = 50_000;
+/** A model gets an image as an image, which costs far less than its text would. */
+const IMAGE_DATA = /"data":\s*"[A-Za-z\d+/=]*"/g;
+/** A field and its text, in JSON or in JSON that is itself inside a string. */
+const FIELD = /"([\w-]{1,64})\\*":\s*\\*"([^"\\\s]{8,512})\\*"/g;
+
+export const outputMismatch: CheckRule = {
+  id: 'output-mismatch',
+  finds: "A result breaks the tool's `outputSchema`.",
+  why: 'A client that checks results rejects it, and one that trusts the schema misreads it.',
+  fix: 'Change the result or the `outputSchema`, so that they agree.',
+  severity: 'error',
+  shrinks: true,
+  judge({ record, broken }) {
+    const found = record.findings?.find(({ rule }) => rule === 'output-mismatch');
+    // Invalid input that comes back in the result is the fault of accepting it.
+    if (!found || broken) return undefined;
+    const [message, ...problems] = found.message.split(/(?<=outputSchema\.) /);
+    return { severity: 'error', message: message!, evidence: problems };
+  },
+};
+
+export const resultTooLarge: CheckRule = {
+  id: 'result-too-large',
+  finds: "A result would flood a model's context.",
+  why: 'It costs time and money on every later step, and many agents cut it off.',
+  fix: 'Return a page of the results, with only the fields that an agent needs, and a way to get more.',
+  severity: 'warning',
+  shrinks: true,
+  judge({ record: { result = '' }, broken }) {
+    if (result.length <= LONGEST_RESULT || broken) return undefined;
+    const { length } = result.includes('"image"') ? result.replace(IMAGE_DATA, '') : result;
+    if (length <= LONGEST_RESULT) return undefined;
+    // Rounded, so that a timestamp in the result does not change the finding.
+    const tokens = Number((length / 4).toPrecision(2));
+    const evidence = [`It has about ${count(tokens, 'token')}`];
+    return { severity: 'warning', message: "Its result would flood a model's context.", evidence };
+  },
+};
+
+export const secretInResult: CheckRule = {
+  id: 'secret-in-result',
+  finds: 'A result holds a credential.',
+  why: "Every result goes to the model's provider, and a page's text can talk an agent into repeating it.",
+  fix: 'Leave the credential out of the result, and rotate it if it is a real one.',
+  severity: 'warning',
+  shrinks: true,
+  judge({ record: { result = '', args } }) {
+    const named = Array.from(result.matchAll(FIELD))
+      // A bare `token` is as often a cursor or a word.
+      .filter(([, name, value]) => namesSecret(name) && name !== 'token' && !isPlaceholder(value!))
+      .map(([, name, value]) => ({ kind: `a value for "${name}"`, secret: value! }));
+    const sent = JSON.stringify(args);
+    const secrets = [...findSecrets(result), ...named].filter(
+      ({ secret }) => !sent.includes(secret) && !/^(.)\1+$/u.test(secret),
+    );
+    const kinds = new Map(secrets.toReversed().map(({ secret, kind }) => [secret, kind]));
+    const evidence = [...new Set(kinds.values())].map((kind) => `It has ${kind}`);
+    if (evidence.length === 0) return undefined;
+    return { severity: 'warning', message: 'Its result holds a credential.', evidence };
+  },
+};

@@ -1,0 +1,94 @@
+import type { Json } from '../../json/value.ts';
+import { quote } from '../../lint/text/quote.ts';
+import { namesSecret } from '../../lint/text/secrets.ts';
+import { isIdName } from '../../schema/known-values.ts';
+import { hasFailed } from '../../trace/trace.ts';
+import { judgeWrites } from '../../trace/writes.ts';
+import { count } from '../../wording.ts';
+import { answerOf, changedFields } from '../answers.ts';
+import type { Attempt, CheckRule, Sighting } from '../rule.ts';
+import type { Change } from '../witnesses.ts';
+import { mayBeRefusal } from './refusal.ts';
+
+const MOST_CHANGES = 3;
+
+export const readWrites: CheckRule = {
+  id: 'read-writes',
+  finds: 'A tool that claims to be a read changes something.',
+  why: 'Agents call a read without asking, as often as they like.',
+  fix: 'Move the change to a tool of its own, or declare this one as a write: remove `readOnlyHint`, and set `sideEffect: "write"`.',
+  severity: 'error',
+  shrinks: false,
+  judge: (attempt) =>
+    attempt.record.effect === 'read' && !attempt.record.dryRun
+      ? wrote(attempt, 'It is marked as a read, but it')
+      : undefined,
+};
+
+export const dryRunWrites: CheckRule = {
+  id: 'dry-run-writes',
+  finds: 'A call with `dryRun: true` changes something.',
+  why: 'A preview comes before the approval, so the action happens even if the user then says no.',
+  fix: 'Return before the first change when `dryRun` is true, or pass the flag on to the server.',
+  severity: 'error',
+  shrinks: false,
+  judge: (attempt) => (attempt.record.dryRun ? wrote(attempt, 'Its dry run') : undefined),
+};
+
+export const notIdempotent: CheckRule = {
+  id: 'not-idempotent',
+  finds: 'A second call with the same `idempotencyKey` acts again.',
+  why: 'An agent that got no answer repeats the call with its key, and the user pays twice.',
+  fix: 'Store the first answer under its key, on the server if there is one, and return that answer to a repeat.',
+  severity: 'error',
+  shrinks: false,
+  judge({ record, repeats, changed, cleared }) {
+    if (!repeats) return undefined;
+    const who = 'A second call with the same idempotencyKey';
+    const changes = describeChanges(changed?.changes ?? []);
+    if (changed?.proven) {
+      return { severity: 'error', message: `${who} acted again.`, evidence: changes };
+    }
+    if (cleared || record.outcome !== 'ok' || mayBeRefusal(record.result)) return undefined;
+    if (saysReplayed(record.result) || record.trace?.requests?.some(hasFailed)) return undefined;
+
+    const [first, second] = [answerOf(repeats.result ?? ''), answerOf(record.result ?? '')];
+    const isId = (field: string): boolean => isIdName(field) && !/request|trace|\/meta\//i.test(field);
+    const newIds = changedFields(first, second).filter(isId);
+    // The same id in both answers shows that the server recognised the key.
+    const hasSameId = newIds.length === 0 && [...first.keys()].some(isId);
+    const evidence = [
+      ...changes,
+      ...newIds.slice(0, MOST_CHANGES).map((field) => `The two results differ at ${field}`),
+      ...(hasSameId ? [] : (judgeWrites(record.trace)?.evidence ?? [])),
+    ];
+    if (evidence.length === 0) return undefined;
+    return { severity: 'warning', message: `${who} may have acted again.`, evidence };
+  },
+};
+
+export function saysReplayed(result = ''): boolean {
+  return /"(?:replayed|duplicate|deduplicated|already\w{0,20})\\*":\s*true/.test(result);
+}
+
+function wrote({ record, changed, cleared }: Attempt, who: string): Sighting | undefined {
+  const verdict = judgeWrites(record.trace);
+  const isProven = verdict?.certainty === 'proof' || changed?.proven;
+  const evidence = [...(verdict?.evidence ?? []), ...describeChanges(changed?.changes ?? [])];
+  if (evidence.length === 0 || (cleared && !isProven)) return undefined;
+  return isProven
+    ? { severity: 'error', message: `${who} changes something.`, evidence }
+    : { severity: 'warning', message: `${who} may change something.`, evidence };
+}
+
+function describeChanges(changes: Change[]): string[] {
+  return changes.slice(0, MOST_CHANGES).map(({ tool, field, before, after }) => {
+    const what = `The answer of ${tool} changed${field && ` at ${field}`}`;
+    if (before.length !== after.length) {
+      return `${what}, from ${count(before.length, 'value')} to ${after.length}`;
+    }
+    if (namesSecret(field.split('/').at(-1))) return what;
+    const index = before.findIndex((value: Json, at) => value !== after[at]);
+    return `${what}, from ${quote(before[index])} to ${quote(after[index])}`;
+  });
+}
