@@ -1,6 +1,7 @@
 import type { AgentPipeline } from '../agent/policy.ts';
 import type { CallRecord } from '../calls/record.ts';
 import { messageOf } from '../errors.ts';
+import { SILENT } from '../host/settle.ts';
 import type { JsonObject } from '../json/value.ts';
 import type { Frame } from '../tools/host.ts';
 import { findSameTool } from '../tools/same-tool.ts';
@@ -101,6 +102,13 @@ export class CheckedPage {
 
   settled(): Promise<boolean> {
     return this.spec.pipeline.host.settled(this.signal);
+  }
+
+  /** After a call that did not end: a handler that loops holds up every other tool of its page. */
+  async recover(): Promise<void> {
+    const isSilent = async (): Promise<boolean> =>
+      !(await this.settled()) && this.frames.some(({ busy }) => busy?.includes(SILENT));
+    if (await isSilent()) this.isStuck = !(await this.restore()) || (await isSilent());
   }
 
   /** Loads the page again, if that is allowed and could change anything. */

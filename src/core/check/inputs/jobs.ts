@@ -3,7 +3,7 @@ import { fingerprint, isEqual } from '../../schema/equal.ts';
 import { isIdName } from '../../schema/known-values.ts';
 import { matchesPattern } from '../../schema/pattern.ts';
 import { sampleOf } from '../../schema/sample.ts';
-import { itemSchemas, listOf, propertySchemas, shapeOf, type Shape } from '../../schema/shape.ts';
+import { itemSchemas, listOf, propertySchemas, mergeSchemas, type MergedSchema } from '../../schema/merged.ts';
 import { validate } from '../../schema/validate.ts';
 import type { TimeLimitedJobs } from '../../time-limit.ts';
 import { knownFor, randomInputs, type Known } from './random.ts';
@@ -33,18 +33,18 @@ const INVALID_ORDER =
 
 /** The inputs that are likeliest to succeed, each as small as it can be. */
 function likelyInputs(schema: JsonObject, known: Known): JsonObject[] {
-  const shape = shapeOf(schema, [schema]);
+  const merged = mergeSchemas(schema, [schema]);
   const [least, full] = [sampleOf(schema, { requiredOnly: true }), sampleOf(schema)];
   const withIds = Array.from({ length: KNOWN_TRIES }, (_, index) =>
-    withKnown(least, shape, '', (name) => (isIdName(name) ? index : undefined), known),
+    withKnown(least, merged, '', (name) => (isIdName(name) ? index : undefined), known),
   );
   const candidates = [
     ...listOf(schema.examples),
     withIds[0]!,
-    withKnown(least, shape, '', () => 0, known),
+    withKnown(least, merged, '', () => 0, known),
     least,
     ...withIds,
-    withKnown(full, shape, '', () => 0, known),
+    withKnown(full, merged, '', () => 0, known),
     full,
   ];
   return validOnes(schema, candidates, MOST_TRIED);
@@ -120,24 +120,24 @@ function inOrder<T extends { keyword: string }>(variants: T[], order: string[]):
 /** Puts known values in the place of made-up ones. `pick` says which one a parameter gets, if any. */
 function withKnown(
   value: Json,
-  shape: Shape,
+  merged: MergedSchema,
   name: string,
   pick: (name: string) => number | undefined,
   known: Known,
 ): Json {
   const inner = (held: Json, schemas: Json[], key: string): Json =>
-    withKnown(held, shapeOf(shape.root, schemas), key, pick, known);
+    withKnown(held, mergeSchemas(merged.root, schemas), key, pick, known);
   if (Array.isArray(value)) {
-    return value.map((item, index) => (index > 0 ? item : inner(item, itemSchemas(shape, 0), name)));
+    return value.map((item, index) => (index > 0 ? item : inner(item, itemSchemas(merged, 0), name)));
   }
   if (isJsonObject(value)) {
     return Object.fromEntries(
       Object.entries(value).map(([key, held]) => [
         key,
-        inner(held, propertySchemas(shape, key, matchesPattern), key),
+        inner(held, propertySchemas(merged, key, matchesPattern), key),
       ]),
     );
   }
   const index = pick(name);
-  return index === undefined ? value : (knownFor(shape, name, known)[index] ?? value);
+  return index === undefined ? value : (knownFor(merged, name, known)[index] ?? value);
 }

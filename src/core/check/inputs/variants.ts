@@ -10,11 +10,11 @@ import {
   listOf,
   propertyNamesOf,
   propertySchemas,
-  shapeOf,
+  mergeSchemas,
   textOf,
   valuesOf,
-  type Shape,
-} from '../../schema/shape.ts';
+  type MergedSchema,
+} from '../../schema/merged.ts';
 
 /** A value with one part changed, to try one keyword. Only validation tells whether it is valid. */
 export interface Variant<Value = Json> {
@@ -36,56 +36,56 @@ export function variantsOf(schema: JsonObject, args: JsonObject): Variant<JsonOb
   return [...ofObject(branchesOf(schema, [schema]), args, 0)];
 }
 
-function branchesOf(root: JsonObject, schemas: Json[]): Shape {
+function branchesOf(root: JsonObject, schemas: Json[]): MergedSchema {
   return { root, parts: possibleSchemas(root, schemas), impossible: false };
 }
 
-function* ofValue(shape: Shape, value: Json, depth: number): Generator<Variant> {
+function* ofValue(merged: MergedSchema, value: Json, depth: number): Generator<Variant> {
   const each = (keyword: string, values: Json[]): Variant[] =>
     values.map((other) => ({ value: other, keyword }));
-  const listed = enumsOf(shape).flat();
+  const listed = enumsOf(merged).flat();
   yield* each('enum', listed.slice(0, MOST_LISTED));
-  yield* each('examples', valuesOf(shape, 'examples').flatMap(listOf).slice(0, MOST_LISTED));
+  yield* each('examples', valuesOf(merged, 'examples').flatMap(listOf).slice(0, MOST_LISTED));
   if (listed.length > 0) yield* each('enum', [typeof value === 'number' ? -9999 : 'not-listed']);
   else if (typeof value === 'boolean') yield* each('enum', [!value]);
-  else if (typeof value === 'number') yield* ofNumber(shape, value);
-  else if (typeof value === 'string') yield* ofString(shape, value);
-  else if (depth < DEEPEST && Array.isArray(value)) yield* ofArray(shape, value, depth + 1);
-  else if (depth < DEEPEST && isJsonObject(value)) yield* ofObject(shape, value, depth + 1);
+  else if (typeof value === 'number') yield* ofNumber(merged, value);
+  else if (typeof value === 'string') yield* ofString(merged, value);
+  else if (depth < DEEPEST && Array.isArray(value)) yield* ofArray(merged, value, depth + 1);
+  else if (depth < DEEPEST && isJsonObject(value)) yield* ofObject(merged, value, depth + 1);
   // No handler could take these for the right type, as it might take "5" for 5.
   yield* each('type', [typeof value === 'string' ? { wrong: 'type' } : 'wrong type']);
 }
 
-function* ofNumber(shape: Shape, value: number): Generator<Variant> {
+function* ofNumber(merged: MergedSchema, value: number): Generator<Variant> {
   for (const [keyword, outward] of [
     ['minimum', -1],
     ['exclusiveMinimum', -1],
     ['maximum', 1],
     ['exclusiveMaximum', 1],
   ] as const) {
-    const bound = boundOf(shape, keyword);
+    const bound = boundOf(merged, keyword);
     if (Math.abs(bound) > LARGEST.number) continue;
     // A handler that refuses 0 only because it is falsy still takes a number far past the bound.
     for (const step of [0, -1, 1, 10_000]) yield { value: bound + step * outward, keyword };
   }
   yield* [0, -1].map((other) => ({ value: other, keyword: 'minimum' }));
-  const [step] = stepsOf(shape);
+  const [step] = stepsOf(merged);
   yield { value: value + (step ?? 1) / 2, keyword: step ? 'multipleOf' : 'type' };
 }
 
-function* ofString(shape: Shape, value: string): Generator<Variant> {
+function* ofString(merged: MergedSchema, value: string): Generator<Variant> {
   for (const [keyword, outward] of [
     ['minLength', -1],
     ['maxLength', 1],
   ] as const) {
-    const bound = boundOf(shape, keyword);
+    const bound = boundOf(merged, keyword);
     if (bound < 0 || bound > LARGEST.string) continue;
     for (const length of [bound, Math.max(bound + outward, 0)]) {
       yield { value: value.padEnd(length, value.at(-1) ?? 'x').slice(0, length), keyword };
     }
   }
-  const hasPattern = patternsOf(shape).length > 0;
-  if (hasPattern || textOf(shape, 'format')) {
+  const hasPattern = patternsOf(merged).length > 0;
+  if (hasPattern || textOf(merged, 'format')) {
     // The same length keeps the other keywords satisfied.
     yield { value: '?'.repeat(value.length || 1), keyword: hasPattern ? 'pattern' : 'format' };
   } else {
@@ -93,34 +93,34 @@ function* ofString(shape: Shape, value: string): Generator<Variant> {
   }
 }
 
-function* ofArray(shape: Shape, items: Json[], depth: number): Generator<Variant> {
-  const itemShape = branchesOf(shape.root, itemSchemas(shape, 0));
-  const first = items[0] ?? sampleFor(shape.root, itemSchemas(shape, 0), '');
+function* ofArray(merged: MergedSchema, items: Json[], depth: number): Generator<Variant> {
+  const itemSchema = branchesOf(merged.root, itemSchemas(merged, 0));
+  const first = items[0] ?? sampleFor(merged.root, itemSchemas(merged, 0), '');
   yield { value: [], keyword: 'minItems' };
   if (first === undefined) return;
-  const [min, max] = [boundOf(shape, 'minItems'), boundOf(shape, 'maxItems')];
+  const [min, max] = [boundOf(merged, 'minItems'), boundOf(merged, 'maxItems')];
   if (min > 1) yield { value: items.slice(0, min - 1), keyword: 'minItems' };
   for (const length of max >= 0 && max <= LARGEST.array ? [max, max + 1] : []) {
     const value = Array.from({ length }, (_, index) => items[index] ?? first);
     yield { value, keyword: 'maxItems' };
   }
-  if (wantsUnique(shape)) yield { value: [first, first, ...items.slice(2)], keyword: 'uniqueItems' };
-  for (const { value, keyword } of ofValue(itemShape, first, depth)) {
+  if (wantsUnique(merged)) yield { value: [first, first, ...items.slice(2)], keyword: 'uniqueItems' };
+  for (const { value, keyword } of ofValue(itemSchema, first, depth)) {
     yield { value: [value, ...items.slice(1)], keyword };
   }
 }
 
 function* ofObject(
-  shape: Shape,
+  merged: MergedSchema,
   object: JsonObject,
   depth: number,
 ): Generator<Variant<JsonObject>> {
-  for (const name of propertyNamesOf(shape).slice(0, MOST_PROPERTIES)) {
+  for (const name of propertyNamesOf(merged).slice(0, MOST_PROPERTIES)) {
     if (depth === 0 && CONVENTIONS.includes(name)) continue;
-    const schemas = propertySchemas(shape, name, matchesPattern);
-    const property = branchesOf(shape.root, schemas);
+    const schemas = propertySchemas(merged, name, matchesPattern);
+    const property = branchesOf(merged.root, schemas);
     const given = ownValue(object, name);
-    const held = given ?? sampleFor(shape.root, schemas, name);
+    const held = given ?? sampleFor(merged.root, schemas, name);
     if (held === undefined) continue;
     if (given === undefined) yield { value: { ...object, [name]: held }, keyword: 'properties' };
     // A handler may well apply the default that its schema names.
@@ -131,13 +131,13 @@ function* ofObject(
       yield { value: { ...object, [name]: value }, keyword };
     }
   }
-  if (valuesOf(shape, 'additionalProperties').includes(false)) {
+  if (valuesOf(merged, 'additionalProperties').includes(false)) {
     yield { value: { ...object, notInSchema: true }, keyword: 'additionalProperties' };
   }
 }
 
 export function sampleFor(root: JsonObject, schemas: Json[], name: string): Json | undefined {
-  return new Sampler().find(shapeOf(root, schemas), { name, depth: 1, generous: false })?.value;
+  return new Sampler().find(mergeSchemas(root, schemas), { name, depth: 1, generous: false })?.value;
 }
 
 export function without(object: JsonObject, name: string): JsonObject {

@@ -6,7 +6,7 @@ const REFUSING =
 
 /** The fields in which a result speaks of the call itself. The others hold data. */
 const SPEAKING = /^(?:message|msg|status|reason|result|data|text|content|structuredContent|warnings?|errors?|note|code)$/;
-const DENYING = /^(?:found|valid|exists|accepted|applied|saved|\w+ed)$/;
+const DENYING = /^(?:found|valid|exists|accepted|applied|saved)$/;
 
 const LONGEST_MESSAGE = 400;
 const DEEPEST = 4;

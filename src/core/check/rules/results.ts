@@ -1,6 +1,7 @@
 import { namesSecret, findSecrets, isPlaceholder } from '../../lint/text/secrets.ts';
 import { count } from '../../wording.ts';
 import type { CheckRule } from '../rule.ts';
+import { mayBeRefusal } from './refusal.ts';
 
 /** About 12,000 tokens. */
 const LONGEST_RESULT = 50_000;
@@ -21,7 +22,9 @@ export const outputMismatch: CheckRule = {
     // Invalid input that comes back in the result is the fault of accepting it.
     if (!found || broken) return undefined;
     const [message, ...problems] = found.message.split(/(?<=outputSchema\.) /);
-    return { severity: 'error', message: message!, evidence: problems };
+    // A deliberate "not found" is a failure in the wrong form, and not a broken result.
+    const severity = mayBeRefusal(record.result) ? 'warning' : 'error';
+    return { severity, message: message!, evidence: problems };
   },
 };
 

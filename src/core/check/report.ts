@@ -1,0 +1,160 @@
+import { hasKey } from '../calls/conventions.ts';
+import type { JsonObject } from '../json/value.ts';
+import type { Severity } from '../lint/rule.ts';
+import { quote, shortList } from '../lint/text/quote.ts';
+import { maskSecrets } from '../lint/text/secrets.ts';
+import type { Masker } from '../secrets/masker.ts';
+import type { Gap } from '../tools/gaps.ts';
+import type { Tool } from '../tools/tool.ts';
+import { count } from '../wording.ts';
+import { CHECK_RULES } from './all-rules.ts';
+import type { EarlierCall } from './checked-page.ts';
+import { CHECK_LIMITS, isAccepted, type CheckOptions } from './options.ts';
+import type { CheckRuleId } from './rule-ids.ts';
+import { withStandInKey } from './seeds.ts';
+import type { ToolHistory } from './tool-history.ts';
+
+export interface CheckFinding {
+  rule: CheckRuleId;
+  severity: Severity;
+  tool: string;
+  message: string;
+  /** The smallest input that was found to show it. */
+  args: JsonObject;
+  /** The input breaks the tool's schema on purpose. */
+  isInvalid: boolean;
+  evidence: string[];
+  /** The page on which to repeat it, and the calls to make there first. */
+  url: string;
+  after: EarlierCall[];
+  subject: Tool;
+}
+
+export interface CheckGap extends Gap {
+  tool?: string;
+  /** The check left this out on purpose, as it does a write that was not approved. */
+  intended?: true;
+}
+
+export interface CheckedTool {
+  name: string;
+  /** Without the calls that were made only to see what another tool changed. */
+  calls: number;
+  /** The calls with valid input that succeeded. */
+  successes: number;
+}
+
+export interface CheckReport {
+  findings: CheckFinding[];
+  gaps: CheckGap[];
+  seed: number;
+  tools: CheckedTool[];
+}
+
+interface Gathered {
+  histories: ToolHistory[];
+  gaps: CheckGap[];
+  appeared: string[];
+}
+
+export function reportOn(
+  { histories, gaps, appeared }: Gathered,
+  options: CheckOptions,
+): CheckReport {
+  const { only, signal, seed = CHECK_LIMITS.seed } = options;
+  const byName = histories.toSorted((a, b) => (a.tool.name < b.tool.name ? -1 : Number(a.tool.name > b.tool.name)));
+  const subjects = byName.filter(({ tool }) => only?.(tool) ?? true);
+  const all = [
+    ...gaps,
+    ...(signal?.aborted ? [stopped(subjects)] : []),
+    ...subjects.flatMap((history) => gapOf(history, signal?.aborted) ?? []),
+    ...byName.filter((each) => each.isCaught && !subjects.includes(each)).map(caughtHelper),
+    ...(appeared.length > 0 && !only ? [unlisted(appeared)] : []),
+  ];
+  return {
+    findings: subjects.flatMap((history) => findingsOf(history, seed, options)),
+    gaps: [...new Map(all.map((gap) => [gap.message, gap])).values()],
+    seed,
+    tools: subjects.map(({ tool: { name }, calls, successes }) => ({ name, calls, successes })),
+  };
+}
+
+/** Masks all that a report says. The arguments stay whole: mask them with their tool, where shown. */
+export function maskReport(masker: Masker, report: CheckReport): CheckReport {
+  const mask = (text: string): string => maskSecrets(masker.text(text));
+  return {
+    ...report,
+    findings: report.findings.map((finding) => ({
+      ...finding,
+      evidence: finding.evidence.map(mask),
+      url: mask(finding.url),
+    })),
+    gaps: report.gaps.map((gap) => ({ ...gap, message: mask(gap.message) })),
+  };
+}
+
+function findingsOf({ tool, cases }: ToolHistory, seed: number, options: CheckOptions): CheckFinding[] {
+  return CHECK_RULES.flatMap((rule) => {
+    const found = cases.get(rule);
+    if (!found) return [];
+    const { sighting, attempt, url, others } = found;
+    const severity = options.rules?.[rule.id] ?? sighting.severity;
+    const isWaived = sighting.severity === 'warning' && isAccepted(options, tool.name, rule.id);
+    if (severity === 'off' || isWaived) return [];
+    const args = hasKey(tool, attempt.args)
+      ? withStandInKey(tool, attempt.args, `${seed} ${rule.id} ${tool.name}`)
+      : attempt.args;
+    const also = [...others].filter((line) => !sighting.evidence.includes(line));
+    return {
+      rule: rule.id,
+      severity,
+      tool: tool.name,
+      message: sighting.message,
+      args,
+      isInvalid: attempt.broken !== undefined,
+      evidence: [...sighting.evidence, ...also.map((line) => `With other input: ${line}`)],
+      url,
+      after: [...found.after, ...(attempt.repeats ? [{ tool: tool.name, arguments: args }] : [])],
+      subject: tool,
+    };
+  });
+}
+
+function gapOf(history: ToolHistory, isStopped = false): CheckGap | undefined {
+  const { tool, calls, successes, halt, isFinished, lastFailure, isCaught } = history;
+  const gap = (words: string, intended?: boolean): CheckGap => ({
+    message: `${tool.name} ${words.replace(/\.$/, '')}.`,
+    tool: tool.name,
+    ...(intended && { intended }),
+  });
+  if (halt && !isFinished) {
+    const extent = calls === 0 ? 'was skipped' : `got only ${count(calls, 'call')}`;
+    return gap(`${extent}: it ${halt.message}`, halt.intended);
+  }
+  if (!isFinished) {
+    return isCaught && !isStopped ? gap('seemed to write, so its check was cut short', true) : undefined;
+  }
+  if (successes === 0) {
+    const cause = lastFailure === undefined ? '' : ` Its first answer was ${quote(lastFailure)}.`;
+    return gap(`never succeeded, so it was barely checked.${cause} Add examples to its schema`);
+  }
+  return tool.partial
+    ? gap('was registered before Toolscope started, so its outputSchema and real errors are unknown until the page reloads')
+    : undefined;
+}
+
+function stopped(subjects: ToolHistory[]): CheckGap {
+  const left = subjects.filter(({ isFinished, halt }) => !isFinished && !halt);
+  const names = shortList(left.map(({ tool }) => tool.name));
+  return { message: `The check was stopped${names && ` before it had finished ${names}`}.` };
+}
+
+function caughtHelper({ tool: { name } }: ToolHistory): CheckGap {
+  const message = `${name} is marked as a read and was called for its answers, but it seemed to write. Check it too.`;
+  return { message, tool: name, intended: true };
+}
+
+function unlisted(names: string[]): CheckGap {
+  const message = `Tools that appeared only after a call were not checked: ${shortList(names.toSorted())}.`;
+  return { message, intended: true };
+}

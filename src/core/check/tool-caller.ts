@@ -1,0 +1,76 @@
+import { hasKey, withFreshKey } from '../calls/conventions.ts';
+import type { CallRecord } from '../calls/record.ts';
+import type { JsonObject } from '../json/value.ts';
+import { effectLabel, type EffectLabel } from '../tools/effect.ts';
+import type { Tool } from '../tools/tool.ts';
+import { Halt, type CheckedPage } from './checked-page.ts';
+import { CHECK_LIMITS, type CheckOptions } from './options.ts';
+import type { ToolHistory } from './tool-history.ts';
+
+/** Sends the calls of one tool, within its approval and its limits. It throws a `Halt` past them. */
+export class ToolCaller {
+  readonly #tool: Tool;
+  readonly #history: ToolHistory;
+  readonly #page: CheckedPage;
+  readonly #options: CheckOptions;
+  #restores = 0;
+
+  constructor(tool: Tool, history: ToolHistory, page: CheckedPage, options: CheckOptions) {
+    this.#tool = tool;
+    this.#history = history;
+    this.#page = page;
+    this.#options = options;
+  }
+
+  get isRead(): boolean {
+    return this.#effectOf(this.#tool) === 'read';
+  }
+
+  /** Why the tool may not be called now, if it may not. */
+  refusal(tool: Tool = this.#tool): Halt | undefined {
+    const effect = this.#effectOf(tool);
+    if (effect === 'read') return undefined;
+    const reason = this.#options.whyUnapproved(tool, effect, this.#page.currentUrl);
+    if (reason === undefined) return undefined;
+    return new Halt(this.#history.isCaught ? `seemed to write. It ${reason}` : reason, true);
+  }
+
+  /** Brings the tool back if it has gone, and gives its present registration. */
+  async ready(): Promise<Tool> {
+    const page = this.#page;
+    page.signal.throwIfAborted();
+    if (page.isStuck) throw new Halt('could not be called, because the page stopped answering');
+    if (!page.find(this.#tool)) await page.settled();
+    if (!page.find(this.#tool)) {
+      if (++this.#restores > CHECK_LIMITS.restores) {
+        throw new Halt('leaves the page or removes itself at each call', true);
+      }
+      await page.restore();
+    }
+    page.signal.throwIfAborted();
+    const present = page.find(this.#tool);
+    if (!present) throw new Halt('went away, and did not come back');
+    return present;
+  }
+
+  /** Sends a call with a fresh `idempotencyKey`, unless `keepKey` is set. */
+  async send(args: JsonObject, keepKey = false): Promise<CallRecord> {
+    const history = this.#history;
+    const tool = await this.ready();
+    const refusal = this.refusal(tool);
+    if (refusal) throw refusal;
+    if (this.#effectOf(tool) !== 'read' && ++history.writeCalls > CHECK_LIMITS.writeCalls) {
+      throw new Halt(`reached the limit of ${CHECK_LIMITS.writeCalls} calls for a write`, true);
+    }
+    const sent = hasKey(tool, args) && !keepKey ? (withFreshKey(tool, args) as JsonObject) : args;
+    history.calls++;
+    const record = await this.#page.call(tool, sent);
+    this.#page.signal.throwIfAborted();
+    return record;
+  }
+
+  #effectOf(tool: Tool): EffectLabel {
+    const label = (this.#options.effectLabel ?? effectLabel)(tool);
+    return label === 'read' && this.#history.isCaught ? 'write' : label;
+  }
+}

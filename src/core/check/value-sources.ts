@@ -1,0 +1,54 @@
+import type { CallRecord } from '../calls/record.ts';
+import type { Json, JsonObject } from '../json/value.ts';
+import { isIdName, KnownValues } from '../schema/known-values.ts';
+import { subschemas } from '../schema/walk.ts';
+import { argumentsSchema, type Tool } from '../tools/tool.ts';
+import type { EarlierCall } from './checked-page.ts';
+import type { Known } from './inputs/random.ts';
+
+const MOST_NAMES = 100;
+const MOST_VALUES = 20;
+const MOST_EARLIER_CALLS = 3;
+
+/** The values that tools have returned, and the writes without which they would not exist. */
+export class ValueSources {
+  readonly #values = new KnownValues();
+  /** For each tool that is a write, its first call that succeeded. */
+  readonly #writes = new Map<string, JsonObject>();
+
+  learn(tool: Tool, args: JsonObject, { result, effect, dryRun }: CallRecord): void {
+    // The ids in a preview stand for nothing.
+    if (dryRun) return;
+    this.#values.learn(tool.name, result);
+    if (effect !== 'read' && !this.#writes.has(tool.name)) this.#writes.set(tool.name, args);
+  }
+
+  /** The values that may suit a tool's parameters, at any depth. */
+  knownFor(tool: Tool): Known {
+    const known = new Map<string, (string | number)[]>();
+    for (const name of namesIn(tool)) {
+      const values = this.#values.find(tool.name, name).slice(0, MOST_VALUES);
+      if (values.length > 0) known.set(name, values.map(({ value }) => value));
+    }
+    return known;
+  }
+
+  /** The writes that made the ids in these arguments, and so must come before them on a fresh page. */
+  writesBehind(tool: Tool, args: JsonObject): EarlierCall[] {
+    const makers = Object.entries(args).flatMap(([name, given]: [string, Json]) => {
+      const found = isIdName(name) ? this.#values.find(tool.name, name) : [];
+      return found.find(({ value }) => value === given)?.tool ?? [];
+    });
+    return [...new Set(makers)]
+      .filter((name) => name !== tool.name && this.#writes.has(name))
+      .slice(0, MOST_EARLIER_CALLS)
+      .map((name) => ({ tool: name, arguments: this.#writes.get(name)! }));
+  }
+}
+
+function namesIn(tool: Tool): string[] {
+  const names = subschemas(argumentsSchema(tool)).flatMap(({ keyword, key }) =>
+    keyword === 'properties' && key !== 'idempotencyKey' ? [String(key)] : [],
+  );
+  return [...new Set(names)].slice(0, MOST_NAMES);
+}
