@@ -52,6 +52,8 @@ registerTool({
   },
   sideEffect: 'write',
   execute(input: { id: number; done: boolean }) {
+    // The browser does not check the input against the schema.
+    if (typeof input.done !== 'boolean') throw new Error('"done" must be true or false.');
     const todo = findTodo(input.id);
     markTodo(todo, input.done);
     return say(`"${todo.text}" is now ${todo.done ? 'done' : 'open'}.`);

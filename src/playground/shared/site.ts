@@ -7,6 +7,7 @@ const PAGES = {
   '/concerts/': 'Concerts',
   '/maze/': 'Maze',
   '/hard-schemas/': 'Hard schemas',
+  '/liars/': 'Liars',
 };
 
 const folder = location.pathname.replace(/[^/]*$/, '');
