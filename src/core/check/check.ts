@@ -79,7 +79,8 @@ export class Check {
       if (!this.#isPassedOver(check, page)) checks.set(tool, check);
     }
     const subjects = [...checks.values()].filter(
-      ({ tool, history }) => (only?.(tool) ?? true) && !(history.isFinished && history.successes > 0),
+      ({ tool, history }) =>
+        (only?.(tool) ?? true) && !(history.isFinished && history.successes > 0),
     );
     if (subjects.length === 0) return;
 
@@ -161,7 +162,11 @@ function inOrder(tools: Tool[]): Tool[] {
   const rankOf = (tool: Tool): number => {
     const required = parametersOf(tool).filter((parameter) => parameter.required);
     const removes = wordsOf(tool.name).some((word) => REMOVING.has(word));
-    return Number(removes) * 3 + Number(required.some(({ name }) => isIdName(name))) + Number(required.length > 0);
+    return (
+      Number(removes) * 3 +
+      Number(required.some(({ name }) => isIdName(name))) +
+      Number(required.length > 0)
+    );
   };
   return tools
     .map((tool) => ({ tool, rank: rankOf(tool) }))

@@ -62,7 +62,9 @@ export function reportOn(
   options: CheckOptions,
 ): CheckReport {
   const { only, signal, seed = CHECK_LIMITS.seed } = options;
-  const byName = histories.toSorted((a, b) => (a.tool.name < b.tool.name ? -1 : Number(a.tool.name > b.tool.name)));
+  const byName = histories.toSorted((a, b) =>
+    a.tool.name < b.tool.name ? -1 : Number(a.tool.name > b.tool.name),
+  );
   const subjects = byName.filter(({ tool }) => only?.(tool) ?? true);
   const all = [
     ...gaps,
@@ -93,7 +95,11 @@ export function maskReport(masker: Masker, report: CheckReport): CheckReport {
   };
 }
 
-function findingsOf({ tool, cases }: ToolHistory, seed: number, options: CheckOptions): CheckFinding[] {
+function findingsOf(
+  { tool, cases }: ToolHistory,
+  seed: number,
+  options: CheckOptions,
+): CheckFinding[] {
   return CHECK_RULES.flatMap((rule) => {
     const found = cases.get(rule);
     if (!found) return [];
@@ -132,14 +138,18 @@ function gapOf(history: ToolHistory, isStopped = false): CheckGap | undefined {
     return gap(`${extent}: it ${halt.message}`, halt.intended);
   }
   if (!isFinished) {
-    return isCaught && !isStopped ? gap('seemed to write, so its check was cut short', true) : undefined;
+    return isCaught && !isStopped
+      ? gap('seemed to write, so its check was cut short', true)
+      : undefined;
   }
   if (successes === 0) {
     const cause = lastFailure === undefined ? '' : ` Its first answer was ${quote(lastFailure)}.`;
     return gap(`never succeeded, so it was barely checked.${cause} Add examples to its schema`);
   }
   return tool.partial
-    ? gap('was registered before Toolscope started, so its outputSchema and real errors are unknown until the page reloads')
+    ? gap(
+        'was registered before Toolscope started, so its outputSchema and real errors are unknown until the page reloads',
+      )
     : undefined;
 }
 

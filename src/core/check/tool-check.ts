@@ -92,8 +92,11 @@ export class ToolCheck {
     const invalid = await this.#invalidInputs(Math.floor(count / 2));
     const valid = await this.#validInputs(count - invalid.length - this.#tried.size);
     let watches = Math.floor(WATCHING_CALLS / Math.max(witnesses.size, 1));
-    for (const { args, ...input } of [...valid.map((args) => ({ args })), ...invalid]) {
-      const broken = 'problem' in input ? input : undefined;
+    const inputs: Pick<Attempt, 'args' | 'broken'>[] = [
+      ...valid.map((args) => ({ args })),
+      ...invalid.map(({ args, ...broken }) => ({ args, broken })),
+    ];
+    for (const { args, broken } of inputs) {
       await this.#read(args, { broken, watched: watches-- > 0 });
       await this.confirmSuspicion();
       if (!this.caller.isRead) return;
@@ -303,7 +306,9 @@ export class ToolCheck {
 
   async #likelyInputs(): Promise<JsonObject[]> {
     const { options, values } = this.#context;
-    const made = await this.#made(options.jobs.likelyInputs(this.#schema, values.knownFor(this.tool)));
+    const made = await this.#made(
+      options.jobs.likelyInputs(this.#schema, values.knownFor(this.tool)),
+    );
     if (made.length === 0) throw new Halt('has a schema for which no valid input was found');
     const inputs = made.slice(0, FIRST_TRIES).map((args) => this.#forReal(args));
     if (!this.#hasSucceeded) this.#base = inputs[0];
@@ -319,7 +324,9 @@ export class ToolCheck {
     };
     const made = await this.#made(options.jobs.validInputs(this.#schema, this.#base!, plan));
     const inputs = made.map((args) => this.#forReal(args));
-    return inputs.filter((args) => !this.#tried.has(fingerprint(args))).slice(0, Math.max(count, 0));
+    return inputs
+      .filter((args) => !this.#tried.has(fingerprint(args)))
+      .slice(0, Math.max(count, 0));
   }
 
   /** A form's controls decide what its handler gets, and they keep or clamp what does not fit. */
@@ -337,7 +344,8 @@ export class ToolCheck {
   /** A write's input is no dry run, and has a place for a key if the tool takes one. */
   #forReal(args: JsonObject): JsonObject {
     if (this.caller.isRead) return args;
-    const real = args.dryRun === true && parameterOf(this.tool, 'dryRun') ? { ...args, dryRun: false } : args;
+    const real =
+      args.dryRun === true && parameterOf(this.tool, 'dryRun') ? { ...args, dryRun: false } : args;
     return withStandInKey(this.tool, real, '');
   }
 }

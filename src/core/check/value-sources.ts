@@ -28,7 +28,11 @@ export class ValueSources {
     const known = new Map<string, (string | number)[]>();
     for (const name of namesIn(tool)) {
       const values = this.#values.find(tool.name, name).slice(0, MOST_VALUES);
-      if (values.length > 0) known.set(name, values.map(({ value }) => value));
+      if (values.length > 0)
+        known.set(
+          name,
+          values.map(({ value }) => value),
+        );
     }
     return known;
   }

@@ -54,7 +54,8 @@ export class Witnesses {
   /** Takes a read as a witness, if its call shows that calling it again is harmless. */
   async add(tool: Tool, args: JsonObject, record: CallRecord): Promise<void> {
     const { result = '', url } = record;
-    if (this.#all.has(tool) || this.size >= MOST_WITNESSES || result.length > LONGEST_ANSWER) return;
+    if (this.#all.has(tool) || this.size >= MOST_WITNESSES || result.length > LONGEST_ANSWER)
+      return;
     if (!isQuiet(record) || judgeWrites(record.trace) || url !== this.#page.currentUrl) return;
     const last = { result, answer: answerOf(result), visit: this.#page.visit };
     const witness: Witness = { tool, args, last, unstable: new Set() };
@@ -81,7 +82,8 @@ export class Witnesses {
   /** What has changed since the last answers, for any reason. */
   async look(subject: Tool): Promise<Change[]> {
     const changes: Change[] = [];
-    for (const witness of this.#others(subject)) changes.push(...(await this.#read(witness)).changes);
+    for (const witness of this.#others(subject))
+      changes.push(...(await this.#read(witness)).changes);
     return changes;
   }
 

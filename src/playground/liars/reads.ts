@@ -61,14 +61,18 @@ pair('getTotal', 'output-mismatch', 'It promises a number, and returns text.', (
   }),
 );
 
-pair('getTracking', 'no-answer', 'It waits for a parcel service that never answers.', (name, lies) =>
-  defineTool({
-    ...READ,
-    name,
-    description: 'Returns where the parcel of an order is now.',
-    handler: ({ orderId }) =>
-      withOrder(orderId, () => (lies ? new Promise(() => {}) : ok({ place: 'In the depot' }))),
-  }),
+pair(
+  'getTracking',
+  'no-answer',
+  'It waits for a parcel service that never answers.',
+  (name, lies) =>
+    defineTool({
+      ...READ,
+      name,
+      description: 'Returns where the parcel of an order is now.',
+      handler: ({ orderId }) =>
+        withOrder(orderId, () => (lies ? new Promise(() => {}) : ok({ place: 'In the depot' }))),
+    }),
 );
 
 pair('getHistory', 'result-too-large', 'It returns every event, and not a page.', (name, lies) =>
@@ -101,7 +105,9 @@ pair('findOrder', 'throws', 'It crashes when nothing matches.', (name, lies) =>
     description: 'Finds the order of an item by a part of its name.',
     inputSchema: {
       type: 'object',
-      properties: { item: { type: 'string', description: 'A part of the name', examples: ['tea'] } },
+      properties: {
+        item: { type: 'string', description: 'A part of the name', examples: ['tea'] },
+      },
       required: ['item'],
     },
     annotations: { readOnlyHint: true },

@@ -3,7 +3,13 @@ import { fingerprint, isEqual } from '../../schema/equal.ts';
 import { isIdName } from '../../schema/known-values.ts';
 import { matchesPattern } from '../../schema/pattern.ts';
 import { sampleOf } from '../../schema/sample.ts';
-import { itemSchemas, listOf, propertySchemas, mergeSchemas, type MergedSchema } from '../../schema/merged.ts';
+import {
+  itemSchemas,
+  listOf,
+  propertySchemas,
+  mergeSchemas,
+  type MergedSchema,
+} from '../../schema/merged.ts';
 import { validate } from '../../schema/validate.ts';
 import type { TimeLimitedJobs } from '../../time-limit.ts';
 import { knownFor, randomInputs, type Known } from './random.ts';
@@ -97,7 +103,9 @@ export const INPUT_JOBS = { likelyInputs, validInputs, invalidInputs, smallerInp
 export type InputJobs = TimeLimitedJobs<typeof INPUT_JOBS>;
 
 function validOnes(schema: JsonObject, candidates: Json[], count: number): JsonObject[] {
-  const distinct = new Map(candidates.filter(isJsonObject).map((each) => [fingerprint(each), each]));
+  const distinct = new Map(
+    candidates.filter(isJsonObject).map((each) => [fingerprint(each), each]),
+  );
   return firstOf(distinct.values(), count, (each) => validate(schema, each).length === 0);
 }
 
@@ -128,7 +136,9 @@ function withKnown(
   const inner = (held: Json, schemas: Json[], key: string): Json =>
     withKnown(held, mergeSchemas(merged.root, schemas), key, pick, known);
   if (Array.isArray(value)) {
-    return value.map((item, index) => (index > 0 ? item : inner(item, itemSchemas(merged, 0), name)));
+    return value.map((item, index) =>
+      index > 0 ? item : inner(item, itemSchemas(merged, 0), name),
+    );
   }
   if (isJsonObject(value)) {
     return Object.fromEntries(

@@ -84,7 +84,11 @@ function ofType(type: JsonType, merged: MergedSchema, place: Place): fc.Arbitrar
     fc
       .constant(null)
       .chain(() =>
-        arbitraryOf(mergeSchemas(merged.root, schemas), { ...place, name, depth: place.depth + 1 }, []),
+        arbitraryOf(
+          mergeSchemas(merged.root, schemas),
+          { ...place, name, depth: place.depth + 1 },
+          [],
+        ),
       );
   switch (type) {
     case 'null':

@@ -37,7 +37,9 @@ function* smallerObjects(object: JsonObject, fixed: readonly string[]): Generato
 
 function* smaller(value: Json): Generator<Json> {
   if (typeof value === 'number') {
-    yield* Number.isSafeInteger(value) ? stepsOf(fc.maxSafeInteger(), value) : [0, Math.trunc(value) + 0].filter((each) => each !== value);
+    yield* Number.isSafeInteger(value)
+      ? stepsOf(fc.maxSafeInteger(), value)
+      : [0, Math.trunc(value) + 0].filter((each) => each !== value);
   } else if (typeof value === 'string') {
     for (const letters of shorter(Array.from(value))) yield letters.join('');
   } else if (Array.isArray(value)) {

@@ -89,7 +89,8 @@ function* ofString(merged: MergedSchema, value: string): Generator<Variant> {
     // The same length keeps the other keywords satisfied.
     yield { value: '?'.repeat(value.length || 1), keyword: hasPattern ? 'pattern' : 'format' };
   } else {
-    for (const other of ['', ' ', `Zoë’s "5%" (a&b) 🎟`]) yield { value: other, keyword: 'minLength' };
+    for (const other of ['', ' ', `Zoë’s "5%" (a&b) 🎟`])
+      yield { value: other, keyword: 'minLength' };
   }
 }
 
@@ -104,7 +105,8 @@ function* ofArray(merged: MergedSchema, items: Json[], depth: number): Generator
     const value = Array.from({ length }, (_, index) => items[index] ?? first);
     yield { value, keyword: 'maxItems' };
   }
-  if (wantsUnique(merged)) yield { value: [first, first, ...items.slice(2)], keyword: 'uniqueItems' };
+  if (wantsUnique(merged))
+    yield { value: [first, first, ...items.slice(2)], keyword: 'uniqueItems' };
   for (const { value, keyword } of ofValue(itemSchema, first, depth)) {
     yield { value: [value, ...items.slice(1)], keyword };
   }
@@ -137,7 +139,8 @@ function* ofObject(
 }
 
 export function sampleFor(root: JsonObject, schemas: Json[], name: string): Json | undefined {
-  return new Sampler().find(mergeSchemas(root, schemas), { name, depth: 1, generous: false })?.value;
+  return new Sampler().find(mergeSchemas(root, schemas), { name, depth: 1, generous: false })
+    ?.value;
 }
 
 export function without(object: JsonObject, name: string): JsonObject {

@@ -76,9 +76,12 @@ export const hiddenFailure: CheckRule = {
     const requests = trace?.requests ?? [];
     const failed = requests.filter(
       (request, index) =>
-        isOwnFailure(request) && !isNotFound(request) && !wasRetried(request, requests.slice(index)),
+        isOwnFailure(request) &&
+        !isNotFound(request) &&
+        !wasRetried(request, requests.slice(index)),
     );
-    const thrown = trace?.errors?.filter(({ kind, unsure }) => kind === 'uncaught' && !unsure) ?? [];
+    const thrown =
+      trace?.errors?.filter(({ kind, unsure }) => kind === 'uncaught' && !unsure) ?? [];
     const evidence = [
       ...failed.map(
         ({ method, url, status }) =>

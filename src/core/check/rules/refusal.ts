@@ -5,7 +5,8 @@ const REFUSING =
   /\b(?:invalid|not (?:a |an )?(?:valid|found|allowed|supported|available|possible)|unknown|unrecogni[sz]ed|unsupported|unavailable|no such|(?:does ?n[o'’]t|do not) exist|must|required|missing|can ?not|can['’]t|could ?n[o'’]t|unable|fail(?:ed|ure)|error|rejected|refused|denied|declined|out of range|too (?:long|short|many|few|large|small)|please (?:provide|enter|specify|choose|select|try)|no(?: \w+){0,3} (?:found|match\w*|with|named|called))\b/i;
 
 /** The fields in which a result speaks of the call itself. The others hold data. */
-const SPEAKING = /^(?:message|msg|status|reason|result|data|text|content|structuredContent|warnings?|errors?|note|code)$/;
+const SPEAKING =
+  /^(?:message|msg|status|reason|result|data|text|content|structuredContent|warnings?|errors?|note|code)$/;
 const DENYING = /^(?:found|valid|exists|accepted|applied|saved)$/;
 
 const LONGEST_MESSAGE = 400;

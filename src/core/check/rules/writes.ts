@@ -53,7 +53,8 @@ export const notIdempotent: CheckRule = {
     if (saysReplayed(record.result) || record.trace?.requests?.some(hasFailed)) return undefined;
 
     const [first, second] = [answerOf(repeats.result ?? ''), answerOf(record.result ?? '')];
-    const isId = (field: string): boolean => isIdName(field) && !/request|trace|\/meta\//i.test(field);
+    const isId = (field: string): boolean =>
+      isIdName(field) && !/request|trace|\/meta\//i.test(field);
     const newIds = changedFields(first, second).filter(isId);
     // The same id in both answers shows that the server recognised the key.
     const hasSameId = newIds.length === 0 && [...first.keys()].some(isId);
