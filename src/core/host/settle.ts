@@ -11,7 +11,7 @@ const ANSWER_MS = 1000;
 const ROUTE_MS = 500;
 
 const LEAVING = 'a navigation had not finished';
-const SILENT = 'it did not answer, and may be stuck in a loop';
+export const SILENT = 'it did not answer, and may be stuck in a loop';
 
 /** What each document that did not settle was still doing. Empty if all have. */
 export type Unsettled = Map<PageDocument, string[]>;
