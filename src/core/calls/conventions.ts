@@ -18,15 +18,18 @@ export function hasKey(tool: ToolDescriptor, args: Json): boolean {
 }
 
 /** Gives the arguments a new `idempotencyKey`, if the tool takes one. */
-export function withFreshKey(tool: ToolDescriptor, args: Json): Json {
+export function withFreshKey(
+  tool: ToolDescriptor,
+  args: Json,
+  fresh: string = crypto.randomUUID(),
+): Json {
   const parameter = parameterOf(tool, 'idempotencyKey');
   if (!parameter || !isJsonObject(args)) return args;
   // Where only some branches take a key, adding one could make a valid call invalid.
   if (!parameter.inEveryBranch && !hasKey(tool, args)) return args;
   const merged = mergePossible(tool, parameter.schemas);
   const [min, max] = [boundOf(merged, 'minLength'), boundOf(merged, 'maxLength')];
-  let key: string = crypto.randomUUID();
-  key = key.padEnd(Math.min(min, 1024), key);
+  let key = fresh.padEnd(Math.min(min, 1024), fresh);
   if (max < key.length) key = key.replaceAll('-', '').slice(0, max);
   return { ...args, idempotencyKey: key };
 }

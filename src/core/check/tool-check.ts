@@ -90,8 +90,10 @@ export class ToolCheck {
     const { witnesses, options } = this.#context;
     const count = options.inputs ?? CHECK_LIMITS.inputs;
     const invalid = await this.#invalidInputs(Math.floor(count / 2));
+    // The first input is sent again, because witnesses have been added since then.
+    if (witnesses.countFor(this.tool) > 0) this.#tried.delete(fingerprint(this.#base!));
     const valid = await this.#validInputs(count - invalid.length - this.#tried.size);
-    let watches = Math.floor(WATCHING_CALLS / Math.max(witnesses.size, 1));
+    let watches = Math.floor(WATCHING_CALLS / Math.max(witnesses.countFor(this.tool), 1));
     const inputs: Pick<Attempt, 'args' | 'broken'>[] = [
       ...valid.map((args) => ({ args })),
       ...invalid.map(({ args, ...broken }) => ({ args, broken })),
@@ -274,12 +276,15 @@ export class ToolCheck {
       if (!rule.shrinks || this.#shrunk.has(found)) continue;
       this.#shrunk.add(found);
       const { broken } = found.attempt;
-      const smaller = (): Promise<JsonObject[]> =>
-        jobs.smallerInputs(this.#schema, found.attempt.args).catch(() => []);
+      const sent = new Set<string>();
+      const smaller = async (): Promise<JsonObject[]> => {
+        const made = await jobs.smallerInputs(this.#schema, found.attempt.args).catch(() => []);
+        return made.filter((args) => !sent.has(fingerprint(args)));
+      };
       let candidates = await smaller();
       for (let calls = 0; calls < CHECK_LIMITS.shrinkCalls && candidates.length > 0; calls++) {
         const args = candidates.shift()!;
-        // An input that was sent before has been judged already, and did not come first.
+        sent.add(fingerprint(args));
         this.#tried.delete(fingerprint(args));
         const attempt = this.caller.isRead
           ? await this.#read(args, { broken, watched: false })

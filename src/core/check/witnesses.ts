@@ -47,14 +47,15 @@ export class Witnesses {
     this.#events = events;
   }
 
-  get size(): number {
-    return this.#all.size;
+  /** How many witnesses can watch this tool. */
+  countFor(subject: Tool): number {
+    return this.#all.size - Number(this.#all.has(subject));
   }
 
   /** Takes a read as a witness, if its call shows that calling it again is harmless. */
   async add(tool: Tool, args: JsonObject, record: CallRecord): Promise<void> {
     const { result = '', url } = record;
-    if (this.#all.has(tool) || this.size >= MOST_WITNESSES || result.length > LONGEST_ANSWER)
+    if (this.#all.has(tool) || this.#all.size >= MOST_WITNESSES || result.length > LONGEST_ANSWER)
       return;
     if (!isQuiet(record) || judgeWrites(record.trace) || url !== this.#page.currentUrl) return;
     const last = { result, answer: answerOf(result), visit: this.#page.visit };

@@ -29,7 +29,7 @@ export async function proveWrite(context: ProofContext, suspect: Suspect): Promi
   const { tool, page, witnesses, calmMs } = context;
   const { attempt } = suspect;
   const verdict = judgeWrites(attempt.record.trace);
-  if (verdict?.certainty === 'proof' || witnesses.size === 0) return attempt;
+  if (verdict?.certainty === 'proof' || witnesses.countFor(tool) === 0) return attempt;
 
   let seen = suspect.changes;
   let isOwn = !suspect.isOneOfMany;

@@ -31,7 +31,10 @@ const SNIPPETS: Record<ToolSource, (name: string) => string[]> = {
 };
 
 /** A `toolscope call` for a POSIX shell. */
-export function asCommand(entry: LogEntry): string {
+export function asCommand(
+  entry: Pick<LogEntry, 'url' | 'origin' | 'tool' | 'args' | 'passwords'>,
+  flags: string[] = [],
+): string {
   const { origin, tool } = entry;
   // The login in an address has been masked, and would not work.
   const url = entry.url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1');
@@ -40,6 +43,7 @@ export function asCommand(entry: LogEntry): string {
   const words = [
     'toolscope',
     'call',
+    ...flags,
     ...(isOwnPage ? [] : ['--trust', origin]),
     ...(operands.some((operand) => operand.startsWith('-')) ? ['--'] : []),
     ...operands,
@@ -53,7 +57,7 @@ export function asJavaScript(entry: LogEntry): string {
   return [`const args = ${toLiteral(argumentsOf(entry))};`, ...lines].join('\n');
 }
 
-function argumentsOf({ args, passwords = [] }: LogEntry): Json {
+function argumentsOf({ args, passwords = [] }: Pick<LogEntry, 'args' | 'passwords'>): Json {
   return withPasswords(
     args,
     passwords.map(({ pointer }) => ({ pointer, value: '<password>' })),

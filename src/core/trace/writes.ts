@@ -62,6 +62,12 @@ function judgeStorage({ area, key, unsure }: StorageWrite): Certainty | undefine
   return isCache ? undefined : 'suspicion';
 }
 
+export function isTelemetry({ kind, url }: TracedRequest): boolean {
+  if (kind === 'beacon' || !URL.canParse(url)) return kind === 'beacon';
+  const { hostname, pathname } = new URL(url);
+  return wordsOf(hostname + pathname).some((word) => TELEMETRY.has(word));
+}
+
 /** Whether the address of a POST is that of a search or of analytics. */
 function looksHarmless(url: string): boolean {
   if (!URL.canParse(url)) return false;

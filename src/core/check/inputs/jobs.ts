@@ -56,7 +56,7 @@ function likelyInputs(schema: JsonObject, known: Known): JsonObject[] {
   return validOnes(schema, candidates, MOST_TRIED);
 }
 
-/** Valid inputs: `base` with one part at a boundary, and then seeded random ones. */
+/** Valid inputs: `base`, `base` with one part at a boundary, and then seeded random ones. */
 function validInputs(
   schema: JsonObject,
   base: JsonObject,
@@ -64,7 +64,7 @@ function validInputs(
 ): JsonObject[] {
   const variants = inOrder(variantsOf(schema, base), VALID_ORDER).map(({ value }) => value);
   const boundaries = validOnes(schema, variants, Math.ceil(count * 0.7));
-  return validOnes(schema, [...boundaries, ...randomInputs(schema, known, seed, 3 * count)], count);
+  return validOnes(schema, [base, ...boundaries, ...randomInputs(schema, known, seed, 3 * count)], count);
 }
 
 /** Inputs that differ from `base` in one place, where they break one keyword. */

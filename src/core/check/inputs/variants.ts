@@ -65,8 +65,8 @@ function* ofNumber(merged: MergedSchema, value: number): Generator<Variant> {
   ] as const) {
     const bound = boundOf(merged, keyword);
     if (Math.abs(bound) > LARGEST.number) continue;
-    // A handler that refuses 0 only because it is falsy still takes a number far past the bound.
-    for (const step of [0, -1, 1, 10_000]) yield { value: bound + step * outward, keyword };
+    // A handler that refuses 0 only because it is falsy still takes the number past it.
+    for (const step of [0, -1, 1, 2]) yield { value: bound + step * outward, keyword };
   }
   yield* [0, -1].map((other) => ({ value: other, keyword: 'minimum' }));
   const [step] = stepsOf(merged);
