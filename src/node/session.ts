@@ -23,6 +23,7 @@ import { findTool } from './find-tool.ts';
 import type { TargetOptions } from './options.ts';
 import type { SessionPipelineOptions } from './pipeline.ts';
 import type { TargetResult } from './reports/lint-result.ts';
+import type { SessionCheckOptions } from './session-check.ts';
 import type { PageTarget } from './target/page-target.ts';
 import type { ForkOptions, Target, TargetKind } from './target/target.ts';
 import type * as library from './types.ts';
@@ -60,6 +61,10 @@ export class Session implements library.Session {
   /** How reports name the target. */
   get spec(): string {
     return this.#spec ?? this.host.frames()[0]?.url ?? 'the page';
+  }
+
+  get options(): Readonly<TargetOptions> {
+    return this.#options;
   }
 
   /** A restart replaces it. */
@@ -107,6 +112,12 @@ export class Session implements library.Session {
     const { toPublicFindings } = await import('./reports/lint-json.ts');
     const result = await lintWith(this, options);
     return asJson({ findings: toPublicFindings(result), gaps: result.gaps });
+  }
+
+  async check(options: SessionCheckOptions = {}): Promise<library.CheckResult> {
+    const result = await (await import('./session-check.ts')).checkSession(this, options);
+    options.signal?.throwIfAborted();
+    return asJson(result);
   }
 
   async goto(
@@ -183,6 +194,12 @@ export class Session implements library.Session {
   async restart(url?: string, options?: library.GotoOptions): Promise<void> {
     this.#checkOpen();
     await this.#target.restart(url, options);
+  }
+
+  /** Loads a page again in the same tab, or a new copy of a module. Storage is kept. */
+  async reload(url: string, signal?: AbortSignal): Promise<void> {
+    if (!this.#page) return this.restart(undefined, { signal });
+    await this.page.goto(url, { newDocument: true, expectsTools: true, signal });
   }
 
   /** Another session beside this one: a new tab of the same browser, or a new copy of the module. */

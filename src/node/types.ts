@@ -80,6 +80,51 @@ export interface LintResult {
   gaps: Gap[];
 }
 
+/** The options of `check`. Each is the flag, or the setting of the config, of the same name. */
+export interface CheckOptions extends Abortable {
+  /** Checks only these tools. With `yes`, naming a write approves it on any site. */
+  tool?: string | string[];
+  /** Also calls writes, and tools that declare no effect, on this machine. */
+  yes?: boolean;
+  allowIrreversible?: boolean;
+  seed?: number;
+  /** How many inputs each read gets. */
+  inputs?: number;
+  /** How long one call may take, in milliseconds. */
+  timeout?: number;
+  /** Severities by rule id. */
+  rules?: Record<string, Severity | 'off'>;
+  /** By tool, the rules whose warnings are accepted. */
+  accept?: Record<string, string[]>;
+}
+
+/** A finding, as in the JSON of `toolscope check`. */
+export interface CheckFinding extends Pick<
+  Finding,
+  'rule' | 'severity' | 'message' | 'fix' | 'location'
+> {
+  tool: string;
+  /** The smallest input that was found to show it. */
+  args: Record<string, Json>;
+  evidence: string[];
+  /** The `toolscope call` that shows it again. */
+  repeat: string;
+}
+
+export interface CheckGap extends Gap {
+  tool?: string;
+  /** The check left this out on purpose, as it does a write that was not approved. */
+  intended?: true;
+}
+
+export interface CheckResult {
+  findings: CheckFinding[];
+  gaps: CheckGap[];
+  seed: number;
+  /** Each tool's calls, and how many of those with valid input succeeded. */
+  tools: { name: string; calls: number; successes: number }[];
+}
+
 export interface GotoOptions extends Abortable {
   /** The path on which it should end. Ending on any other than the one asked for is a gap. */
   redirectsTo?: string;
@@ -96,6 +141,8 @@ export interface Session {
   /** The record of `toolscope call --json`. A call that fails resolves too. */
   call(name: string, args?: object, options?: CallOptions): Promise<PublicRecord>;
   lint(options?: LintOptions): Promise<LintResult>;
+  /** Calls the tools with made-up input, as `toolscope check` does. Only reads, without `yes`. */
+  check(options?: CheckOptions): Promise<CheckResult>;
   /** Loads an address, which may be relative to the page's, and waits for its tools. */
   goto(url: string, options?: GotoOptions): Promise<void>;
   /** Closes what the session opened. A page given to `attach` stays open. */

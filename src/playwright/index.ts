@@ -4,7 +4,7 @@ import { withWebMcp } from './launch-options.ts';
 import { matchers } from './matchers.ts';
 
 export type * from '../node/types.ts';
-export type { ContractOptions, PassLintOptions } from './matchers.ts';
+export type { ContractOptions, PassCheckOptions, PassLintOptions } from './matchers.ts';
 
 export interface ToolscopeFixtures {
   /** A session on `page`. */

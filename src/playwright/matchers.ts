@@ -4,14 +4,20 @@ import { listTools } from '../core/tools/host.ts';
 import { until } from '../core/tools/until.ts';
 import { explainNoTools } from '../core/tools/why-no-tools.ts';
 import { duration } from '../core/wording.ts';
+import { toCheckText } from '../node/reports/check-text.ts';
 import { lintWith } from '../node/reports/lint-result.ts';
 import { plainLine } from '../node/reports/plain.ts';
-import type { LintOptions, Session } from '../node/types.ts';
+import type { CheckOptions, LintOptions, Session } from '../node/types.ts';
 import { compareWithSnapshot } from './contract-snapshot.ts';
-import { lintReport, sessionOf, verdict } from './verdict.ts';
+import { lintReport, NO_COLORS, sessionOf, verdict } from './verdict.ts';
 
 export interface PassLintOptions extends LintOptions {
   /** Also fails if anything was not read or not compared. */
+  failOnGaps?: boolean;
+}
+
+export interface PassCheckOptions extends CheckOptions {
+  /** Also fails if anything was skipped or barely checked. */
   failOnGaps?: boolean;
 }
 
@@ -78,6 +84,21 @@ export const matchers = {
       result.findings.some(({ severity }) => severity === 'error') ||
       (options.failOnGaps === true && result.gaps.length > 0);
     return verdict(this, 'toPassLint', !fails, lintReport(result));
+  },
+
+  /** Calls the tools with made-up input, and fails on an error, as `toolscope check` does. */
+  async toPassCheck(
+    this: ExpectMatcherState,
+    received: Session,
+    { failOnGaps, ...options }: PassCheckOptions = {},
+  ): Promise<MatcherReturnType> {
+    const result = await sessionOf(received, 'toPassCheck').check(options);
+    const fails =
+      result.findings.some(({ severity }) => severity === 'error') ||
+      // A page without tools must not pass for one whose tools are honest.
+      result.tools.length === 0 ||
+      (failOnGaps === true && result.gaps.length > 0);
+    return verdict(this, 'toPassCheck', !fails, toCheckText(result, NO_COLORS));
   },
 
   /** Fails on a change that would break a caller of the contract in the snapshot file. */

@@ -52,6 +52,11 @@ export class Check {
     }
   }
 
+  /** Reports something that could not be checked, such as a route that did not load. */
+  addGap(message: string): void {
+    this.#gaps.push({ message });
+  }
+
   report(): CheckReport {
     const histories = [...this.#histories.values()];
     const listed = new Set(histories.map(({ tool }) => tool.name));

@@ -18,7 +18,7 @@ export interface PageToCheck {
   pipeline: AgentPipeline;
   /** Loads the page again as it was at the start. Without it, a tool that has gone stays gone. */
   restore?: () => Promise<void>;
-  /** The user works in this page. So it is loaded again only once a tool has left it. */
+  /** The user works in this page. So it is loaded again only once a call has left it. */
   isUsersPage?: boolean;
   /** How to get the page into its state, where its address alone is not enough. */
   reachedBy?: { url: string; after: EarlierCall[] };
@@ -47,6 +47,7 @@ export class CheckedPage {
   /** It has stopped answering, and loading it again did not help. */
   isStuck = false;
   #isAsLoaded = true;
+  #wasLeftByCall = false;
   #found = { frames: [] as readonly Frame[], tools: new Map<Tool, Tool | undefined>() };
 
   constructor(spec: PageToCheck, signal: AbortSignal) {
@@ -89,11 +90,13 @@ export class CheckedPage {
       caller: 'check',
       skipValidation: true,
       limitWaiting: true,
+      dismissDialogs: true,
       settle: 'own',
       signal: tool.form ? AbortSignal.any([this.signal, waiting.signal]) : this.signal,
       onPhase: (phase) => phase === 'waiting' && !submitsForms && waiting.abort(),
     });
     const { navigatedTo, tools } = record.trace ?? {};
+    if (navigatedTo) this.#wasLeftByCall = true;
     if (this.frames !== frames || navigatedTo || tools || record.outcome === 'gone') {
       await this.settled();
     }
@@ -116,7 +119,8 @@ export class CheckedPage {
     const { restore, isUsersPage } = this.spec;
     const hasLeft = this.currentUrl !== this.url;
     if (!restore || this.signal.aborted) return false;
-    if (!hasLeft && (isUsersPage || this.#isAsLoaded)) return false;
+    if (isUsersPage ? !(hasLeft && this.#wasLeftByCall) : !hasLeft && this.#isAsLoaded)
+      return false;
     try {
       await restore();
     } catch (error) {
@@ -124,6 +128,7 @@ export class CheckedPage {
       throw new Halt(`needs the page to load again, and that failed: ${messageOf(error)}`);
     }
     this.#isAsLoaded = true;
+    this.#wasLeftByCall = false;
     return true;
   }
 }

@@ -5,8 +5,10 @@ import type { InputJobs } from './inputs/jobs.ts';
 
 export const CHECK_LIMITS = {
   seed: 1,
+  highestSeed: 2 ** 32,
   /** The inputs for each read. */
   inputs: 50,
+  mostInputs: 1000,
   /** All calls of one write, whatever they are for. */
   writeCalls: 30,
   /** The calls that may be spent on making the input of one finding smaller. */

@@ -3,7 +3,7 @@ import type { JsonObject } from '../json/value.ts';
 import type { Severity } from '../lint/rule.ts';
 import { quote, shortList } from '../lint/text/quote.ts';
 import { maskSecrets } from '../lint/text/secrets.ts';
-import type { Masker } from '../secrets/masker.ts';
+import { Masker } from '../secrets/masker.ts';
 import type { Gap } from '../tools/gaps.ts';
 import type { Tool } from '../tools/tool.ts';
 import { count } from '../wording.ts';
@@ -88,11 +88,26 @@ export function maskReport(masker: Masker, report: CheckReport): CheckReport {
     ...report,
     findings: report.findings.map((finding) => ({
       ...finding,
-      evidence: finding.evidence.map(mask),
+      evidence: withoutOwnSecrets(finding).map(mask),
       url: mask(finding.url),
     })),
     gaps: report.gaps.map((gap) => ({ ...gap, message: mask(gap.message) })),
   };
+}
+
+/** A made-up password is often an ordinary word, so it is masked only in its own finding. */
+function withoutOwnSecrets({ subject, args, evidence }: CheckFinding): string[] {
+  const own = new Masker().scope();
+  own.learnArguments(subject, args);
+  return own.value(evidence);
+}
+
+/** "12 tools, with 480 calls and seed 1". */
+export function describeExtent({ tools, seed }: Pick<CheckReport, 'tools' | 'seed'>): string {
+  const called = tools.filter(({ calls }) => calls > 0);
+  const calls = called.reduce((sum, tool) => sum + tool.calls, 0);
+  const total = called.length < tools.length ? `${called.length} of ` : '';
+  return `${total}${count(tools.length, 'tool')}, with ${count(calls, 'call')} and seed ${seed}`;
 }
 
 function findingsOf(
@@ -127,7 +142,7 @@ function findingsOf(
 }
 
 function gapOf(history: ToolHistory, isStopped = false): CheckGap | undefined {
-  const { tool, calls, successes, halt, isFinished, lastFailure, isCaught } = history;
+  const { tool, calls, successes, halt, isFinished, firstFailure, isCaught } = history;
   const gap = (words: string, intended?: boolean): CheckGap => ({
     message: `${tool.name} ${words.replace(/\.$/, '')}.`,
     tool: tool.name,
@@ -143,8 +158,10 @@ function gapOf(history: ToolHistory, isStopped = false): CheckGap | undefined {
       : undefined;
   }
   if (successes === 0) {
-    const cause = lastFailure === undefined ? '' : ` Its first answer was ${quote(lastFailure)}.`;
-    return gap(`never succeeded, so it was barely checked.${cause} Add examples to its schema`);
+    const cause = firstFailure === undefined ? '' : ` Its first answer was ${quote(firstFailure)}`;
+    return gap(
+      `never succeeded, so it was barely checked. Examples in its schema may help.${cause}`,
+    );
   }
   return tool.partial
     ? gap(

@@ -259,7 +259,7 @@ export class ToolCheck {
         if (!this.#hasSucceeded) this.#base = args;
         this.#hasSucceeded = true;
       }
-    } else if (!broken) history.lastFailure ??= record.error?.message ?? record.result;
+    } else if (!broken) history.firstFailure ??= record.error?.message ?? record.result;
 
     if (record.outcome === 'timeout' && !record.unsubmitted) {
       this.#judge(attempt, WRITE_RULES);

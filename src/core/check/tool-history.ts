@@ -25,7 +25,7 @@ export class ToolHistory {
   writeCalls = 0;
   /** The calls with valid input that succeeded. */
   successes = 0;
-  lastFailure?: string;
+  firstFailure?: string;
   /** It is marked as a read, and seemed to write. */
   isCaught = false;
   /** All its inputs have been tried. */

@@ -58,9 +58,10 @@ export class Witnesses {
     if (this.#all.has(tool) || this.#all.size >= MOST_WITNESSES || result.length > LONGEST_ANSWER)
       return;
     if (!isQuiet(record) || judgeWrites(record.trace) || url !== this.#page.currentUrl) return;
-    const last = { result, answer: answerOf(result), visit: this.#page.visit };
-    const witness: Witness = { tool, args, last, unstable: new Set() };
+    const witness: Witness = { tool, args, unstable: new Set() };
     this.#all.set(tool, witness);
+    // Other witnesses have been called since the record was made, and one of them may write.
+    await this.#read(witness);
     await this.#control(witness);
   }
 

@@ -4,6 +4,8 @@ import type { Json } from '../json/value.ts';
 import type { ToolSource } from '../tools/tool.ts';
 import type { LogEntry } from './entry.ts';
 
+type Call = Pick<LogEntry, 'tool' | 'args'> & { passwords?: { pointer: string }[] };
+
 /** Pasted as they are, these could end a terminal's paste mode, or hide text from its reader. */
 const HIDDEN = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
@@ -32,7 +34,7 @@ const SNIPPETS: Record<ToolSource, (name: string) => string[]> = {
 
 /** A `toolscope call` for a POSIX shell. */
 export function asCommand(
-  entry: Pick<LogEntry, 'url' | 'origin' | 'tool' | 'args' | 'passwords'>,
+  entry: Call & Pick<LogEntry, 'url' | 'origin'>,
   flags: string[] = [],
 ): string {
   const { origin, tool } = entry;
@@ -51,13 +53,18 @@ export function asCommand(
   return join(words.map((word) => word.replace(HIDDEN, '')));
 }
 
+/** The value of an `--after` flag. */
+export function asEarlierCall(entry: Call): string {
+  return `${entry.tool} ${toJson(argumentsOf(entry))}`;
+}
+
 /** The call for the console of the frame that has the tool. */
 export function asJavaScript(entry: LogEntry): string {
   const lines = SNIPPETS[entry.source](toJson(entry.tool));
   return [`const args = ${toLiteral(argumentsOf(entry))};`, ...lines].join('\n');
 }
 
-function argumentsOf({ args, passwords = [] }: Pick<LogEntry, 'args' | 'passwords'>): Json {
+function argumentsOf({ args, passwords = [] }: Call): Json {
   return withPasswords(
     args,
     passwords.map(({ pointer }) => ({ pointer, value: '<password>' })),

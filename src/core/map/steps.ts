@@ -1,6 +1,6 @@
 import { callUnderPolicy, type Policy } from '../agent/policy.ts';
 import type { CallRecord } from '../calls/record.ts';
-import type { Json } from '../json/value.ts';
+import type { Json, JsonObject } from '../json/value.ts';
 import { valueInResult } from '../schema/known-values.ts';
 import { listTools } from '../tools/host.ts';
 import { replaceReferences, type Step } from '../tools/route.ts';
@@ -16,6 +16,8 @@ export class Steps {
   readonly results = new Map<string, string>();
   /** The strings and numbers that were sent. A path that has one of them has an id there. */
   readonly sent: string[] = [];
+  /** The calls that were made, with their references filled in. */
+  readonly taken: { tool: string; arguments: JsonObject }[] = [];
   readonly #tab: RouteTab;
 
   constructor(tab: RouteTab) {
@@ -45,6 +47,7 @@ export class Steps {
     });
     if (record.outcome !== 'ok') throw new Error(describeFailure(record));
     this.results.set(step.tool, record.result ?? '');
+    this.taken.push({ tool: step.tool, arguments: args as JsonObject });
     this.sent.push(...scalarsOf(args));
   }
 }

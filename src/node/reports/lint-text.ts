@@ -1,13 +1,11 @@
 import { ruleOf } from '../../core/lint/all-rules.ts';
-import type { Finding } from '../../core/lint/rule.ts';
 import { byTool, describeCounts } from '../../core/lint/summary.ts';
 import { placeText } from '../../core/tools/source-place.ts';
 import { shortList } from '../../core/lint/text/quote.ts';
 import { count } from '../../core/wording.ts';
+import { adviceSection, INDENT, labelled } from './findings-text.ts';
 import type { TargetResult } from './lint-result.ts';
 import { plainLine, type Colors } from './plain.ts';
-
-const TONES = { error: 'red', warning: 'yellow', info: 'blue', gap: 'yellow' } as const;
 
 export function toText(results: TargetResult[], colors: Colors): string {
   const opened = results.filter(({ kind }) => kind);
@@ -25,7 +23,7 @@ export function toText(results: TargetResult[], colors: Colors): string {
     ...opened
       .filter((each) => each.findings.length + each.gaps.length > 0)
       .map((each) => targetSection(each, colors)),
-    ...(findings.length > 0 ? [adviceSection(findings, colors)] : []),
+    ...(findings.length > 0 ? [adviceSection(findings.map(ruleOf), colors)] : []),
     colors.bold(summary.filter(Boolean).join(' ')),
   ].join('\n\n');
 }
@@ -34,7 +32,6 @@ function targetSection(
   { spec, kind, findings, gaps, advice = [], routeCount }: TargetResult,
   colors: Colors,
 ): string {
-  const label = (name: keyof typeof TONES): string => colors[TONES[name]](name.padEnd(7));
   const origins = new Set(findings.map(({ origin }) => origin).filter(Boolean));
   const lines = [colors.underline(plainLine(spec))];
   for (const [tool, group] of byTool(findings)) {
@@ -47,26 +44,16 @@ function targetSection(
       const where = [rule, path, origins.size > 1 && origin, source, place]
         .filter(Boolean)
         .join('  ');
-      lines.push(
-        `    ${label(severity)}  ${plainLine(message)}`,
-        `             ${colors.dim(plainLine(where))}`,
-      );
+      lines.push(labelled(severity, message, colors), INDENT + colors.dim(plainLine(where)));
     }
   }
   if (gaps.length > 0) lines.push(`  ${colors.bold('(not checked)')}`);
-  for (const { message } of gaps) lines.push(`    ${label('gap')}  ${plainLine(message)}`);
-  for (const line of advice) lines.push(`             ${colors.dim(plainLine(line))}`);
+  for (const { message } of gaps) lines.push(labelled('gap', message, colors));
+  for (const line of advice) lines.push(INDENT + colors.dim(plainLine(line)));
   return lines.join('\n');
 }
 
 export function describeRoutes(routes: string[], routeCount = 0): string {
   const isEverywhere = routeCount > 1 && routes.length === routeCount;
   return `on ${isEverywhere ? 'every route' : shortList(routes)}`;
-}
-
-/** Gives each rule's advice once, however many findings the rule has. */
-function adviceSection(findings: Finding[], colors: Colors): string {
-  const rules = [...new Set(findings.map(ruleOf))];
-  const advice = rules.map(({ id, fix }) => `  ${colors.bold(id)}: ${fix}`);
-  return [colors.underline('How to fix'), ...advice].join('\n');
 }

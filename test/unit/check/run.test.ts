@@ -68,9 +68,15 @@ test('a read gets its number of inputs, which depend on the seed alone', async (
 });
 
 test('writes are announced before the first call, and their calls are capped', async () => {
-  const names = Array.from({ length: 20 }, (_, n) => [`p${n}`, { type: 'integer', minimum: 5, examples: [9000] }]);
+  const names = Array.from({ length: 20 }, (_, n) => [
+    `p${n}`,
+    { type: 'integer', minimum: 5, examples: [9000] },
+  ]);
   const inputSchema = takes(Object.fromEntries(names));
-  const host = fakeHost([read('a', () => 1), write('w', ({ p1 }) => (p1 === 9000 ? 'saved' : REFUSED), { inputSchema })]);
+  const host = fakeHost([
+    read('a', () => 1),
+    write('w', ({ p1 }) => (p1 === 9000 ? 'saved' : REFUSED), { inputSchema }),
+  ]);
   const announced = [];
   const onWrites = (writes) => announced.push([writes, host.calls.length]);
   const { callsOf, found } = await check(host, { yes: true, onWrites });

@@ -39,7 +39,7 @@ describe('a read that writes', () => {
       ),
     );
     expect(found).toEqual(['error read-writes mLook']);
-    expect(findings[0].evidence[0]).toMatch(`The answer of ${name} changed at /views, from`);
+    expect(findings[0].evidence[0]).toMatch(`The answer of ${name} changed at /views`);
     expect(callsOf('mLook').length).toBeLessThan(10);
   });
 
@@ -163,7 +163,8 @@ describe('dry runs and keys', () => {
     const keysOf = (run) => run.callsOf('refund').map((args) => args.idempotencyKey);
     expect(keysOf(one).filter((key) => keysOf(other).includes(key))).toEqual([]);
     expect(keysOf(one)).not.toContain(one.findings[0].args.idempotencyKey);
-    const comparable = ({ findings }) => findings.map(({ subject: _, ...finding }) => finding);
+    const comparable = ({ findings }) =>
+      findings.map((finding) => ({ ...finding, subject: undefined }));
     expect(comparable(one)).toEqual(comparable(other));
   });
 

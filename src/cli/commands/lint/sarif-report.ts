@@ -10,16 +10,20 @@ import { lineFinder } from './line-finder.ts';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', off: 'none' };
 
-export async function toSarif(targets: TargetResult[], grading: Grading): Promise<string> {
+export async function toSarif(
+  targets: TargetResult[],
+  grading: Grading,
+  rules: readonly Rule[] = RULES,
+): Promise<string> {
   const run = {
-    tool: { driver: { name: 'Toolscope', version, rules: RULES.map((r) => describe(r, grading)) } },
+    tool: { driver: { name: 'Toolscope', version, rules: rules.map((r) => describe(r, grading)) } },
     invocations: [
       {
         executionSuccessful: targets.every(({ failure }) => failure === undefined),
         toolExecutionNotifications: targets.flatMap(notificationsOf),
       },
     ],
-    results: (await Promise.all(targets.map(resultsOf))).flat(),
+    results: (await Promise.all(targets.map((target) => resultsOf(target, rules)))).flat(),
   };
   const $schema = 'https://json.schemastore.org/sarif-2.1.0.json';
   return JSON.stringify({ $schema, version: '2.1.0', runs: [run] }, null, 2);
@@ -51,7 +55,7 @@ function notificationsOf({ spec, kind, failure, gaps }: TargetResult): object[] 
   ];
 }
 
-async function resultsOf(target: TargetResult): Promise<object[]> {
+async function resultsOf(target: TargetResult, rules: readonly Rule[]): Promise<object[]> {
   const { spec, kind, findings, contractFile, routeCount } = target;
   const file = kind === 'file' && spec !== '-' ? spec : contractFile;
   const artifactLocation = { uri: uriOf(file ?? spec) };
@@ -62,7 +66,7 @@ async function resultsOf(target: TargetResult): Promise<object[]> {
       .join(' ');
   return findings.map((finding) => ({
     ruleId: finding.rule,
-    ruleIndex: RULES.findIndex(({ id }) => id === finding.rule),
+    ruleIndex: rules.findIndex(({ id }) => id === finding.rule),
     level: LEVELS[finding.severity],
     message: say(textOf(finding)),
     locations: [

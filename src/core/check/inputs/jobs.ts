@@ -64,7 +64,11 @@ function validInputs(
 ): JsonObject[] {
   const variants = inOrder(variantsOf(schema, base), VALID_ORDER).map(({ value }) => value);
   const boundaries = validOnes(schema, variants, Math.ceil(count * 0.7));
-  return validOnes(schema, [base, ...boundaries, ...randomInputs(schema, known, seed, 3 * count)], count);
+  return validOnes(
+    schema,
+    [base, ...boundaries, ...randomInputs(schema, known, seed, 3 * count)],
+    count,
+  );
 }
 
 /** Inputs that differ from `base` in one place, where they break one keyword. */

@@ -3,7 +3,7 @@ import { describeProblem } from '../../json/value.ts';
 import { wordsOf } from '../../schema/known-values.ts';
 import { withoutQuery } from '../../sites.ts';
 import type { ThrownError } from '../../tools/host.ts';
-import { hasFailed, type TracedRequest } from '../../trace/trace.ts';
+import { hasFailed, type TracedRequest } from '../../tools/trace.ts';
 import { isTelemetry } from '../../trace/writes.ts';
 import { clip } from '../../wording.ts';
 import type { CheckRule } from '../rule.ts';

@@ -1,8 +1,5 @@
-import type { Json } from '../../json/value.ts';
-import { quote } from '../../lint/text/quote.ts';
-import { namesSecret } from '../../lint/text/secrets.ts';
 import { isIdName } from '../../schema/known-values.ts';
-import { hasFailed } from '../../trace/trace.ts';
+import { hasFailed } from '../../tools/trace.ts';
 import { judgeWrites } from '../../trace/writes.ts';
 import { count } from '../../wording.ts';
 import { answerOf, changedFields } from '../answers.ts';
@@ -82,14 +79,12 @@ function wrote({ record, changed, cleared }: Attempt, who: string): Sighting | u
     : { severity: 'warning', message: `${who} may change something.`, evidence };
 }
 
+/** Names no value, since values may be secret, and differ from run to run. */
 function describeChanges(changes: Change[]): string[] {
   return changes.slice(0, MOST_CHANGES).map(({ tool, field, before, after }) => {
     const what = `The answer of ${tool} changed${field && ` at ${field}`}`;
-    if (before.length !== after.length) {
-      return `${what}, from ${count(before.length, 'value')} to ${after.length}`;
-    }
-    if (namesSecret(field.split('/').at(-1))) return what;
-    const index = before.findIndex((value: Json, at) => value !== after[at]);
-    return `${what}, from ${quote(before[index])} to ${quote(after[index])}`;
+    const gained = after.length - before.length;
+    if (gained === 0) return what;
+    return `${what}: it ${gained > 0 ? 'gained' : 'lost'} ${count(Math.abs(gained), 'value')}`;
   });
 }

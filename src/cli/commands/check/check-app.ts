@@ -1,0 +1,55 @@
+import { InputError, messageOf } from '../../../core/errors.ts';
+import { enterRoute } from '../../../core/map/visit.ts';
+import { routeLabel } from '../../../core/tools/route.ts';
+import { count } from '../../../core/wording.ts';
+import { SessionCheck, type SessionCheckOptions } from '../../../node/session-check.ts';
+import type { App } from '../../../core/map/app.ts';
+import type { SessionTab } from '../../../node/open-app.ts';
+import { commandMasker } from '../../masker.ts';
+import { configuredApp, withApp, type AppTarget } from '../../with-app.ts';
+import type { CheckFlags } from './flags.ts';
+import type { Checked } from './reports.ts';
+
+/** Checks every route of the config. */
+export async function checkApp(
+  flags: CheckFlags,
+  options: SessionCheckOptions,
+  reportOn: (checking: Promise<Checked>) => Promise<void>,
+): Promise<void> {
+  const target = await configuredApp(flags);
+  await withApp(target, flags, (app) => reportOn(checkRoutes(app, target, options)));
+}
+
+/** One route at a time, or the calls of one would change the answers of another. */
+async function checkRoutes(
+  app: App<SessionTab>,
+  { url, routes }: AppTarget,
+  options: SessionCheckOptions,
+): Promise<Checked> {
+  const check = new SessionCheck(options);
+  let unread = 0;
+  for (const route of routes) {
+    const mayWrite = options.yes === true || Boolean(route.after?.length);
+    try {
+      options.signal?.throwIfAborted();
+      await app.open(route, mayWrite, async (tab) => {
+        const enter = () => enterRoute(tab, route);
+        const reachedBy = { url: new URL(route.path, url).href, after: (await enter()).taken };
+        await check.page(tab.session, { reachedBy, enter });
+      });
+    } catch (error) {
+      const cause = options.signal?.aborted ? '' : ` ${messageOf(error)}`;
+      check.addGap(`The route ${routeLabel(route)} was not checked.${cause}`);
+      if (cause) unread++;
+    }
+  }
+  const names = new Set(check.result(commandMasker).tools.map(({ name }) => name));
+  if (unread === 0 && !options.signal?.aborted) {
+    const missing = [options.tool ?? []].flat().find((name) => !names.has(name));
+    if (missing !== undefined) throw new InputError(`No route has a tool "${missing}".`);
+    if (names.size === 0) check.addGap('There are no tools to check on any route.');
+  }
+  const failure =
+    unread > 0 ? `${unread} of ${count(routes.length, 'route')} could not be checked.` : undefined;
+  return { ...check.result(commandMasker), spec: url, failure };
+}

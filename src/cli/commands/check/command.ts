@@ -1,0 +1,56 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { CHECK_LIMITS } from '../../../core/check/options.ts';
+import {
+  addExamples,
+  addGapsOption,
+  addTargetOptions,
+  collect,
+  positiveInteger,
+} from '../../options.ts';
+import type { CheckFlags } from './flags.ts';
+
+export function addCheckCommand(program: Command): void {
+  const { seed, highestSeed, inputs, mostInputs, callTimeoutMs } = CHECK_LIMITS;
+  const command = program
+    .command('check')
+    .summary('call the tools with made-up input, and find those that lie')
+    .description(
+      'Call each tool with made-up input, and compare what it does with what it declares. Only reads are called, unless you approve more. Warnings do not make it fail.',
+    )
+    .argument(
+      '[target]',
+      "a URL, an HTML file, or a module of kit tools; by default the config's app",
+    )
+    .option('--tool <name>', 'check only this tool; with --yes, on any site (repeatable)', collect)
+    .option('--yes', 'also call writes, and tools that declare no effect, on this machine')
+    .option('--allow-irreversible', 'with --yes, also call irreversible tools')
+    .option(
+      '--seed <n>',
+      'another seed gives other random input',
+      wholeNumber(0, highestSeed),
+      seed,
+    )
+    .option('--inputs <n>', 'how many inputs each read gets', wholeNumber(1, mostInputs), inputs)
+    .option('--timeout <ms>', 'how long one call may take', positiveInteger, callTimeoutMs)
+    .addOption(
+      new Option('--format <format>', 'how to report')
+        .choices(['text', 'json', 'sarif', 'junit'])
+        .default('text'),
+    )
+    .action(async (spec: string | undefined, flags: CheckFlags) =>
+      (await import('./run.ts')).run(spec, flags),
+    );
+  addExamples(addTargetOptions(addGapsOption(command)), [
+    'toolscope check http://localhost:5173',
+    'toolscope check http://localhost:5173 --yes',
+    'toolscope check https://staging.example.com --yes --tool addToCart',
+    'toolscope check --format sarif > toolscope.sarif',
+  ]);
+}
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
