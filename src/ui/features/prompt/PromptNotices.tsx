@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { useActiveTab } from '../../hooks.ts';
+import { useActiveTab, useFrames } from '../../hooks.ts';
+import { WordingNotice } from '../wording/WordingNotice.tsx';
 import { useHome, useSession, useSessionState } from './session.ts';
 
 /** Notices about the whole conversation, for states that could surprise the user. */
@@ -9,9 +10,17 @@ export function PromptNotices(): ReactNode {
   const session = useSession();
   const saveFailure = useSessionState((state) => state.saveFailure);
   const hasConsent = useSessionState((state) => state.hasConsent);
+  const pane = useSessionState((state) => state.pane);
+  const [top] = useFrames(useActiveTab());
   return (
     <>
       <Elsewhere />
+      {pane !== 'wording' && (
+        <WordingNotice
+          site={top?.origin}
+          onEdit={() => session.store.setState({ pane: 'wording' })}
+        />
+      )}
       {saveFailure && (
         <Notice tone="warning">This conversation is not being saved: {saveFailure}</Notice>
       )}

@@ -3,6 +3,7 @@ import {
   Download,
   FlaskConical,
   History,
+  TextCursorInput,
   SlidersHorizontal,
   SquarePen,
   StepForward,
@@ -61,6 +62,7 @@ export function PromptToolbar(): ReactNode {
         label="Tools and system prompt"
         {...toggles('options')}
       />
+      <IconButton icon={TextCursorInput} label="Try a wording" {...toggles('wording')} />
       <IconButton
         icon={FlaskConical}
         label="Save as eval"

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { onDemand } from '../../components/on-demand.tsx';
 import { ApprovalCard } from '../approvals/ApprovalCard.tsx';
 import { Composer } from './Composer.tsx';
 import { HistoryPane } from './HistoryPane.tsx';
@@ -12,7 +13,12 @@ import { useEscape } from '../../components/use-escape.ts';
 import { Welcome } from './Welcome.tsx';
 import './PromptView.css';
 
-const PANES = { model: ModelPane, options: OptionsPane, history: HistoryPane };
+const PANES = {
+  model: ModelPane,
+  options: OptionsPane,
+  wording: onDemand(() => import('./WordingPane.tsx')),
+  history: HistoryPane,
+};
 
 export default function PromptView(): ReactNode {
   const { approvals } = useSession();

@@ -4,6 +4,8 @@ import { runAgent } from '../../../core/agent/loop.ts';
 import type { Model } from '../../../core/agent/model.ts';
 import { InputError, messageOf } from '../../../core/errors.ts';
 import { toolKey } from '../../../core/tools/tool.ts';
+import type { Wording } from '../../../core/wording/overrides.ts';
+import { withWording } from '../../../core/wording/worded-model.ts';
 import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
 import { maskerOf } from '../secrets/masker.ts';
 import { perPanel, type Panel } from '../../panel.ts';
@@ -27,8 +29,9 @@ import { stepRecorder } from './conversation/step-recorder.ts';
 import { Drafts } from './drafts.ts';
 import { currentModel, hasEdits, modelEdits, modelSettings } from '../model/model-settings.ts';
 import { promptSettings } from '../model/prompt-settings.ts';
+import { siteWordings, wordingInUse } from '../wording/site-wordings.ts';
 
-export type Pane = 'conversation' | 'model' | 'options' | 'history';
+export type Pane = 'conversation' | 'model' | 'options' | 'wording' | 'history';
 
 interface SessionState {
   /** False until the settings and the last conversation have been read. */
@@ -85,6 +88,7 @@ export class Session {
       modelSettings(panel),
       promptSettings(panel),
       caughtWriting(panel),
+      siteWordings(panel),
     ];
     const reads = [...settings.map(({ loaded }) => loaded), this.#followDrafts(), this.#restore()];
     void Promise.allSettled(reads).then(() => this.store.setState({ ready: true }));
@@ -235,10 +239,15 @@ export class Session {
   async #runAgent(model: Model, tab: Tab, site: string, signal: AbortSignal): Promise<void> {
     const settings = promptSettings(this.#panel);
     const { entries } = this.store.getState().conversation;
-    const entryOf = stepRecorder();
+    // A run may go on to another site, which has a wording of its own.
+    const wordings = siteWordings(this.#panel).getState();
+    const wordingOn = (origin?: string): Wording => wordingInUse(wordings, origin);
+    const generate: Model['generate'] = (request) =>
+      withWording(model, wordingOn(originOf(tab))).generate(request);
+    const entryOf = stepRecorder(wordingOn);
     try {
       const { end } = await runAgent({
-        model,
+        model: { ...model, generate },
         site,
         signal,
         pipeline: pipelineFor(this.#panel, tab, (tool) => effectForModel(this.#panel, tool)),

@@ -38,6 +38,12 @@ export interface StepEntry extends Omit<Step, 'offered' | 'exchange' | 'calls'> 
 export interface ToolPrint {
   name: string;
   hash: string;
+  /** The model read the user's wording of it. */
+  isReworded?: true;
+}
+
+export function rewordedIn({ tools }: StepEntry): string[] {
+  return tools.filter(({ isReworded }) => isReworded).map(({ name }) => name);
 }
 
 export interface CallEntry extends Omit<AgentCall, 'tool'> {

@@ -1,6 +1,6 @@
 import { wasSent } from '../../../../core/agent/step.ts';
 import { Masker } from '../../../../core/secrets/masker.ts';
-import { requestsOf, type Conversation } from './conversation.ts';
+import { requestsOf, rewordedIn, type Conversation } from './conversation.ts';
 import { storable } from './storable.ts';
 
 /** A conversation for a bug report: whole requests, and no secrets. */
@@ -14,10 +14,12 @@ export function exportConversation(
     if (entry.kind === 'prompt') return { kind: entry.kind, text: entry.text };
     if (entry.kind === 'end') return { kind: entry.kind, end: entry.end };
     const { kind, model, text, usage, durationMs, exchange } = entry;
+    const reworded = rewordedIn(entry);
     return {
       kind,
       model,
       tools: entry.tools.map(({ name }) => name),
+      reworded: reworded.length > 0 ? reworded : undefined,
       gaps: entry.gaps?.length ? entry.gaps : undefined,
       warnings: entry.warnings,
       text,

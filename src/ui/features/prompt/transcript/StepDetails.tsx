@@ -1,6 +1,11 @@
 import { useMemo, type ReactNode } from 'react';
 import { JsonTree } from '../../result/JsonTree.tsx';
-import { requestsOf, type StepEntry, type ToolChanges } from '../conversation/conversation.ts';
+import {
+  requestsOf,
+  rewordedIn,
+  type StepEntry,
+  type ToolChanges,
+} from '../conversation/conversation.ts';
 import { useSession } from '../session.ts';
 import { Fold } from './Fold.tsx';
 
@@ -19,6 +24,7 @@ export function StepDetails({ step, number, changes }: StepDetailsProps): ReactN
       usage &&
       `${usage.input.toLocaleString('en-US')} in, ${usage.output.toLocaleString('en-US')} out`,
     Offered: tools.map(({ name }) => name).join(', ') || 'no tools',
+    Reworded: rewordedIn(step).join(', '),
     Added: changes.added.join(', '),
     Removed: changes.removed.join(', '),
     Changed: changes.changed.join(', '),

@@ -2,7 +2,7 @@ import { memo, useDeferredValue, type ReactNode } from 'react';
 import { count, duration } from '../../../../core/wording.ts';
 import { Notice } from '../../../components/Notice.tsx';
 import { onDemand } from '../../../components/on-demand.tsx';
-import { toolChanges, type StepEntry } from '../conversation/conversation.ts';
+import { rewordedIn, toolChanges, type StepEntry } from '../conversation/conversation.ts';
 import { CallCard } from './CallCard.tsx';
 import { Fold } from './Fold.tsx';
 import { RetryNotice } from './RetryNotice.tsx';
@@ -33,6 +33,7 @@ export const StepItem = memo(function StepItem(props: StepItemProps): ReactNode 
   ].filter(Boolean);
   const facts = [
     `Step ${number}`,
+    rewordedIn(step).length > 0 && 'your wording',
     count(step.tools.length, 'tool') + (marks.length > 0 ? ` (${marks.join(' ')})` : ''),
     step.usage && count(step.usage.input + step.usage.output, 'token'),
     step.durationMs !== undefined && duration(step.durationMs),

@@ -1,0 +1,48 @@
+import { useStore } from 'zustand';
+import type { Wording } from '../../../core/wording/overrides.ts';
+import { usePanel } from '../../hooks.ts';
+import { perPanel, type Panel } from '../../panel.ts';
+import type { StoredFormat } from '../../stored.ts';
+
+export interface SiteWording {
+  tools: Wording;
+  /** Prompt and Evals use it. One that is switched off is kept, and can still be compared. */
+  isOn: boolean;
+}
+
+interface SiteWordings {
+  /** By the origin of the page, so it also covers the tools of that page's frames. */
+  sites: Record<string, SiteWording>;
+}
+
+const SITE_WORDINGS: StoredFormat<SiteWordings> = {
+  key: 'wording',
+  version: 1,
+  initial: { sites: {} },
+};
+
+const NONE: SiteWording = { tools: {}, isOn: true };
+
+export const siteWordings = perPanel((panel) => panel.stored(SITE_WORDINGS));
+
+export function siteWording({ sites }: SiteWordings, site = ''): SiteWording {
+  return sites[site] ?? NONE;
+}
+
+/** The wording that a model is to read on this site. */
+export function wordingInUse(wordings: SiteWordings, site: string | undefined): Wording {
+  const { tools, isOn } = siteWording(wordings, site);
+  return isOn ? tools : NONE.tools;
+}
+
+export function useSiteWording(site: string | undefined): SiteWording {
+  return useStore(siteWordings(usePanel()), (wordings) => siteWording(wordings, site));
+}
+
+export function changeWording(panel: Panel, site: string, change: Partial<SiteWording>): void {
+  siteWordings(panel).setState((wordings) => {
+    const next = { ...siteWording(wordings, site), ...change };
+    const { [site]: _replaced, ...others } = wordings.sites;
+    return { sites: Object.keys(next.tools).length > 0 ? { ...others, [site]: next } : others };
+  });
+}
