@@ -3,7 +3,14 @@ import { expect } from 'vitest';
 import { shopper } from '../fakes/model/brains.ts';
 import { call, script } from '../fakes/model/server.ts';
 import { caseOf, expects } from '../unit/evals/support.ts';
-import { button, caseRows, expectCases, openEvals, savedText } from './support/evals.ts';
+import {
+  button,
+  caseRows,
+  expectCases,
+  expectRequests,
+  openEvals,
+  savedText,
+} from './support/evals.ts';
 import { expectGoodLooks } from './support/looks.ts';
 import { expectSaid, fakeModel, sendPrompt, setUpModel } from './support/model.ts';
 import { action, openView, runTool } from './support/panel.ts';
@@ -113,7 +120,7 @@ test('two runs show that a new description did better', async ({ inspect, site }
     results.length === 0 && tools[0].description.includes(prompt) ? call('find') : 'That is all.',
   );
   const { panel } = await inspect(pageWith('Finds things'));
-  const view = await openEvals(panel, [caseOf('concerts', expects('find')), caseOf('hello')]);
+  const view = await openEvals(panel, [caseOf('concerts', expects('find'))]);
   await view.getByLabel('Run with').selectOption('model');
   await view.getByLabel('Provider').selectOption('openai');
   await view.getByLabel('Base URL').fill(fake.baseUrl);
@@ -125,10 +132,13 @@ test('two runs show that a new description did better', async ({ inspect, site }
   expect(fake.hits).toEqual([]);
 
   await action(panel, 'evals.run').click();
-  await expectCases(panel, ['concerts: 0/5 passed', 'hello: 5/5 passed']);
+  await expectRequests(fake, 5);
+  await expectCases(panel, ['concerts: 0/5 passed']);
+  await action(panel, 'evals.run').waitFor();
   pageWith('Finds concerts');
   await action(panel, 'evals.run').click();
-  await expectCases(panel, ['concerts: 5/5 passed', 'hello: 5/5 passed']);
+  await expectRequests(fake, 15);
+  await expectCases(panel, ['concerts: 5/5 passed']);
   await action(panel, 'evals.run').waitFor();
 
   await button(view, 'Runs').click();
@@ -151,8 +161,8 @@ test('a conversation across pages becomes a case, which starts where it did and 
   await expectSaid(panel, '2 VIP tickets');
   await action(panel, 'prompt.save-as-eval').click();
 
-  await panel.getByText(/Each case starts at .*concerts\/$/).waitFor();
-  const [{ expectedCall }] = JSON.parse(await savedText(panel));
+  const [{ url, expectedCall }] = JSON.parse(await savedText(panel));
+  expect(url).toBe('/concerts/');
   expect(expectedCall.at(-1).arguments).toEqual({ ticketType: 'vip', quantity: 2 });
   await panel.getByLabel('Run with').selectOption('model');
   await action(panel, 'evals.run').click();

@@ -21,6 +21,14 @@ export async function expectCases(panel, rows) {
     .toEqual(rows);
 }
 
+/** Waits for a long run one request at a time, so that no one wait has to outlast it. */
+export async function expectRequests(fake, amount) {
+  while (fake.requests.length < amount) {
+    const seen = fake.requests.length;
+    await expect.poll(() => fake.requests.length).toBeGreaterThan(seen);
+  }
+}
+
 export async function savedText(panel) {
   const download = panel.waitForEvent('download');
   await action(panel, 'evals.save').click();

@@ -7,8 +7,14 @@ import { runChanges } from '../../../src/core/evals/report/run-changes.ts';
 import { FreshTabs } from '../../../src/ui/features/evals/runs/fresh-tabs.ts';
 import { latestResults, runsOfFile, withRun } from '../../../src/ui/features/evals/runs/history.ts';
 import { runnerOf } from '../../../src/ui/features/evals/runs/runner.ts';
+import { setupChanges, wordingChanges } from '../../../src/ui/features/evals/runs/setup-changes.ts';
 import { saveCallsAsEval } from '../../../src/ui/features/evals/save-as-eval.ts';
 import { readWorkingFile, workspaceOf } from '../../../src/ui/features/evals/workspace.ts';
+import {
+  changeWording,
+  siteWordings,
+  wordingInUse,
+} from '../../../src/ui/features/wording/site-wordings.ts';
 import { Panel } from '../../../src/ui/panel.ts';
 import { fakeHost } from '../../fakes/host.ts';
 import { recordOf } from '../../fakes/records.ts';
@@ -19,7 +25,7 @@ function storedPanel(version = 1) {
   return new Panel({ storage: fakeStorage(disk), tabs: { active: createStore(() => undefined) } });
 }
 
-test.for([1, 2])('the file, the settings and the runs of version %i open', async (version) => {
+test.for([1, 2, 3])('the file, the settings and the runs of version %i open', async (version) => {
   const panel = storedPanel(version);
   const [workspace, { history, settings }] = [workspaceOf(panel), runnerOf(panel)];
   await Promise.all([workspace.file.loaded, history.loaded, settings.loaded]);
@@ -43,6 +49,50 @@ test('“Save as eval” adds to the stored file, even before the tab was ever o
   ]);
   expect(workspaceOf(panel).entries.map(({ name }) => name)).toEqual(['Adds', 'list, remove']);
   expect(panel.place.getState().view).toBe('evals');
+});
+
+test('“Save as eval” records the page on which the first call was made', async () => {
+  const panel = storedPanel();
+  for (const url of ['http://localhost:5173/cart?token=hunter2222#top', 'https://pay.example/a']) {
+    await saveCallsAsEval(panel, [recordOf({ url })]);
+  }
+  const [, own, foreign] = workspaceOf(panel).entries.map(({ url }) => url);
+  expect(own).toMatch(/^\/cart\?token=(?!hunter).*#top$/);
+  expect(foreign).toBe('https://pay.example/a');
+});
+
+test('a stored wording holds for its own site, and only while it is switched on', async () => {
+  const panel = storedPanel(3);
+  const site = 'http://localhost:5173';
+  const wordings = siteWordings(panel);
+  await wordings.loaded;
+  const inUse = (origin) => Object.keys(wordingInUse(wordings.getState(), origin));
+  expect([inUse(site), inUse('http://localhost:3000')]).toEqual([['add', 'ad'], []]);
+  changeWording(panel, site, { isOn: false });
+  expect(inUse(site)).toEqual([]);
+  changeWording(panel, site, { tools: {} });
+  expect(wordings.getState().sites).toEqual({});
+});
+
+test('two runs differ by their wording, but not by the tools of a page that only one opened', async () => {
+  const { history } = runnerOf(storedPanel(3));
+  await history.loaded;
+  const [worded] = history.getState().runs;
+  const plain = { ...worded, number: 0, wording: undefined, unusedWording: undefined };
+  expect(wordingChanges(plain, worded)[0]).toEqual({
+    tool: 'add',
+    before: 'Adds an item',
+    after: 'Puts one item on the list',
+  });
+  expect(wordingChanges(worded, worded)).toEqual([]);
+
+  const pay = { ...worded.tools[0], name: 'pay' };
+  const wider = { ...worded, pages: [worded.url, '/pay'], tools: [...worded.tools, pay] };
+  const { changes, gaps } = setupChanges(plain, wider);
+  expect(changes).toEqual([]);
+  expect(gaps.map(({ message }) => message).join()).toMatch(
+    /Only run 1 saw pay.*wording of ad was not used/,
+  );
 });
 
 test('Undo takes back the typing in one field at once', async () => {

@@ -2,6 +2,7 @@ import { ArrowDown, ArrowUp, CopyPlus, Play, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { bareValue } from '../../../core/evals/file/json-document.ts';
+import { meanCostText } from '../../../core/evals/report/cost.ts';
 import { IconButton } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { CaseEditor } from './editor/CaseEditor.tsx';
@@ -146,12 +147,14 @@ function CaseResult({ latest }: { latest?: LatestResult }): ReactNode {
   // During a run, the stored copy already says that the panel closed, in case it does.
   const trials = latest.result.trials.filter(({ stopped }) => !stopped || state === 'cut short');
   const result = { ...latest.result, trials };
+  const cost = meanCostText(trials);
   return (
     <>
       <div className="row wrap">
-        <ScoreMark result={result} />
+        <ScoreMark result={result} withInterval />
         <span className="quiet">{labelOf(run)}</span>
       </div>
+      {cost && <p className="quiet">Each run: {cost}</p>}
       {isStale && <Notice>The case has been edited since. Run it again.</Notice>}
       <Trials result={result} />
     </>

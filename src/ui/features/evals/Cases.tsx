@@ -132,9 +132,12 @@ function CaseMark({ entry, latest, hasDraft, turn }: CaseMarkProps): ReactNode {
 }
 
 function summary(entries: CaseEntry[], latest: (LatestResult | undefined)[]): string {
-  const totals = totalsOf(latest.flatMap((each) => (each && !each.isStale ? each.result : [])));
+  const current = latest.flatMap((each) => (each && !each.isStale ? each : []));
+  const totals = totalsOf(current.map(({ result }) => result));
   const parts = (['passed', 'failed', 'skipped'] as const)
     .filter((status) => totals[status] > 0)
     .map((status) => `${totals[status]} ${status}`);
-  return [count(entries.length, 'case'), ...parts].join(' · ');
+  const text = [count(entries.length, 'case'), ...parts].join(' · ');
+  // It comes first, because a narrow panel cuts the end off.
+  return current.some(({ run }) => run.wording) ? `With your wording: ${parts.join(' · ')}` : text;
 }

@@ -10,16 +10,27 @@ import { newWorkingFile, readWorkingFile } from './workspace.ts';
 
 export function FileBar(): ReactNode {
   const workspace = useWorkspace();
-  const { name, isEdited } = useStore(workspace.file);
-  const { section, undoable, incoming } = useStore(workspace.place);
+  const section = useStore(workspace.place, (place) => place.section);
   return (
-    <div className="toolbar">
+    <div className="toolbar evals-file-bar">
       <Segments
         label="Show"
-        labels={{ cases: 'Cases', runs: 'Runs' }}
+        labels={{ cases: 'Cases', wording: 'Wording', runs: 'Runs' }}
         value={section}
         onChange={(next) => workspace.place.setState({ section: next })}
       />
+      {/* A wording has a file of its own, which these controls would be mistaken for. */}
+      {section !== 'wording' && <FileControls />}
+    </div>
+  );
+}
+
+function FileControls(): ReactNode {
+  const workspace = useWorkspace();
+  const { name, isEdited } = useStore(workspace.file);
+  const { undoable, incoming } = useStore(workspace.place);
+  return (
+    <>
       <span
         className="evals-file grow quiet"
         title={isEdited ? `${name} has changes that are not saved` : name}
@@ -56,7 +67,7 @@ export function FileBar(): ReactNode {
           <p>It has changes that are not saved.</p>
         </ConfirmDialog>
       )}
-    </div>
+    </>
   );
 }
 

@@ -1,7 +1,8 @@
 import { flushSync } from 'react-dom';
 import { useStore } from 'zustand';
 import type { CaseEntry } from '../../../core/evals/file/read-file.ts';
-import { usePanel } from '../../hooks.ts';
+import { originOf } from '../../../core/sites.ts';
+import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
 import { isAt, type Draft, type Spot } from './drafts.ts';
 import { workspaceOf, type Workspace } from './workspace.ts';
 
@@ -12,6 +13,13 @@ export function useWorkspace(): Workspace {
 export function useEntries(): CaseEntry[] {
   const workspace = useWorkspace();
   return useStore(workspace.file, () => workspace.entries);
+}
+
+/** The origin of the start page, whose wording a run uses. */
+export function useSite(): string | undefined {
+  const startUrl = useStore(useWorkspace().file, (file) => file.startUrl.trim());
+  const [top] = useFrames(useActiveTab());
+  return originOf(startUrl || (top?.url ?? ''));
 }
 
 export function useDraft(spot: Spot): Draft | undefined {

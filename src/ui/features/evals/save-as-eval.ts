@@ -1,8 +1,10 @@
 import type { CallRecord } from '../../../core/calls/record.ts';
-import type { Exact } from '../../../core/evals/file/exact.ts';
+import { startingAt } from '../../../core/evals/file/case-url.ts';
+import type { ExactObject } from '../../../core/evals/file/exact.ts';
 import { callsIn, caseFromCalls, caseFromConversation } from '../../../core/evals/file/new-case.ts';
 import { wasMade, type PastCall, type PastTurn } from '../../../core/evals/file/new-case.ts';
 import type { Masker } from '../../../core/secrets/masker.ts';
+import { originOf } from '../../../core/sites.ts';
 import { count } from '../../../core/wording.ts';
 import { loadMasker } from '../secrets/masker.ts';
 import type { Panel } from '../../panel.ts';
@@ -27,19 +29,21 @@ export function saveConversationAsEval(panel: Panel, turns: readonly PastTurn[])
 async function add(
   panel: Panel,
   calls: readonly PastCall[],
-  makeCase: (masker: Masker) => Exact,
+  makeCase: (masker: Masker) => ExactObject,
   warning?: string,
 ): Promise<void> {
   const workspace = workspaceOf(panel);
   const [masker] = await Promise.all([loadMasker(panel), workspace.file.loaded]);
   await workspace.attempt(() => {
-    workspace.addCase(makeCase(masker));
+    const fields = makeCase(masker);
+    const shown = panel.services.tabs.active.getState()?.host.frames()[0]?.url ?? '';
     // The calls may have led away from the page on which the first one can be made.
-    const began = calls[0]?.record?.url;
-    const shown = panel.services.tabs.active.getState()?.host.frames()[0]?.url;
-    if (workspace.entries.length === 1 && began && began !== shown) {
+    const began = calls[0]?.record?.url ?? shown;
+    if (workspace.entries.length === 0 && originOf(began) !== originOf(shown)) {
       workspace.file.setState({ startUrl: masker.text(began) });
     }
+    const target = workspace.file.getState().startUrl.trim() || shown;
+    workspace.addCase(startingAt(fields, began, target, masker));
     const unmade = calls.filter((call) => !wasMade(call)).length;
     const leftOut = unmade > 0 && `The case leaves out ${count(unmade, 'call')} that did not run.`;
     workspace.place.setState({ notice: [leftOut, warning].filter(Boolean).join(' ') || undefined });

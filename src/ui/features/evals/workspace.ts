@@ -20,8 +20,8 @@ export interface WorkingFile {
   /** It has changes that are in no file on disk. */
   isEdited: boolean;
   /**
-   * The page on which the cases start, which the file format cannot hold. Empty means the active
-   * tab.
+   * The page on which a case without a `url` starts, and against which a `url` is read. Empty means
+   * the active tab.
    */
   startUrl: string;
   drafts: readonly Draft[];
@@ -42,7 +42,8 @@ export type Pane = 'edit' | 'json' | 'result';
 
 interface Place {
   isLoaded: boolean;
-  section: 'cases' | 'runs';
+  section: 'cases' | 'wording' | 'runs';
+  showsOptions: boolean;
   selected: number;
   pane: Pane;
   error?: string;
@@ -63,6 +64,7 @@ export class Workspace {
   readonly place: StoreApi<Place> = createStore<Place>(() => ({
     isLoaded: false,
     section: 'cases',
+    showsOptions: false,
     selected: 0,
     pane: 'edit',
     undoable: [],

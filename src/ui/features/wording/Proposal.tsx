@@ -71,7 +71,7 @@ export function Proposal({ site, evidence }: { site: string; evidence: Evidence 
       {error && <Notice tone="error">{error}</Notice>}
       {proposed && (
         <section className="wording-proposal stack" aria-label="The model’s proposal">
-          <h3>The model proposes</h3>
+          <h2>The model proposes</h2>
           <dl>
             {proposed.map(({ parameter, text }) => (
               <div key={JSON.stringify([parameter])}>

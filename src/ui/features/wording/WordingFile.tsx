@@ -13,7 +13,7 @@ import { usePanel } from '../../hooks.ts';
 import { saveFile } from '../../save-file.ts';
 import { changeWording, useSiteWording } from './site-wordings.ts';
 
-/** The browser's storage is small, and every kept run holds a copy. */
+/** Every kept run holds a copy of its wording. */
 const LARGEST_FILE = 256 * 1024;
 
 /** The controls for a site's whole wording: its switch, and its file. */

@@ -1,16 +1,18 @@
 import type { ReactNode } from 'react';
 import type { EvalCase } from '../../../../core/evals/file/case.ts';
+import type { Path } from '../../../../core/json/pointer.ts';
 import { listTools } from '../../../../core/tools/host.ts';
 import { useActiveTab, useFrames } from '../../../hooks.ts';
 import './CaseEditor.css';
 import { useEditing } from './editing.ts';
 import { Members } from './Expectations.tsx';
-import { TextField } from './Field.tsx';
+import { Field, TextField } from './Field.tsx';
 import { Messages } from './Messages.tsx';
 
 export function CaseEditor({ index, evalCase }: { index: number; evalCase: EvalCase }): ReactNode {
   const { source } = useEditing();
-  const tools = listTools(useFrames(useActiveTab()));
+  const frames = useFrames(useActiveTab());
+  const tools = listTools(frames);
   const name = JSON.parse(source.get([index, 'name']) ?? 'null') as string | null;
   return (
     <div className="eval-editor stack">
@@ -24,6 +26,10 @@ export function CaseEditor({ index, evalCase }: { index: number; evalCase: EvalC
           suggestions={[]}
         />
       </div>
+      <div className="row">
+        <h2>Page</h2>
+        <PageField path={[index, 'url']} url={evalCase.url} shown={frames[0]?.url} />
+      </div>
       <h2>Conversation</h2>
       <Messages path={[index, 'messages']} messages={evalCase.messages} tools={tools} />
       <h2>Expected calls, in order</h2>
@@ -32,5 +38,27 @@ export function CaseEditor({ index, evalCase }: { index: number; evalCase: EvalC
       )}
       <Members path={[index, 'expectedCall']} group={evalCase.expected} tools={tools} />
     </div>
+  );
+}
+
+/** The case's own `url`. An emptied field takes it out of the file. */
+function PageField({ path, url, shown }: { path: Path; url?: string; shown?: string }): ReactNode {
+  const { source, type } = useEditing();
+  const commit = (text: string): string => {
+    const typed = text.trim();
+    if (typed) type(path, source.set(path, JSON.stringify(typed)));
+    else if (source.get(path) !== undefined) type(path, source.remove(path));
+    return typed;
+  };
+  const front = shown?.startsWith('http') ? URL.parse(shown)?.pathname : undefined;
+  return (
+    <Field
+      label="The page on which the case starts"
+      path={path}
+      value={url ?? ''}
+      placeholder="The start page, or a path such as /cart"
+      suggestions={front ? [front] : []}
+      onCommit={commit}
+    />
   );
 }

@@ -1,23 +1,23 @@
 import { ArrowRight, ChevronDown, ChevronRight } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import {
+  adviceOn,
+  CHANGE_LABELS,
   compareResults,
-  type Change,
-  type ComparedCase,
+  compareTotals,
+  totalText,
 } from '../../../../core/evals/report/compare.ts';
-import { runChanges } from '../../../../core/evals/report/run-changes.ts';
+import type { ComparedCase, ComparedTotal } from '../../../../core/evals/report/compare.ts';
+import { INTERVAL_NOTE } from '../../../../core/evals/report/rate.ts';
+import { scoreOf } from '../../../../core/evals/report/report.ts';
+import type { RunChanges } from '../../../../core/evals/report/run-changes.ts';
 import { groupBy } from '../../../../core/group-by.ts';
+import { count } from '../../../../core/wording.ts';
 import type { EvalRun, KeptResult } from './history.ts';
 import { ScoreMark } from './ScoreMark.tsx';
+import { setupChanges } from './setup-changes.ts';
 import { Trials } from './Trials.tsx';
-
-const HEADINGS: Record<Change, string> = {
-  worse: 'Worse',
-  better: 'Better',
-  unclear: 'Too few runs to tell',
-  same: 'The same',
-  unknown: 'Not scored in both',
-};
+import { WordingChanges } from './WordingChanges.tsx';
 
 interface ComparisonProps {
   run: EvalRun;
@@ -25,14 +25,32 @@ interface ComparisonProps {
 }
 
 export function Comparison({ run, baseline }: ComparisonProps): ReactNode {
-  const compared = compareResults(baseline?.results ?? [], run.results);
-  const groups = Object.entries(HEADINGS).map(([change, heading]) => ({
+  const { compared, total, differences } = useMemo(() => {
+    const options = { isSmoke: !run.model && !baseline?.model };
+    return {
+      compared: compareResults(baseline?.results ?? [], run.results, options),
+      total: baseline && compareTotals(baseline.results, run.results, options),
+      differences: baseline
+        ? setupChanges(baseline, run)
+        : { changes: [], gaps: run.unusedWording ?? [] },
+    };
+  }, [run, baseline]);
+  const groups = Object.entries(CHANGE_LABELS).map(([change, heading]) => ({
     heading: baseline ? heading : 'Cases',
     cases: compared.filter((each) => each.change === change),
   }));
+  const isOnlyWording = differences.changes.length === 0 && !compared.some(wasEdited);
   return (
     <>
-      {baseline && <Differences run={run} baseline={baseline} />}
+      {total && <Verdict total={total} compared={compared} />}
+      {baseline && (
+        <WordingChanges
+          run={run}
+          baseline={baseline}
+          change={isOnlyWording ? total?.change : undefined}
+        />
+      )}
+      <Differences {...differences} />
       {groups
         .filter(({ cases }) => cases.length > 0)
         .map(({ heading, cases }) => (
@@ -45,13 +63,46 @@ export function Comparison({ run, baseline }: ComparisonProps): ReactNode {
             ))}
           </section>
         ))}
+      {run.results.some((result) => scoreOf(result).scored > 1) && (
+        <p className="eval-note padded quiet">{INTERVAL_NOTE}</p>
+      )}
     </>
   );
 }
 
+function wasEdited({ before, after }: ComparedCase<KeptResult>): boolean {
+  return before !== undefined && after !== undefined && before.fingerprint !== after.fingerprint;
+}
+
+const TONES = {
+  better: 'ok',
+  worse: 'error',
+  unclear: 'warning',
+  same: 'neutral',
+  unknown: 'neutral',
+};
+
+/** Over all cases. A total can hide a loss behind a gain, so it counts the cases of each too. */
+function Verdict(props: { total: ComparedTotal; compared: ComparedCase<KeptResult>[] }): ReactNode {
+  const { total, compared } = props;
+  const moved = (['better', 'worse'] as const).flatMap((change) => {
+    const amount = compared.filter((each) => each.change === change).length;
+    return amount > 0 ? `${count(amount, 'case')} did ${change}.` : [];
+  });
+  return (
+    <section
+      className="eval-verdict padded"
+      aria-label="Over all cases"
+      data-tone={TONES[total.change]}
+    >
+      <h2>Over all cases</h2>
+      <p>{[totalText(total), ...moved].join(' ')}</p>
+    </section>
+  );
+}
+
 /** What may explain a change: another model, page or tool. */
-function Differences({ run, baseline }: Required<ComparisonProps>): ReactNode {
-  const { changes, gaps } = useMemo(() => runChanges(baseline, run), [baseline, run]);
+function Differences({ changes, gaps }: RunChanges): ReactNode {
   return (
     <>
       {changes.length > 0 && (
@@ -90,19 +141,27 @@ function Differences({ run, baseline }: Required<ComparisonProps>): ReactNode {
 }
 
 function ComparedRow(props: ComparisonProps & { compared: ComparedCase<KeptResult> }): ReactNode {
-  const {
-    run,
-    baseline,
-    compared: { name, before, after },
-  } = props;
+  const { run, baseline, compared } = props;
+  const { name, before, after } = compared;
+  const advice = adviceOn(compared);
   const [isOpen, setIsOpen] = useState(false);
-  const wasEdited = before && after && before.fingerprint !== after.fingerprint;
   const markOf = (result?: KeptResult): ReactNode =>
-    result ? <ScoreMark result={result} /> : <span className="quiet">not run</span>;
+    result ? (
+      <span className="eval-score">
+        <ScoreMark result={result} withInterval />
+      </span>
+    ) : (
+      <span className="quiet">not run</span>
+    );
   const details = (of?: EvalRun, result?: KeptResult): ReactNode =>
     result && (
       <>
-        {baseline && <h3>Run {of!.number}</h3>}
+        {baseline && (
+          <h3>
+            Run {of!.number}
+            {of!.wording && ', with your wording'}
+          </h3>
+        )}
         <Trials result={result} />
       </>
     );
@@ -114,13 +173,14 @@ function ComparedRow(props: ComparisonProps & { compared: ComparedCase<KeptResul
       <summary className="row wrap">
         {isOpen ? <ChevronDown /> : <ChevronRight />}
         <span className="eval-compared-name">
-          {name} {wasEdited && <span className="quiet">(edited between the runs)</span>}
+          {name} {wasEdited(compared) && <span className="quiet">(edited between the runs)</span>}
         </span>
         <span className="row">
           {baseline && markOf(before)}
           {baseline && <ArrowRight role="img" aria-label="then" />}
           {markOf(after)}
         </span>
+        {advice && <span className="eval-advice quiet">{advice}</span>}
       </summary>
       {isOpen && (
         <div className="stack padded">

@@ -1,5 +1,5 @@
 import { Play, SlidersHorizontal, Square } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
 import { duration } from '../../../../core/wording.ts';
@@ -10,7 +10,7 @@ import { Labelled } from '../../../components/Labelled.tsx';
 import { useModel } from '../../model/model-settings.ts';
 import ModelSettings from '../../model/ModelSettings.tsx';
 import { promptSettings } from '../../model/prompt-settings.ts';
-import { useWorkspace } from '../hooks.ts';
+import { useEntries, useWorkspace } from '../hooks.ts';
 import { useRunCases, useRunner } from './hooks.ts';
 import type { Progress, RunSettings } from './runner.ts';
 
@@ -22,9 +22,12 @@ export function RunBar(): ReactNode {
   const runCases = useRunCases();
   const { mode, runs } = useStore(settings);
   const { startUrl } = useStore(workspace.file);
+  const hasOwnPages = useEntries().some((entry) => 'url' in entry);
   const progress = useStore(progressStore);
   const model = useModel();
-  const [showsOptions, setShowsOptions] = useState(false);
+  const showsOptions = useStore(workspace.place, (place) => place.showsOptions);
+  const setShowsOptions = (shows: boolean): void =>
+    workspace.place.setState({ showsOptions: shows });
 
   const chooseMode = (chosen: RunSettings['mode']): void => {
     settings.setState({ mode: chosen });
@@ -86,7 +89,7 @@ export function RunBar(): ReactNode {
       {showsOptions && !progress && <RunOptions onModelSaved={() => setShowsOptions(false)} />}
       {!showsOptions && startUrl.trim() && (
         <p className="evals-start quiet truncate" title={startUrl}>
-          Each case starts at {startUrl}
+          {hasOwnPages ? 'Start page:' : 'Each case starts at'} {startUrl}
         </p>
       )}
     </>
@@ -115,7 +118,7 @@ function RunOptions({ onModelSaved }: { onModelSaved: () => void }): ReactNode {
     <section className="evals-options stack padded" aria-label="Run options">
       <Labelled
         label="Start page"
-        hint="Each run of a case opens it in a new tab. Leave it empty to use the current tab’s page."
+        hint="Each run of a case opens it in a new tab, unless the case has a page of its own. Leave it empty to use the current tab’s page."
       >
         {(props) => (
           <input

@@ -1,5 +1,6 @@
 import { CircleCheck, CircleMinus, CircleX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { intervalText, rateText } from '../../../../core/evals/report/rate.ts';
 import {
   CAUSE_LABELS,
   scoreOf,
@@ -16,8 +17,14 @@ const LOOKS = {
   skipped: { tone: 'neutral', icon: CircleMinus },
 } as const;
 
+interface ScoreMarkProps {
+  result: CaseResult;
+  /** Shows the rate's interval beside it. Otherwise that is only in its tooltip. */
+  withInterval?: boolean;
+}
+
 /** A case's verdict, as its pass rate where it ran more than once. */
-export function ScoreMark({ result }: { result: CaseResult }): ReactNode {
+export function ScoreMark({ result, withInterval }: ScoreMarkProps): ReactNode {
   const { status, cause, passes, scored } = scoreOf(result);
   if (!cause && wasStopped(result)) return <Badge {...LOOKS.skipped}>unfinished</Badge>;
   if (cause && cause !== 'wrong') {
@@ -28,7 +35,17 @@ export function ScoreMark({ result }: { result: CaseResult }): ReactNode {
     );
   }
   const warnings = status === 'passed' ? warningsOf(result) : [];
-  const looks =
-    warnings.length > 0 ? { ...LOOKS.doubtful, title: warnings.join('\n') } : LOOKS[status];
-  return <Badge {...looks}>{scored > 1 ? `${passes}/${scored} passed` : status}</Badge>;
+  const looks = LOOKS[warnings.length > 0 ? 'doubtful' : status];
+  const tally = { passes, scored };
+  const title = [...(scored > 1 ? [rateText(tally)] : []), ...warnings].join('\n') || undefined;
+  return (
+    <>
+      <Badge {...looks} title={title}>
+        {scored > 1 ? `${passes}/${scored} passed` : status}
+      </Badge>
+      {withInterval && scored > 1 && (
+        <span className="eval-interval quiet">{intervalText(tally)}</span>
+      )}
+    </>
+  );
 }

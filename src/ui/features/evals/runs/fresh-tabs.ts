@@ -6,7 +6,7 @@ import { SeenTools } from './seen-tools.ts';
  * animation frames and slow timers, unless the user has switched to another tab.
  */
 export class FreshTabs {
-  readonly tools = new SeenTools();
+  #tools = new SeenTools();
   readonly #tabs: Tabs;
   readonly #home: Tab | undefined;
   #current?: { tab: Tab; stopWatching: () => void };
@@ -14,6 +14,12 @@ export class FreshTabs {
   constructor(tabs: Tabs) {
     this.#tabs = tabs;
     this.#home = tabs.active.getState();
+  }
+
+  /** Starts a new record of the tools that the tabs show. */
+  watchAnew(): SeenTools {
+    this.#current?.stopWatching();
+    return (this.#tools = new SeenTools());
   }
 
   async next(url: string, signal?: AbortSignal): Promise<Tab> {
@@ -25,10 +31,10 @@ export class FreshTabs {
     const { host } = tab;
     this.#current = {
       tab,
-      stopWatching: host.subscribe(() => this.tools.note(host.frames(), false)),
+      stopWatching: host.subscribe(() => this.#tools.note(host.frames(), false)),
     };
     await host.settled(signal);
-    this.tools.note(host.frames(), !signal?.aborted);
+    this.#tools.note(host.frames(), !signal?.aborted);
     return tab;
   }
 

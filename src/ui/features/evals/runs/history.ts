@@ -4,6 +4,8 @@ import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
 import type { CaseEntry } from '../../../../core/evals/file/read-file.ts';
 import { wasStopped, type CaseResult, type Trial } from '../../../../core/evals/report/report.ts';
 import type { RunSetup } from '../../../../core/evals/report/run-changes.ts';
+import type { Gap } from '../../../../core/tools/gaps.ts';
+import type { Wording } from '../../../../core/wording/overrides.ts';
 import { count } from '../../../../core/wording.ts';
 import type { StoredFormat } from '../../../stored.ts';
 
@@ -25,6 +27,11 @@ export interface EvalRun extends RunSetup {
   file: FileRef;
   /** It ran only some of its file's cases. */
   isPartial?: boolean;
+  /** The pages on which its cases start. Before the third stored format, that was only `url`. */
+  pages?: string[];
+  /** What the model read in place of the descriptions in `tools`. */
+  wording?: Wording;
+  unusedWording?: Gap[];
   /** Stored from the start: until a case finishes, its result says that the panel closed. */
   results: KeptResult[];
   /** Its calls were past the size limit, so only its scores are kept. */
@@ -33,9 +40,12 @@ export interface EvalRun extends RunSetup {
 
 export const RUN_HISTORY: StoredFormat<{ runs: EvalRun[] }> = {
   key: 'eval-runs',
-  version: 2,
+  version: 3,
   initial: { runs: [] },
-  migrate: (state) => ({ runs: (state as { runs: EvalRun[] }).runs.map(fromVersion1) }),
+  migrate(state, version) {
+    const { runs } = state as { runs: EvalRun[] };
+    return { runs: version === 1 ? runs.map(fromVersion1) : runs };
+  },
 };
 
 function fromVersion1(run: EvalRun): EvalRun {
@@ -132,8 +142,11 @@ export function latestResults(
   });
 }
 
-export function labelOf({ number, model, startedAt, isPartial, results }: EvalRun): string {
+export function labelOf(run: EvalRun): string {
+  const { number, model, startedAt, isPartial, results, wording } = run;
   const time = new Date(startedAt).toLocaleString([], { dateStyle: 'short', timeStyle: 'short' });
   const size = isPartial && count(results.length, 'case');
-  return [`Run ${number}`, size, model ?? 'smoke', time].filter(Boolean).join(' · ');
+  return [`Run ${number}`, wording && 'your wording', size, model ?? 'smoke', time]
+    .filter(Boolean)
+    .join(' · ');
 }

@@ -4,9 +4,15 @@ import type { Model } from '../../../../core/agent/model.ts';
 import type { Retry } from '../../../../core/agent/retry.ts';
 import { InputError } from '../../../../core/errors.ts';
 import type { EvalCase } from '../../../../core/evals/file/case.ts';
+import { startOf } from '../../../../core/evals/file/case-url.ts';
 import type { CaseEntry } from '../../../../core/evals/file/read-file.ts';
 import { Suite, type SuiteOptions } from '../../../../core/evals/run/run-evals.ts';
+import type { Masker } from '../../../../core/secrets/masker.ts';
+import { isTrusted, originOf } from '../../../../core/sites.ts';
 import { listTools, type Frame } from '../../../../core/tools/host.ts';
+import type { Tool } from '../../../../core/tools/tool.ts';
+import { maskWording, type Wording } from '../../../../core/wording/overrides.ts';
+import { withWording } from '../../../../core/wording/worded-model.ts';
 import { loadMasker } from '../../secrets/masker.ts';
 import { perPanel, type Panel } from '../../../panel.ts';
 import { pipelineFor } from '../../../pipeline.ts';
@@ -15,6 +21,7 @@ import { createApprovals, type Approvals } from '../../approvals/approvals.ts';
 import { aliveDuring } from '../../../presence.ts';
 import { currentModel } from '../../model/model-settings.ts';
 import { promptSettings } from '../../model/prompt-settings.ts';
+import { siteWording, siteWordings, wordingInUse } from '../../wording/site-wordings.ts';
 import { workspaceOf } from '../workspace.ts';
 import { FreshTabs } from './fresh-tabs.ts';
 import { fingerprintOf, RUN_HISTORY, withRun, type EvalRun } from './history.ts';
@@ -42,6 +49,25 @@ export interface Progress {
   stop: () => void;
 }
 
+/** What a click asked for. Later edits and settings do not change it. */
+interface Plan {
+  cases: readonly EvalCase[];
+  runs: number;
+  model?: Model;
+  url: string;
+  secrets: Masker;
+  /** Those of the tab that was in front. */
+  tools: readonly Tool[];
+  setup: Pick<EvalRun, 'file' | 'isPartial' | 'model' | 'debuggingTools'>;
+}
+
+/** One of a click's runs. */
+interface Turn extends Pick<SuiteOptions, 'policy' | 'signal'> {
+  tabs: FreshTabs;
+  wording: Wording;
+  doneBefore: number;
+}
+
 /** Runs cases in fresh tabs, and keeps the results. One run at a time. */
 export class Runner {
   readonly settings: Stored<RunSettings>;
@@ -59,43 +85,96 @@ export class Runner {
     this.history = panel.stored(RUN_HISTORY);
   }
 
-  /** Throws an InputError if it cannot start. */
+  /** Runs the cases as the run bar is set. Throws an InputError if it cannot start. */
   async run(entries: readonly CaseEntry[]): Promise<void> {
+    const plan = await this.#plan(entries);
+    if (this.progress.getState()) return;
+    const wordings = siteWordings(this.#panel).getState();
+    workspaceOf(this.#panel).place.setState({ pane: 'result' });
+    await this.#runEach(plan, [plan.model ? wordingInUse(wordings, originOf(plan.url)) : {}]);
+  }
+
+  /** Makes two runs with the model: one with the page's wording, then one with the user's. */
+  async compareWording(entries: readonly CaseEntry[]): Promise<void> {
+    this.settings.setState({ mode: 'model' });
+    const plan = await this.#plan(entries);
+    if (this.progress.getState()) return;
+    const { tools } = siteWording(siteWordings(this.#panel).getState(), originOf(plan.url));
+    workspaceOf(this.#panel).place.setState({ section: 'runs', pane: 'result' });
+    await this.#runEach(plan, [{}, tools]);
+  }
+
+  async #plan(entries: readonly CaseEntry[]): Promise<Plan> {
     const panel = this.#panel;
-    const stores = [this.settings, this.history, promptSettings(panel)];
+    const stores = [this.settings, this.history, promptSettings(panel), siteWordings(panel)];
     const [masker] = await Promise.all([loadMasker(panel), ...stores.map(({ loaded }) => loaded)]);
     const { mode, runs } = this.settings.getState();
     const model = mode === 'model' ? await this.#model() : undefined;
     const cases = entries.map(wellFormed);
     const url = this.#startUrl();
-    if (this.progress.getState()) return;
-    workspaceOf(panel).place.setState({ pane: 'result' });
-
     const secrets = masker.scope();
     secrets.learnAddress(url);
+    for (const evalCase of cases) secrets.learnAddress(startOf(evalCase, url));
+
+    const workspace = workspaceOf(panel);
+    const { id, name } = workspace.file.getState();
+    const setup = {
+      file: { id, name },
+      isPartial: cases.length < workspace.entries.length,
+      model: model?.name,
+      debuggingTools: promptSettings(panel).getState().debuggingTools,
+    };
+    return { cases, runs, model, url, secrets, setup, tools: listTools(this.#shownFrames()) };
+  }
+
+  /** One run for each wording, under one progress bar, one Stop and one set of approvals. */
+  async #runEach(plan: Plan, wordings: readonly Wording[]): Promise<void> {
+    const stopper = new AbortController();
+    const size = plan.cases.length * plan.runs;
+    const shared = {
+      tabs: new FreshTabs(this.#panel.services.tabs),
+      // What the user allows lasts for this click alone.
+      policy: new Consent().policy(this.approvals.ask),
+      signal: stopper.signal,
+    };
+    this.progress.setState({
+      left: plan.cases,
+      done: 0,
+      total: size * wordings.length,
+      stop: () => stopper.abort(),
+    });
+    try {
+      for (const [index, wording] of wordings.entries()) {
+        if (stopper.signal.aborted) break;
+        await this.#runOne(plan, { ...shared, wording, doneBefore: index * size });
+      }
+    } finally {
+      await shared.tabs.close().finally(() => this.progress.setState(undefined, true));
+    }
+  }
+
+  async #runOne(plan: Plan, { tabs, wording, doneBefore, policy, signal }: Turn): Promise<void> {
+    const { cases, runs, url, secrets, setup } = plan;
+    const model = plan.model && withWording(plan.model, wording);
     const suite = new Suite(cases, runs, secrets);
     // Case names are stored before any page opens, so take the secret fields from the current tab's
     // tools.
-    suite.transcript.learnTools(listTools(this.#shownFrames()));
-    const tabs = new FreshTabs(panel.services.tabs);
-    const start = this.#newRun(cases, model);
+    suite.transcript.learnTools(plan.tools);
+    const tools = tabs.watchAnew();
+    const start = { ...setup, ...this.#nextIdentity(), ...pagesOf(plan) };
     const fingerprints = cases.map(fingerprintOf);
     const keep = (): void => {
       const results = suite
         .results(PANEL_CLOSED)
         .map((result, index) => ({ ...result, fingerprint: fingerprints[index]! }));
-      const run = { ...start, url: secrets.text(url), ...tabs.tools.stored(secrets), results };
+      const worded = Object.keys(wording).length > 0 && {
+        wording: maskWording(wording, secrets),
+        unusedWording: secrets.value(model?.unused()),
+      };
+      const run = { ...start, ...tools.stored(secrets), ...worded, results };
       this.history.setState((history) => ({ runs: withRun(history.runs, run) }));
     };
 
-    const stopper = new AbortController();
-    const { signal } = stopper;
-    this.progress.setState({
-      left: cases,
-      done: 0,
-      total: cases.length * runs,
-      stop: () => stopper.abort(),
-    });
     const options: SuiteOptions = {
       agent: model && {
         model,
@@ -103,42 +182,41 @@ export class Runner {
           if (retry !== this.progress.getState()?.retry) this.progress.setState({ retry });
         },
       },
-      debuggingTools: start.debuggingTools,
-      // What the user allows lasts for this run alone.
-      policy: new Consent().policy(this.approvals.ask),
+      debuggingTools: setup.debuggingTools,
+      policy,
       isMocked: false,
-      jobs: evalJobsOf(panel),
+      jobs: evalJobsOf(this.#panel),
       signal,
-      fresh: async () => {
+      fresh: async (evalCase) => {
         // Stored before each run of a case, so that closing the panel loses only the one under way.
         keep();
-        return pipelineFor(panel, await tabs.next(url, signal));
+        return pipelineFor(this.#panel, await tabs.next(this.#pageOf(evalCase, url), signal));
       },
       onProgress: (result, index, isDone) => {
-        const done = index * runs + result.trials.length;
+        const done = doneBefore + index * runs + result.trials.length;
         this.progress.setState({ left: cases.slice(index + Number(isDone)), done });
       },
     };
-    await aliveDuring(start.id, () =>
-      suite
-        .run(options)
-        .then(keep)
-        .finally(() => tabs.close()),
-    ).finally(() => this.progress.setState(undefined, true));
+    await aliveDuring(start.id, () => suite.run(options).then(keep));
   }
 
-  #newRun(cases: readonly EvalCase[], model?: Model): Omit<EvalRun, 'url' | 'tools' | 'results'> {
-    const { file, entries } = workspaceOf(this.#panel);
-    const { id, name } = file.getState();
+  #nextIdentity(): Pick<EvalRun, 'id' | 'number' | 'startedAt'> {
     return {
       id: crypto.randomUUID(),
       number: Math.max(0, ...this.history.getState().runs.map(({ number }) => number)) + 1,
       startedAt: Date.now(),
-      file: { id, name },
-      isPartial: cases.length < entries.length,
-      model: model?.name,
-      debuggingTools: promptSettings(this.#panel).getState().debuggingTools,
     };
+  }
+
+  /** A file may come from anyone, so its `url` must not send the user's browser to another site. */
+  #pageOf(evalCase: EvalCase, startUrl: string): string {
+    const page = startOf(evalCase, startUrl);
+    const origin = originOf(page) ?? page;
+    if (origin === originOf(startUrl)) return page;
+    if (isTrusted(this.#panel.services.sites.trusted.getState(), origin)) return page;
+    throw new InputError(
+      `The case starts on ${origin}, which is not trusted, so it was not opened.`,
+    );
   }
 
   #shownFrames(): readonly Frame[] {
@@ -147,8 +225,9 @@ export class Runner {
 
   async #model(): Promise<Model> {
     const model = await currentModel(this.#panel);
-    if (!model) throw new InputError('Set up a model first, or choose Smoke, which needs none.');
-    return model;
+    if (model) return model;
+    workspaceOf(this.#panel).place.setState({ showsOptions: true });
+    throw new InputError('Set up a model first, or choose Smoke, which needs none.');
   }
 
   #startUrl(): string {
@@ -165,6 +244,13 @@ export class Runner {
         : 'Open the page to test in this tab, or give a start page in the run options.',
     );
   }
+}
+
+function pagesOf({ cases, url, secrets }: Plan): Pick<EvalRun, 'url' | 'pages'> {
+  const pages = [...new Set(cases.map((evalCase) => secrets.text(startOf(evalCase, url))))].sort();
+  // Where every case has its own page, it does not matter which one was in front.
+  const usesStart = cases.some((evalCase) => evalCase.url === undefined);
+  return { url: (!usesStart && pages[0]) || secrets.text(url), pages };
 }
 
 function wellFormed(entry: CaseEntry): EvalCase {
