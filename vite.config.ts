@@ -56,7 +56,19 @@ const PARTS: Record<string, () => UserConfig> = {
   }),
   kit: () => ({
     publicDir: false,
-    build: { lib: { entry: at('src/kit/index.ts'), formats: ['es'], fileName: 'index' } },
+    build: {
+      lib: {
+        entry: { index: at('src/kit/index.ts'), react: at('src/kit/react.ts') },
+        formats: ['es'],
+      },
+      rolldownOptions: {
+        // The hook imports the built kit, which so stays one file that a page can load alone.
+        external: (id, importer) =>
+          id === 'react' || (id === './index.ts' && !!importer?.endsWith('/kit/react.ts')),
+        makeAbsoluteExternalsRelative: false,
+        output: { paths: { './index.ts': './index.js' } },
+      },
+    },
   }),
   playground: () => ({
     root: at('src/playground'),

@@ -10,15 +10,15 @@ import {
 import { validate } from '../core/schema/validate.ts';
 import { argumentsSchema } from '../core/tools/tool.ts';
 import type { Contract } from './contract.ts';
-import { fail, toEnvelope, withMeta } from './envelope.ts';
+import { fail, ok, toEnvelope, withMeta, type Envelope, type Meta } from './envelope.ts';
 import type { Ending, Idempotency } from './idempotency.ts';
-import type { RegistryOptions } from './types.ts';
-
-export type Handler = (input: JsonObject, context: { signal: AbortSignal }) => unknown;
+import { parse } from './standard-schema.ts';
+import type { Definition, RegistryOptions } from './types.ts';
 
 export interface Call {
   contract: Contract;
-  handler: Handler;
+  /** Has the handler, and the schemas as their author gave them. */
+  definition: Definition;
   input: unknown;
   signal: AbortSignal;
 }
@@ -33,31 +33,48 @@ export async function runCall(
   const { args, problems } = readInput(contract, call.input);
   const refusal = await checkScope(contract.scope, options);
   if (refusal) return refusal;
-  if (!args) {
-    return {
-      envelope: fail('invalid_input', problems.map(describeProblem).join('\n'), { problems }),
-    };
-  }
+  if (!args) return invalidInput(problems);
 
-  if (hasDryRun(contract) && args.dryRun === true) {
-    const ending = await runHandler(call, args);
+  let parsed;
+  try {
+    parsed = await parse(call.definition.inputSchema, jsonCopy(args));
+  } catch (error) {
+    return threw(call, error);
+  }
+  // The library has the author's own messages, so they come first and are not said twice.
+  const told = new Set(parsed.problems.map(({ pointer }) => pointer));
+  const faults = [...parsed.problems, ...problems.filter(({ pointer }) => !told.has(pointer))];
+  if (faults.length > 0) return invalidInput(faults);
+
+  const run = (): Promise<Ending> => runHandler(call, parsed.value);
+  // The schema's own default may be what asks for a dry run.
+  const isDry = [args, parsed.value].some((each) => isJsonObject(each) && each.dryRun === true);
+  if (hasDryRun(contract) && isDry) {
+    const ending = await run();
     return { ...ending, envelope: withMeta(ending.envelope, { dryRun: true }) };
   }
-  const run = (): Promise<Ending> => runHandler(call, args);
   return hasKey(contract, args) ? idempotency.once(contract.name, args, run) : run();
 }
 
+/** Checks the input against the schema that agents are given. It has no `args` if it is unreadable. */
 function readInput(contract: Contract, input: unknown): { args?: JsonObject; problems: Problem[] } {
   try {
     const args = jsonCopy(input ?? {});
     if (!isJsonObject(args)) throw new Error('It must be a JSON object.');
-    const problems = validate(argumentsSchema(contract), args);
-    return problems.length > 0 ? { problems } : { args, problems };
+    return { args, problems: validate(argumentsSchema(contract), args) };
   } catch (error) {
     return {
       problems: [{ pointer: '', message: `The input cannot be read. ${messageOf(error)}` }],
     };
   }
+}
+
+function invalidInput(problems: Problem[]): Ending {
+  return { envelope: fail('invalid_input', listOf(problems), { problems }) };
+}
+
+function listOf(problems: Problem[]): string {
+  return problems.map(describeProblem).join('\n');
 }
 
 async function checkScope(
@@ -76,24 +93,44 @@ async function checkScope(
   }
 }
 
-async function runHandler({ handler, signal }: Call, args: JsonObject): Promise<Ending> {
+async function runHandler(call: Call, input: unknown): Promise<Ending> {
+  const { handler, outputSchema } = call.definition;
   let returned: unknown;
   try {
-    signal.throwIfAborted();
-    returned = await handler(args, { signal });
+    call.signal.throwIfAborted();
+    returned = await handler(input as never, { signal: call.signal });
   } catch (error) {
-    return {
-      envelope: fail(signal.aborted ? 'cancelled' : 'handler_failed', describeThrown(error)),
-      error,
-    };
+    return threw(call, error);
   }
   try {
-    const envelope = jsonCopy(toEnvelope(returned));
-    return { envelope, acted: envelope.status === 'ok' };
+    return await toEnding(toEnvelope(returned), outputSchema);
   } catch (error) {
-    const message = `The tool ran, but its result is not JSON: ${messageOf(error)}`;
-    return { envelope: fail('invalid_result', message), acted: true, error };
+    return { ...invalidResult(`is not JSON: ${messageOf(error)}`), error };
   }
+}
+
+async function toEnding(envelope: Envelope, outputSchema: object | undefined): Promise<Ending> {
+  if (envelope.status === 'error') return { envelope: jsonCopy(envelope), acted: false };
+  let parsed;
+  try {
+    parsed = await parse(outputSchema, envelope.data);
+  } catch (error) {
+    return { ...invalidResult(`could not be checked: ${describeThrown(error)}`), error };
+  }
+  const { value, problems } = parsed;
+  return problems.length > 0
+    ? invalidResult(`does not match its outputSchema:\n${listOf(problems)}`, { problems })
+    : { envelope: jsonCopy(ok(value, envelope.meta)), acted: true };
+}
+
+function invalidResult(fault: string, meta?: Meta): Ending {
+  const message = `The tool ran, but its result ${fault}`;
+  return { envelope: fail('invalid_result', message, meta), acted: true };
+}
+
+function threw({ signal }: Call, error: unknown): Ending {
+  const code = signal.aborted ? 'cancelled' : 'handler_failed';
+  return { envelope: fail(code, describeThrown(error)), error };
 }
 
 /** Many client libraries throw plain objects, with or without a message. */

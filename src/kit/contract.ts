@@ -1,17 +1,18 @@
 import { schemaHash } from '../core/calls/schema-hash.ts';
 import { messageOf } from '../core/errors.ts';
-import { jsonCopy } from '../core/json/value.ts';
 import { lintTool } from '../core/lint/lint-tool.ts';
+import type { Grading } from '../core/lint/rule.ts';
 import { TOOL_NAME, type ToolDescriptor } from '../core/tools/tool.ts';
-import { ContractError } from './contract-error.ts';
-import type { RegistryOptions, ToolDescription } from './types.ts';
+import { ContractError, toFinding } from './contract-error.ts';
+import { publishedSchema, standardOf } from './standard-schema.ts';
+import type { Described, ToolDescription } from './types.ts';
 
 /** A description that has passed the rules, as plain JSON. */
 export type Contract = ToolDescription & ToolDescriptor;
 
-export function toContract(described: ToolDescription, rules: RegistryOptions['rules']): Contract {
-  const contract = asJson(described);
-  const { name, description } = contract;
+export function toContract(described: Described, grading: Grading): Contract {
+  const contract = JSON.parse(contractText(described)) as Contract;
+  const { name, description, sideEffect } = contract;
   if (typeof name !== 'string' || !TOOL_NAME.test(name)) {
     throw new ContractError(name, ['Its name must be 1 to 128 letters, digits, "_", "-" or ".".']);
   }
@@ -20,7 +21,12 @@ export function toContract(described: ToolDescription, rules: RegistryOptions['r
   }
   // In the kit, `sideEffect` decides which rules apply. MCP's hint is only passed on.
   const { destructiveHint: _hint, ...annotations } = contract.annotations ?? {};
-  const errors = lintTool({ ...contract, annotations }, { preset: 'strict', rules }).filter(
+  // A preset may let an effect go undeclared, but a misspelt "irreversible" must not pass.
+  const rules: Grading['rules'] = {
+    ...(sideEffect !== undefined && { 'side-effect-declared': 'error' }),
+    ...grading.rules,
+  };
+  const errors = lintTool({ ...contract, annotations }, { ...grading, rules }).filter(
     ({ severity }) => severity === 'error',
   );
   const faults = errors.map(
@@ -30,9 +36,9 @@ export function toContract(described: ToolDescription, rules: RegistryOptions['r
   return { ...contract, version: contract.version ?? schemaHash(contract) };
 }
 
-function asJson(described: ToolDescription): Contract {
-  const { name, title, description, scope, sideEffect, inputSchema, outputSchema, version } =
-    described;
+/** All that agents would be told of a tool, as JSON text. The rules have not seen it yet. */
+export function contractText(described: Described): string {
+  const { name, title, description, scope, sideEffect, version } = described;
   // The browser drops `sideEffect`, so other agents learn of it from these hints alone.
   const annotations = {
     readOnlyHint: sideEffect === 'read',
@@ -40,19 +46,36 @@ function asJson(described: ToolDescription): Contract {
     ...(sideEffect === 'irreversible' && { consequentialHint: true }),
   };
   try {
-    const contract = {
+    return toJsonText({
       name,
       title,
       description,
       scope,
       sideEffect,
-      inputSchema,
-      outputSchema,
+      inputSchema: publishedSchema(described.inputSchema, 'input'),
+      outputSchema: publishedSchema(described.outputSchema, 'output'),
       annotations,
       version,
-    };
-    return jsonCopy(contract) as Contract;
+    });
   } catch (error) {
-    throw new ContractError(name, [`It is not JSON: ${messageOf(error)}`]);
+    const fault = messageOf(error);
+    throw new ContractError(name, [fault], [toFinding(name, fault, 'schema-invalid')]);
   }
+}
+
+function toJsonText(contract: object): string {
+  let nested: string | undefined;
+  let text: string;
+  try {
+    text = JSON.stringify(contract, function (this: Record<string, unknown>, key, value: unknown) {
+      const vendor = standardOf(this[key])?.vendor;
+      if (vendor === undefined) return value;
+      nested ??= `"${key}" is a ${vendor} schema inside a plain object. Write the whole schema with ${vendor}.`;
+      return undefined;
+    });
+  } catch (error) {
+    throw new Error(`It is not JSON: ${messageOf(error)}`, { cause: error });
+  }
+  if (nested) throw new Error(nested);
+  return text;
 }

@@ -26,15 +26,8 @@ export function expose(
   }
 
   const exposure = new AbortController();
-  const unwatch = watch(async (tool, removed) => {
-    const signal = AbortSignal.any([removed, exposure.signal]);
-    const execute = (input: unknown, context?: { signal?: AbortSignal }): unknown =>
-      callTool(tool.name, input, { signal: context?.signal });
-    try {
-      await browser.document?.modelContext?.registerTool({ ...tool, execute }, { signal });
-    } catch (error) {
-      if (!signal.aborted) console.error(`The browser refused the tool "${tool.name}".`, error);
-    }
+  const unwatch = watch((tool, removed) => {
+    void register(tool, callTool, AbortSignal.any([removed, exposure.signal]));
   });
 
   return () => {
@@ -42,4 +35,19 @@ export function expose(
     exposure.abort();
     if (browser.__agentTools === published) delete browser.__agentTools;
   };
+}
+
+/** Offers one tool through WebMCP, where there is any, until the signal aborts. */
+export async function register(
+  tool: ToolDescription,
+  callTool: Registry['callTool'],
+  signal: AbortSignal,
+): Promise<void> {
+  const execute = (input: unknown, context?: { signal?: AbortSignal }): unknown =>
+    callTool(tool.name, input, { signal: context?.signal });
+  try {
+    await browser.document?.modelContext?.registerTool({ ...tool, execute }, { signal });
+  } catch (error) {
+    if (!signal.aborted) console.error(`The browser refused the tool "${tool.name}".`, error);
+  }
 }

@@ -8,11 +8,15 @@ export type {
   CallEvent,
   IdempotencyStore,
   InputOf,
+  ParsedOf,
   Registry,
   RegistryOptions,
   Tool,
+  ToolDefinition,
   ToolDescription,
+  ToolSlot,
 } from './types.ts';
 
 /** The default registry: strict rules, no capability check, and keys kept in memory. */
-export const { defineTool, describeTools, callTool, expose, subscribe } = createRegistry();
+export const { defineTool, createSlot, describeTools, callTool, expose, subscribe } =
+  createRegistry();

@@ -1,7 +1,10 @@
+import type { StandardSchemaV1, StandardTypedV1 } from '@standard-schema/spec';
 import type { FromSchema, JSONSchema } from 'json-schema-to-ts';
 import type { Envelope, Failure, Success } from './envelope.ts';
 
 type MaybePromise<Value> = Value | Promise<Value>;
+
+type Preset = 'recommended' | 'strict';
 
 export type SideEffect = 'read' | 'write' | 'irreversible';
 
@@ -14,7 +17,7 @@ export interface ToolDescription<Schema = object> {
   scope: string;
   sideEffect: SideEffect;
   inputSchema: Schema;
-  /** Describes the whole envelope. It is published, and not enforced. */
+  /** Describes the whole envelope. */
   outputSchema?: object;
   /** `readOnlyHint` and `consequentialHint` follow from `sideEffect`. */
   annotations?: { untrustedContentHint?: boolean; [hint: string]: boolean | undefined };
@@ -22,21 +25,65 @@ export interface ToolDescription<Schema = object> {
   version?: string | number;
 }
 
-/** The type of the values that a schema allows. The kit fills in no defaults. */
-export type InputOf<Schema> = Schema extends JSONSchema
-  ? FromSchema<Schema, { keepDefaultedPropertiesOptional: true }>
-  : Record<string, unknown>;
+/** A description as the `recommended` rules take it. */
+export type Described = Pick<ToolDescription, 'name' | 'description'> & Partial<ToolDescription>;
 
-export interface ToolDefinition<Schema, Returned> extends ToolDescription<Schema> {
-  /** Gets valid input only. Returns `ok(…)`, `fail(…)`, or the data alone. */
-  handler: (input: NoInfer<InputOf<Schema>>, context: { signal: AbortSignal }) => Returned;
+/** A definition, as the kit sees it at run time. */
+export interface Definition extends Described {
+  handler: (input: never, context: { signal: AbortSignal }) => unknown;
 }
+
+/** The result of `z.toJSONSchema()`, known here by its index signature, counts as plain JSON. */
+type StandardOf<Schema> = string extends keyof Schema ? never : Extract<Schema, StandardTypedV1>;
+
+/** The type of the input that a caller may send. */
+export type InputOf<Schema> = [StandardOf<Schema>] extends [never]
+  ? Schema extends JSONSchema
+    ? FromSchema<Schema, { keepDefaultedPropertiesOptional: true }>
+    : Record<string, unknown>
+  : StandardTypedV1.InferInput<StandardOf<Schema>>;
+
+/** The type that the handler gets. Only a Standard Schema fills in defaults, and transforms. */
+export type ParsedOf<Schema> = [StandardOf<Schema>] extends [never]
+  ? InputOf<Schema>
+  : Schema extends StandardSchemaV1
+    ? StandardTypedV1.InferOutput<Schema>
+    : InputOf<Schema>;
+
+/** What a handler may return under this `outputSchema`. */
+export type ResultOf<Output> = [StandardOf<Output>] extends [never]
+  ? unknown
+  : MaybePromise<InputOf<Output> | Envelope<InputOf<Output>>>;
+
+/** `strict` asks for `scope`, `sideEffect` and `inputSchema`, which `recommended` leaves optional. */
+export type ToolDefinition<
+  Schema = object,
+  Returned = unknown,
+  Output = object,
+  Rules extends Preset = 'strict',
+> = Omit<Described, 'inputSchema' | 'outputSchema'> & {
+  /** A JSON Schema, or a Standard Schema that can give one, such as zod's. */
+  inputSchema?: Schema;
+  /**
+   * A Standard Schema describes the result's data, and is enforced. A JSON Schema describes the
+   * whole envelope, and is only published.
+   */
+  outputSchema?: Output;
+  /** Gets valid input only. Returns `ok(…)`, `fail(…)`, or the data alone. */
+  handler: (input: NoInfer<ParsedOf<Schema>>, context: { signal: AbortSignal }) => Returned;
+} & (Rules extends 'strict'
+    ? Pick<ToolDescription, 'scope' | 'sideEffect' | 'inputSchema'>
+    : unknown);
 
 type DataOf<Returned> = Returned extends Failure
   ? never
   : Returned extends Success<infer Data>
     ? Data
     : Returned;
+
+type AnswerOf<Returned, Output> = [StandardOf<Output>] extends [never]
+  ? DataOf<Awaited<Returned>>
+  : ParsedOf<Output>;
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -47,6 +94,19 @@ export interface Tool<Input = never, Data = unknown> extends Readonly<ToolDescri
   call: (input: Input, options?: CallOptions) => Promise<Envelope<Data>>;
   /** Takes the tool out of its registry, and off every transport. */
   remove: () => void;
+}
+
+/** Holds one tool for as long as a view is shown, and offers it through WebMCP. */
+export interface ToolSlot {
+  /**
+   * Takes the view's latest definition, and registers it again only if its contract has changed.
+   * A broken contract is reported as an uncaught error, and not thrown.
+   */
+  set: <const Schema extends object = object, const Output extends object = object>(
+    definition: ToolDefinition<Schema, NoInfer<ResultOf<Output>>, Output, 'recommended'>,
+  ) => void;
+  /** Removes the tool. The slot can be set again. */
+  clear: () => void;
 }
 
 /** Keeps the answers to used idempotency keys. A `Map` is one. */
@@ -78,7 +138,9 @@ export interface RegistryOptions {
   store?: IdempotencyStore;
   /** Hears of every call, once it has ended. */
   onCall?: (event: CallEvent) => unknown;
-  /** Changes the severity of the linter's strict rules. Only an `error` refuses a tool. */
+  /** The rules that a tool must pass. By default `strict`, and `recommended` for `useTool`. */
+  preset?: Preset;
+  /** Changes the severity of the preset's rules. Only an `error` refuses a tool. */
   rules?: Readonly<Record<string, 'off' | 'info' | 'warning' | 'error'>>;
 }
 
@@ -87,11 +149,17 @@ export interface ExposeOptions {
   agentTools?: boolean;
 }
 
-export interface Registry {
+export interface Registry<Rules extends Preset = 'strict'> {
   /** Adds a tool, or throws a `ContractError` that lists what is wrong with it. */
-  defineTool: <const Schema extends object, Returned>(
-    definition: ToolDefinition<Schema, Returned>,
-  ) => Tool<InputOf<Schema>, DataOf<Awaited<Returned>>>;
+  defineTool: <
+    const Schema extends object,
+    Returned extends ResultOf<Output>,
+    Output extends object = object,
+  >(
+    definition: ToolDefinition<Schema, Returned, Output, Rules>,
+  ) => Tool<InputOf<Schema>, AnswerOf<Returned, Output>>;
+  /** Makes a place for the tool of a view. `useTool` is built on it. */
+  createSlot: () => ToolSlot;
   /** The manifest, as plain JSON. */
   describeTools: () => ToolDescription[];
   /** Never rejects. */

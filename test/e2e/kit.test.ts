@@ -32,6 +32,17 @@ test("the manual's first tool passes strict, and runs", async () => {
   });
 });
 
+test("the manual's zod tool passes the linter, and runs with its default", async () => {
+  const [, source] = /```js\n(\/\/ search\.mjs[^]*?)```/.exec(readFileSync('docs/kit.md', 'utf8'));
+  const cwd = kitApp({ 'search.mjs': source }, ['zod']);
+  const linted = await runCli(['lint', 'search.mjs', '--format', 'json'], { cwd });
+  expect(JSON.parse(linted.stdout).findings).toEqual([]);
+  const called = await runCli(['call', 'search.mjs', 'search', '{"query":"ss"}', '--json'], {
+    cwd,
+  });
+  expect(JSON.parse(called.stdout).result.data).toEqual({ names: ['Assam'] });
+});
+
 describe('a module as a target', () => {
   test.each([
     `tool('a.one'); tool('a.two'); export default registry;`,
@@ -84,6 +95,44 @@ describe('a module as a target', () => {
       { rule: 'name-namespaced', severity: 'error', tool: 'plain' },
     ]);
     expect(stderr).toMatch(/at .*tools\.mjs:\d+/);
+  });
+
+  test('with several refused tools reports each of them, and lints the rest', async () => {
+    const source = `
+      console.log('loading');
+      export const first = tool('plain');
+      export const wordy = tool('a.wordy', undefined, { description: 'Long. '.repeat(100) });
+      export const more = [tool('a.mute', undefined, { description: '' }), tool('a.wordy')];`;
+    const { status, stdout, stderr } = await onModule(source, ['lint', '--format', 'json']);
+    const { findings, gaps } = JSON.parse(stdout);
+    expect([status, gaps, findings.map(({ tool, rule }) => `${tool} ${rule}`).sort()]).toEqual([
+      1,
+      undefined,
+      [
+        'a.mute registration-refused',
+        'a.wordy context-budget',
+        'a.wordy registration-refused',
+        'plain name-namespaced',
+      ],
+    ]);
+    expect(stderr).toMatch(
+      /^loading\nerror: .* refused 3 tools:(\n .* at .*tools\.mjs:\d+.*){3}\n$/,
+    );
+  });
+
+  test('that fails after its refused tools reports them, and says what was not checked', async () => {
+    const source = `tool('one'); tool('two'); document.title;`;
+    expect(JSON.parse((await onModule(source, ['lint', '--format', 'json'])).stdout)).toMatchObject(
+      {
+        findings: [{ tool: 'one' }, { tool: 'two' }],
+        gaps: [{ message: expect.stringContaining('document is not defined') }],
+      },
+    );
+  });
+
+  test('that catches a refusal itself passes the linter', async () => {
+    const source = `try { tool('plain'); } catch { tool('a.plain'); } export default registry;`;
+    expect(await onModule(source, ['lint'])).toMatchObject({ status: 0, stderr: '' });
   });
 
   test('that dies in a call leaves it gone', async () => {

@@ -1,6 +1,6 @@
 import { count } from '../wording.ts';
 import { patternsOf, stepsOf } from '../schema/fits.ts';
-import { chromiumInputType } from '../schema/formats.ts';
+import { chromiumInputType, spellsOutFormat } from '../schema/formats.ts';
 import { boundOf, textOf, tupleLength, typesOf, type MergedSchema } from '../schema/merged.ts';
 import type { Plan } from './plan.ts';
 
@@ -24,7 +24,9 @@ export function hintOf({ control, merged, selectors }: Plan): string {
 
 function stringHint(merged: MergedSchema): (string | undefined)[] {
   const format = textOf(merged, 'format') ?? 'string';
-  const patterns = patternsOf(merged).filter((pattern) => !chromiumInputType(pattern));
+  const patterns = patternsOf(merged).filter(
+    (pattern) => !chromiumInputType(pattern) && !spellsOutFormat(format, pattern),
+  );
   const name = chromiumInputType(format) ?? (patterns.includes(format) ? 'string' : format);
   return [name, size(merged, 'Length', 'character'), ...patterns];
 }

@@ -19,6 +19,12 @@ export function fromPicker(format: TimeFormat, picked: string, now: Date = new D
   return picked + seconds + offsetText(format === 'time' ? now : new Date(picked));
 }
 
+/** A picked date and time in UTC, for a schema that takes no offset. */
+export function fromPickerInUtc(picked: string): string {
+  const instant = new Date(picked);
+  return Number.isNaN(instant.getTime()) ? picked : instant.toISOString().replace('.000Z', 'Z');
+}
+
 /** A value in any zone as local time, in the picker's notation. Empty if it cannot be read. */
 export function toPicker(format: TimeFormat, text: string, now: Date = new Date()): string {
   const isTime = format === 'time';

@@ -37,6 +37,19 @@ export function chromiumInputType(format: string): string | undefined {
   return CHROMIUM_INPUTS.find(({ start }) => format.startsWith(start))?.type;
 }
 
+/**
+ * Whether a pattern spells out the whole of a format that people know by name. Libraries such as
+ * zod add one to every date and email address, and it is far too long to read.
+ */
+export function spellsOutFormat(format: unknown, pattern: string): boolean {
+  return EXAMPLES.has(format as string) && pattern.startsWith('^') && pattern.endsWith('$');
+}
+
+/** Whether the pattern of a `date-time` takes `Z` and no offset, as zod's does by default. */
+export function demandsUtc(pattern: string): boolean {
+  return /Z\)*\$$/.test(pattern) && !/\[\\?[+-]\\?[+-]\]|\\\+/.test(pattern);
+}
+
 export function formatExample(merged: MergedSchema): string | undefined {
   const format = textOf(merged, 'format') ?? '';
   return (

@@ -1,10 +1,11 @@
 import { statSync } from 'node:fs';
 import { InputError } from '../../core/errors.ts';
-import { listTools } from '../../core/tools/host.ts';
+import { listTools, type Frame } from '../../core/tools/host.ts';
 import { until } from '../../core/tools/until.ts';
 import { duration } from '../../core/wording.ts';
 import { Failure } from '../failure.ts';
 import type { TargetOptions } from '../options.ts';
+import type { KitRefusal } from './module/messages.ts';
 import { ModuleHost } from './module/module-host.ts';
 import type { Target } from './target.ts';
 
@@ -34,11 +35,33 @@ export async function open(spec: string, options: TargetOptions): Promise<Target
   };
 }
 
-async function start(
+async function start(path: string, options: TargetOptions): Promise<ModuleHost> {
+  const host = new ModuleHost(path, options.onOutput);
+  const failure = await loadingOf(host, path, options);
+  if (!failure) return host;
+  await host.close();
+  options.signal?.throwIfAborted();
+  throw failure;
+}
+
+/** Loads a module past the tools that the kit refuses, and gives all that it came to define. */
+export async function readPastRefusals(
   path: string,
-  { waitFor = [], loadTimeout, signal, onOutput }: TargetOptions,
-): Promise<ModuleHost> {
-  const host = new ModuleHost(path, onOutput);
+  limits: Pick<TargetOptions, 'loadTimeout' | 'signal'>,
+): Promise<{ frames: readonly Frame[]; refusals: KitRefusal[]; failure?: Error }> {
+  const host = new ModuleHost(path, undefined, true);
+  const failure = await loadingOf(host, path, limits);
+  const frames = failure ? [] : host.frames();
+  await host.close();
+  return { frames, refusals: host.refusals, failure };
+}
+
+/** Waits until the module has loaded, or gives the reason why it has not. */
+async function loadingOf(
+  host: ModuleHost,
+  path: string,
+  { waitFor = [], loadTimeout, signal }: Pick<TargetOptions, 'waitFor' | 'loadTimeout' | 'signal'>,
+): Promise<Error | undefined> {
   const awaited = (): string | undefined => {
     if (host.frames()[0]?.status !== 'ready') return 'finish loading';
     const missing = waitFor.find(
@@ -48,11 +71,8 @@ async function start(
   };
   const limit = AbortSignal.any([AbortSignal.timeout(loadTimeout), ...(signal ? [signal] : [])]);
   await until(host, () => host.failure ?? !awaited(), limit);
-  if (!host.failure && !awaited()) return host;
-
-  const failure =
-    host.failure ?? new Failure(`${path} did not ${awaited()} within ${duration(loadTimeout)}.`);
-  await host.close();
-  signal?.throwIfAborted();
-  throw failure;
+  if (!host.failure && !awaited()) return undefined;
+  return (
+    host.failure ?? new Failure(`${path} did not ${awaited()} within ${duration(loadTimeout)}.`)
+  );
 }

@@ -1,12 +1,6 @@
 // Compiled against the built package by kit.test.ts, and never run.
 import { createRegistry, defineTool, fail, ok, type Tool } from 'toolscope/kit';
-
-type Same<A, B> =
-  (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
-declare function isExactly<Expected>(): <Actual>(
-  value: Actual,
-  same: Same<Actual, Expected>,
-) => void;
+import { isExactly } from './exactly.js';
 
 const CONTRACT = { name: 'a.b', description: '', scope: 'a', sideEffect: 'write' } as const;
 

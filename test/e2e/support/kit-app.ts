@@ -13,10 +13,13 @@ const tool = (name, handler = () => ok(name), fields) => registry.defineTool({
 });
 `;
 
-/** A folder with these files, in which the built package is installed. */
-export function kitApp(files) {
+/** A folder with these files, in which the built package is installed, and any others named. */
+export function kitApp(files, packages = []) {
   const folder = tempFolder(files);
   mkdirSync(join(folder, 'node_modules'));
   symlinkSync(resolve(DIST, '..'), join(folder, 'node_modules/toolscope'), 'junction');
+  for (const name of packages) {
+    symlinkSync(resolve('node_modules', name), join(folder, 'node_modules', name), 'junction');
+  }
   return folder;
 }

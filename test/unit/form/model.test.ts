@@ -1,5 +1,6 @@
 /* oxlint-disable unicorn/no-thenable -- `then` is a keyword of JSON Schema */
 import { describe, expect, test } from 'vitest';
+import { z } from 'zod';
 import {
   afterUsingKey,
   asForm,
@@ -101,6 +102,11 @@ describe('controls', () => {
     [{ type: 'number', exclusiveMinimum: 0, multipleOf: 0.5 }, 'number, > 0, step 0.5'],
     [{ type: 'string', maxLength: 9, pattern: '^a' }, 'string, up to 9 characters, ^a'],
     [{ type: 'string', format: '^#[0-9a-zA-Z]{6}$' }, 'color'],
+    [z.toJSONSchema(z.email().max(50)), 'email, up to 50 characters'],
+    [z.toJSONSchema(z.iso.datetime()), 'date-time'],
+    [z.toJSONSchema(z.uuid()), 'uuid'],
+    [{ type: 'string', format: 'email', pattern: '@a.org$' }, 'email, @a.org$'],
+    [{ type: 'string', format: 'sku', pattern: '^[A-Z]+$' }, 'sku, ^[A-Z]+$'],
   ])('%j is summed up as %j', ([schema, hint]) => {
     expect(hintOf(planOf(schema))).toBe(hint);
   });

@@ -64,6 +64,29 @@ describe('defineTool', () => {
   });
 });
 
+describe('the recommended preset', () => {
+  const plain = { name: 'search', description: 'Searches', handler: () => 'found' };
+
+  test('takes a tool with a plain name, and no scope, effect or schema', async () => {
+    const tool = createRegistry({ preset: 'recommended' }).defineTool(plain);
+    expect(await tool.call({})).toMatchObject({ data: 'found' });
+    expect(tool.annotations).toEqual({ readOnlyHint: false });
+  });
+
+  test.each([
+    [{ inputSchema: { type: 'object', requred: [] } }, {}, 'schema-unknown-keyword'],
+    [{ sideEffect: 'irreversable' }, {}, 'side-effect-declared'],
+    [{}, { 'name-namespaced': 'error' }, 'name-namespaced'],
+  ])('still refuses %o under the rules %o', (change, rules, reason) => {
+    const { defineTool } = createRegistry({ preset: 'recommended', rules });
+    expect(() => defineTool({ ...plain, ...change })).toThrow(reason);
+  });
+
+  test('must be spelt right', () => {
+    expect(() => createRegistry({ preset: 'recomended' })).toThrow('not "recomended"');
+  });
+});
+
 describe('describeTools', () => {
   test('gives the contract, with the hints that follow from the effect', () => {
     const { registry } = till();

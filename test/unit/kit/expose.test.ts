@@ -1,18 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { createRegistry } from 'toolscope/kit';
-import { KEY, READ, till } from './tools.ts';
-
-/** Refuses a taken name, and forgets a tool on abort, as the browser does. */
-function stubWebMcp() {
-  const tools = new Map();
-  async function registerTool(tool, { signal }) {
-    if (tools.has(tool.name)) throw new DOMException('Duplicate tool name', 'InvalidStateError');
-    tools.set(tool.name, tool);
-    signal.addEventListener('abort', () => tools.delete(tool.name));
-  }
-  vi.stubGlobal('document', { modelContext: { registerTool } });
-  return tools;
-}
+import { KEY, READ, stubWebMcp, till } from './tools.ts';
 
 afterEach(() => {
   vi.unstubAllGlobals();

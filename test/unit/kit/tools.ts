@@ -43,3 +43,15 @@ export function till(options = {}) {
     tool.call({ amount: 5, idempotencyKey: KEY, ...input }, callOptions);
   return { registry, handler, tool, pay };
 }
+
+/** Refuses a taken name, and forgets a tool on abort, as the browser does. */
+export function stubWebMcp() {
+  const tools = new Map();
+  async function registerTool(tool, { signal }) {
+    if (tools.has(tool.name)) throw new DOMException('Duplicate tool name', 'InvalidStateError');
+    tools.set(tool.name, tool);
+    signal.addEventListener('abort', () => tools.delete(tool.name));
+  }
+  vi.stubGlobal('document', { modelContext: { registerTool } });
+  return tools;
+}

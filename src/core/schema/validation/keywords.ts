@@ -6,6 +6,7 @@ import type {
 } from 'json-schema-library';
 import { isJsonObject, type Json } from '../../json/value.ts';
 import { fingerprint, isEqual } from '../equal.ts';
+import { spellsOutFormat } from '../formats.ts';
 import { compilePattern, isPatternFormat } from '../pattern.ts';
 import { describeBrokenRef, describeCyclicRef } from '../refs.ts';
 import { entriesOf } from '../merged.ts';
@@ -70,25 +71,31 @@ function matchPattern(params: Params, pattern: unknown, run: Run): JsonError | u
     const cause = `the pattern ${pattern} is not a valid regular expression`;
     run.faults.push({ pointer: params.pointer, cause });
   }
-  return expression?.test(params.data) === false
-    ? fail(params, 'pattern-error', { pattern })
-    : undefined;
+  if (expression?.test(params.data) !== false) return undefined;
+  const { format } = params.node.schema;
+  if (!spellsOutFormat(format, pattern)) return fail(params, 'pattern-error', { pattern });
+  const code = breaksFormat(params) ? 'format-error' : 'format-pattern-error';
+  return fail(params, code, { format, pattern });
 }
 
 function matchFormat(params: Params, run: Run): JsonError | undefined {
-  const { node, data } = params;
+  const { node } = params;
   const format = String(node.schema.format);
   if (isPatternFormat(format)) return matchPattern(params, format, run);
   // Since 2019-09, `format` is only an annotation. A schema that names no draft expects it to be
   // checked.
-  if (typeof data !== 'string' || /20(19|20)/.test(node.getNodeRoot().schema.$schema ?? '')) return;
+  if (/20(19|20)/.test(node.getNodeRoot().schema.$schema ?? '')) return;
+  return breaksFormat(params) ? fail(params, 'format-error', { format }) : undefined;
+}
+
+function breaksFormat(params: Params): boolean {
+  const { node, data } = params;
+  if (typeof data !== 'string') return false;
+  const format = String(node.schema.format);
   const { formats } = node.context;
-  const isWrong =
-    format === 'uri'
-      ? !URL.canParse(data)
-      : Object.hasOwn(formats, format) &&
-        ((data === '' && !/pointer|regex/.test(format)) || formats[format]!(params));
-  return isWrong ? fail(params, 'format-error', { format }) : undefined;
+  if (format === 'uri') return !URL.canParse(data);
+  if (!Object.hasOwn(formats, format)) return false;
+  return (data === '' && !/pointer|regex/.test(format)) || !!formats[format]!(params);
 }
 
 function guardedRef(stock: Keyword, run: Run): Keyword['validate'] {

@@ -2,6 +2,7 @@ import type { JsonError } from 'json-schema-library';
 import type { Json } from '../../json/value.ts';
 import { nearest } from '../../nearest.ts';
 import { count } from '../../wording.ts';
+import { demandsUtc } from '../formats.ts';
 
 // The library types an error's details as unknown; each message knows those of its own error.
 // oxlint-disable-next-line typescript/no-explicit-any
@@ -28,6 +29,7 @@ const FORMAT_NAMES = new Map([
 ]);
 
 const LISTED_VALUES = 10;
+const READABLE_PATTERN = 60;
 
 function either(choices: string[]): string {
   const unique = [...new Set(choices)];
@@ -50,6 +52,17 @@ export function wanted({ code, data }: JsonError): string[] | undefined {
 function unknownProperty({ property, key, schema }: Details): string {
   const meant = nearest(String(property ?? key), Object.keys(schema.properties ?? {}));
   return `Is not in the schema${meant === undefined ? '' : `. Did you mean "${meant}"?`}`;
+}
+
+const formatName = (format: string): string => FORMAT_NAMES.get(format) ?? `a valid ${format}`;
+
+/** The value is not plainly against its format, so the pattern beside it may ask for more. */
+function formatPattern({ format, pattern }: Details): string {
+  if (format === 'date-time' && demandsUtc(pattern)) {
+    return 'Must be a date and time in UTC, such as 2030-01-31T09:30:00Z';
+  }
+  if (pattern.length <= READABLE_PATTERN) return `Must match the pattern ${pattern}`;
+  return `Must be ${formatName(format)}, in a form that the schema's pattern allows`;
 }
 
 const matching = (amount: number): string => `${count(amount, 'item')} that "contains" accepts`;
@@ -79,7 +92,8 @@ const MESSAGES: Record<string, (details: Details) => string> = {
       : `Must have at least ${count(schema.minLength, 'character')}`,
   'max-length-error': ({ schema }) => `Must have at most ${count(schema.maxLength, 'character')}`,
   'pattern-error': ({ pattern }) => `Must match the pattern ${pattern}`,
-  'format-error': ({ format }) => `Must be ${FORMAT_NAMES.get(format) ?? `a valid ${format}`}`,
+  'format-error': ({ format }) => `Must be ${formatName(format)}`,
+  'format-pattern-error': formatPattern,
   'min-items-one-error': () => 'Must have at least 1 item',
   'min-items-error': ({ schema }) => `Must have at least ${count(schema.minItems, 'item')}`,
   'max-items-error': ({ schema }) => `Must have at most ${count(schema.maxItems, 'item')}`,

@@ -7,10 +7,13 @@ const DEPTH = 3;
 
 /**
  * The registries and tools among a module's exports, each tool once. They are known by their
- * shape, since the module brings its own copy of the kit.
+ * shape, since the module brings its own copy of the kit. Refused tools have `standIns`, which are left out.
  */
-export function exportedRegistries(exports: object): ExportedRegistry[] {
-  const values = [...new Set(flatten(exports, DEPTH))];
+export function exportedRegistries(
+  exports: object,
+  standIns: ReadonlySet<object>,
+): ExportedRegistry[] {
+  const values = [...new Set(flatten(exports, DEPTH))].filter((each) => !standIns.has(each));
   const registries = [
     ...new Map(values.filter(isRegistry).map((each) => [each.callTool, each])).values(),
   ];

@@ -18,11 +18,8 @@ export function loadFailure(error: unknown): FromModule {
   const advice = SET_UP_ADVICE.get(code);
   if (advice) return { type: 'unusable', message: `${messageOf(error)}\n${advice}`, isSetUp: true };
 
-  const place = stack
-    .split('\n')
-    .find((line) => line.startsWith('    at ') && !NOT_THE_AUTHORS.test(line));
   // Node keeps the place of a syntax error in a module to itself.
-  const hint = place?.trim() ?? (name === 'SyntaxError' ? 'Run it with node to see where.' : '');
+  const hint = placeIn(stack) ?? (name === 'SyntaxError' ? 'Run it with node to see where.' : '');
   return {
     type: 'unusable',
     message: `${name}: ${messageOf(error)}\n${hint}`.trim(),
@@ -30,4 +27,12 @@ export function loadFailure(error: unknown): FromModule {
     // By name, since the module has its own copy of the kit.
     findings: name === 'ContractError' ? (error as ContractError).findings : undefined,
   };
+}
+
+/** The first line of a stack that is in the author's own code. */
+export function placeIn(stack = ''): string | undefined {
+  return stack
+    .split('\n')
+    .find((line) => line.startsWith('    at ') && !NOT_THE_AUTHORS.test(line))
+    ?.trim();
 }

@@ -7,7 +7,7 @@ import type { Execution, Frame, HostCallOptions, ToolHost } from '../../../core/
 import type { Tool } from '../../../core/tools/tool.ts';
 import { distPath } from '../../dist.ts';
 import { Failure, RefusedTool } from '../../failure.ts';
-import type { FromModule, ToModule } from './messages.ts';
+import { PAST_REFUSALS, type FromModule, type KitRefusal, type ToModule } from './messages.ts';
 
 /** How long a module has for its own `exit` listeners, before it is taken to be stuck. */
 const EXIT_MS = 1000;
@@ -19,6 +19,8 @@ const EXIT_MS = 1000;
 export class ModuleHost implements ToolHost {
   /** Why the module has no tools to give, once it is so. */
   failure?: Error;
+  /** The tools that the kit refused, if the module was asked to load past them. */
+  readonly refusals: KitRefusal[] = [];
   readonly #child: ChildProcess;
   readonly #exited: Promise<void>;
   readonly #listeners = new Set<() => void>();
@@ -27,7 +29,7 @@ export class ModuleHost implements ToolHost {
   #lastCallId = 0;
   #frames: Frame[];
 
-  constructor(path: string, onOutput: (text: string) => void = () => {}) {
+  constructor(path: string, onOutput: (text: string) => void = () => {}, pastRefusals = false) {
     const url = pathToFileURL(path).href;
     const place = {
       id: '0',
@@ -38,11 +40,15 @@ export class ModuleHost implements ToolHost {
     };
     this.#frames = [{ ...place, status: 'connecting', tools: [], refusals: [], notices: [] }];
 
-    this.#child = fork(distPath('cli/module-process.js'), [url], {
-      // The caller's own flags, such as `--eval` or `--inspect`, are not meant for the module.
-      execArgv: [],
-      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
-    });
+    this.#child = fork(
+      distPath('cli/module-process.js'),
+      pastRefusals ? [url, PAST_REFUSALS] : [url],
+      {
+        // The caller's own flags, such as `--eval` or `--inspect`, are not meant for the module.
+        execArgv: [],
+        stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+      },
+    );
     // Its output goes through us, so that it is masked and a closed stderr cannot end the module.
     for (const stream of [this.#child.stdout!, this.#child.stderr!]) {
       stream.setEncoding('utf8').on('data', onOutput);
@@ -113,6 +119,8 @@ export class ModuleHost implements ToolHost {
     } else if (message.type === 'ended') {
       this.#calls.get(message.callId)?.(message.execution);
       this.#calls.delete(message.callId);
+    } else if (message.type === 'refused') {
+      this.refusals.push(message.refusal);
     } else if (message.type === 'unusable') {
       const text = `Cannot load ${path}. ${message.message}`;
       if (message.findings?.length) this.#break(new RefusedTool(text, message.findings));

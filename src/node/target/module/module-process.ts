@@ -1,11 +1,12 @@
-// The entry of the process that runs a user's module. The module's URL is its one argument.
+// The entry of the process that runs a user's module. The module's URL is its first argument.
 import { CaughtErrors } from '../../../core/calls/caught.ts';
 import { withinResultLimit } from '../../../core/calls/returned-failure.ts';
 import { describeThrown } from '../../../core/calls/thrown.ts';
 import type { Execution } from '../../../core/tools/host.ts';
+import { ON_REFUSAL, type RefusalListener } from '../../../kit/refusals.ts';
 import { exportedRegistries, type ExportedRegistry } from './exported-registries.ts';
-import { loadFailure } from './load-failure.ts';
-import type { FromModule, ToModule } from './messages.ts';
+import { loadFailure, placeIn } from './load-failure.ts';
+import { PAST_REFUSALS, type FromModule, type ToModule } from './messages.ts';
 
 const running = new Map<number, AbortController>();
 const caught = new CaughtErrors();
@@ -16,8 +17,16 @@ function send(message: FromModule): void {
 }
 
 async function load(url: string): Promise<void> {
-  const registries = exportedRegistries((await import(/* @vite-ignore */ url)) as object);
-  if (registries.length === 0) {
+  const standIns = new Set<object>();
+  const onRefusal: RefusalListener = ({ findings, stack }, standIn) => {
+    standIns.add(standIn);
+    send({ type: 'refused', refusal: { findings, place: placeIn(stack) } });
+  };
+  if (process.argv[3] === PAST_REFUSALS) Reflect.set(globalThis, ON_REFUSAL, onRefusal);
+
+  const exports = (await import(/* @vite-ignore */ url)) as object;
+  const registries = exportedRegistries(exports, standIns);
+  if (registries.length + standIns.size === 0) {
     const message =
       'It exports no kit tools. Export a registry, tools from defineTool, or an array of them.';
     return send({ type: 'unusable', message, isSetUp: true });

@@ -1,7 +1,14 @@
 import { Calendar, Clock, Palette } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
-import { fromPicker, isTimeFormat, toPicker } from '../../../../core/form/times.ts';
-import { chromiumInputType } from '../../../../core/schema/formats.ts';
+import {
+  fromPicker,
+  fromPickerInUtc,
+  isTimeFormat,
+  toPicker,
+} from '../../../../core/form/times.ts';
+import { patternsOf } from '../../../../core/schema/fits.ts';
+import { chromiumInputType, demandsUtc } from '../../../../core/schema/formats.ts';
+import { textOf, type MergedSchema } from '../../../../core/schema/merged.ts';
 import { IconButton } from '../../../components/Button.tsx';
 
 const PICKERS = new Map([
@@ -14,15 +21,16 @@ const PICKERS = new Map([
 ]);
 
 interface PickerProps {
-  format?: string;
+  merged: MergedSchema;
   nameId: string;
   text: string;
   onPick: (text: string) => void;
 }
 
 /** Opens the browser's own picker for a format that has one, and types its answer in. */
-export function Picker({ format = '', nameId, text, onPick }: PickerProps): ReactNode {
+export function Picker({ merged, nameId, text, onPick }: PickerProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
+  const format = textOf(merged, 'format') ?? '';
   const type = format === 'date-time' ? 'datetime-local' : (chromiumInputType(format) ?? format);
   const picker = PICKERS.get(type);
   if (!picker) return null;
@@ -31,8 +39,11 @@ export function Picker({ format = '', nameId, text, onPick }: PickerProps): Reac
     input.current!.value = isTimeFormat(format) ? toPicker(format, text) : text;
     input.current!.showPicker();
   };
-  const take = (picked: string): void =>
-    onPick(isTimeFormat(format) ? fromPicker(format, picked) : picked);
+  const take = (picked: string): void => {
+    const inUtc = format === 'date-time' && patternsOf(merged).some(demandsUtc);
+    if (inUtc) onPick(fromPickerInUtc(picked));
+    else onPick(isTimeFormat(format) ? fromPicker(format, picked) : picked);
+  };
   return (
     <span className="field-picker">
       <IconButton {...picker} aria-describedby={nameId} onClick={open} />

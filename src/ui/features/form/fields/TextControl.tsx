@@ -97,12 +97,7 @@ export function TextControl({ path, plan, entry, attributes, onChange }: Control
         />
       )}
       {!isNumber && (
-        <Picker
-          format={textOf(plan.merged, 'format')}
-          nameId={`${attributes.id}-name`}
-          text={text}
-          onPick={type}
-        />
+        <Picker merged={plan.merged} nameId={`${attributes.id}-name`} text={text} onPick={type} />
       )}
     </div>
   );

@@ -1,0 +1,52 @@
+import { LIMITS } from '../../../core/limits.ts';
+import type { Finding, Grading } from '../../../core/lint/rule.ts';
+import { listTools } from '../../../core/tools/host.ts';
+import type { ToolsFile } from '../../../core/tools/tools-file.ts';
+import { count } from '../../../core/wording.ts';
+import type { RefusedTool } from '../../../node/failure.ts';
+import { auditTarget, type TargetResult } from '../../../node/reports/lint-result.ts';
+import { readPastRefusals } from '../../../node/target/module-target.ts';
+
+/**
+ * Lints a module that stopped at a tool that the kit refused. It is loaded once more, this time
+ * past every such tool. The first load cannot do that, since a module may catch a refusal itself.
+ */
+export async function lintRefusedModule(
+  spec: string,
+  first: RefusedTool,
+  grading: Grading,
+  baseline: ToolsFile | undefined,
+  loadTimeout: number = LIMITS.loadMs,
+): Promise<TargetResult> {
+  const { frames, refusals, failure: stopped } = await readPastRefusals(spec, { loadTimeout });
+  // An older copy of the kit throws all the same.
+  if (refusals.length === 0) {
+    const gaps = [{ message: 'The kit refused one tool, so the others were not checked.' }];
+    const { findings, message: failure } = first;
+    return { spec, kind: 'module', toolCount: 1, findings, gaps, failure };
+  }
+
+  const failure = [
+    `Cannot load ${spec}. The kit refused ${count(refusals.length, 'tool')}:`,
+    ...refusals.map(({ findings, place = '' }) => `${findings[0]?.tool ?? '(no name)'} ${place}`),
+  ].join('\n  ');
+  const findings = refusals.flatMap((refusal) => refusal.findings);
+  const refused = { spec, kind: 'module', toolCount: refusals.length, findings, failure } as const;
+  if (stopped) {
+    const message = `The module then failed, so its other tools were not checked. ${stopped.message}`;
+    return { ...refused, gaps: [{ message }] };
+  }
+
+  const rest = await auditTarget(spec, 'module', { frames, baseline }, grading);
+  const absent = new Set(findings.map(({ tool }) => tool));
+  for (const { name } of listTools(frames)) absent.delete(name);
+  // That a refused tool is missing is no news.
+  const isNews = ({ rule, tool }: Finding): boolean =>
+    rule !== 'no-tools' && !(rule === 'contract-drift' && absent.has(tool));
+  return {
+    ...refused,
+    toolCount: refusals.length + rest.toolCount,
+    findings: [...findings, ...rest.findings.filter(isNews)],
+    gaps: rest.gaps,
+  };
+}
