@@ -3,28 +3,22 @@ import type { Finding, Grading } from '../../../core/lint/rule.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import { count } from '../../../core/wording.ts';
-import type { RefusedTool } from '../../../node/failure.ts';
 import { auditTarget, type TargetResult } from '../../../node/reports/lint-result.ts';
 import { readPastRefusals } from '../../../node/target/module-target.ts';
 
 /**
  * Lints a module that stopped at a tool that the kit refused. It is loaded once more, this time
  * past every such tool. The first load cannot do that, since a module may catch a refusal itself.
+ * Gives nothing if the module's copy of the kit is too old to go on.
  */
 export async function lintRefusedModule(
   spec: string,
-  first: RefusedTool,
   grading: Grading,
   baseline: ToolsFile | undefined,
   loadTimeout: number = LIMITS.loadMs,
-): Promise<TargetResult> {
+): Promise<TargetResult | undefined> {
   const { frames, refusals, failure: stopped } = await readPastRefusals(spec, { loadTimeout });
-  // An older copy of the kit throws all the same.
-  if (refusals.length === 0) {
-    const gaps = [{ message: 'The kit refused one tool, so the others were not checked.' }];
-    const { findings, message: failure } = first;
-    return { spec, kind: 'module', toolCount: 1, findings, gaps, failure };
-  }
+  if (refusals.length === 0) return undefined;
 
   const failure = [
     `Cannot load ${spec}. The kit refused ${count(refusals.length, 'tool')}:`,

@@ -40,9 +40,12 @@ export async function run(specs: string[], options: LintOptions): Promise<void> 
     // A target that cannot be opened does not stop the others.
     const result = await withSession(spec, options, ['page', 'module', 'file'], (session) =>
       session.audit(grading, baseline),
-    ).catch((error: unknown) => {
+    ).catch(async (error: unknown) => {
       if (error instanceof InputError) status = 2;
-      return masked(unopened(spec, error), commandMasker);
+      if (!(error instanceof RefusedTool)) return masked(unopened(spec, error), commandMasker);
+      const { lintRefusedModule } = await import('./refused-module.ts');
+      const whole = await lintRefusedModule(spec, grading, baseline, options.loadTimeout);
+      return masked(whole ?? unopened(spec, error), commandMasker);
     });
     note(result);
   }
