@@ -6,6 +6,13 @@ import { build } from 'vite';
 const named = process.argv.slice(2);
 const parts = named.length > 0 ? named : ['extension', 'cli', 'kit', 'playground'];
 
+// crxjs builds each content script with an option that Vite 8 has replaced, and takes no config for
+// those builds. The new option does the same, so this one warning says nothing about our code.
+const { warn } = console;
+console.warn = (...args) => {
+  if (!String(args[0]).includes('`inlineDynamicImports` option is ignored')) warn(...args);
+};
+
 for (const mode of parts) {
   await build({ mode });
   if (mode === 'cli') chmodSync('dist/cli/main.js', 0o755);

@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo } from 'react';
 import { createSlot } from './index.ts';
-import type { Registry, ResultOf, ToolDefinition } from './types.ts';
+import type { AnyData, NoSchema, Registry, ViewTool } from './types.ts';
 
 export interface UseToolOptions {
   /** While this is false, the tool is not offered. */
@@ -17,8 +17,8 @@ const useCommit = 'document' in globalThis ? useLayoutEffect : useEffect;
  * Offers a tool through WebMCP while the component is mounted. A call runs the handler of the
  * latest render. The tool is registered again only when its contract changes.
  */
-export function useTool<const Schema extends object = object, const Output extends object = object>(
-  definition: ToolDefinition<Schema, NoInfer<ResultOf<Output>>, Output, 'recommended'>,
+export function useTool<const Schema extends object = NoSchema, Given extends AnyData = AnyData>(
+  definition: ViewTool<Schema, Given>,
   { enabled = true, registry }: UseToolOptions = {},
 ): void {
   const create = registry?.createSlot ?? createSlot;

@@ -21,17 +21,19 @@ const WITHOUT_JSON_SCHEMA = new Map([
 ]);
 
 /** Valibot refuses to convert a schema with these steps, where other libraries leave them out. */
-const LIBRARY_OPTIONS = new Map([
-  [
-    'valibot',
-    {
-      ignoreActions: [
-        ...['check', 'check_items', 'partial_check', 'raw_check'],
-        ...['trim', 'trim_start', 'trim_end', 'to_lower_case', 'to_upper_case', 'normalize'],
-      ],
-    },
-  ],
-]);
+const UNPUBLISHED_STEPS = [
+  'check',
+  'check_items',
+  'partial_check',
+  'raw_check',
+  'trim',
+  'trim_start',
+  'trim_end',
+  'to_lower_case',
+  'to_upper_case',
+  'normalize',
+];
+const LIBRARY_OPTIONS = new Map([['valibot', { ignoreActions: UNPUBLISHED_STEPS }]]);
 
 const OTHER_KEYS = ['additionalProperties', 'unevaluatedProperties', 'patternProperties', 'allOf'];
 

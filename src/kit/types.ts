@@ -50,40 +50,76 @@ export type ParsedOf<Schema> = [StandardOf<Schema>] extends [never]
     ? StandardTypedV1.InferOutput<Schema>
     : InputOf<Schema>;
 
-/** What a handler may return under this `outputSchema`. */
-export type ResultOf<Output> = [StandardOf<Output>] extends [never]
-  ? unknown
-  : MaybePromise<InputOf<Output> | Envelope<InputOf<Output>>>;
+type Literal = '' | 0 | boolean | Literal[] | { [key: string]: Literal };
 
-/** `strict` asks for `scope`, `sideEffect` and `inputSchema`, which `recommended` leaves optional. */
+/** The same as `unknown`, except that it does not swallow the other members of a union. */
+type Anything = {} | null | undefined | void;
+
+/** Any value. The literals in it keep TypeScript from widening a result's `'tea'` to `string`. */
+export type AnyData = Literal | Anything;
+
+/** Stands for an absent `inputSchema`. */
+export type NoSchema = { type: 'object' };
+
+/** Gets valid input only. Returns `ok(…)`, `fail(…)`, or the data alone. */
+type Handler<Schema, Returned> = (
+  input: NoInfer<ParsedOf<Schema>>,
+  context: { signal: AbortSignal },
+) => Returned;
+
+interface WithStandardOutput<Schema, Given, Sent> {
+  /** Describes the result's data, and is enforced. */
+  outputSchema: StandardTypedV1<Given, Sent>;
+  handler: Handler<Schema, MaybePromise<NoInfer<Given> | Envelope<NoInfer<Given>>>>;
+}
+
+interface WithJsonOutput<Schema, Returned> {
+  /** A JSON Schema describes the whole envelope. It is published, and not enforced. */
+  outputSchema?: (object & { '~standard'?: undefined }) | Record<string, unknown>;
+  handler: Handler<Schema, Returned>;
+}
+
+interface WithoutOutput<Schema, Returned> {
+  outputSchema?: undefined;
+  handler: Handler<Schema, Returned>;
+}
+
+/**
+ * `Given` and `Sent` are the result's data before and after a Standard `outputSchema`. The
+ * `recommended` rules leave `scope`, `sideEffect` and `inputSchema` optional.
+ */
 export type ToolDefinition<
   Schema = object,
   Returned = unknown,
-  Output = object,
+  Given = unknown,
+  Sent = unknown,
   Rules extends Preset = 'strict',
 > = Omit<Described, 'inputSchema' | 'outputSchema'> & {
   /** A JSON Schema, or a Standard Schema that can give one, such as zod's. */
   inputSchema?: Schema;
-  /**
-   * A Standard Schema describes the result's data, and is enforced. A JSON Schema describes the
-   * whole envelope, and is only published.
-   */
-  outputSchema?: Output;
-  /** Gets valid input only. Returns `ok(…)`, `fail(…)`, or the data alone. */
-  handler: (input: NoInfer<ParsedOf<Schema>>, context: { signal: AbortSignal }) => Returned;
 } & (Rules extends 'strict'
     ? Pick<ToolDescription, 'scope' | 'sideEffect' | 'inputSchema'>
-    : unknown);
+    : unknown) &
+  (
+    | WithStandardOutput<Schema, Given, Sent>
+    | WithJsonOutput<Schema, Returned>
+    | WithoutOutput<Schema, Returned>
+  );
+
+/** The definition of a view's tool, which nobody calls from typed code. */
+export type ViewTool<Schema, Given> = ToolDefinition<
+  Schema,
+  Anything,
+  Given,
+  unknown,
+  'recommended'
+>;
 
 type DataOf<Returned> = Returned extends Failure
   ? never
   : Returned extends Success<infer Data>
     ? Data
     : Returned;
-
-type AnswerOf<Returned, Output> = [StandardOf<Output>] extends [never]
-  ? DataOf<Awaited<Returned>>
-  : ParsedOf<Output>;
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -102,8 +138,8 @@ export interface ToolSlot {
    * Takes the view's latest definition, and registers it again only if its contract has changed.
    * A broken contract is reported as an uncaught error, and not thrown.
    */
-  set: <const Schema extends object = object, const Output extends object = object>(
-    definition: ToolDefinition<Schema, NoInfer<ResultOf<Output>>, Output, 'recommended'>,
+  set: <const Schema extends object = NoSchema, Given extends AnyData = AnyData>(
+    definition: ViewTool<Schema, Given>,
   ) => void;
   /** Removes the tool. The slot can be set again. */
   clear: () => void;
@@ -152,12 +188,13 @@ export interface ExposeOptions {
 export interface Registry<Rules extends Preset = 'strict'> {
   /** Adds a tool, or throws a `ContractError` that lists what is wrong with it. */
   defineTool: <
-    const Schema extends object,
-    Returned extends ResultOf<Output>,
-    Output extends object = object,
+    const Schema extends object = NoSchema,
+    Returned extends Anything = Anything,
+    Given extends AnyData = AnyData,
+    Sent = never,
   >(
-    definition: ToolDefinition<Schema, Returned, Output, Rules>,
-  ) => Tool<InputOf<Schema>, AnswerOf<Returned, Output>>;
+    definition: ToolDefinition<Schema, Returned, Given, Sent, Rules>,
+  ) => Tool<InputOf<Schema>, [Sent] extends [never] ? DataOf<Awaited<Returned>> : Sent>;
   /** Makes a place for the tool of a view. `useTool` is built on it. */
   createSlot: () => ToolSlot;
   /** The manifest, as plain JSON. */

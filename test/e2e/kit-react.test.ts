@@ -48,6 +48,11 @@ export function Counter({ leave }) {
   return <output title=${JSON.stringify(step)}>{count}</output>;
 }`;
 
+const lineOf = (text) =>
+  counter()
+    .split('\n')
+    .findIndex((line) => line.includes(text)) + 1;
+
 async function startApp() {
   const files = {
     'index.html': '<main></main><script type="module" src="/main.jsx"></script>',
@@ -88,6 +93,13 @@ test('useTool follows its component under StrictMode and hot reload', async ({ o
   await page.getByTitle('by * 10').waitFor();
   await session.settled();
   expect(await add({})).toBe(14);
+
+  const crashed = await session.call('crash');
+  expect(crashed).toMatchObject({
+    result: { code: 'handler_failed' },
+    error: { cause: { name: 'TypeError' } },
+    location: { file: expect.stringContaining('Counter.jsx'), line: lineOf('count.missing') },
+  });
 
   const thrown = page.waitForEvent('pageerror');
   edit({ field: 'z.date()' });

@@ -34,6 +34,25 @@ registry.defineTool({ ...NAMED, outputSchema, handler: () => ({ kind: 'cup' }) }
 // @ts-expect-error: the strict rules ask for a scope and an effect
 defineTool({ ...NAMED, inputSchema, handler() {} });
 
+const plain = registry.defineTool({ ...NAMED, handler: () => ({ total: 1 }) });
+const described = registry.defineTool({
+  ...NAMED,
+  outputSchema: { type: 'object' },
+  handler: (input) => ({ total: Object.keys(input).length }),
+});
+for (const each of [await plain.call({}), await described.call({})]) {
+  if (each.status === 'ok') isExactly<number>()(each.data.total, true);
+}
+registry.defineTool({
+  ...NAMED,
+  outputSchema: z.object({ kinds: z.array(z.enum(['tea'])) }),
+  handler: async () => ({ kinds: ['tea'] }),
+});
+
+declare const fetched: Promise<unknown>;
+registry.defineTool({ ...NAMED, handler: () => fetched });
+registry.defineTool({ ...NAMED, handler: (input) => input.anything });
+
 const withValibot = registry.defineTool({
   ...NAMED,
   inputSchema: toStandardJsonSchema(v.object({ limit: v.optional(v.number(), 10) })),
