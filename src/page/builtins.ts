@@ -31,13 +31,21 @@ export function currentEvent(): Event | undefined {
 
 const { Error: NativeError } = window;
 
-/** An error whose stack has up to this many frames, whatever limit the page has set. */
-export function errorHere(frames: number): Error {
+const { captureStackTrace } = NativeError as unknown as {
+  captureStackTrace: (holder: object, below?: object) => void;
+};
+
+/** Its text is made only when it is first read. */
+export type Stack = Pick<Error, 'stack'>;
+
+/** Up to this many frames, whatever limit the page has set, from the caller of `below` down. */
+export function captureStack(frames: number, below?: object): Stack {
   const limit: unknown = Reflect.get(NativeError, 'stackTraceLimit');
+  const holder = {};
   Reflect.set(NativeError, 'stackTraceLimit', frames);
-  const error = new NativeError();
+  captureStackTrace(holder, below);
   Reflect.set(NativeError, 'stackTraceLimit', limit);
-  return error;
+  return holder;
 }
 
 function keepArrays(this: Record<string, unknown>, key: string, value: unknown): unknown {

@@ -1,5 +1,4 @@
 import { navigationApi, nextTask } from './builtins.ts';
-import { intercept } from './intercept.ts';
 import { navigates, settingOf, targetOf, type Submission } from './sources/submission.ts';
 import type { Owner } from './trace/traced-call.ts';
 import { addressOf, type Tracer } from './trace/tracer.ts';
@@ -11,9 +10,9 @@ export function watchDepartures(tracer: Tracer, signal: AbortSignal): void {
     method: string,
     trace: (args: unknown[], self: never, result: unknown) => void,
   ): void =>
-    intercept(object, method, (args, proceed, self) => {
+    tracer.intercept(object, method, (args, proceed, self) => {
       const result = proceed(...args);
-      if (tracer.open.size > 0) trace(args, self as never, result);
+      trace(args, self as never, result);
       return result;
     });
 

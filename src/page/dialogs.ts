@@ -1,6 +1,5 @@
 import { LIMITS } from '../core/limits.ts';
 import { clip } from '../core/wording.ts';
-import { intercept } from './intercept.ts';
 import type { Tracer } from './trace/tracer.ts';
 
 const DISMISSED = { alert: undefined, confirm: false, prompt: null };
@@ -8,7 +7,7 @@ const DISMISSED = { alert: undefined, confirm: false, prompt: null };
 /** Traces each `alert`, `confirm` and `prompt` once it has been answered. */
 export function watchDialogs(tracer: Tracer): void {
   for (const type of ['alert', 'confirm', 'prompt'] as const) {
-    intercept(window, type, (args, proceed) => {
+    tracer.intercept(window, type, (args, proceed) => {
       const owner = tracer.current();
       const dismiss = owner.sure && tracer.callsOf(owner)[0]?.settings.dismissDialogs;
       const given = dismiss ? DISMISSED[type] : proceed(...args);

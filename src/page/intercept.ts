@@ -1,9 +1,11 @@
 import {
   apply,
   bind,
+  captureStack,
   defineProperty,
   getOwnPropertyDescriptor,
   getPrototypeOf,
+  type Stack,
 } from './builtins.ts';
 
 type Method = (...args: unknown[]) => unknown;
@@ -14,10 +16,16 @@ export type Interceptor = (args: unknown[], proceed: Method, self: unknown) => u
 /**
  * Puts an interceptor around a method, wherever on the prototype chain it lives. A proxy keeps its
  * name, length and native look. It stays for good, and the same interceptor is never added twice,
- * so wrappers cannot pile up.
+ * so wrappers cannot pile up. While `isActive` is false, no code of ours is on the method's stack,
+ * so DevTools still names the page's own line as its caller.
  */
-export function intercept(object: object, name: string, interceptor: Interceptor): void {
-  interceptAccessor(object, name, 'value', interceptor);
+export function intercept(
+  object: object,
+  name: string,
+  interceptor: Interceptor,
+  isActive?: () => boolean,
+): void {
+  interceptAccessor(object, name, 'value', interceptor, isActive);
 }
 
 /** As `intercept`, for a property's getter or setter. */
@@ -26,20 +34,39 @@ export function interceptAccessor(
   name: string,
   part: 'get' | 'set' | 'value',
   interceptor: Interceptor,
+  isActive = (): boolean => true,
 ): void {
   let owner: object | null = object;
   while (owner && !getOwnPropertyDescriptor(owner, name)) owner = getPrototypeOf(owner);
   const original: unknown = owner && Reflect.get(getOwnPropertyDescriptor(owner, name)!, part);
   if (!owner || typeof original !== 'function' || wrappers.get(original) === interceptor) return;
 
-  const proxy = new Proxy(original as Method, {
-    apply: (method, self, args) => interceptor(args, apply(bind, method, [self]), self),
-  });
+  const handler = {
+    interceptor,
+    get apply() {
+      return isActive() ? trap : undefined;
+    },
+  };
+  const proxy = new Proxy(original as Method, handler);
   wrappers.set(proxy, interceptor);
   defineProperty(owner, name, { [part]: proxy });
 }
 
 const wrappers = new WeakMap<object, Interceptor>();
+
+function trap(
+  this: { interceptor: Interceptor },
+  method: Method,
+  self: unknown,
+  args: unknown[],
+): unknown {
+  return this.interceptor(args, apply(bind, method, [self]), self);
+}
+
+/** For an interceptor: the stack of the code that called its method, without the probe's frames. */
+export function callerStack(frames: number): Stack {
+  return captureStack(frames, trap);
+}
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null;

@@ -5,7 +5,7 @@ import type { Execution } from '../core/tools/host.ts';
 import { placeInFrame } from '../core/tools/source-place.ts';
 import type { Tool } from '../core/tools/tool.ts';
 import { clip } from '../core/wording.ts';
-import { stringify } from './builtins.ts';
+import { stringify, type Stack } from './builtins.ts';
 import { isObject } from './intercept.ts';
 
 export const REMOVED: Execution = {
@@ -20,15 +20,24 @@ export function errorLine(thrown: unknown): string {
 }
 
 /** Each `url:line:column` of the page's code in a stack, from the top. */
-export function placesOf({ stack }: Error): string[] {
+export function placesOf({ stack }: Stack): string[] {
   const frames = typeof stack === 'string' ? linesWithoutProbe(clip(stack)) : [];
   return frames.flatMap((frame) => placeInFrame(frame) ?? []);
 }
 
+type Registered = Pick<Tool, 'registeredAt' | 'registeredBy'>;
+
+/** Tools that one loop registers all have the same stack. */
+let last: { stack?: string; registered: Registered } = { registered: {} };
+
 /** Where a tool was registered, from a stack that was taken then. */
-export function registeredIn(stack: Error): Pick<Tool, 'registeredAt' | 'registeredBy'> {
-  const [registeredAt, ...callers] = new Set(placesOf(stack).slice(0, LIMITS.stackFrames));
-  return { registeredAt, registeredBy: callers.length > 0 ? callers : undefined };
+export function registeredIn({ stack }: Stack): Registered {
+  if (stack !== last.stack) {
+    const [registeredAt, ...callers] = new Set(placesOf({ stack }).slice(0, LIMITS.stackFrames));
+    const registeredBy = callers.length > 0 ? callers : undefined;
+    last = { stack, registered: { registeredAt, registeredBy } };
+  }
+  return last.registered;
 }
 
 export function threw(thrown: unknown): Execution {

@@ -339,6 +339,14 @@ describe('the page', () => {
     expect(await tab.page.evaluate(() => Object.getOwnPropertySymbols(Error).length)).toBe(0);
   });
 
+  test('keeps its own line beside a console error, between calls', async ({ traced }) => {
+    const tab = await traced(`onclick = () => console.error('Mine'); add('tool');`);
+    await tab.call('tool');
+    const logged = tab.page.waitForEvent('console', (message) => message.text() === 'Mine');
+    await tab.page.mouse.click(1, 1);
+    expect((await logged).location().url).toBe(tab.page.url());
+  });
+
   test('a throw that a wrapper caught keeps its stack, which the result does not have', async ({
     traced,
   }) => {

@@ -2,10 +2,10 @@ import { LIMITS } from '../../core/limits.ts';
 import type { WireTool } from '../../core/protocol/messages.ts';
 import type { Execution } from '../../core/tools/host.ts';
 import { clip } from '../../core/wording.ts';
-import { apply, errorHere, parse, stringify } from '../builtins.ts';
+import { apply, parse, stringify, type Stack } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { DESCRIPTOR_KEYS, snapshotOf, type Snapshot } from '../descriptor.ts';
-import { isObject } from '../intercept.ts';
+import { callerStack, isObject } from '../intercept.ts';
 import { leavingNow, onLeaving } from '../lifecycle.ts';
 import {
   errorLine,
@@ -41,7 +41,7 @@ export class Registration implements Entry {
   readonly #source: 'imperative' | 'polyfill';
   readonly #handler: Handler;
   readonly #snapshot: Snapshot;
-  readonly stack: Error = errorHere(LIMITS.stackFrames);
+  readonly stack: Stack = callerStack(LIMITS.stackFrames);
   /** Our calls that are on their way through the browser to the handler. */
   readonly #expected = new Set<Expected>();
   /** How often the handler has run for a call that was not recognised as ours. */

@@ -1,4 +1,4 @@
-import { apply, currentEvent, errorHere, now } from '../builtins.ts';
+import { apply, captureStack, currentEvent, now } from '../builtins.ts';
 import { PAGE, type Owner, type TracedCall } from './traced-call.ts';
 
 /** How many microtasks in a row still count as the work of the code that began them. */
@@ -118,7 +118,7 @@ export class Attribution {
 
 function stackHere(): string {
   try {
-    return String(errorHere(STACK_DEPTH).stack);
+    return String(captureStack(STACK_DEPTH).stack);
   } catch {
     // The page's own `prepareStackTrace` threw.
     return '';

@@ -3,7 +3,6 @@ import { describeThrown, linesWithoutProbe, sketch } from '../../core/calls/thro
 import { LIMITS } from '../../core/limits.ts';
 import type { TracedError } from '../../core/tools/trace.ts';
 import { clip } from '../../core/wording.ts';
-import { intercept } from '../intercept.ts';
 import type { Owner } from './traced-call.ts';
 import type { Tracer } from './tracer.ts';
 
@@ -33,18 +32,16 @@ export function describeUncaught(thrown: unknown): Described {
 }
 
 export function watchConsole(tracer: Tracer): void {
-  intercept(console, 'error', (args, proceed) => {
-    if (tracer.open.size > 0) {
-      const here = new Error();
-      traceError(tracer, 'console', () => {
-        const logged = args.find((each) => each instanceof Error);
-        const frames = (): string => linesWithoutProbe(String(here.stack)).slice(1).join('\n');
-        return {
-          message: consoleText(args),
-          stack: logged ? describeThrown(logged).stack : frames(),
-        };
-      });
-    }
+  tracer.intercept(console, 'error', (args, proceed) => {
+    const here = new Error();
+    traceError(tracer, 'console', () => {
+      const logged = args.find((each) => each instanceof Error);
+      const frames = (): string => linesWithoutProbe(String(here.stack)).slice(1).join('\n');
+      return {
+        message: consoleText(args),
+        stack: logged ? describeThrown(logged).stack : frames(),
+      };
+    });
     return proceed(...args);
   });
 }

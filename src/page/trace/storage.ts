@@ -1,7 +1,7 @@
 import type { StorageWrite } from '../../core/tools/trace.ts';
 import { clip } from '../../core/wording.ts';
 import { apply } from '../builtins.ts';
-import { intercept, interceptAccessor, isObject } from '../intercept.ts';
+import { interceptAccessor, isObject } from '../intercept.ts';
 import type { TracedCall } from './traced-call.ts';
 import type { Tracer } from './tracer.ts';
 
@@ -21,9 +21,9 @@ export function watchStorage(tracer: Tracer): void {
     onWrite: (args: unknown[], self: never, removed: boolean) => void,
   ): void => {
     for (const method of object ? methods : []) {
-      intercept(object!, method, (args, proceed, self) => {
+      tracer.intercept(object!, method, (args, proceed, self) => {
         const result = proceed(...args);
-        if (tracer.open.size > 0) onWrite(args, self as never, /^(?:delete|clear)/.test(method));
+        onWrite(args, self as never, /^(?:delete|clear)/.test(method));
         return result;
       });
     }
@@ -116,8 +116,8 @@ function watchWebStorage(tracer: Tracer, note: Note): void {
   );
 
   for (const method of ['setItem', 'removeItem', 'clear']) {
-    intercept(Storage.prototype, method, (args, proceed, self) => {
-      if (tracer.open.size === 0 || !(self instanceof Storage)) return proceed(...args);
+    tracer.intercept(Storage.prototype, method, (args, proceed, self) => {
+      if (!(self instanceof Storage)) return proceed(...args);
       const key = method === 'clear' ? null : String(args[0]);
       const state = (): unknown => (key === null ? self.length : read(self, key));
       const before = state();

@@ -1,6 +1,7 @@
 import type { TracePart } from '../../core/protocol/messages.ts';
 import { describeRequest, type RequestStart } from '../../core/trace/describe-request.ts';
 import type { TracedRequest } from '../../core/tools/trace.ts';
+import { intercept, type Interceptor } from '../intercept.ts';
 import { Attribution } from './attribution.ts';
 import type { Owner, TracedCall } from './traced-call.ts';
 
@@ -11,6 +12,11 @@ type Report = (call: TracedCall, unsure: true | undefined) => void;
 
 /** Hands what happens in the page to the traces of the calls that caused it. */
 export class Tracer extends Attribution {
+  /** Intercepts a method only while a call is being traced. */
+  intercept(object: object, name: string, interceptor: Interceptor): void {
+    intercept(object, name, interceptor, () => this.open.size > 0);
+  }
+
   /** The owner's calls that are still being traced. */
   callsOf(owner: Owner): TracedCall[] {
     return owner.calls.filter((call) => this.open.has(call));
