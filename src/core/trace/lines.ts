@@ -59,7 +59,19 @@ export function linesOf(trace: Trace, origin: string): TraceLine[] {
     if (names.length > 0) lines.push({ kind: 'tools', label, text: names.join(', '), detail });
   }
   if (navigatedTo) lines.push({ kind: 'navigation', label: 'Went to', text: short(navigatedTo) });
-  return lines;
+  return withoutRepeats(lines);
+}
+
+/** Folds equal lines that follow each other into one, as the console does. */
+function withoutRepeats(lines: TraceLine[]): TraceLine[] {
+  const texts = lines.map((line) => JSON.stringify(line));
+  return lines.flatMap((line, index) => {
+    if (texts[index] === texts[index - 1]) return [];
+    let times = 1;
+    while (texts[index + times] === texts[index]) times++;
+    const detail = [line.detail, `${times} times`].filter(Boolean).join(' · ');
+    return times > 1 ? { ...line, detail } : line;
+  });
 }
 
 function detailOf({ kind, graphql, status, failure, pending }: TracedRequest): string {

@@ -8,6 +8,8 @@ import { outputFinding, writeFinding } from './findings.ts';
 import type { CallFinding, Trace } from '../tools/trace.ts';
 
 export interface ObserverOptions {
+  /** Resolves once the user has seen the result, so that work on its trace cannot delay that. */
+  resultShown?: () => Promise<void>;
   masker?: () => Masker | Promise<Masker>;
   sourceMaps?: () => SourceMaps | undefined | Promise<SourceMaps | undefined>;
 }
@@ -20,7 +22,7 @@ export function callObservers(options: ObserverOptions = {}): Observer[] {
 export const OBSERVERS: readonly Observer[] = callObservers();
 
 /** Records what a call did, and marks a read or a dry run that wrote. */
-function traceCall({ masker, sourceMaps }: ObserverOptions): Observer {
+function traceCall({ masker, sourceMaps, resultShown }: ObserverOptions): Observer {
   return ({ call, tool, host, quick, signal, settled }) => {
     const watch = host.watch?.(call.id, { quick });
     if (!watch) return undefined;
@@ -42,6 +44,7 @@ function traceCall({ masker, sourceMaps }: ObserverOptions): Observer {
       try {
         // A call that was stopped or timed out has kept its caller waiting for long enough.
         if (sent && outcome !== 'cancelled' && outcome !== 'timeout') {
+          if (!quick) await resultShown?.();
           await showSoFar(watch.trace());
           await watch.ownWorkEnded(signal);
           await showSoFar(watch.trace());

@@ -2,6 +2,7 @@ import { noteIfWrote } from '../features/approvals/caught-writing.ts';
 import { logHooks } from '../features/log/log-hooks.ts';
 import type { CallHooks, Panel } from '../panel.ts';
 import type { Tab } from '../services.ts';
+import { afterPaint } from '../waits.ts';
 
 /**
  * Connects the features that watch calls to a tab's pipeline. This file loads with the panel, so a
@@ -16,6 +17,7 @@ export function callHooks(panel: Panel, tab: Tab): CallHooks {
       log.onUpdate?.(record, tool);
     },
     observing: {
+      resultShown: async () => (document.hidden ? undefined : afterPaint()),
       masker: async () => (await import('../features/secrets/masker.ts')).loadMasker(panel),
       sourceMaps: async () =>
         (await import('../features/source/source-maps.ts')).sourceMapsOf(panel, tab),

@@ -6,7 +6,7 @@ import { count } from '../../../core/wording.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import type { Tab } from '../../services.ts';
-import { ResultRegion } from '../result/ResultRegion.tsx';
+import { LINGER_MS, ResultRegion } from '../result/ResultRegion.tsx';
 import { callsIn, isCallOf } from './calls.ts';
 import { Confirmation } from './Confirmation.tsx';
 
@@ -32,10 +32,15 @@ export const LatestCall = memo(function LatestCall({
   const isInvalid = latest?.record?.outcome === 'invalid';
   const seen = useRef(news);
   useEffect(() => {
-    // An invalid call is explained at its fields, so do not scroll away from them.
-    if (news && news !== seen.current && !isInvalid)
-      region.current?.scrollIntoView({ block: 'nearest' });
+    const isNew = news && news !== seen.current;
     seen.current = news;
+    // An invalid call is explained at its fields, so do not scroll away from them.
+    if (!isNew || isInvalid) return undefined;
+    const reveal = (): void => region.current?.scrollIntoView({ block: 'nearest' });
+    if (news !== 'running') return reveal();
+    // Scrolling starts a frame, and a quick call's result would have to wait for the one after it.
+    const timer = setTimeout(reveal, LINGER_MS);
+    return () => clearTimeout(timer);
   }, [news, isInvalid]);
 
   return (

@@ -10,10 +10,11 @@ const MAX_PROBLEMS = 20;
 export function CallError({ record }: { record: CallRecord }): ReactNode {
   const { outcome, error, problems } = record;
   if (!error) return null;
+  const isSaidBelow = problems || error.message === error.cause?.message;
   return (
     <div className="call-error" data-tone={OUTCOME_LOOKS[outcome].tone}>
       {outcome === 'threw' && <Thrown error={error} />}
-      {outcome !== 'threw' && !problems && <p>{clipped(error.message)}</p>}
+      {outcome !== 'threw' && !isSaidBelow && <p>{clipped(error.message)}</p>}
       {outcome !== 'threw' && error.cause && <Thrown error={error.cause} label="Caught" />}
       {problems?.slice(0, MAX_PROBLEMS).map(({ pointer, message }, index) => (
         <p key={index}>

@@ -14,7 +14,7 @@ interface ProgressProps {
   onCancel?: () => void;
 }
 
-const LINGER_MS = 40;
+export const LINGER_MS = 40;
 
 const PHASES: Record<CallPhase, string> = {
   checking: 'Checking the arguments…',
