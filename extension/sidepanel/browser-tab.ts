@@ -43,6 +43,15 @@ export class BrowserTab implements Tab {
     return chrome.tabs.reload(this.id);
   }
 
+  async goto(url: string, stop: AbortSignal): Promise<void> {
+    const [left] = this.host.frames();
+    const hasArrived = ([top] = this.host.frames()): boolean =>
+      top?.url !== left?.url || top?.documentId !== left?.documentId;
+    await chrome.tabs.update(this.id, { url });
+    await until(this.host, hasArrived, AbortSignal.any([stop, AbortSignal.timeout(LIMITS.loadMs)]));
+    await this.host.settled(stop);
+  }
+
   async activate(): Promise<void> {
     await chrome.tabs.update(this.id, { active: true });
   }

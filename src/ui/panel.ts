@@ -10,7 +10,7 @@ import { SETTINGS, type Settings } from './settings.ts';
 import { createStored, type Stored, type StoredFormat } from './stored.ts';
 import { tabState, type TabState } from './tab-state.ts';
 
-export type ViewName = 'tools' | 'prompt' | 'log' | 'audit' | 'evals' | 'settings';
+export type ViewName = 'tools' | 'prompt' | 'log' | 'audit' | 'check' | 'evals' | 'settings';
 
 export interface Place {
   view: ViewName;

@@ -24,6 +24,8 @@ export interface Tab {
   id: number;
   host: PageHost & { readonly markup: LiveMarkupReader };
   reload(): Promise<void>;
+  /** Resolves once the new page has settled, or the signal has aborted. */
+  goto(url: string, signal: AbortSignal): Promise<void>;
   activate(): Promise<void>;
   close(): Promise<void>;
 }

@@ -62,6 +62,7 @@ test("a team's Playwright suite uses the packed package", { timeout: 300_000 }, 
     'fails: a tool that is misspelt': expect.stringMatching(
       /Received: filter, search\nDid you mean "search"\?/,
     ),
+    'fails: a check with gaps': expect.stringMatching(/search was skipped: it declares no effect/),
     'fails: the strict rules': expect.stringMatching(
       /search\n +error [^]*How to fix[^]*errors in 2 tools/,
     ),

@@ -33,7 +33,7 @@ test('every page is accessible, and loads nothing remote', async ({ browser, pla
   const page = await browser.openTab('about:blank');
   const origins = new Set();
   page.on('request', (request) => origins.add(new URL(request.url()).origin));
-  for (const path of ['/', '/cart/', '/concerts/', CONCERT, '/maze/']) {
+  for (const path of ['/', '/cart/', '/concerts/', CONCERT, '/maze/', '/liars/']) {
     await page.goto(playground + path);
     await expectGoodLooks(page);
     expect(await page.getByText('WebMCP is off').count()).toBe(0);

@@ -38,6 +38,12 @@ export const VIEWS: ViewEntry[] = [
     untilReload: 'The effects and scopes of its tools cannot be checked or compared.',
   },
   {
+    name: 'check',
+    label: 'Check',
+    View: onDemand(() => import('../features/check/CheckView.tsx')),
+    untilReload: 'The effects of its tools are unknown, so none of them counts as a read.',
+  },
+  {
     name: 'evals',
     label: 'Evals',
     View: onDemand(() => import('../features/evals/EvalsView.tsx')),

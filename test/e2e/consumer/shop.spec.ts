@@ -12,6 +12,7 @@ test('waits for a tool that a click brings, and calls it', async ({ page, tools 
   const record: CallRecord = await tools.call('checkout');
   expect(record).toMatchObject({ outcome: 'ok', result: 'checkout' });
   await expect(tools).toPassLint();
+  await expect(tools).toPassCheck({ yes: true });
 });
 
 test('keeps its contract', async ({ tools }) => {
@@ -24,6 +25,10 @@ test('fails: a tool that is misspelt', async ({ tools }) => {
 
 test('fails: the strict rules', async ({ tools }) => {
   await expect(tools).toPassLint({ preset: 'strict' });
+});
+
+test('fails: a check with gaps', async ({ tools }) => {
+  await expect(tools).toPassCheck({ failOnGaps: true });
 });
 
 test('opens a file with the library', async () => {

@@ -15,7 +15,10 @@ export const caughtWriting = perPanel((panel) => panel.stored(CAUGHT_WRITING));
 
 export async function noteIfWrote(panel: Panel, record: CallRecord, tool: Tool): Promise<void> {
   const wrote = record.findings?.some(({ rule }) => rule !== 'output-mismatch');
-  if (!wrote || record.effect !== 'read') return;
+  if (wrote && record.effect === 'read') await noteCaught(panel, tool);
+}
+
+export async function noteCaught(panel: Panel, tool: Tool): Promise<void> {
   const caught = caughtWriting(panel);
   await caught.loaded;
   const { tools } = caught.getState();

@@ -3,7 +3,6 @@ import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
 import type { Severity } from '../../../core/lint/rule.ts';
-import { count } from '../../../core/wording.ts';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import { Notice } from '../../components/Notice.tsx';
@@ -14,11 +13,11 @@ import { PageGate } from '../sites/PageGate.tsx';
 import { auditorOf } from './auditor.ts';
 import { AuditToolbar } from './AuditToolbar.tsx';
 import { FindingBrowser } from './FindingBrowser.tsx';
+import { Gaps } from './Gaps.tsx';
 import type { Report } from './report.ts';
 import { Totals } from './Totals.tsx';
 import './AuditView.css';
 
-const MOST_GAPS_SHOWN = 100;
 const CHECKING = <output className="quiet padded">Checking…</output>;
 
 export default function AuditView(): ReactNode {
@@ -85,25 +84,6 @@ function Findings({ report }: { report: Report }): ReactNode {
       {findings.length === 0 && pending && CHECKING}
       {findings.length === 0 && !pending && <NoFindings isComplete={gaps.length === 0} />}
     </>
-  );
-}
-
-function Gaps({ gaps }: Pick<Report, 'gaps'>): ReactNode {
-  const masker = maskerOf(usePanel());
-  return (
-    <Notice tone="warning">
-      <details className="audit-gaps" open>
-        <summary>Not everything was checked: {count(gaps.length, 'gap')}</summary>
-        <section aria-label="Gaps" tabIndex={0}>
-          <ul>
-            {gaps.slice(0, MOST_GAPS_SHOWN).map(({ message }) => (
-              <li key={message}>{masker.text(message)}</li>
-            ))}
-            {gaps.length > MOST_GAPS_SHOWN && <li>And {gaps.length - MOST_GAPS_SHOWN} more.</li>}
-          </ul>
-        </section>
-      </details>
-    </Notice>
   );
 }
 

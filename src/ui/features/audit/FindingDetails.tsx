@@ -5,6 +5,7 @@ import type { AuditFinding } from '../../../core/lint/audit.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { RegisteredAt } from '../source/RegisteredAt.tsx';
+import { Advice } from './Advice.tsx';
 
 interface FindingDetailsProps {
   finding: AuditFinding;
@@ -26,7 +27,7 @@ export function FindingDetails(props: FindingDetailsProps): ReactNode {
     Registered: subject?.registeredAt && <RegisteredAt tool={subject} />,
   }).filter(([, value]) => value);
   return (
-    <section className="scroll padded stack audit-details" aria-label="Finding" tabIndex={0}>
+    <section className="scroll padded stack" aria-label="Finding" tabIndex={0}>
       <h2 className="row">
         <Badge tone={severity}>{severity}</Badge>
         <span className="code">{rule.id}</span>
@@ -58,17 +59,5 @@ export function FindingDetails(props: FindingDetailsProps): ReactNode {
       </div>
       {isUnseen && <output className="quiet">The element is hidden, or has been removed.</output>}
     </section>
-  );
-}
-
-/** A rule's own wording, whose only Markdown is code spans. */
-function Advice({ title, text }: { title: string; text: string }): ReactNode {
-  return (
-    <div>
-      <h3>{title}</h3>
-      <p>
-        {text.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
-      </p>
-    </div>
   );
 }

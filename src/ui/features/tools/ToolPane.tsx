@@ -1,13 +1,14 @@
-import { X } from 'lucide-react';
+import { ScanSearch, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeFrame } from '../../../core/tools/same-tool.ts';
 import { contextCost, toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { count } from '../../../core/wording.ts';
-import { IconButton } from '../../components/Button.tsx';
+import { Button, IconButton } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { useFrames, usePanel, useTabState } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
 import { tabState } from '../../tab-state.ts';
+import { requestCheck } from '../check/check-state.ts';
 import { ToolRunner } from '../form/ToolRunner.tsx';
 import { FrameChoices } from './FrameChoices.tsx';
 import { ToolDetails } from './ToolDetails.tsx';
@@ -28,6 +29,7 @@ interface ToolPaneProps {
 }
 
 export default function ToolPane({ tab, tool, present, others }: ToolPaneProps): ReactNode {
+  const panel = usePanel();
   const [detailed, setDetailed] = useTabState(detailsOf, tab);
   const open = detailed === toolKey(tool);
   const { description } = tool;
@@ -37,6 +39,16 @@ export default function ToolPane({ tab, tool, present, others }: ToolPaneProps):
         <div className="row">
           <h2 className="grow code">{tool.name.slice(0, SHOWN_CHARS)}</h2>
           <ToolEffect tool={tool} />
+          <Button
+            variant="quiet"
+            icon={ScanSearch}
+            disabled={!present}
+            title="Call this tool with made-up input, and see whether it does what it declares"
+            data-agent-action="tool.check"
+            onClick={() => requestCheck(panel, tab, tool)}
+          >
+            Check
+          </Button>
         </div>
         {tool.frame && (
           <p className="quiet truncate" title={tool.frame.url}>

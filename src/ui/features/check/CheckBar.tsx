@@ -1,0 +1,118 @@
+import { ScanSearch, Square } from 'lucide-react';
+import { useEffect, useMemo, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { CHECK_LIMITS, type CheckProgress } from '../../../core/check/options.ts';
+import { listTools } from '../../../core/tools/host.ts';
+import { toolKey, type Tool } from '../../../core/tools/tool.ts';
+import { count } from '../../../core/wording.ts';
+import { Button } from '../../components/Button.tsx';
+import { useNumberSetting } from '../../components/number-setting.ts';
+import { useEscape } from '../../components/use-escape.ts';
+import { useFrames, usePanel } from '../../hooks.ts';
+import type { Tab } from '../../services.ts';
+import { approvalKey, checkStateOf } from './check-state.ts';
+import { runCheck } from './run-check.ts';
+import { ConfirmWrites, WriteTicks, type Write } from './Writes.tsx';
+
+/** Chooses what to check, starts the check once its writes are approved, and stops it. */
+export function CheckBar({ tab }: { tab: Tab }): ReactNode {
+  const panel = usePanel();
+  const state = checkStateOf(tab);
+  const { only, ticked, running, isRequested } = useStore(state);
+  const frames = useFrames(tab);
+  const tools = useMemo(
+    () => new Map(listTools(frames).map((tool) => [toolKey(tool), tool])),
+    [frames],
+  );
+  // The user may set another effect for a tool.
+  useStore(panel.settings, ({ effects }) => effects);
+  const chosen = [...tools].flatMap(([key, tool]) => ((only ?? key) === key ? tool : []));
+  const writes = chosen.flatMap((tool): Write | [] => {
+    const effect = panel.effectLabel(tool);
+    return effect === 'read' ? [] : { tool, effect, key: approvalKey(tool, effect) };
+  });
+  const wanted = writes.filter(({ key }) => only !== undefined || ticked.includes(key));
+
+  const needsNoApproval = isRequested && wanted.length === 0;
+  useEffect(() => {
+    if (needsNoApproval) void runCheck(panel, tab, []);
+  }, [needsNoApproval, panel, tab]);
+  useEscape(running?.stop);
+
+  return (
+    <>
+      <div className="toolbar check-bar">
+        <Button
+          variant={running ? 'plain' : 'primary'}
+          icon={running ? Square : ScanSearch}
+          disabled={!running && chosen.length === 0}
+          data-agent-action={running ? 'check.stop' : 'check.run'}
+          onClick={running?.stop ?? (() => state.setState({ isRequested: true }))}
+        >
+          {running ? 'Stop' : 'Check'}
+        </Button>
+        {running ? <Progress {...running.progress} /> : <Choices tab={tab} tools={tools} />}
+      </div>
+      {!running && only === undefined && writes.length > 0 && (
+        <WriteTicks
+          writes={writes}
+          ticked={ticked}
+          onTicked={(keys) => state.setState({ ticked: keys })}
+        />
+      )}
+      {isRequested && wanted.length > 0 && (
+        <ConfirmWrites
+          writes={wanted}
+          onConfirm={() =>
+            void runCheck(
+              panel,
+              tab,
+              wanted.map(({ key }) => key),
+            )
+          }
+          onCancel={() => state.setState({ isRequested: false })}
+        />
+      )}
+    </>
+  );
+}
+
+function Choices({ tab, tools }: { tab: Tab; tools: Map<string, Tool> }): ReactNode {
+  const state = checkStateOf(tab);
+  const { only, seed } = useStore(state);
+  const { input } = useNumberSetting(seed, (value) => state.setState({ seed: value }));
+  return (
+    <>
+      <select
+        className="grow truncate"
+        aria-label="What to check"
+        value={only ?? ''}
+        onChange={({ target }) => state.setState({ only: target.value || undefined })}
+      >
+        <option value="">The page: {count(tools.size, 'tool')}</option>
+        {only !== undefined && !tools.has(only) && (
+          <option value={only}>A tool that has gone</option>
+        )}
+        {[...tools].map(([key, { name }]) => (
+          <option key={key} value={key}>
+            {name}
+          </option>
+        ))}
+      </select>
+      <label className="row quiet" title="The same seed gives the same input">
+        Seed
+        <input {...input} className="check-seed" min={0} max={CHECK_LIMITS.highestSeed} />
+      </label>
+    </>
+  );
+}
+
+function Progress({ tool, done, total, calls = 0 }: Partial<CheckProgress>): ReactNode {
+  return (
+    <>
+      <progress aria-label="Tools checked" value={done} max={total} />
+      <span className="grow truncate code">{tool}</span>
+      <span className="quiet">{count(calls, 'call')}</span>
+    </>
+  );
+}

@@ -1,0 +1,94 @@
+import { Pipeline } from '../../../core/calls/pipeline.ts';
+import type { CallStart } from '../../../core/calls/record.ts';
+import { Check } from '../../../core/check/check.ts';
+import type { INPUT_JOBS, InputJobs } from '../../../core/check/inputs/jobs.ts';
+import { CHECK_LIMITS } from '../../../core/check/options.ts';
+import { maskReport } from '../../../core/check/report.ts';
+import { messageOf } from '../../../core/errors.ts';
+import { LIMITS } from '../../../core/limits.ts';
+import { toolKey, type Tool } from '../../../core/tools/tool.ts';
+import { OBSERVERS } from '../../../core/trace/observers.ts';
+import { perPanel, type Panel } from '../../panel.ts';
+import type { Tab } from '../../services.ts';
+import { JobWorker } from '../../workers/job-worker.ts';
+import { schemaJobsOf } from '../../workers/schema-jobs.ts';
+import { noteCaught } from '../approvals/caught-writing.ts';
+import { auditSettingsOf } from '../audit/audit-settings.ts';
+import { loadMasker } from '../secrets/masker.ts';
+import { approvalKey, checkStateOf } from './check-state.ts';
+
+const inputJobsOf = perPanel((): InputJobs => {
+  const worker = new JobWorker<typeof INPUT_JOBS>(
+    () => new Worker(new URL('./inputs-worker.ts', import.meta.url), { type: 'module' }),
+    CHECK_LIMITS.inputsMs,
+  );
+  return {
+    likelyInputs: worker.job('likelyInputs'),
+    validInputs: worker.job('validInputs'),
+    invalidInputs: worker.job('invalidInputs'),
+    smallerInputs: worker.job('smallerInputs'),
+  };
+});
+
+/** Checks a tab as its state says. Of its writes, only those with these `approvalKey`s are called. */
+export async function runCheck(panel: Panel, tab: Tab, approved: readonly string[]): Promise<void> {
+  const state = checkStateOf(tab);
+  const { only, seed, running } = state.getState();
+  if (running) return;
+  const stopper = new AbortController();
+  const { signal } = stopper;
+  const stop = (): void => stopper.abort();
+  state.setState({ running: { stop }, isRequested: false, latest: undefined, failure: undefined });
+
+  const url = tab.host.frames()[0]?.url ?? '';
+  const grading = auditSettingsOf(panel);
+  const [masker] = await Promise.all([loadMasker(panel), grading.loaded]);
+  const show = (): void =>
+    state.setState({ latest: { report: maskReport(masker, check.report()), url } });
+  const check: Check = new Check({
+    jobs: inputJobsOf(panel),
+    seed,
+    signal,
+    rules: grading.getState().rules,
+    only: only === undefined ? undefined : (tool) => toolKey(tool) === only,
+    effectLabel: (tool) => panel.effectLabel(tool),
+    whyUnapproved: (tool, effect) =>
+      approved.includes(approvalKey(tool, effect)) ? undefined : 'is not approved as a write',
+    onProgress(progress) {
+      if (progress.tool !== state.getState().running?.progress?.tool) show();
+      state.setState({ running: { stop, progress } });
+    },
+  });
+  try {
+    const restore = (): Promise<void> => tab.goto(url, signal);
+    await check.page({ pipeline: checkPipeline(panel, tab), isUsersPage: true, restore });
+  } catch (error) {
+    state.setState({ failure: masker.text(messageOf(error)) });
+  }
+  show();
+  state.setState({ running: undefined });
+  for (const { rule, subject } of check.report().findings) {
+    if (rule === 'read-writes') await noteCaught(panel, subject);
+  }
+}
+
+/** The log gets the writes. A check's many reads would push the user's own calls out of it. */
+function checkPipeline(panel: Panel, tab: Tab): Pipeline {
+  const { onSend, onRecord, onUpdate } = panel.callHooks(panel, tab);
+  const forWrites =
+    <Call extends CallStart, Done>(hook?: (call: Call, tool: Tool) => Done) =>
+    (call: Call, tool: Tool): Done | undefined =>
+      call.effect === 'read' ? undefined : hook?.(call, tool);
+  // A check waits less long than a single call does, unless the user has set a limit.
+  const ownLimit = panel.settings.getState().callTimeoutMs;
+  return new Pipeline({
+    host: tab.host,
+    validate: schemaJobsOf(panel).validate,
+    timeoutMs: () => (ownLimit === LIMITS.callTimeoutMs ? CHECK_LIMITS.callTimeoutMs : ownLimit),
+    effectOf: panel.effectOf,
+    observers: OBSERVERS,
+    onSend: forWrites(onSend),
+    onRecord: forWrites(onRecord),
+    onUpdate: forWrites(onUpdate),
+  });
+}
