@@ -8,6 +8,7 @@ import { startSite } from '../e2e/support/site.ts';
 import { baselineIn, FLOOR, OURS, peerIn } from './contenders.ts';
 import { summarize, toMarkdown } from './report.ts';
 import { CALL_ROWS } from './rows/calls.ts';
+import { CHECK_ROWS } from './rows/check.ts';
 import { ENDURANCE_ROWS } from './rows/endurance.ts';
 import { LINT_ROWS } from './rows/lint.ts';
 import { LIST_ROWS } from './rows/lists.ts';
@@ -21,6 +22,7 @@ const ROWS = [
   ...ENDURANCE_ROWS,
   ...LINT_ROWS,
   ...TOOLS_ROWS,
+  ...CHECK_ROWS,
 ];
 
 function readOptions() {

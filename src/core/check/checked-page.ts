@@ -3,6 +3,7 @@ import type { CallRecord } from '../calls/record.ts';
 import { messageOf } from '../errors.ts';
 import { SILENT } from '../host/settle.ts';
 import type { JsonObject } from '../json/value.ts';
+import { routeOf } from '../tools/detour.ts';
 import type { Frame } from '../tools/host.ts';
 import { findSameTool } from '../tools/same-tool.ts';
 import type { Tool } from '../tools/tool.ts';
@@ -62,6 +63,13 @@ export class CheckedPage {
 
   get currentUrl(): string {
     return this.frames[0]?.url ?? '';
+  }
+
+  get isOnOtherRoute(): boolean {
+    const [start, now] = [this.url, this.currentUrl].map((url) =>
+      URL.canParse(url) ? routeOf(new URL(url)) : url,
+    );
+    return start !== now;
   }
 
   /** Differs after each navigation. Answers from different visits are never compared. */

@@ -14,7 +14,7 @@ export const CHECK_LIMITS = {
   /** The calls that may be spent on making the input of one finding smaller. */
   shrinkCalls: 30,
   /** How often the page is loaded again for one tool, which may leave it at every call. */
-  restores: 5,
+  restores: 15,
   callTimeoutMs: 10_000,
   /** The time limit for making the inputs of one tool. */
   inputsMs: 3000,

@@ -40,6 +40,11 @@ export class ToolCaller {
     const page = this.#page;
     page.signal.throwIfAborted();
     if (page.isStuck) throw new Halt('could not be called, because the page stopped answering');
+    // A call may have led to another route, where the tool is still listed and yet does not work.
+    if (page.isOnOtherRoute && !page.spec.isUsersPage && this.#restores < CHECK_LIMITS.restores) {
+      this.#restores++;
+      await page.restore();
+    }
     if (!page.find(this.#tool)) await page.settled();
     if (!page.find(this.#tool)) {
       if (++this.#restores > CHECK_LIMITS.restores) {

@@ -4,6 +4,7 @@ import { isIdName, KnownValues } from '../schema/known-values.ts';
 import { subschemas } from '../schema/walk.ts';
 import { argumentsSchema, type Tool } from '../tools/tool.ts';
 import type { EarlierCall } from './checked-page.ts';
+import { describedValues } from './described-values.ts';
 import type { Known } from './inputs/random.ts';
 
 const MOST_NAMES = 100;
@@ -23,16 +24,13 @@ export class ValueSources {
     if (effect !== 'read' && !this.#writes.has(tool.name)) this.#writes.set(tool.name, args);
   }
 
-  /** The values that may suit a tool's parameters, at any depth. */
+  /** The values that may suit a tool's parameters, at any depth: real ones, and then described ones. */
   knownFor(tool: Tool): Known {
     const known = new Map<string, (string | number)[]>();
-    for (const name of namesIn(tool)) {
-      const values = this.#values.find(tool.name, name).slice(0, MOST_VALUES);
-      if (values.length > 0)
-        known.set(
-          name,
-          values.map(({ value }) => value),
-        );
+    for (const [name, description] of parametersIn(tool)) {
+      const real = this.#values.find(tool.name, name).slice(0, MOST_VALUES);
+      const values = new Set([...real.map(({ value }) => value), ...describedValues(description)]);
+      if (values.size > 0) known.set(name, [...values]);
     }
     return known;
   }
@@ -50,9 +48,13 @@ export class ValueSources {
   }
 }
 
-function namesIn(tool: Tool): string[] {
-  const names = subschemas(argumentsSchema(tool)).flatMap(({ keyword, key }) =>
-    keyword === 'properties' && key !== 'idempotencyKey' ? [String(key)] : [],
-  );
-  return [...new Set(names)].slice(0, MOST_NAMES);
+/** Each parameter's name and description. */
+function parametersIn(tool: Tool): [string, string][] {
+  const all = subschemas(argumentsSchema(tool))
+    .filter(({ keyword, key }) => keyword === 'properties' && key !== 'idempotencyKey')
+    .map(({ key, schema: { description } }): [string, string] => [
+      String(key),
+      typeof description === 'string' ? description : '',
+    ]);
+  return [...new Map(all)].slice(0, MOST_NAMES);
 }

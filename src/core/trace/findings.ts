@@ -33,13 +33,18 @@ export async function outputFinding(
   for (const value of readingsOf(result)) {
     const problems = await validate(value);
     if (problems.length === 0) return undefined;
-    if (closest.length === 0) closest = problems;
+    // The reading that gets furthest into the schema is the one that the schema describes.
+    if (depthOf(problems) > depthOf(closest)) closest = problems;
   }
   const shown = closest.slice(0, MAX_PROBLEMS).map((each) => clip(describeProblem(each), 300));
   const more = closest.length - shown.length;
   if (more > 0) shown.push(`And ${count(more, 'more problem')}.`);
   const message = `The result does not match the tool’s outputSchema. ${shown.join(' ')}`;
   return { rule: 'output-mismatch', severity: 'error', message };
+}
+
+function depthOf([first]: Problem[]): number {
+  return first ? first.pointer.split('/').length : 0;
 }
 
 /** The values that a result's text can stand for, the innermost first. */

@@ -39,6 +39,18 @@ test.each([
   expect((await check([pay], { yes: true })).found).toEqual([]);
 });
 
+test('a wrong text is not shrunk to an empty one, which a handler may take for none', async () => {
+  const inputSchema = takes({ action: { enum: ['add', 'remove'] } }, []);
+  const { findings } = await check([write('layer', () => 'done', { inputSchema })], { yes: true });
+  expect(findings).toMatchObject([{ args: { action: 'not-listed' } }]);
+});
+
+test('a mismatch inside an envelope that the outputSchema describes is named by its field', async () => {
+  const outputSchema = takes({ data: takes({ total: { type: 'number' } }) });
+  const total = read('total', () => ({ status: 'ok', data: { total: '12' } }), { outputSchema });
+  expect((await check([total])).findings[0].evidence).toEqual(['/data/total: Must be a number']);
+});
+
 test('ignoring an extra field is only a warning', async () => {
   const closed = { inputSchema: { ...inputSchema, additionalProperties: false } };
   const { found } = await check(

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { whyUnapproved } from '../../../src/core/agent/generated-writes.ts';
 import { INPUT_JOBS } from '../../../src/core/check/inputs/jobs.ts';
 import { CHECK_LIMITS } from '../../../src/core/check/options.ts';
@@ -120,9 +120,46 @@ test('the page is brought back after a tool leaves it, a few times for each tool
   const { found, said, callsOf } = await check(host, { page: { restore } });
   expect(found).toEqual(['error throws stay']);
   expect(callsOf('open').length).toBeLessThanOrEqual(CHECK_LIMITS.restores + 2);
-  expect(said).toContainEqual(expect.stringMatching(/^open got only \d calls: it leaves the page/));
+  expect(said).toContainEqual(
+    expect.stringMatching(/^open got only \d+ calls: it leaves the page/),
+  );
   expect(said).toContainEqual(expect.stringMatching(/appeared only after a call.*elsewhere/));
   expect(host.frames()[0].url).toBe('https://shop.example/');
+});
+
+test('a tool that stays listed on another route is called on the route where it was found', async () => {
+  const search = () => {
+    if (host.frames()[0].url.endsWith('/results')) return null.form;
+    host.update({ url: 'https://shop.example/results' });
+    return 'searched';
+  };
+  const tools = [write('search', search, TEXT)];
+  const host = fakeHost(tools);
+  const { found } = await check(host, {
+    yes: true,
+    page: { restore: async () => host.show(tools) },
+  });
+  expect(found).toEqual(['error accepts-invalid search']);
+});
+
+test('a page that its user has left is not taken back', async () => {
+  const host = fakeHost([
+    read('first', () => host.show([], { url: 'https://mail.example/' }), TEXT),
+  ]);
+  const restore = vi.fn();
+  const { said } = await check(host, { page: { restore, isUsersPage: true } });
+  expect(restore).not.toHaveBeenCalled();
+  expect(said).toEqual([expect.stringContaining('went away')]);
+});
+
+test.each([
+  ["City code. Example: 'RIO' for 'Rio de Janeiro'", 'RIO'],
+  ['What to look for (e.g. dark roast, grinder)', 'dark roast'],
+  ['The shop’s order, such as "A-17" or "B-2".', 'A-17'],
+])('the description %j gives the input %j', async (description, value) => {
+  const inputSchema = takes({ what: { type: 'string', description } });
+  const find = read('find', ({ what }) => (what === value ? 'here' : REFUSED), { inputSchema });
+  expect((await check([find], { inputs: 1 })).said).toEqual([]);
 });
 
 test('a tool that another has removed for good is a gap', async () => {

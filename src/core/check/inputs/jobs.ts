@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject, type Problem } from '../../json/value.ts';
 import { fingerprint, isEqual } from '../../schema/equal.ts';
-import { isIdName } from '../../schema/known-values.ts';
+import { isIdName, valueInResult } from '../../schema/known-values.ts';
 import { matchesPattern } from '../../schema/pattern.ts';
 import { sampleOf } from '../../schema/sample.ts';
 import {
@@ -96,8 +96,16 @@ function invalidInputs(schema: JsonObject, base: JsonObject, count: number): Inv
 function smallerInputs(schema: JsonObject, args: JsonObject): JsonObject[] {
   const problemsOf = (value: Json): Json => validate(schema, value).map((each) => ({ ...each }));
   const problems = problemsOf(args);
-  return firstOf(smallerArguments(args), MOST_SMALLER, (each) =>
-    isEqual(problemsOf(each), problems),
+  // A wrong text stays as it is. A handler may take an empty one for a missing one, which proves less.
+  const [broken] = validate(schema, args);
+  const wrongIn = (value: Json): Json | undefined =>
+    broken && valueInResult(JSON.stringify(value), broken.pointer);
+  const keepsWrongText = (each: Json): boolean =>
+    typeof wrongIn(args) !== 'string' || wrongIn(each) === wrongIn(args);
+  return firstOf(
+    smallerArguments(args),
+    MOST_SMALLER,
+    (each) => keepsWrongText(each) && isEqual(problemsOf(each), problems),
   );
 }
 

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { isJsonObject, type Json, type JsonObject } from '../../json/value.ts';
+import { isIdName } from '../../schema/known-values.ts';
 import { CONVENTIONS, without } from './variants.ts';
 
 /** The most candidates for one list, text or number. Each may cost a call. */
@@ -28,9 +29,10 @@ export function* smallerArguments(args: JsonObject): Generator<JsonObject> {
 function* smallerObjects(object: JsonObject, fixed: readonly string[]): Generator<JsonObject> {
   const names = Object.keys(object).filter((name) => !fixed.includes(name));
   for (const name of names) yield without(object, name);
-  // A text is often an id, which no shorter one can replace, so texts come last.
+  // A text often names something, which no shorter one does. So texts come last, and ids stay.
   const isText = (name: string): number => Number(typeof object[name] === 'string');
   for (const name of names.sort((a, b) => isText(a) - isText(b))) {
+    if (isText(name) && isIdName(name)) continue;
     for (const value of smaller(object[name]!)) yield { ...object, [name]: value };
   }
 }
