@@ -12,6 +12,7 @@ import { CHECK_ROWS } from './rows/check.ts';
 import { ENDURANCE_ROWS } from './rows/endurance.ts';
 import { LINT_ROWS } from './rows/lint.ts';
 import { LIST_ROWS } from './rows/lists.ts';
+import { ROUTES_ROWS } from './rows/routes.ts';
 import { START_ROWS } from './rows/start.ts';
 import { TOOLS_ROWS } from './rows/tools.ts';
 
@@ -23,6 +24,7 @@ const ROWS = [
   ...LINT_ROWS,
   ...TOOLS_ROWS,
   ...CHECK_ROWS,
+  ...ROUTES_ROWS,
 ];
 
 function readOptions() {
