@@ -3,6 +3,7 @@ import { expect } from 'vitest';
 import { runCli } from './support/cli.ts';
 import { expectGoodLooks } from './support/looks.ts';
 import { action, openView, toolRow } from './support/panel.ts';
+import { serveShop } from './support/shop-app.ts';
 import { toolsHtml } from './support/site.ts';
 import { test } from './support/test.ts';
 
@@ -88,7 +89,10 @@ test('saves the contract that the CLI prints, and shows drift from it', async ({
   const download = panel.waitForEvent('download');
   await action(panel, 'audit.save').click();
   const saved = readFileSync(await (await download).path(), 'utf8');
-  expect(JSON.parse(saved)).toEqual(JSON.parse((await runCli(['tools', url, '--json'])).stdout));
+  expect(JSON.parse(saved)).toEqual({
+    ...JSON.parse((await runCli(['tools', url, '--json'])).stdout),
+    routes: [{ path: new URL(url).pathname, tools: ['a'], actions: ['a'] }],
+  });
   await view.getByText('no drift').waitFor();
 
   site.route(new URL(url).pathname, toolsHtml(`name: 'a', scope: 'a:write'`, `name: 'b'`));
@@ -103,6 +107,42 @@ test('saves the contract that the CLI prints, and shows drift from it', async ({
   await openFile(panel, 'Compare', 'bad.json', '{\n  oops');
   await view.getByText('bad.json: Invalid JSON at line 2').waitFor();
   await view.getByText('3 changes, 2 breaking').waitFor();
+});
+
+test("adds each route to the site's contract, and compares a page with its own", async ({
+  inspect,
+  site,
+}) => {
+  const shop = serveShop(site);
+  const { page, panel } = await inspect(`${site.origin}/enter`);
+  const view = await openView(panel, 'Audit');
+  const save = async () => {
+    const download = panel.waitForEvent('download');
+    await action(panel, 'audit.save').click();
+    const text = readFileSync(await (await download).path(), 'utf8');
+    await view.getByText('no drift').waitFor();
+    return text;
+  };
+  await save();
+
+  await page.evaluate(`go('/account?token=0123456789abcdef')`);
+  await view.getByText('1 route. Save adds this page.').waitFor();
+  await view.getByText('2 changes, 0 breaking, 1 gap').waitFor();
+  const saved = await save();
+  expect(JSON.parse(saved).routes).toEqual([
+    { path: '/', tools: ['open_product', 'search'] },
+    { path: '/account', tools: ['delete_account', 'rename'] },
+  ]);
+  expect(await save()).toBe(saved);
+  await view.getByText('2 routes. This page is /account').press('Enter');
+  const routes = view.getByRole('region', { name: 'Routes of the contract' });
+  expect(await routes.locator('[aria-current]').innerText()).toMatch(/^\/account\s+2 tools$/);
+  await expectGoodLooks(panel);
+
+  shop.places['/'] = ['search'];
+  await page.goto(shop.url);
+  await view.getByText('1 change, 1 breaking').waitFor();
+  await view.getByRole('option', { name: 'no longer on this route' }).waitFor();
 });
 
 test('counts breaking changes whatever their severity, and keeps the preset', async ({

@@ -9,6 +9,7 @@ import { usePanel } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
 import { openConfig, openContract, saveContract, setBaseline } from './audit-files.ts';
 import { auditSettingsOf, baselinesOf, siteOf, type Baseline } from './audit-settings.ts';
+import { ContractRoutes } from './ContractRoutes.tsx';
 import type { Report } from './report.ts';
 
 interface AuditToolbarProps {
@@ -23,6 +24,7 @@ export function AuditToolbar({ tab, report, attempt }: AuditToolbarProps): React
   const settings = auditSettingsOf(panel);
   const { preset, rules = {}, configName } = useStore(settings);
   const baseline = useStore(baselinesOf(panel))[siteOf(tab.host.frames())];
+  const routes = baseline?.contract.routes;
   const [isSaving, setSaving] = useState(false);
   const save = (): void => {
     if (isSaving) return;
@@ -50,7 +52,7 @@ export function AuditToolbar({ tab, report, attempt }: AuditToolbarProps): React
         <Button
           icon={Download}
           aria-label="Save the contract"
-          title="Save the contract: the page's tools and actions, as JSON"
+          title="Put this page's tools and actions into the site's contract, and download it"
           data-agent-action="audit.save"
           aria-disabled={isSaving}
           onClick={save}
@@ -86,6 +88,7 @@ export function AuditToolbar({ tab, report, attempt }: AuditToolbarProps): React
             : describeDrift(report, baseline)}
         </InUse>
       )}
+      {routes && <ContractRoutes routes={routes} frames={report?.frames ?? tab.host.frames()} />}
     </>
   );
 }

@@ -1,19 +1,21 @@
+import { toContract, withPage } from '../../../core/contract/contract.ts';
+import { withoutQueries } from '../../../core/contract/paths.ts';
 import { InputError } from '../../../core/errors.ts';
 import { parseJsonFile } from '../../../core/json/file.ts';
 import type { Json } from '../../../core/json/value.ts';
 import { LIMITS } from '../../../core/limits.ts';
-import { readingGaps } from '../../../core/lint/audit.ts';
+import { contentsOf, readingGaps } from '../../../core/lint/audit.ts';
 import { readConfig } from '../../../core/config/config.ts';
-import { readActions } from '../../../core/lint/read-markup.ts';
-import { listTools, type Frame } from '../../../core/tools/host.ts';
-import { toManifest } from '../../../core/tools/manifest.ts';
+import { readMarkup } from '../../../core/lint/read-markup.ts';
+import type { Frame } from '../../../core/tools/host.ts';
 import { readToolsFile } from '../../../core/tools/tools-file.ts';
 import type { Panel } from '../../panel.ts';
 import { saveFile } from '../../save-file.ts';
 import type { Tab } from '../../services.ts';
+import { maskerOf } from '../secrets/masker.ts';
 import { auditSettingsOf, baselinesOf, siteOf, type Baseline } from './audit-settings.ts';
 
-const CONTRACT_FILE = 'tools.json';
+const FIRST_NAME = 'tools.json';
 
 async function read(file: File): Promise<Json> {
   if (file.size > LIMITS.fileSize)
@@ -29,11 +31,14 @@ export function setBaseline(
   baselinesOf(panel).setState({ [siteOf(frames)]: baseline });
 }
 
-/** Downloads the page's contract, and compares with it from then on. */
+/** Puts the page into its site's contract, downloads that, and compares with it from then on. */
 export async function saveContract(panel: Panel, tab: Tab): Promise<void> {
   await tab.host.settled();
   const frames = tab.host.frames();
-  const gaps = readingGaps({ frames });
+  const markup = await readMarkup(tab.host);
+  // The limit of elements cuts no action, so only markup that failed is a gap here.
+  const failed = new Map([...(markup ?? [])].filter(([, { failure }]) => failure));
+  const gaps = readingGaps({ frames, markup: failed });
   // What is missing from a contract would show up later as a change that nobody made.
   if (gaps.length > 0) {
     const more = gaps.length > 1 ? ` (And ${gaps.length - 1} more.)` : '';
@@ -41,10 +46,25 @@ export async function saveContract(panel: Panel, tab: Tab): Promise<void> {
       `No contract was saved, as the page was not read in full. ${gaps[0]!.message}${more}`,
     );
   }
-  const actions = (await readActions(tab.host)) ?? [];
-  const contract = toManifest(listTools(frames), actions);
-  saveFile(CONTRACT_FILE, [JSON.stringify(contract, null, 2), '\n']);
-  setBaseline(panel, frames, { name: CONTRACT_FILE, contract });
+  const baseline = baselinesOf(panel).getState()[siteOf(frames)];
+  // The contract of a single page does not say which route it is, so it cannot be added to.
+  const { name = FIRST_NAME, contract: earlier } = baseline?.contract.routes ? baseline : {};
+  const routes = withPage(
+    earlier?.routes ?? [],
+    addressOf(panel, frames),
+    contentsOf({ frames, markup }),
+  );
+  const text = JSON.stringify(toContract(routes, earlier?.gaps), null, 2);
+  const contract = readToolsFile(JSON.parse(text) as Json, name);
+  saveFile(name, [text, '\n']);
+  setBaseline(panel, frames, { name, contract });
+}
+
+/** A contract is committed, so a query that has a credential is left out. */
+function addressOf(panel: Panel, frames: readonly Frame[]): string {
+  const { url } = frames[0]!;
+  const masker = maskerOf(panel);
+  return masker.text(url) === url ? url : masker.text(withoutQueries(url));
 }
 
 export async function openContract(panel: Panel, tab: Tab, file: File): Promise<void> {
