@@ -2,6 +2,7 @@ import { groupBy } from '../group-by.ts';
 import { namesOf } from '../contract/contract.ts';
 import type { Gap } from '../tools/gaps.ts';
 import { routeKey, routeLabel, type Route } from '../tools/route.ts';
+import type { FilePlace } from '../tools/source-place.ts';
 import type { RoutePart, ToolsFile } from '../tools/tools-file.ts';
 import { audit, type Audit, type AuditFinding, type Linter, type Snapshot } from './audit.ts';
 import { reportAppChanges } from './drift/app-changes.ts';
@@ -16,6 +17,14 @@ export interface RouteReading {
   snapshot?: Snapshot;
   part?: RoutePart;
   gaps: Gap[];
+  /** Where the tool of a finding is registered in the app's own source. */
+  locate?: (finding: AuditFinding) => FilePlace | undefined;
+}
+
+/** The reading of a route that was reached. */
+export interface ReadRoute extends RouteReading {
+  snapshot: Snapshot;
+  part: RoutePart;
 }
 
 /** Lints every route of an app. What is found on several routes is reported once. */
@@ -30,10 +39,12 @@ export async function auditApp(
   const rules = { ...grading.rules, ...(!isEmpty && { [noTools.id]: 'off' as const }) };
   const findings: AuditFinding[] = [];
   const gaps: Gap[] = [];
-  for (const { route, snapshot, gaps: unread } of readings) {
+  for (const { route, snapshot, gaps: unread, locate } of readings) {
     const result = snapshot && (await audit(snapshot, { ...grading, rules }, linter));
     const routes = [routeLabel(route)];
-    for (const finding of result?.findings ?? []) findings.push({ ...finding, routes });
+    for (const finding of result?.findings ?? []) {
+      findings.push({ ...finding, routes, location: locate?.(finding) });
+    }
     gaps.push(...(result?.gaps ?? unread));
   }
   const drift = collectReports([contractDrift], grading, (_, report, reportGap) => {

@@ -1,9 +1,9 @@
-import type { RouteReading } from '../lint/audit-app.ts';
+import type { ReadRoute } from '../lint/audit-app.ts';
 import { namesOf } from '../contract/contract.ts';
 import type { Route, Step } from '../tools/route.ts';
 
 /** A route that the crawl has read. */
-export interface Found extends Required<RouteReading> {
+export interface Found extends ReadRoute {
   /** The route where its link was, or where its calls began. Absent from one that the user named. */
   parent?: Found;
   /** The part of the way that needs no approval: a plain path, or a route of the config. */

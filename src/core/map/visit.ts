@@ -1,6 +1,6 @@
 import { messageOf } from '../errors.ts';
 import { contentsOf, readingGaps } from '../lint/audit.ts';
-import type { RouteReading } from '../lint/audit-app.ts';
+import type { ReadRoute, RouteReading } from '../lint/audit-app.ts';
 import { canonical, pathOf, shapeOf, withoutQueries } from '../contract/paths.ts';
 import { bareRoute, routeLabel, type Route } from '../tools/route.ts';
 import type { RoutePart } from '../tools/tools-file.ts';
@@ -45,8 +45,12 @@ export async function visitRoutes<Tab extends RouteTab, T>(
 }
 
 /** Reads the tools and the markup of each route. */
-export async function readRoutes(app: App, routes: readonly Route[]): Promise<RouteReading[]> {
-  const visits = await visitRoutes(app, routes, readRoute);
+export async function readRoutes<Tab extends RouteTab>(
+  app: App<Tab>,
+  routes: readonly Route[],
+  read: (tab: Tab, route: Route, steps: Steps) => Promise<RouteReading> = readRoute,
+): Promise<RouteReading[]> {
+  const visits = await visitRoutes(app, routes, read);
   return visits.map((visit) =>
     'value' in visit ? visit.value : unread(visit.route, visit.failure),
   );
@@ -56,11 +60,7 @@ export function unread(route: Route, cause: string): RouteReading {
   return { route, gaps: [{ message: `The route ${routeLabel(route)} was not read. ${cause}` }] };
 }
 
-export async function readRoute(
-  tab: RouteTab,
-  route: Route,
-  steps?: Steps,
-): Promise<Required<RouteReading>> {
+export async function readRoute(tab: RouteTab, route: Route, steps?: Steps): Promise<ReadRoute> {
   const snapshot = await tab.snapshot();
   const part: RoutePart = {
     ...bareRoute(route),

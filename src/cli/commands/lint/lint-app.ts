@@ -4,7 +4,6 @@ import { InputError } from '../../../core/errors.ts';
 import { auditApp, withoutSignedOut, type RouteReading } from '../../../core/lint/audit-app.ts';
 import type { Grading } from '../../../core/lint/rule.ts';
 import { contractDrift } from '../../../core/lint/rules/contract-drift.ts';
-import { readRoutes } from '../../../core/map/visit.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import { count } from '../../../core/wording.ts';
 import { adviceOnGaps } from '../../../node/reports/advice.ts';
@@ -15,6 +14,7 @@ import { maskedContract, updateContract } from '../../contract-file.ts';
 import { commandMasker } from '../../masker.ts';
 import { report } from '../../output.ts';
 import { configuredApp, withApp } from '../../with-app.ts';
+import { readLocated } from './read-located.ts';
 
 /** Lints every route of the config, and compares with its contract, or with `against` in its place. */
 export async function lintApp(
@@ -37,7 +37,7 @@ export async function lintApp(
   const baseline = saved && options.update ? { ...saved, gaps: undefined } : saved;
 
   return withApp(target, options, async (app) => {
-    const readings = withoutSignedOut(await readRoutes(app, target.routes), baseline);
+    const readings = withoutSignedOut(await readLocated(app, target.routes), baseline);
     const { findings, gaps } = await auditApp(readings, grading, vmLinter, baseline);
     const failure = options.update ? update(file!, readings) : describeUnread(readings);
     const isAccepted = options.update && failure === undefined;

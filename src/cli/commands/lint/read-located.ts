@@ -1,0 +1,33 @@
+import type { RouteReading } from '../../../core/lint/audit-app.ts';
+import type { App } from '../../../core/map/app.ts';
+import { readRoute, readRoutes } from '../../../core/map/visit.ts';
+import type { Route } from '../../../core/tools/route.ts';
+import type { FilePlace, Registration } from '../../../core/tools/source-place.ts';
+import type { SessionTab } from '../../../node/open-app.ts';
+import { registrationOf } from '../../../node/reports/lint-result.ts';
+
+/** Reads each route, and finds its tools in the project's source while its page is still open. */
+export function readLocated(
+  app: App<SessionTab>,
+  routes: readonly Route[],
+): Promise<RouteReading[]> {
+  const places = new Map<string, FilePlace | undefined>();
+  const keyOf = ({ name, registeredAt }: Registration): string => `${name} ${registeredAt}`;
+  return readRoutes(app, routes, async (tab, route, steps) => {
+    const reading = await readRoute(tab, route, steps);
+    const { frames } = reading.snapshot;
+    const registrations = frames.flatMap(({ tools, refusals }) => [...tools, ...refusals]);
+    await Promise.all(
+      registrations
+        .filter((each) => each.registeredAt && !places.has(keyOf(each)))
+        .map(async (each) => places.set(keyOf(each), await tab.session.locate(each))),
+    );
+    return {
+      ...reading,
+      locate(finding) {
+        const registration = registrationOf(finding, frames);
+        return registration && places.get(keyOf(registration));
+      },
+    };
+  });
+}
