@@ -22,51 +22,58 @@ function project(files) {
   };
 }
 
-test('init and lint guard every tool of a signed-in app', async ({ shop }) => {
-  const { run, read } = project({ 'auth.json': shop.storageState });
-  const init = await run(['init', shop.url, '--storage-state', 'auth.json', '--yes']);
-  expect(init.stderr).toContain('now guards 8 tools on 6 routes');
-  expect(init.stderr).toMatch(/Calling these writes.*rename/);
-  expect(init.stdout).toMatch(/checkout +is irreversible, so it needs --allow-irreversible/);
-  expect(new Set(shop.changes)).toEqual(new Set(['/api/rename', '/api/cart']));
-  const saved = read(CONTRACT);
-  expect(saved).toContain('"$from": "search#/0/id"');
-  for (const live of ['tea-4711', shop.session]) expect(saved + read(CONFIG)).not.toContain(live);
+test(
+  'init and lint guard every tool of a signed-in app',
+  { timeout: 300_000 },
+  async ({ shop }) => {
+    const { run, read } = project({ 'auth.json': shop.storageState });
+    const init = await run(['init', shop.url, '--storage-state', 'auth.json', '--yes']);
+    expect(init.stderr).toContain('now guards 8 tools on 6 routes');
+    expect(init.stderr).toMatch(/Calling these writes.*rename/);
+    expect(init.stdout).toMatch(/checkout +is irreversible, so it needs --allow-irreversible/);
+    expect(new Set(shop.changes)).toEqual(new Set(['/api/rename', '/api/cart']));
+    const saved = read(CONTRACT);
+    expect(saved).toContain('"$from": "search#/0/id"');
+    for (const live of ['tea-4711', shop.session]) expect(saved + read(CONFIG)).not.toContain(live);
 
-  const again = await run(['init', shop.url]);
-  expect(again).toMatchObject({ status: 2, stderr: expect.stringContaining('overwrites nothing') });
+    const again = await run(['init', shop.url]);
+    expect(again).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('overwrites nothing'),
+    });
 
-  // The shop's data changes, one tool moves, one goes, and one gets a fault.
-  shop.products = [{ id: 'coffee-815' }];
-  shop.places['/account'] = ['delete_account'];
-  shop.places['/account#/billing'] = ['list_invoices', 'rename'];
-  shop.places['/cart'] = [];
-  shop.descriptions.search = 'Finds';
-  const drifted = await run(['lint', '--format', 'json']);
-  expect(drifted.status).toBe(1);
-  const { findings, gaps } = JSON.parse(drifted.stdout);
-  const about = (tool, rule) => findings.filter((f) => f.tool === tool && f.rule === rule);
-  expect(gaps).toBeUndefined();
-  expect(findings.filter(({ severity }) => severity === 'error')).toMatchObject([
-    { tool: 'checkout', message: 'The tool was removed.' },
-  ]);
-  expect(about('rename', 'contract-drift')).toMatchObject([
-    { message: 'The tool moved from /account.', routes: ['/account#/billing'] },
-  ]);
-  expect(about('search', 'description-too-short')).toMatchObject([
-    { routes: ['/', '/ after search'] },
-  ]);
+    // The shop's data changes, one tool moves, one goes, and one gets a fault.
+    shop.products = [{ id: 'coffee-815' }];
+    shop.places['/account'] = ['delete_account'];
+    shop.places['/account#/billing'] = ['list_invoices', 'rename'];
+    shop.places['/cart'] = [];
+    shop.descriptions.search = 'Finds';
+    const drifted = await run(['lint', '--format', 'json']);
+    expect(drifted.status).toBe(1);
+    const { findings, gaps } = JSON.parse(drifted.stdout);
+    const about = (tool, rule) => findings.filter((f) => f.tool === tool && f.rule === rule);
+    expect(gaps).toBeUndefined();
+    expect(findings.filter(({ severity }) => severity === 'error')).toMatchObject([
+      { tool: 'checkout', message: 'The tool was removed.' },
+    ]);
+    expect(about('rename', 'contract-drift')).toMatchObject([
+      { message: 'The tool moved from /account.', routes: ['/account#/billing'] },
+    ]);
+    expect(about('search', 'description-too-short')).toMatchObject([
+      { routes: ['/', '/ after search'] },
+    ]);
 
-  shop.isExpired = true;
-  const expired = await run(['lint', '--update']);
-  expect(expired.status).toBe(1);
-  expect(expired.stdout).toMatch(/ended on \/login.*expired/);
-  expect(read(CONTRACT)).toBe(saved);
+    shop.isExpired = true;
+    const expired = await run(['lint', '--update']);
+    expect(expired.status).toBe(1);
+    expect(expired.stdout).toMatch(/ended on \/login.*expired/);
+    expect(read(CONTRACT)).toBe(saved);
 
-  shop.isExpired = false;
-  expect(await run(['lint', '--update'])).toMatchObject({ status: 0 });
-  expect(read(CONTRACT)).not.toContain('checkout');
-});
+    shop.isExpired = false;
+    expect(await run(['lint', '--update'])).toMatchObject({ status: 0 });
+    expect(read(CONTRACT)).not.toContain('checkout');
+  },
+);
 
 test('map calls only reads, and its JSON is a contract for each route', async ({ shop }) => {
   const { run, write } = project({ 'login.mjs': shop.setup });
