@@ -19,7 +19,7 @@ export function readLocated(
     const registrations = frames.flatMap(({ tools, refusals }) => [...tools, ...refusals]);
     await Promise.all(
       registrations
-        .filter((each) => each.registeredAt && !places.has(keyOf(each)))
+        .filter((each) => !places.has(keyOf(each)))
         .map(async (each) => places.set(keyOf(each), await tab.session.locate(each))),
     );
     return {
