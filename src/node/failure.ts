@@ -15,6 +15,9 @@ export class HttpFailure extends Failure {
   }
 }
 
+/** A page's server took the request, and had not answered it when the time was up. */
+export class NoAnswer extends Failure {}
+
 /** A module could not be loaded, because the kit refused one of its tools for these findings. */
 export class RefusedTool extends Failure {
   readonly findings: Finding[];

@@ -4,7 +4,7 @@ import { listTools, type Frame, type ToolHost } from '../../core/tools/host.ts';
 import { until } from '../../core/tools/until.ts';
 import { duration } from '../../core/wording.ts';
 import type { FollowedPage } from '../browser/followed-page.ts';
-import { Failure, HttpFailure } from '../failure.ts';
+import { Failure, HttpFailure, NoAnswer } from '../failure.ts';
 import type { GotoOptions } from '../types.ts';
 import { describeDetour } from '../../core/tools/detour.ts';
 
@@ -103,9 +103,8 @@ async function navigate(page: Page, url: string, options: LoadOptions): Promise<
       status,
     );
   if (error instanceof Error && error.name === 'TimeoutError') {
-    throw new Failure(
-      `${url} did not load ${within(options)}. The server may be slow, or the page stuck in a loop.`,
-    );
+    const message = `${url} did not load ${within(options)}. The server may be slow, or the page stuck in a loop.`;
+    throw status === 0 ? new NoAnswer(message) : new Failure(message);
   }
   if (error === undefined) return;
   const message = messageOf(error);

@@ -6,6 +6,7 @@ import { originOf, withoutQuery } from '../../core/sites.ts';
 import type { FetchSource } from '../../core/source-maps/script.ts';
 import type { FollowedPage } from '../browser/followed-page.ts';
 import { readHeaders } from '../browser/headers.ts';
+import type { PageErrorListener } from '../browser/page-errors.ts';
 import type { Tabs } from '../browser/tabs.ts';
 import type { TargetOptions } from '../options.ts';
 import type { GotoOptions } from '../types.ts';
@@ -63,6 +64,16 @@ export class PageTarget implements Target {
 
   get hasCrashed(): boolean {
     return this.#tab.hasCrashed;
+  }
+
+  /** For somebody who edits the page: the tab bypasses the HTTP cache, and reports its errors. */
+  async develop(listener: PageErrorListener): Promise<void> {
+    const { watchPageErrors } = await import('../browser/page-errors.ts');
+    const { page } = this.#tab;
+    const session = await page.context().newCDPSession(page);
+    await watchPageErrors(this.#tab, session, listener);
+    await session.send('Network.enable');
+    await session.send('Network.setCacheDisabled', { cacheDisabled: true });
   }
 
   trusts(url: string): boolean {

@@ -5,7 +5,7 @@ import { mayHaveActed, type CallEnd } from '../../../core/calls/record.ts';
 import { parseJson } from '../../../core/json/parse.ts';
 import { tryParseJson } from '../../../core/json/try-parse.ts';
 import { isJsonObject } from '../../../core/json/value.ts';
-import { count } from '../../../core/wording.ts';
+import { clip, count } from '../../../core/wording.ts';
 
 /** The official client drops a connection that sends it a message of more than 10 MB. */
 export const MESSAGE_BYTES = 8 * 1024 * 1024;
@@ -14,11 +14,12 @@ const RESULT_KEYS = ['content', 'structuredContent', 'isError'];
 const KEPT_CHARACTERS = 1_000_000;
 
 /** The end of a call as an MCP result. Notes follow what the tool itself gave. */
-export function toCallResult(end: CallEnd): CallToolResult {
+export function toCallResult(end: CallEnd, maxChars = Infinity): CallToolResult {
   const { outcome, result, error } = end;
   const text = result ?? (error ? errorText(error, { stacks: false }) : 'null');
   const own = mcpShaped(text) ?? { content: [textBlock(text)] };
-  const fitting = Buffer.byteLength(JSON.stringify(own)) <= MESSAGE_BYTES ? own : cut(text);
+  const fitsMessage = Buffer.byteLength(JSON.stringify(own)) <= MESSAGE_BYTES;
+  const fitting = shortened(own, maxChars, fitsMessage) ?? (fitsMessage ? own : cut(text));
   const remarks = [
     ...(result !== undefined && error?.name === 'HttpError' ? [error.message] : []),
     ...(outcome === 'gone' || !end.note ? [] : [end.note]),
@@ -41,6 +42,24 @@ function mcpShaped(text: string): CallToolResult | undefined {
     (value.structuredContent === undefined || isJsonObject(value.structuredContent)) &&
     isSpecType.CallToolResult(value);
   return isShaped && parseJson(text).inexact.length === 0 ? (value as CallToolResult) : undefined;
+}
+
+/** Keeps the start of a long result's text, and its images if they fit. */
+function shortened(
+  own: CallToolResult,
+  maxChars: number,
+  keepsImages: boolean,
+): CallToolResult | undefined {
+  if (maxChars === Infinity) return undefined;
+  const { content, structuredContent } = own;
+  const texts = content.flatMap((block) => (block.type === 'text' ? block.text : []));
+  const text = [...texts, ...(structuredContent ? [JSON.stringify(structuredContent)] : [])].join(
+    '\n',
+  );
+  if (text.length <= maxChars && keepsImages) return undefined;
+  const note = `The result was cut to at most ${count(maxChars, 'character')} of text. It has ${text.length.toLocaleString('en-US')}.`;
+  const others = keepsImages ? content.filter(({ type }) => type !== 'text') : [];
+  return { content: [textBlock(clip(text, maxChars)), ...others, textBlock(note)] };
 }
 
 function cut(text: string): CallToolResult {

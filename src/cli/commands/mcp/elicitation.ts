@@ -17,6 +17,7 @@ import type { Tool } from '../../../core/tools/tool.ts';
 import { masker } from '../../masker.ts';
 import { plainLine } from '../../output.ts';
 
+const DENIED = 'The user denied this call.';
 const OPEN_QUESTIONS = 100;
 const PREVIEW_CHARACTERS = 2000;
 const PREVIEW_FIRST = {
@@ -42,20 +43,16 @@ export class Questions {
   /** By token: the request that each open question is about, and the arguments that it showed. */
   readonly #open = new Map<string, { subject: string; shown: Json }>();
 
-  forRequest(tool: Tool, args: Json, frames: readonly Frame[], { mcpReq }: ServerContext): Round {
+  forRequest(tool: Tool, args: Json, frames: readonly Frame[], context: ServerContext): Round {
     const page = framesOf(frames, tool).map(({ url }) => url);
     const subject = stringify([page, tool.frameId, tool.id, args]);
-    const token = mcpReq.requestState<string>() ?? '';
-    const question = this.#open.get(token);
-    this.#open.delete(token);
-    const shown = question?.subject === subject ? question.shown : undefined;
-    const answer = inputResponse(mcpReq.inputResponses, 'approval');
+    const { shown, answer } = this.#take(subject, context);
 
     return {
       args: shown ?? args,
       judge: async (proposal) => {
         if (answer.kind !== 'elicit') return this.#ask(subject, proposal);
-        if (answer.action !== 'accept') return 'The user denied this call.';
+        if (answer.action !== 'accept') return DENIED;
         if (shown === undefined) return this.#ask(subject, proposal);
         if (answer.content?.previewFirst !== true || !proposal.preview) return true;
         return this.#ask(subject, proposal, await proposal.preview());
@@ -63,15 +60,44 @@ export class Questions {
     };
   }
 
+  /** A plain question, about something other than one call. The verdict is as for `judge`. */
+  confirm(
+    about: unknown,
+    message: string,
+    context: ServerContext,
+  ): true | string | InputRequiredResult {
+    const subject = JSON.stringify({ about });
+    const { shown, answer } = this.#take(subject, context);
+    if (answer.kind === 'elicit' && answer.action !== 'accept') return DENIED;
+    return (answer.kind === 'elicit' && shown === true) || this.#put(subject, true, message);
+  }
+
+  /** Closes the question that a request answers. `shown` is absent if that had another subject. */
+  #take(
+    subject: string,
+    { mcpReq }: ServerContext,
+  ): { shown?: Json; answer: ReturnType<typeof inputResponse> } {
+    const token = mcpReq.requestState<string>() ?? '';
+    const question = this.#open.get(token);
+    this.#open.delete(token);
+    const shown = question?.subject === subject ? question.shown : undefined;
+    return { shown, answer: inputResponse(mcpReq.inputResponses, 'approval') };
+  }
+
   #ask(subject: string, proposal: Proposal, preview?: CallRecord): InputRequiredResult {
+    const offersPreview = proposal.preview !== undefined && !preview;
+    return this.#put(subject, proposal.call.args, wordingOf(proposal, preview), offersPreview);
+  }
+
+  #put(subject: string, shown: Json, message: string, offersPreview = false): InputRequiredResult {
     const token = crypto.randomUUID();
-    this.#open.set(token, { subject, shown: proposal.call.args });
+    this.#open.set(token, { subject, shown });
     if (this.#open.size > OPEN_QUESTIONS) this.#open.delete(this.#open.keys().next().value!);
     const approval = inputRequired.elicit({
-      message: wordingOf(proposal, preview),
+      message,
       requestedSchema: {
         type: 'object',
-        properties: proposal.preview && !preview ? { previewFirst: PREVIEW_FIRST } : {},
+        properties: offersPreview ? { previewFirst: PREVIEW_FIRST } : {},
       },
     });
     return inputRequired({ inputRequests: { approval }, requestState: token });

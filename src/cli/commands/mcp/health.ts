@@ -1,7 +1,7 @@
 import { messageOf } from '../../../core/errors.ts';
 import { withinReadLimit } from '../../../core/lint/markup.ts';
 import { LIMITS } from '../../../core/limits.ts';
-import { HttpFailure } from '../../../node/failure.ts';
+import { HttpFailure, NoAnswer } from '../../../node/failure.ts';
 import type { Session } from '../../../node/session.ts';
 import { ModuleHost } from '../../../node/target/module/module-host.ts';
 
@@ -40,5 +40,6 @@ export async function isStuck(session: Session): Promise<boolean> {
 /** Whether a load failed in a way that ends by itself, once the server is up. */
 export function isOutage(error: unknown): boolean {
   if (error instanceof HttpFailure) return error.status >= 500;
-  return SERVER_AWAY.test(messageOf(error)) || INTERRUPTED.test(messageOf(error));
+  const message = messageOf(error);
+  return error instanceof NoAnswer || SERVER_AWAY.test(message) || INTERRUPTED.test(message);
 }

@@ -11,7 +11,7 @@ import { Place } from './place.ts';
 
 const NO_FRAMES: readonly Frame[] = [];
 /** How long a request waits for a server that is away, and then for a load that is under way. */
-const PATIENCE_MS = { outage: 2000, load: 20_000 };
+const PATIENCE_MS = { outage: 2000, load: 25_000 };
 const RETRY_MS = { first: 250, longest: 3000 };
 /** A target that goes on crashing by itself is then left until the next call. */
 const REOPENINGS = 3;
@@ -58,6 +58,7 @@ export class KeptTarget {
   #reopenings = 0;
   #warned?: string;
   #news?: string;
+  #lastLoss?: string;
 
   constructor(options: KeepOptions) {
     this.#options = options;
@@ -78,6 +79,11 @@ export class KeptTarget {
   /** The page that is being loaded, or else the last trusted one that was shown. */
   get address(): string | undefined {
     return this.#place?.address;
+  }
+
+  /** Why the target had to be opened again, until the next load that is asked for. */
+  get lastLoss(): string | undefined {
+    return this.#lastLoss;
   }
 
   frames(): readonly Frame[] {
@@ -122,6 +128,7 @@ export class KeptTarget {
 
   /** Loads a page, by default the present one, or a module anew. `problem` tells of a failure. */
   async load(url: string | undefined, signal: AbortSignal): Promise<void> {
+    this.#lastLoss = undefined;
     // A tab that is stuck cannot be left.
     if (this.#place && this.open) await this.#checkUp(this.open.session);
     this.#place?.ask(url);
@@ -156,13 +163,14 @@ export class KeptTarget {
       try {
         await this.#options.withSession((session) => this.#keepSession(session));
       } catch (error) {
-        await this.#recoverFrom(error);
+        if (error !== this.#stopper.signal.reason) await this.#recoverFrom(error);
       }
     }
   }
 
-  stop(): void {
-    this.#stopper.abort();
+  /** `reason` is what a `withSession` that is cut short rejects with. */
+  stop(reason?: unknown): void {
+    this.#stopper.abort(reason);
   }
 
   async #recoverFrom(error: unknown): Promise<void> {
@@ -247,6 +255,7 @@ export class KeptTarget {
     // The calls that it cut short get their answers first.
     await setImmediate();
     if (!reopens) throw new Failure(`${cause} There is nothing left to serve.`);
+    this.#lastLoss = cause;
     this.#news = `${cause} Toolscope opens it again, without its earlier state.`;
     if (wasClosed || ++this.#reopenings > REOPENINGS) throw new Failure(cause);
     this.#warn(this.#news);

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { InputError } from '../../../core/errors.ts';
+import { originOf, parseOrigin } from '../../../core/sites.ts';
 import { gapsOf } from '../../../core/tools/gaps.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
@@ -8,6 +9,7 @@ import { kindOf } from '../../../node/open-session.ts';
 import type { Session } from '../../../node/session.ts';
 import { pageUrl } from '../../../node/target/page-url.ts';
 import { policyFromFlags } from '../../approval.ts';
+import { configFor, configOf, withConfig, type ConfigFlags } from '../../config.ts';
 import { warnOfGaps } from '../../gaps.ts';
 import { masker } from '../../masker.ts';
 import type { ApprovalOptions, TargetOptions } from '../../options.ts';
@@ -15,43 +17,62 @@ import { plainLine, report, warn } from '../../output.ts';
 import { withSession } from '../../with-session.ts';
 import { Bridge, type Service } from './bridge.ts';
 import type { Catalog } from './catalog.ts';
+import type { DevTools } from './dev/dev-tools.ts';
 import { KeptTarget } from './kept-target.ts';
 import { clientRefusals } from './portable.ts';
 import { serveOnHttp } from './serve-http.ts';
 import { serveOnStdio } from './serve-stdio.ts';
 
 const TOKEN_VARIABLE = 'TOOLSCOPE_MCP_TOKEN';
+/** A target that is still opening when the client leaves gets this long to report a wrong flag. */
+const LAST_WORDS_MS = 1000;
 
 export interface McpOptions extends TargetOptions, ApprovalOptions {
   http?: number;
   portable?: boolean;
+  dev?: boolean;
   timeout: number;
 }
 
 const log = (line: string): void => report(plainLine(line));
 const logError = (error: Error): void => warn(error.message);
 
-export async function run(spec: string, options: McpOptions): Promise<void> {
+export async function run(given: string | undefined, options: McpOptions): Promise<void> {
   const flags = policyFromFlags(options);
+  const spec = given ?? (await configuredUrl(options));
   const url = kindOf(spec) === 'page' ? pageUrl(spec) : undefined;
-  const { portable, waitFor } = options;
+  const page: ConfigFlags = url === undefined ? options : await withConfig(spec, options);
+  const dev = options.dev ? await devTools(url, page, options) : undefined;
+  const portable = options.portable || options.dev;
+  const abandoned = new AbortController();
+  const { waitFor, redirectsTo } = page;
   const target = new KeptTarget({
     spec,
     url,
-    withSession: (work) => withSession(spec, { ...options, load: false }, ['page', 'module'], work),
+    withSession: (work) =>
+      withSession(
+        spec,
+        { ...options, load: false, signal: abandoned.signal },
+        ['page', 'module'],
+        async (session) => {
+          await dev?.watch(session);
+          await work(session);
+        },
+      ),
     load: (session, address, signal) =>
       session.page.goto(address, {
-        ...(address === url && { waitFor }),
+        ...(address === url && { waitFor, redirectsTo }),
         newDocument: true,
         expectsTools: true,
         signal,
       }),
     timeoutMs: options.timeout,
+    reopens: options.dev,
     isWatched: url !== undefined && (options.headed || options.cdp !== undefined),
     onOpen: (session) => announce(session, spec, service),
     warn,
   });
-  const bridge = new Bridge({ target, flags, portable, log });
+  const bridge = new Bridge({ target, flags, portable, own: dev, log });
   if (!portable) warnOfRefusals(bridge.catalog);
 
   // The handshake must not wait for a browser, or for a page that is still being compiled.
@@ -60,13 +81,31 @@ export async function run(spec: string, options: McpOptions): Promise<void> {
   try {
     await Promise.race([service.ended, keeping]);
   } finally {
-    target.stop();
+    const left = new Error('The client has left.');
+    target.stop(left);
+    setTimeout(() => abandoned.abort(left), LAST_WORDS_MS).unref();
     await keeping.finally(async () => {
       await bridge.answered();
       await setImmediate();
       await service.close();
     });
   }
+}
+
+async function configuredUrl(options: McpOptions): Promise<string> {
+  return (await (await import('../../with-app.ts')).configuredApp(options)).url;
+}
+
+async function devTools(
+  url: string | undefined,
+  { trust = [] }: ConfigFlags,
+  flags: McpOptions,
+): Promise<DevTools> {
+  const { DevTools } = await import('./dev/dev-tools.ts');
+  const { preset, rules, accept } = await configOf(flags);
+  const contract = url && (await configFor(url, flags))?.contract;
+  const origins = url === undefined ? [] : [originOf(url)!, ...trust.map(parseOrigin)];
+  return new DevTools({ flags, config: { preset, rules, accept, contract }, origins });
 }
 
 async function serve(bridge: Bridge, port: number | undefined): Promise<Service> {
