@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { basename } from 'node:path';
-import { vi } from 'vitest';
+import { setTimeout } from 'node:timers/promises';
 import which from 'which';
 import { findOrFetchModel } from './model-file.ts';
 
@@ -32,7 +32,7 @@ export default async function setup({ provide }) {
   process.once('exit', stop);
 
   const origin = `http://127.0.0.1:${port}`;
-  await Promise.race([untilHealthy(origin), failureOf(server)]);
+  await untilReady(server, origin);
   provide('llama', { origin, name, contextTokens: CONTEXT_TOKENS });
   return stop;
 }
@@ -54,14 +54,12 @@ async function freePort() {
   return port;
 }
 
-function untilHealthy(origin) {
-  const isHealthy = async () => (await fetch(`${origin}/health`).catch(() => undefined))?.ok;
-  return vi.waitUntil(isHealthy, { timeout: 300_000, interval: 200 });
-}
-
-async function failureOf(server) {
+/** The server answers 503 while it loads the model. */
+async function untilReady(server, origin) {
   let log = '';
   server.stderr.setEncoding('utf8').on('data', (text) => (log = (log + text).slice(-2000)));
-  await once(server, 'close');
-  throw new Error(`llama-server ended before it was ready:\n${log}`);
+  while (!(await fetch(`${origin}/health`).catch(() => undefined))?.ok) {
+    if (server.stderr.closed) throw new Error(`llama-server ended before it was ready:\n${log}`);
+    await setTimeout(200);
+  }
 }
