@@ -18,19 +18,29 @@ export function saveCallsAsEval(panel: Panel, records: readonly CallRecord[]): P
   return add(panel, calls, (masker) => caseFromCalls(calls, masker));
 }
 
-/** Adds a case that expects the calls of the last turn, after the earlier turns as history. */
-export function saveConversationAsEval(panel: Panel, turns: readonly PastTurn[]): Promise<void> {
+/**
+ * Adds a case that expects the calls of the last turn, after the earlier turns as history. `page` is
+ * where the conversation is now, which is where a turn without calls took place.
+ */
+export function saveConversationAsEval(
+  panel: Panel,
+  turns: readonly PastTurn[],
+  page?: string,
+): Promise<void> {
   const last = turns.at(-1)!;
   // A model's final reply is one without calls.
   const warning = last.steps.at(-1)?.calls.length ? UNFINISHED : undefined;
-  return add(panel, callsIn(last), (masker) => caseFromConversation(turns, masker), warning);
+  return add(panel, callsIn(last), (masker) => caseFromConversation(turns, masker), {
+    warning,
+    page,
+  });
 }
 
 async function add(
   panel: Panel,
   calls: readonly PastCall[],
   makeCase: (masker: Masker) => ExactObject,
-  warning?: string,
+  { warning, page = '' }: { warning?: string; page?: string } = {},
 ): Promise<void> {
   const workspace = workspaceOf(panel);
   const [masker] = await Promise.all([loadMasker(panel), workspace.file.loaded]);
@@ -38,8 +48,8 @@ async function add(
     const fields = makeCase(masker);
     const shown = panel.services.tabs.active.getState()?.host.frames()[0]?.url ?? '';
     // The calls may have led away from the page on which the first one can be made.
-    const began = calls[0]?.record?.url ?? shown;
-    if (workspace.entries.length === 0 && originOf(began) !== originOf(shown)) {
+    const began = calls[0]?.record?.url ?? page;
+    if (workspace.entries.length === 0 && began && originOf(began) !== originOf(shown)) {
       workspace.file.setState({ startUrl: masker.text(began) });
     }
     const target = workspace.file.getState().startUrl.trim() || shown;

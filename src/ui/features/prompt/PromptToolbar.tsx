@@ -41,7 +41,8 @@ export function PromptToolbar(): ReactNode {
   };
   const saveAsEval = async (): Promise<void> => {
     const turns = turnsOf(session.store.getState().conversation.entries);
-    await (await import('../evals/save-as-eval.ts')).saveConversationAsEval(panel, turns);
+    const page = session.home()?.host.frames()[0]?.url;
+    await (await import('../evals/save-as-eval.ts')).saveConversationAsEval(panel, turns, page);
   };
 
   return (

@@ -39,16 +39,14 @@ export function Comparison({ run, baseline }: ComparisonProps): ReactNode {
     heading: baseline ? heading : 'Cases',
     cases: compared.filter((each) => each.change === change),
   }));
-  const isOnlyWording = differences.changes.length === 0 && !compared.some(wasEdited);
+  const isFair =
+    differences.changes.length === 0 &&
+    !compared.some((each) => each.change === 'unknown' || wasEdited(each));
   return (
     <>
       {total && <Verdict total={total} compared={compared} />}
       {baseline && (
-        <WordingChanges
-          run={run}
-          baseline={baseline}
-          change={isOnlyWording ? total?.change : undefined}
-        />
+        <WordingChanges run={run} baseline={baseline} change={isFair ? total?.change : undefined} />
       )}
       <Differences {...differences} />
       {groups
@@ -82,12 +80,14 @@ const TONES = {
   unknown: 'neutral',
 };
 
+const SENTENCES = { better: 'did better', worse: 'did worse', unknown: 'could not be compared' };
+
 /** Over all cases. A total can hide a loss behind a gain, so it counts the cases of each too. */
 function Verdict(props: { total: ComparedTotal; compared: ComparedCase<KeptResult>[] }): ReactNode {
   const { total, compared } = props;
-  const moved = (['better', 'worse'] as const).flatMap((change) => {
+  const moved = Object.entries(SENTENCES).flatMap(([change, words]) => {
     const amount = compared.filter((each) => each.change === change).length;
-    return amount > 0 ? `${count(amount, 'case')} did ${change}.` : [];
+    return amount > 0 && total.change !== 'unknown' ? `${count(amount, 'case')} ${words}.` : [];
   });
   return (
     <section

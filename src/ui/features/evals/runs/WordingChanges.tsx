@@ -9,7 +9,7 @@ import { wordingChanges } from './setup-changes.ts';
 interface WordingChangesProps {
   run: EvalRun;
   baseline: EvalRun;
-  /** How `run` did. Absent if more than the wording differs, so that neither wording has won. */
+  /** How `run` did. Absent if more than the wording differs, or a case is missing: neither has won. */
   change?: Change;
 }
 

@@ -67,8 +67,11 @@ function CompareBar({ hasWording }: { hasWording: boolean }): ReactNode {
   const lack =
     (!hasWording && 'Change a description first.') ||
     (entries.length === 0 && 'Add some cases first.');
-  const compare = (): void =>
+  const compare = (): void => {
+    // This button leaves with its section, and Run all is about to become Stop.
+    document.querySelector<HTMLElement>('[data-agent-action="evals.run"]')?.focus();
     unlessDrafted(workspace, () => workspace.attempt(() => runner.compareWording(entries)));
+  };
   return (
     <div className="evals-compare row wrap">
       <Button
