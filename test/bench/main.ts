@@ -10,6 +10,7 @@ import { summarize, toMarkdown } from './report.ts';
 import { CALL_ROWS } from './rows/calls.ts';
 import { CHECK_ROWS } from './rows/check.ts';
 import { ENDURANCE_ROWS } from './rows/endurance.ts';
+import { EVAL_ROWS } from './rows/evals.ts';
 import { LINT_ROWS } from './rows/lint.ts';
 import { LIST_ROWS } from './rows/lists.ts';
 import { ROUTES_ROWS } from './rows/routes.ts';
@@ -25,6 +26,7 @@ const ROWS = [
   ...TOOLS_ROWS,
   ...CHECK_ROWS,
   ...ROUTES_ROWS,
+  ...EVAL_ROWS,
 ];
 
 function readOptions() {

@@ -12,6 +12,8 @@ export const EVAL_LIMITS = {
   /** Model requests in one run, beyond one for each expected call. */
   spareSteps: 10,
   runs: 100,
+  concurrency: 16,
+  models: 10,
   toolWaitMs: 5000,
   formWaitMs: 1000,
   /** The length of each argument list, result and answer that a report shows. */

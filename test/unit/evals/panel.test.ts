@@ -34,7 +34,9 @@ test.for([1, 2, 3])('the file, the settings and the runs of version %i open', as
   expect(runChanges(runs[0], runs[0]).changes).toEqual([]);
   const [latest] = latestResults(runs, workspace.entries);
   expect(latest).toMatchObject({ isStale: false, run: { model: 'gemini-flash-latest' } });
-  expect(textReport([latest.result], { width: 80 })).toContain('list({})');
+  expect(textReport({ columns: [{ results: [latest.result] }] }, { width: 80 })).toContain(
+    'list({})',
+  );
   expect(settings.getState()).toMatchObject({ mode: 'model', runs: 3 });
 
   workspace.edit(workspace.source.set([0, 'expectedCall'], 'null'));

@@ -22,11 +22,11 @@ const RESULTS = [
 ];
 
 test('text shows each way of failing once, side by side', () => {
-  expect(textReport(RESULTS, { width: 69 }).split('\n')).toEqual([
+  expect(textReport({ columns: [{ results: RESULTS }] }, { width: 69 }).split('\n')).toEqual([
     '',
-    'pass  good (2/2 runs passed)',
+    'pass  good (2/2 runs passed) [34–100%]',
     '',
-    'FAIL  flaky (1/3 runs passed)',
+    'FAIL  flaky (1/3 runs passed) [6–79%]',
     '    In 2 of 4 runs:',
     '      Expected                       │ Actual',
     '    ✗ size({"to":"Small"})           │ size({"to":9007199254740993})',
@@ -40,6 +40,7 @@ test('text shows each way of failing once, side by side', () => {
     'skip  idle',
     '    No call',
     '',
+    'A range is the 95% interval of a pass rate. More runs narrow it.',
     '4 cases: 1 passed, 2 failed (not as expected: 1, provider failed: 1), 1 skipped. 3 of 5 runs passed: 60% (23–88%).',
   ]);
 });
@@ -50,9 +51,12 @@ test('text does not hide that an expected call went wrong in the page', () => {
     actual: { ...row.actual, outcome: 'threw', error: '\x1b[2Jno seat' },
     faults: [],
   };
-  expect(textReport([result('a', { ...passed, rows: [threw] })], { width: 80 })).toContain(
-    'size failed (threw): [2Jno seat',
-  );
+  expect(
+    textReport(
+      { columns: [{ results: [result('a', { ...passed, rows: [threw] })] }] },
+      { width: 80 },
+    ),
+  ).toContain('size failed (threw): [2Jno seat');
 });
 
 test('columns stay in line around wide characters and long words', () => {

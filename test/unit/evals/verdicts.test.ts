@@ -20,7 +20,7 @@ const add = tool('add', { n: { type: 'integer' }, dryRun: { type: 'boolean' } })
 const never = () => new Promise(() => {});
 
 const reportsOf = (results) => [
-  textReport(results, { width: 200 }),
+  textReport({ columns: [{ results }] }, { width: 200 }),
   jsonReport(results),
   junitReport(results, 'evals.json'),
 ];

@@ -6,13 +6,40 @@ interface Line {
   width: number;
 }
 
+/** A text for a table, which may be coloured once it is laid out. */
+export interface Piece {
+  text: string;
+  paint?: (text: string) => string;
+}
+
 /** Two texts, each wrapped to a column of `width` terminal cells. */
 export function sideBySide(left: string, right: string, width: number): string[] {
-  const [lefts, rights] = [wrap(left, width), wrap(right, width)];
-  return Array.from({ length: Math.max(lefts.length, rights.length) }, (_, index) => {
-    const { text = '', width: used = 0 } = lefts[index] ?? {};
-    return `${text}${' '.repeat(width - used)} │ ${rights[index]?.text ?? ''}`.trimEnd();
-  });
+  return tableRow([[{ text: left }], [{ text: right }]], [width, width], ' │ ');
+}
+
+/** One row of a table. Each piece of a cell starts a line, and is wrapped to its column. */
+export function tableRow(
+  cells: readonly Piece[][],
+  widths: readonly number[],
+  gap: string,
+): string[] {
+  const columns = cells.map((pieces, at) =>
+    pieces.flatMap(({ text, paint = String }) =>
+      wrap(text, widths[at]!).map((line) => ({ ...line, text: paint(line.text) })),
+    ),
+  );
+  const padded = (line: Line | undefined, at: number): string =>
+    (line?.text ?? '') + ' '.repeat(Math.max(0, widths[at]! - (line?.width ?? 0)));
+  return Array.from({ length: Math.max(...columns.map(({ length }) => length)) }, (_, index) =>
+    columns
+      .map((lines, at) => padded(lines[index], at))
+      .join(gap)
+      .trimEnd(),
+  );
+}
+
+export function widthOf(text: string): number {
+  return wrap(text, Infinity)[0]!.width;
 }
 
 /** Breaks after a comma, a bracket or a space, and inside a piece only if it fills a line. */

@@ -3,70 +3,88 @@ import { setTimeout } from 'node:timers/promises';
 import type { Step } from '../../../core/agent/step.ts';
 import { InputError, messageOf } from '../../../core/errors.ts';
 import type { EvalCase } from '../../../core/evals/file/case.ts';
-import { JOBS } from '../../../core/evals/run/jobs.ts';
-import { jsonReport } from '../../../core/evals/report/json-report.ts';
-import { junitReport } from '../../../core/evals/report/junit-report.ts';
-import { EVAL_LIMITS } from '../../../core/evals/limits.ts';
-import { mockHost } from '../../../core/evals/run/mock-host.ts';
 import { readCases } from '../../../core/evals/file/read-file.ts';
-import {
-  cutShortOf,
-  gapsIn,
-  totalsOf,
-  type CaseResult,
-} from '../../../core/evals/report/report.ts';
+import { EVAL_LIMITS } from '../../../core/evals/limits.ts';
+import { columnName, type Column } from '../../../core/evals/report/table.ts';
+import { JOBS } from '../../../core/evals/run/jobs.ts';
 import { STOPPED, Suite, type SuiteOptions } from '../../../core/evals/run/run-evals.ts';
-import { LIMITS } from '../../../core/limits.ts';
 import { duration } from '../../../core/wording.ts';
-import { policyFromFlags, terminalPolicy } from '../../approval.ts';
-import { onInterrupt } from '../../signals.ts';
+import { maskWording } from '../../../core/wording/overrides.ts';
 import { timeLimited } from '../../../node/deadline.ts';
-import { adviceOnGaps } from '../../../node/reports/advice.ts';
-import { commandMasker } from '../../masker.ts';
-import { modelFrom, type ModelOptions } from '../../model-options.ts';
-import type { ApprovalOptions, GapsOptions, TargetOptions } from '../../options.ts';
-import { print, printJson, warn } from '../../output.ts';
+import { kindOf } from '../../../node/open-session.ts';
 import { readTextFile } from '../../../node/read-file.ts';
-import type { Session } from '../../../node/session.ts';
+import { adviceOnGaps } from '../../../node/reports/advice.ts';
+import { policyFromFlags } from '../../approval.ts';
+import { configOf } from '../../config.ts';
+import { commandMasker } from '../../masker.ts';
+import { errorColors, plainLine, warn } from '../../output.ts';
+import { onInterrupt } from '../../signals.ts';
 import { withSession } from '../../with-session.ts';
-import { progressReporter, textReport } from './text-report.ts';
+import { contendersOf, type Contender } from './contenders.ts';
+import type { EvalFlags } from './flags.ts';
+import { freshStarts, sharingWarning } from './lanes.ts';
+import { printReport } from './print-report.ts';
+import { sharedTerminal } from './terminal.ts';
+import { progressReporter } from './text-report.ts';
 
 const CRASHED = 'The command ended unexpectedly.';
 const STOP_GRACE_MS = 1000;
 
-export interface EvalFlags extends TargetOptions, ModelOptions, ApprovalOptions, GapsOptions {
-  smoke?: boolean;
-  runs: number;
-  format: 'text' | 'json' | 'junit';
-  case?: string;
-  maxSteps?: number;
-  timeout?: number;
+type Entry = Contender & { suite: Suite };
+
+/** With one argument, that is the file of cases, and the target is the config's app. */
+export async function run(
+  first: string | undefined,
+  second: string | undefined,
+  flags: EvalFlags,
+): Promise<void> {
+  if (second !== undefined) return evaluate(first!, second, flags);
+  const { url } = await configOf(flags);
+  if (url && first && kindOf(first) === 'file')
+    return evaluate(url, first, { failOnGaps: true, ...flags });
+  throw new InputError(
+    'Name a target and a file of cases: toolscope eval <target> <evals.json>. Only with a config that has a "url" may the target be left out.',
+  );
 }
 
-export async function run(spec: string, path: string, flags: EvalFlags): Promise<void> {
+async function evaluate(spec: string, path: string, flags: EvalFlags): Promise<void> {
   const fileName = path === '-' ? 'stdin' : path;
   const cases = chosen(readCases(await readTextFile(path), fileName), flags.case);
-  const policy = policyFromFlags(flags, terminalPolicy());
-  const agent = flags.smoke
-    ? undefined
-    : { model: await modelFrom(flags), maxSteps: flags.maxSteps, onStep: reportRetry };
+  const terminal = sharedTerminal();
+  const policy = policyFromFlags(flags, terminal.policy);
+  const entries = (await contendersOf(flags)).map((contender): Entry => ({
+    ...contender,
+    suite: new Suite(cases, flags.runs, commandMasker),
+  }));
 
-  const suite = new Suite(cases, flags.runs, commandMasker);
   const stopper = new AbortController();
-  const options = {
-    agent,
-    policy,
-    debuggingTools: flags.debuggingTools,
-    isMocked: false,
-    jobs: timeLimited(JOBS, EVAL_LIMITS.matchMs),
-    signal: stopper.signal,
+  const { signal } = stopper;
+  const { concurrency, debuggingTools, maxSteps } = flags;
+  const jobs = timeLimited(JOBS, EVAL_LIMITS.matchMs);
+  const options = { policy, concurrency, debuggingTools, isMocked: false, jobs, signal };
+  /** One contender after another, since a local server would swap their models in and out. */
+  const runAll = async (
+    own: Partial<SuiteOptions> & Pick<SuiteOptions, 'fresh'>,
+    write: (line: string) => void,
+  ): Promise<void> => {
+    for (const { suite, model, wording } of entries) {
+      const name = plainLine(columnName({ model: model?.name, wording }));
+      if (entries.length > 1) write(errorColors.bold(`With ${name}:`));
+      const agent = model && { model, maxSteps, onStep: reportRetry };
+      const onProgress = progressReporter(cases.length, flags.runs, write);
+      await suite.run({ ...options, ...own, agent, onProgress });
+    }
   };
+
+  const facts = { file: basename(fileName), startedAt: Date.now(), sharesStorage: false };
   let running: Promise<unknown> | undefined;
   let owesReport = true;
   /** However the command ends, it reports once. `reason` goes to the cases that did not finish. */
   const report = (reason: string): void => {
-    if (owesReport) printReport(suite.results(reason), flags, basename(fileName));
+    if (!owesReport) return;
     owesReport = false;
+    const columns = entries.map((entry) => columnOf(entry, reason));
+    printReport({ ...facts, target: commandMasker.text(spec), columns }, flags);
   };
   process.once('exit', () => report(CRASHED));
   onInterrupt(async () => {
@@ -76,20 +94,23 @@ export async function run(spec: string, path: string, flags: EvalFlags): Promise
     report(STOPPED);
   });
 
+  // The target's own page is not loaded for a case that starts elsewhere.
+  const load = kindOf(spec) !== 'page' || cases[0]!.url === undefined;
   try {
-    await withSession(spec, flags, ['page', 'module', 'file'], async (session) => {
-      if (flags.cdp !== undefined && session.sharesStorage) {
-        warn('With --cdp, storage is shared with your own tabs, and is not cleared between cases.');
+    await withSession(spec, { ...flags, load }, ['page', 'module', 'file'], async (session) => {
+      const sharing = sharingWarning(session, flags);
+      if (sharing) warn(sharing);
+      facts.sharesStorage = session.sharesStorage;
+      if (session.kind !== 'page' && cases.some(({ url }) => url !== undefined)) {
+        warn(`${spec} has no pages, so the url of a case is not used.`);
       }
-      const onProgress = progressReporter(cases.length, flags.runs);
-      running = suite.run({
-        ...options,
+      const own = {
         // Nothing runs, so there is nothing to approve.
-        ...(session.kind === 'file' && { isMocked: true, policy: async () => true }),
+        ...(session.kind === 'file' && { isMocked: true, policy: async () => true as const }),
         closedMessage: session.kind === 'module' ? 'The module’s process ended.' : undefined,
-        fresh: freshStarts(session, flags),
-        onProgress: (...progress) => stopper.signal.aborted || onProgress(...progress),
-      });
+        fresh: freshStarts(session, flags, load),
+      };
+      running = runAll(own, (line) => signal.aborted || terminal.write(line));
       await running;
       report(STOPPED);
       for (const advice of adviceOnGaps(session.host.frames())) warn(advice);
@@ -97,9 +118,8 @@ export async function run(spec: string, path: string, flags: EvalFlags): Promise
   } catch (error) {
     if (error instanceof InputError) owesReport = false;
     // A target that does not open fails every case, and CI still needs a report.
-    else if (!running && !stopper.signal.aborted) {
-      await suite.run({ ...options, fresh: () => Promise.reject(error) });
-    }
+    else if (!running && !signal.aborted)
+      await runAll({ fresh: () => Promise.reject(error) }, () => {});
     report(`${CRASHED} ${messageOf(error)}`);
     throw error;
   }
@@ -111,27 +131,16 @@ function chosen(cases: EvalCase[], text = ''): EvalCase[] {
   return found;
 }
 
-function freshStarts(
-  session: Session,
-  { smoke = false, timeout }: EvalFlags,
-): SuiteOptions['fresh'] {
-  let isUsed = false;
-  return async (evalCase) => {
-    if (isUsed) await session.restart();
-    isUsed = true;
-    const host = session.kind === 'file' ? mockHost(session.host, evalCase, smoke) : session.host;
-    return session.pipeline({ host, timeoutMs: () => timeout ?? LIMITS.callTimeoutMs });
+function columnOf({ suite, model, wording, baseline }: Entry, reason: string): Column {
+  return {
+    model: commandMasker.text(model?.name),
+    wording: wording && maskWording(wording, commandMasker),
+    results: suite.results(reason),
+    gaps: commandMasker.value(model?.unused?.()),
+    baseline,
   };
 }
 
 function reportRetry({ retry }: Step): void {
   if (retry) warn(`${retry.reason} Trying again in ${duration(retry.waitMs)}.`);
-}
-
-function printReport(results: CaseResult[], { format, failOnGaps }: EvalFlags, name: string): void {
-  const layout = { width: process.stdout.columns || 100, isBrief: process.stdout.isTTY };
-  if (format === 'json') printJson(jsonReport(results));
-  else print(format === 'junit' ? junitReport(results, name) : textReport(results, layout));
-  const hasFailed = totalsOf(results).failed > 0 || cutShortOf(results) !== undefined;
-  if (hasFailed || (failOnGaps && gapsIn(results).length > 0)) process.exitCode ||= 1;
 }

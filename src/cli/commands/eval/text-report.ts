@@ -1,21 +1,17 @@
-import {
-  callText,
-  CAUSE_LABELS,
-  cutShortOf,
-  distinctTrials,
-} from '../../../core/evals/report/report.ts';
-import {
-  gapsIn,
-  scoreOf,
-  summaryOf,
-  warningOf,
-  wasStopped,
-} from '../../../core/evals/report/report.ts';
+import { totalText } from '../../../core/evals/report/compare.ts';
+import { COST_NOTE, totalCostText } from '../../../core/evals/report/cost.ts';
+import { INTERVAL_NOTE, intervalText } from '../../../core/evals/report/rate.ts';
+import { CAUSE_LABELS, distinctTrials, needsLook } from '../../../core/evals/report/report.ts';
+import { scoreOf, sidesOf, summaryOf } from '../../../core/evals/report/report.ts';
+import { warningOf, wasStopped } from '../../../core/evals/report/report.ts';
 import type { CaseResult, Row, Score, Trial } from '../../../core/evals/report/report.ts';
+import { columnName, comparisonOf, doubtsOf } from '../../../core/evals/report/table.ts';
+import type { Column, EvalTable } from '../../../core/evals/report/table.ts';
 import type { SuiteOptions } from '../../../core/evals/run/run-evals.ts';
 import { count } from '../../../core/wording.ts';
-import { colors, errorColors, plainLine, report } from '../../output.ts';
+import { colors, errorColors, plainLine } from '../../output.ts';
 import { sideBySide } from './columns.ts';
+import { tableLines } from './text-table.ts';
 
 type Colors = typeof colors;
 
@@ -26,6 +22,7 @@ const QUIET_MS = 3000;
 export function progressReporter(
   total: number,
   runs: number,
+  write: (line: string) => void,
 ): Required<SuiteOptions>['onProgress'] {
   let lastLineAt = Date.now();
   return (result, index, isDone) => {
@@ -36,7 +33,7 @@ export function progressReporter(
     const state = isDone
       ? headline(result, errorColors)
       : errorColors.dim(`${done} of ${runs} runs done`);
-    report(`${errorColors.dim(`[${position}/${total}]`)} ${state}`);
+    write(`${errorColors.dim(`[${position}/${total}]`)} ${state}`);
   };
 }
 
@@ -46,17 +43,72 @@ interface Layout {
   isBrief?: boolean;
 }
 
-export function textReport(results: readonly CaseResult[], { width, isBrief }: Layout): string {
-  const lines = results.flatMap((result) => {
+export function textReport(
+  table: Pick<EvalTable, 'columns' | 'sharesStorage'>,
+  layout: Layout,
+): string {
+  const { columns } = table;
+  const doubts = doubtsOf(table).map((doubt) => colors.yellow(plainLine(doubt)));
+  const [only] = columns.length === 1 ? columns : [];
+  const lines = only
+    ? [...caseLines(only, layout), '', ...doubts, ...closingLines(only)]
+    : [
+        ...columns.flatMap((column) => failureLines(column, layout)),
+        ...tableLines(columns, layout.width),
+        colors.dim(INTERVAL_NOTE),
+        colors.dim(COST_NOTE),
+        '',
+        ...doubts,
+        ...columns.flatMap((column) => verdictLines(column, columns)),
+      ];
+  return ['', ...lines]
+    .filter((line, index, all) => line !== '' || all[index - 1] !== '')
+    .join('\n');
+}
+
+function caseLines({ results }: Column, { width, isBrief }: Layout): string[] {
+  return results.flatMap((result) => {
     const details = detailLines(result, width - INDENT.length).map((line) => INDENT + line);
     if (details.length > 0) return ['', headline(result, colors), ...details, ''];
     return isBrief ? [] : [headline(result, colors)];
   });
-  const doubts = [...gapsIn(results).map(({ message }) => `gap: ${message}`), cutShortOf(results)];
-  const warnings = doubts.flatMap((doubt) => (doubt ? colors.yellow(plainLine(doubt)) : []));
-  return ['', ...lines, '', ...warnings, colors.bold(summaryOf(results))]
-    .filter((line, index, all) => line !== '' || all[index - 1] !== '')
-    .join('\n');
+}
+
+function closingLines({ results, wording }: Column): string[] {
+  const hasRanges = results.some(({ trials }) => trials.length > 1);
+  const notes = [
+    wording && 'The model read the new wording in place of the page’s.',
+    hasRanges && INTERVAL_NOTE,
+    costSentence(results),
+  ];
+  return [
+    ...notes.flatMap((note) => (note ? colors.dim(note) : [])),
+    colors.bold(summaryOf(results)),
+  ];
+}
+
+/** The table has the cases that simply passed. */
+function failureLines(column: Column, { width }: Layout): string[] {
+  const lines = caseLines(column, { width, isBrief: true });
+  return lines.length > 0 ? [colors.bold(`With ${plainLine(columnName(column))}:`), ...lines] : [];
+}
+
+function verdictLines(column: Column, columns: readonly Column[]): string[] {
+  const comparison = comparisonOf(column, columns);
+  const details = [
+    summaryOf(column.results),
+    costSentence(column.results),
+    comparison && `Against ${columnName(comparison.baseline)}. ${totalText(comparison.total)}`,
+  ];
+  return [
+    colors.bold(plainLine(columnName(column))),
+    ...details.flatMap((line) => (line ? INDENT + plainLine(line) : [])),
+  ];
+}
+
+function costSentence(results: readonly CaseResult[]): string {
+  const cost = totalCostText(results.flatMap(({ trials }) => trials));
+  return cost && `${cost}.`;
 }
 
 function detailLines(result: CaseResult, width: number): string[] {
@@ -69,20 +121,18 @@ function detailLines(result: CaseResult, width: number): string[] {
     ]);
 }
 
-function needsLook({ status, rows }: Trial): boolean {
-  return status !== 'passed' || rows.some((row) => warningOf(row) !== undefined);
-}
-
 function headline(result: CaseResult, paint: Colors): string {
   const score = scoreOf(result);
   const { cause, passes, scored } = score;
+  const hasRate = result.trials.length > 1 && scored > 0;
   const notes = [
-    result.trials.length > 1 && scored > 0 && `${passes}/${scored} runs passed`,
+    hasRate && `${passes}/${scored} runs passed`,
     cause !== undefined && cause !== 'wrong' && CAUSE_LABELS[cause],
     wasStopped(result) && 'cut short',
   ].filter(Boolean);
   const note = notes.length > 0 ? paint.dim(` (${notes.join(', ')})`) : '';
-  return `${markOf(score, paint)} ${plainLine(result.name)}${note}`;
+  const range = hasRate ? paint.dim(` [${intervalText(score)}]`) : '';
+  return `${markOf(score, paint)} ${plainLine(result.name)}${note}${range}`;
 }
 
 function markOf({ status, cause }: Score, paint: Colors): string {
@@ -104,11 +154,8 @@ function trialLines({ status, message, rows, answer }: Trial, width: number): st
 }
 
 function rowLines(row: Row, column: number): string[] {
-  const { expected, actual, faults } = row;
-  const showsResult = expected?.result !== undefined;
-  const [left, right] = [expected, actual].map((call) =>
-    call ? plainLine(callText(call) + (showsResult ? ` → ${call.result}` : '')) : '(no call)',
-  );
+  const { faults } = row;
+  const [left, right] = sidesOf(row).map(plainLine);
   const mark =
     faults.length > 0 ? colors.red('✗') : warningOf(row) ? colors.yellow('!') : colors.green('✓');
   return [

@@ -79,6 +79,12 @@ export function adviceOn({ change, runsNeeded, moreRuns = 0 }: Difference): stri
     : `If these rates hold, about ${count(moreRuns, 'more run')} on each side would tell (${runsNeeded} in all).`;
 }
 
+/** For a table's cell: "worse", or "23 more runs to tell". Empty where there is no change to tell. */
+export function changeText({ change, moreRuns }: Difference): string {
+  if (change !== 'unclear') return change === 'better' || change === 'worse' ? change : '';
+  return moreRuns === undefined ? 'too close to tell' : `${count(moreRuns, 'more run')} to tell`;
+}
+
 /** "Worse: from 100% (84–100%) to 60% (39–78%)." An unclear change gets its advice too. */
 export function totalText(total: ComparedTotal): string {
   if (total.change === 'unknown') return 'No case was scored in both.';

@@ -2,6 +2,8 @@ import type { Usage } from '../../agent/model.ts';
 import { count, duration } from '../../wording.ts';
 import type { Verdict } from './report.ts';
 
+export const COST_NOTE = 'Tokens and the model’s time are the mean of one run.';
+
 export type Cost = Pick<Verdict, 'usage' | 'modelMs'>;
 
 /** A part is absent if none of the costs has it. */
@@ -23,6 +25,17 @@ export function meanCostText(costs: readonly Cost[]): string {
   return [
     usage && count(Math.round((usage.input + usage.output) / runsWith('usage')), 'token'),
     modelMs !== undefined && duration(modelMs / runsWith('modelMs')),
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/** "12,000 tokens in, 300 out, 21.5 s of model time". */
+export function totalCostText(costs: readonly Cost[]): string {
+  const { usage, modelMs } = totalCost(costs);
+  return [
+    usage && `${count(usage.input, 'token')} in, ${count(usage.output, 'out', 'out')}`,
+    modelMs !== undefined && `${duration(modelMs)} of model time`,
   ]
     .filter(Boolean)
     .join(', ');

@@ -1,25 +1,71 @@
 import { exactText, parseIfJson } from '../file/exact.ts';
-import { cutShortOf, gapsIn, passRate, scoreOf, totalsOf } from './report.ts';
-import type { CaseResult, ShownCall } from './report.ts';
+import type { Difference } from './compare.ts';
+import { totalCost } from './cost.ts';
+import { cutShortOf, passRate, scoreOf, tallyOf, totalsOf } from './report.ts';
+import type { CaseResult, ShownCall, Trial } from './report.ts';
+import { intervalOf, type Tally } from './statistics.ts';
+import { comparisonOf, gapsOfColumns, type Column, type EvalTable } from './table.ts';
+
+type Table = Pick<EvalTable, 'columns' | 'sharesStorage'>;
 
 /** The public JSON of `toolscope eval`. Its totals count cases. */
 export function jsonReport(results: readonly CaseResult[]): string {
-  const cases = results.map((result) => {
-    const score = scoreOf(result);
-    const runs = result.trials.map(({ rows, ...trial }) => ({
-      ...trial,
-      calls: rows.map(({ expected, actual, faults }) => ({
-        expected: withValues(expected),
-        actual: withValues(actual),
-        faults,
-      })),
-    }));
-    const { status, cause } = score;
-    return { name: result.name, status, cause, passRate: passRate(score) ?? null, runs };
-  });
-  const gaps = gapsIn(results);
-  const doubts = { cutShort: cutShortOf(results), gaps: gaps.length > 0 ? gaps : undefined };
-  return exactText({ version: 1, ...totalsOf(results), ...doubts, cases }, 2);
+  return jsonOfTable({ columns: [{ results }] }, false);
+}
+
+/** With `isList`, a report for each column. Otherwise that of the only one. */
+export function jsonOfTable(table: Table, isList: boolean): string {
+  const models = table.columns.map((column) => reportOf(column, table));
+  return exactText(isList ? { version: 1, models } : models[0]!, 2);
+}
+
+function reportOf(column: Column, { columns, sharesStorage }: Table): object {
+  const { model, wording, results, baseline } = column;
+  const comparison = comparisonOf(column, columns);
+  const gaps = gapsOfColumns([column]);
+  return {
+    version: 1,
+    model,
+    wording,
+    ...totalsOf(results),
+    ...rateOf(tallyOf(results)),
+    ...totalCost(results.flatMap(({ trials }) => trials)),
+    comparison: comparison && { baseline, ...differenceOf(comparison.total) },
+    sharesStorage: sharesStorage || undefined,
+    cutShort: cutShortOf(results),
+    gaps: gaps.length > 0 ? gaps : undefined,
+    cases: results.map((result, index) => caseOf(result, comparison?.cases[index])),
+  };
+}
+
+function caseOf(result: CaseResult, difference?: Difference): object {
+  const score = scoreOf(result);
+  return {
+    name: result.name,
+    status: score.status,
+    cause: score.cause,
+    ...rateOf(score),
+    ...totalCost(result.trials),
+    comparison: difference && differenceOf(difference),
+    runs: result.trials.map(runOf),
+  };
+}
+
+function rateOf(tally: Tally): object {
+  return { passRate: passRate(tally) ?? null, interval: intervalOf(tally) ?? null };
+}
+
+function differenceOf({ change, runsNeeded, moreRuns }: Difference): Difference {
+  return { change, runsNeeded, moreRuns };
+}
+
+function runOf({ rows, ...trial }: Trial): object {
+  const calls = rows.map(({ expected, actual, faults }) => ({
+    expected: withValues(expected),
+    actual: withValues(actual),
+    faults,
+  }));
+  return { ...trial, calls };
 }
 
 function withValues(call: ShownCall | undefined): object | null {

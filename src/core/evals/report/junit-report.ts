@@ -1,6 +1,7 @@
 import { XMLBuilder } from 'fast-xml-parser';
 import { callText, CAUSE_LABELS, scoreOf, totalsOf, warningsOf, wasStopped } from './report.ts';
 import type { CaseResult, Row, Trial } from './report.ts';
+import { columnName, SHARED_STORAGE, type EvalTable } from './table.ts';
 
 /** XML 1.0 cannot hold most control characters, even escaped. */
 const NOT_XML = /(?![\t\n\r])[\p{Cc}\p{Cs}\p{Bidi_Control}\ufffe\uffff]/gu;
@@ -9,24 +10,30 @@ const NOT_XML = /(?![\t\n\r])[\p{Cc}\p{Cs}\p{Bidi_Control}\ufffe\uffff]/gu;
  * One test for each case. A wrong answer is a `failure`. A case that could not be judged is an
  * `error`, and so is one that was cut short, since CI shows `skipped` as green.
  */
-export function junitReport(results: readonly CaseResult[], suite: string): string {
-  const { failed, errors, skipped } = totalsOf(results);
-  const stopped = results.filter((result) => wasStopped(result) && !scoreOf(result).cause).length;
-  const counts = {
-    '@name': suite,
-    '@tests': results.length,
-    '@failures': failed - errors,
-    '@errors': errors + stopped,
-    '@skipped': skipped - stopped,
-    '@time': seconds(results.flatMap(({ trials }) => trials)),
-  };
-  const testcase = results.map((result) => ({
-    '@name': result.name,
-    '@classname': suite,
-    '@time': seconds(result.trials),
-    ...verdictOf(result),
-    'system-out': warningsOf(result).join('\n') || undefined,
-  }));
+export function junitReport(results: readonly CaseResult[], file: string): string {
+  return junitOfTable({ file, columns: [{ results }] });
+}
+
+/** One suite for each column. */
+export function junitOfTable(table: Pick<EvalTable, 'file' | 'columns' | 'sharesStorage'>): string {
+  const { file, columns, sharesStorage } = table;
+  const testsuite = columns.map((column) => {
+    const { results, wording, gaps = [] } = column;
+    const name = columns.length > 1 || wording ? `${file} (${columnName(column)})` : file;
+    const testcase = results.map((result) => ({
+      '@name': result.name,
+      '@classname': name,
+      '@time': seconds(result.trials),
+      ...verdictOf(result),
+      'system-out': warningsOf(result).join('\n') || undefined,
+    }));
+    const notes = [
+      ...gaps.map(({ message }) => message),
+      ...(sharesStorage ? [SHARED_STORAGE] : []),
+    ];
+    return { ...countsOf(results, name), testcase, 'system-out': notes.join('\n') || undefined };
+  });
+  const all = columns.flatMap(({ results }) => results);
   const builder = new XMLBuilder({
     ignoreAttributes: false,
     attributeNamePrefix: '@',
@@ -36,9 +43,22 @@ export function junitReport(results: readonly CaseResult[], suite: string): stri
   });
   const xml = builder.build({
     '?xml': { '@version': '1.0', '@encoding': 'UTF-8' },
-    testsuites: { ...counts, testsuite: { ...counts, testcase } },
+    testsuites: { ...countsOf(all, file), testsuite },
   });
   return xml.replace(NOT_XML, '\ufffd').trimEnd();
+}
+
+function countsOf(results: readonly CaseResult[], name: string): object {
+  const { failed, errors, skipped } = totalsOf(results);
+  const stopped = results.filter((result) => wasStopped(result) && !scoreOf(result).cause).length;
+  return {
+    '@name': name,
+    '@tests': results.length,
+    '@failures': failed - errors,
+    '@errors': errors + stopped,
+    '@skipped': skipped - stopped,
+    '@time': seconds(results.flatMap(({ trials }) => trials)),
+  };
 }
 
 function verdictOf(result: CaseResult): object {

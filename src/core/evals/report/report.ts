@@ -130,7 +130,7 @@ export function distinctGaps(gaps: readonly Gap[]): Gap[] {
   return [...new Map(gaps.map((gap) => [gap.message, gap])).values()];
 }
 
-export function passRate({ passes, scored }: Score): number | undefined {
+export function passRate({ passes, scored }: Tally): number | undefined {
   return scored > 0 ? passes / scored : undefined;
 }
 
@@ -191,6 +191,35 @@ export function warningOf({ expected, actual, faults }: Row): string | undefined
     return `${functionName} failed (${outcome}): ${error}`;
   }
   return actual.dryRun && `${functionName} was only a dry run.`;
+}
+
+/** Whether a run has more to say than that it passed. */
+export function needsLook({ status, rows }: Trial): boolean {
+  return status !== 'passed' || rows.some((row) => warningOf(row) !== undefined);
+}
+
+/** The row's two calls as text, each with its result if the case expects one. */
+export function sidesOf({ expected, actual }: Row): [expected: string, actual: string] {
+  const show = (call?: ShownCall): string =>
+    call
+      ? callText(call) + (expected?.result === undefined ? '' : ` → ${call.result}`)
+      : '(no call)';
+  return [show(expected), show(actual)];
+}
+
+/** "4/5", or why no run was judged. */
+export function scoreText(result: CaseResult): string {
+  const { passes, scored, cause } = scoreOf(result);
+  if (scored > 0) return `${passes}/${scored}`;
+  return cause ? CAUSE_LABELS[cause] : wasStopped(result) ? 'cut short' : 'skipped';
+}
+
+/** What a score leaves out: the runs that were not judged, beside some that were. */
+export function unjudgedText(result: CaseResult): string {
+  const { scored } = scoreOf(result);
+  const others = result.trials.length - scored;
+  if (scored === 0 || others === 0) return '';
+  return wasStopped(result) ? 'cut short' : `${others} not judged`;
 }
 
 /** All caveats on a case's verdict, without duplicates. */

@@ -4,6 +4,7 @@ import { Masker } from '../../secrets/masker.ts';
 import { gapsOf, type Gap } from '../../tools/gaps.ts';
 import { listTools, type Frame } from '../../tools/host.ts';
 import { requiredCalls, type EvalCase } from '../file/case.ts';
+import { maskedPasswordIn } from './missing-password.ts';
 import { modelTest, SetupFault, type ModelOptions } from './model-test.ts';
 import { distinctGaps, failure, skipped } from '../report/report.ts';
 import type { CaseResult, Trial, Verdict } from '../report/report.ts';
@@ -14,15 +15,17 @@ import { Transcript } from './transcript.ts';
 export interface SuiteOptions extends Omit<TrialContext, 'pipeline' | 'transcript'> {
   /** Absent for a smoke run. */
   agent?: ModelOptions;
-  /** Gives a new page, or a new copy of a module, for one run of a case. */
-  fresh: (evalCase: EvalCase) => Promise<TrialContext['pipeline']>;
+  /** How many runs may be under way at once. Each has a lane, and those are numbered from 0. */
+  concurrency?: number;
+  /** Gives a new page, or a new copy of a module, for one run of a case. The lane's last has ended. */
+  fresh: (evalCase: EvalCase, lane: number) => Promise<TrialContext['pipeline']>;
   /** Before each run of a case, and with `isDone` after its last. */
   onProgress?: (result: CaseResult, index: number, isDone: boolean) => void;
 }
 
 export const STOPPED = 'The run was stopped.';
 
-/** Runs the cases one after another. Never rejects: whatever goes wrong is a case's result. */
+/** Runs the cases. Never rejects: whatever goes wrong is a case's result. */
 export function runEvals(
   cases: readonly EvalCase[],
   options: SuiteOptions & { runs: number },
@@ -30,54 +33,79 @@ export function runEvals(
   return new Suite(cases, options.runs).run(options);
 }
 
+interface CaseState {
+  evalCase: EvalCase;
+  index: number;
+  trials: Trial[];
+  /** How many of its runs are under way. */
+  running: number;
+}
+
 /** One run of a list of cases. It can report at any moment, so a sudden end loses nothing. */
 export class Suite {
   readonly transcript: Transcript;
-  readonly #cases: readonly EvalCase[];
+  readonly #states: CaseState[];
   readonly #runs: number;
-  /** For each case that has begun. */
-  readonly #trials: Trial[][] = [];
   #hasSetupFault = false;
 
   constructor(cases: readonly EvalCase[], runs: number, masker = new Masker()) {
-    this.#cases = cases;
+    this.#states = cases.map((evalCase, index) => ({ evalCase, index, trials: [], running: 0 }));
     this.#runs = runs;
     this.transcript = new Transcript(cases, masker);
   }
 
   async run(options: SuiteOptions): Promise<CaseResult[]> {
-    for (const [index, evalCase] of this.#cases.entries()) {
-      const trials: Trial[] = [];
-      this.#trials.push(trials);
-      while (!this.#isFinished(trials)) {
-        options.onProgress?.(this.#resultOf(evalCase, trials), index, false);
-        const startedAt = performance.now();
-        const verdict =
-          this.#reasonToSkip(evalCase, trials, options) ?? (await this.#try(evalCase, options));
-        trials.push({ ...verdict, durationMs: Math.round(performance.now() - startedAt) });
+    // The lanes share one iterator, so each takes the next turn as soon as it is free.
+    const turns = this.#turns(options);
+    const work = async (lane: number): Promise<void> => {
+      for (const { state, runs } of turns) {
+        for (let left = runs; left > 0 && !isCalledOff(state); left--) {
+          await this.#addTrial(state, lane, options);
+        }
       }
-      options.onProgress?.(this.#resultOf(evalCase, trials), index, true);
-    }
+    };
+    await Promise.all(Array.from({ length: options.concurrency ?? 1 }, (_, lane) => work(lane)));
     return this.results(STOPPED);
   }
 
   /** The results if the run ended now. `reason` goes to each case that has not finished. */
   results(reason: string): CaseResult[] {
-    return this.#cases.map((evalCase, index) => {
-      const trials = this.#trials[index];
-      if (trials && this.#isFinished(trials)) return this.#resultOf(evalCase, trials);
-      const message = trials ? `${reason} This case was running, and may have acted.` : reason;
+    return this.#states.map((state) => {
+      if (this.#isFinished(state)) return this.#resultOf(state);
+      const message = state.running
+        ? `${reason} This case was running, and may have acted.`
+        : reason;
       const last = { ...stopped(this.transcript.text(message)), durationMs: 0 };
-      return this.#resultOf(evalCase, [...(trials ?? []), last]);
+      return this.#resultOf({ ...state, trials: [...state.trials, last] });
     });
   }
 
-  #resultOf(evalCase: EvalCase, trials: Trial[]): CaseResult {
+  /** A case that may send a wrong password keeps to one lane, so that it stops after the first. */
+  *#turns({ agent }: SuiteOptions): Generator<{ state: CaseState; runs: number }> {
+    for (const state of this.#states) {
+      if (!agent || maskedPasswordIn(state.evalCase)) yield { state, runs: this.#runs };
+      else for (let run = 0; run < this.#runs; run++) yield { state, runs: 1 };
+    }
+  }
+
+  async #addTrial(state: CaseState, lane: number, options: SuiteOptions): Promise<void> {
+    const { evalCase, index, trials } = state;
+    options.onProgress?.(this.#resultOf(state), index, false);
+    const startedAt = performance.now();
+    state.running++;
+    const verdict =
+      this.#reasonToSkip(evalCase, trials, options) ?? (await this.#try(evalCase, lane, options));
+    state.running--;
+    trials.push({ ...verdict, durationMs: Math.round(performance.now() - startedAt) });
+    if (this.#isFinished(state)) options.onProgress?.(this.#resultOf(state), index, true);
+  }
+
+  #resultOf({ evalCase, trials }: CaseState): CaseResult {
     return { name: this.transcript.nameOf(evalCase), trials: [...trials] };
   }
 
-  #isFinished(trials: Trial[]): boolean {
-    return trials.length >= this.#runs || trials.at(-1)?.status === 'skipped';
+  #isFinished(state: CaseState): boolean {
+    return state.running === 0 && (state.trials.length >= this.#runs || isCalledOff(state));
   }
 
   #reasonToSkip(
@@ -94,10 +122,10 @@ export class Suite {
     return skipped('It expects no call, so it can only be run with a model.');
   }
 
-  async #try(evalCase: EvalCase, options: SuiteOptions): Promise<Verdict> {
-    const verdict = await this.#runOnce(evalCase, options).catch((error: unknown) => {
-      this.#hasSetupFault = error instanceof SetupFault;
-      return failure(this.#hasSetupFault ? 'provider' : 'case', messageOf(error));
+  async #try(evalCase: EvalCase, lane: number, options: SuiteOptions): Promise<Verdict> {
+    const verdict = await this.#runOnce(evalCase, lane, options).catch((error: unknown) => {
+      this.#hasSetupFault ||= error instanceof SetupFault;
+      return failure(error instanceof SetupFault ? 'provider' : 'case', messageOf(error));
     });
     if (!options.signal.aborted) return this.transcript.verdict(verdict);
     // The calls that were made are still reported, but not as failures.
@@ -106,11 +134,12 @@ export class Suite {
     const message = doubt
       ? `${STOPPED} ${doubt.functionName} was sent, and may have acted.`
       : STOPPED;
-    return { ...stopped(message), rows: made.map((row) => ({ ...row, faults: [] })) };
+    const { usage } = verdict;
+    return { ...stopped(message), usage, rows: made.map((row) => ({ ...row, faults: [] })) };
   }
 
-  async #runOnce(evalCase: EvalCase, options: SuiteOptions): Promise<Verdict> {
-    const pipeline = await options.fresh(evalCase).catch(messageOf);
+  async #runOnce(evalCase: EvalCase, lane: number, options: SuiteOptions): Promise<Verdict> {
+    const pipeline = await options.fresh(evalCase, lane).catch(messageOf);
     if (typeof pipeline === 'string') return failure('page', pipeline);
     const { host } = pipeline;
     await host.settled(options.signal);
@@ -128,6 +157,11 @@ export class Suite {
     ).finally(unsubscribe);
     return withPageState(verdict, start, host.frames());
   }
+}
+
+/** Whatever skips one run of a case holds for its later runs too. */
+function isCalledOff({ trials }: CaseState): boolean {
+  return trials.some(({ status }) => status === 'skipped');
 }
 
 function stopped(message: string): Verdict {

@@ -1,0 +1,67 @@
+import { startOf } from '../../../core/evals/file/case-url.ts';
+import type { EvalCase } from '../../../core/evals/file/case.ts';
+import { mockHost } from '../../../core/evals/run/mock-host.ts';
+import type { SuiteOptions } from '../../../core/evals/run/run-evals.ts';
+import { LIMITS } from '../../../core/limits.ts';
+import type { Session } from '../../../node/session.ts';
+import { pageUrl } from '../../../node/target/page-url.ts';
+import type { GotoOptions } from '../../../node/types.ts';
+import { withConfig } from '../../config.ts';
+import type { EvalFlags } from './flags.ts';
+
+/**
+ * Gives each run of a case a fresh start. The session is the first lane, and each other lane is a
+ * fork of it with storage of its own. `isLoaded` says that the session shows the target, unused.
+ */
+export function freshStarts(
+  session: Session,
+  flags: EvalFlags,
+  isLoaded: boolean,
+): SuiteOptions['fresh'] {
+  const lanes: (Session | undefined)[] = [session];
+  let isUsed = false;
+
+  async function start(
+    lane: number,
+    url: string | undefined,
+    options: GotoOptions,
+  ): Promise<Session> {
+    const known = lanes[lane];
+    if (!known) return (lanes[lane] = await session.fork({ ...options, url, isolated: true }));
+    const isNew = lane === 0 && !isUsed;
+    if (lane === 0) isUsed = true;
+    if (isNew && !isLoaded && url !== undefined) await known.goto(url, options);
+    else if (!isNew || !isLoaded || url !== undefined) await known.restart(url, options);
+    return known;
+  }
+
+  /** The config may say where a case's page is expected to redirect. */
+  async function placeOf(evalCase: EvalCase): Promise<[url: string | undefined, GotoOptions]> {
+    if (session.kind !== 'page' || evalCase.url === undefined) return [undefined, {}];
+    const url = startOf(evalCase, pageUrl(session.spec));
+    const isTarget = url === pageUrl(session.spec);
+    const { redirectsTo } = await withConfig(url, flags);
+    return [url, { redirectsTo, waitFor: isTarget ? flags.waitFor : undefined }];
+  }
+
+  return async (evalCase, lane) => {
+    const own = await start(lane, ...(await placeOf(evalCase)));
+    const host =
+      own.kind === 'file' ? mockHost(own.host, evalCase, flags.smoke ?? false) : own.host;
+    return own.pipeline({ host, timeoutMs: () => flags.timeout ?? LIMITS.callTimeoutMs });
+  };
+}
+
+/** Says why the cases will not each have storage of their own, if they will not. */
+export function sharingWarning(
+  { sharesStorage }: Session,
+  { cdp, concurrency }: EvalFlags,
+): string | undefined {
+  if (!sharesStorage) return undefined;
+  const reason =
+    cdp === undefined
+      ? 'With a profile or --headed, storage is kept, and is not cleared between cases.'
+      : 'With --cdp, storage is shared with your own tabs, and is not cleared between cases.';
+  const advice = ' Cases that run at once share it too. With --storage-state, each gets its own.';
+  return concurrency > 1 ? reason + advice : reason;
+}
