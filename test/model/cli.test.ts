@@ -51,7 +51,9 @@ describe.for(APIS)('toolscope prompt --provider %s', (provider) => {
 
   test('names the tool whose schema the server refuses', async ({ model, site }) => {
     const unanchored = `inputSchema: { type: 'object', properties: { zip: { type: 'string', pattern: '[0-9]+' } } }`;
-    const url = site.page(toolsHtml(`name: 'first'`, `name: 'ship', ${unanchored}`, `name: 'last'`));
+    const url = site.page(
+      toolsHtml(`name: 'first'`, `name: 'ship', ${unanchored}`, `name: 'last'`),
+    );
     const { end } = await prompt(model, url, 'Ship it', '--max-steps', '1');
     expect(end.message).toMatch(/^The server said.*The tool ship was refused/);
   });

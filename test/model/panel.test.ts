@@ -42,7 +42,10 @@ describe.for(APIS)('the panel on %s', (provider) => {
     expect(await page.evaluate('window.items')).toHaveLength(1);
   });
 
-  test('Stop ends a reply as it streams, and the conversation goes on', async ({ ready, model }) => {
+  test('Stop ends a reply as it streams, and the conversation goes on', async ({
+    ready,
+    model,
+  }) => {
     const { panel } = await ready(provider, toolsHtml());
     await sendPrompt(panel, LONG_ANSWER);
     await answersIn(panel).waitFor();

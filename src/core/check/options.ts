@@ -42,7 +42,7 @@ export interface CheckOptions {
   inputs?: number;
   calmMs?: number;
   /** The severities that the config sets, by rule. */
-  rules?: Readonly<Partial<Record<string, Level>>>;
+  rules?: Readonly<Record<string, Level>>;
   /** The rules whose warnings the config accepts, by the name of the tool. */
   accept?: Readonly<Record<string, readonly string[]>>;
   signal?: AbortSignal;

@@ -13,7 +13,7 @@ export type Preset = (typeof PRESETS)[number];
 /** A preset, and the rules whose severity overrides it. */
 export interface Grading {
   preset: Preset;
-  rules?: Readonly<Partial<Record<string, Level>>>;
+  rules?: Readonly<Record<string, Level>>;
 }
 
 export interface Finding {

@@ -30,7 +30,8 @@ export const test = base.extend({
 });
 
 /** With one tool, the outcome of a call does not depend on which tool the model picks. */
-export const LIST_PAGE = toolsHtml(`name: 'addItem', description: 'Adds an item to the shopping list.',
+export const LIST_PAGE =
+  toolsHtml(`name: 'addItem', description: 'Adds an item to the shopping list.',
   sideEffect: 'write',
   inputSchema: { type: 'object', properties: { item: { enum: ['milk', 'eggs'] } }, required: ['item'] },
   execute: ({ item }) => 'Item ' + (window.items ??= []).push(item) + ' is on the list.'`);

@@ -23,7 +23,7 @@ export async function run(spec: string | undefined, flags: CheckFlags): Promise<
     inputs,
     timeout,
     accept,
-    rules: rules as SessionCheckOptions['rules'],
+    rules,
     repeatFlags: pageFlagsOf(spec === undefined ? { ...flags, waitFor: undefined } : flags),
     signal: stopper.signal,
     onProgress: progress.show,

@@ -63,7 +63,10 @@ export async function check(
   const result = await target
     .lend(session, () =>
       checkSession(session, {
-        ...{ tool: named, seed, rules, accept },
+        tool: named,
+        seed,
+        rules,
+        accept,
         timeout: Math.min(flags.timeout, CHECK_LIMITS.callTimeoutMs),
         signal: AbortSignal.any([exchange.signal, limit.signal]),
         whyUnapproved: (each, effect, pageUrl) =>
