@@ -101,6 +101,7 @@ test.for([
   [['double', '{\n  n: 1}'], 'line 2, column 3'],
   [['double', 'args.json'], 'write @args.json'],
   [['double', '--timeout', 'soon'], 'whole number'],
+  [['{"n": 1}'], 'Name the page first'],
 ])('%j is wrong usage', async ([args, message], { site }) => {
   const result = await runCli(['call', site.page(PAGE), ...args]);
   expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) });

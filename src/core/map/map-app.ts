@@ -11,6 +11,7 @@ import { CallCrawl, type Arrival, type CallOptions } from './call-crawl.ts';
 import type { Folded, Folding } from './fold.ts';
 import type { Found } from './found.ts';
 import { LinkCrawl, type LinkOptions } from './link-crawl.ts';
+import { waysAmongNamed, type Way as WayBetween } from './named-ways.ts';
 import { readRoute, unread, visitRoutes } from './visit.ts';
 
 export interface MapOptions extends LinkOptions, CallOptions {
@@ -18,12 +19,7 @@ export interface MapOptions extends LinkOptions, CallOptions {
   baseline?: ToolsFile;
 }
 
-/** How an agent gets from one route to another: by a link, or else by these calls. */
-export interface Way {
-  from: RoutePart;
-  to: RoutePart;
-  calls: string[];
-}
+export type Way = WayBetween<RoutePart>;
 
 export interface AppMap {
   /** The named routes come first, in their order. */
@@ -76,7 +72,7 @@ export async function mapApp(
   const ofRoutes = routes.flatMap((route) => route.gaps);
   return {
     routes: [...parts.values()],
-    ways: waysOf(parts, repeats, folding),
+    ways: waysOf(parts, starts, repeats, folding),
     folded: sortByPath(folding.folded, ({ pattern }) => pattern),
     skippedLinks: sortByPath(links.skipped, ([path]) => path).map(([path, reason]) => ({
       path,
@@ -149,17 +145,25 @@ function partsOf(routes: Found[], { patterns }: Folding): Map<Found, RoutePart> 
   return new Map(routes.map((found) => [found, parts.get(found)!]));
 }
 
-function waysOf(parts: Map<Found, RoutePart>, repeats: Found[], { samples }: Folding): Way[] {
+function waysOf(
+  parts: Map<Found, RoutePart>,
+  starts: Arrival[],
+  repeats: Found[],
+  { samples }: Folding,
+): Way[] {
   const all = [...parts.values()];
   const partOf = (found: Found): RoutePart | undefined => parts.get(samples.get(found) ?? found);
   const ways = new Map<string, Way>();
-  const add = ({ parent, madeUp }: Found, to: RoutePart | undefined): void => {
-    const from = parent && partOf(parent);
+  const keep = (from: RoutePart | undefined, to: RoutePart | undefined, calls: string[]): void => {
     if (!from || !to || from === to) return;
-    const calls = madeUp.slice(parent.madeUp.length).map(({ tool }) => tool);
     const key = `${all.indexOf(from)} ${all.indexOf(to)} ${calls.at(-1)}`;
     if (!ways.has(key)) ways.set(key, { from, to, calls });
   };
+  const add = ({ parent, madeUp }: Found, to: RoutePart | undefined): void => {
+    const calls = madeUp.slice(parent?.madeUp.length).map(({ tool }) => tool);
+    keep(parent && partOf(parent), to, calls);
+  };
+  for (const { from, to, calls } of waysAmongNamed(starts)) keep(partOf(from), partOf(to), calls);
   for (const [found, part] of parts) add(found, part);
   for (const [found, sample] of samples) if (found !== sample) add(found, parts.get(sample));
   for (const found of repeats) {

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { toMermaid } from '../../../src/cli/commands/map/mermaid.ts';
 import { toText } from '../../../src/cli/commands/map/text.ts';
 import { namesOf, toContract } from '../../../src/core/contract/contract.ts';
-import { routeLabel } from '../../../src/core/tools/route.ts';
+import { bareRoute, routeLabel } from '../../../src/core/tools/route.ts';
 import { fakeApp, mapOf } from './fake-app.ts';
 
 const placesOf = ({ routes }) =>
@@ -229,6 +229,23 @@ describe('calls', () => {
         route1 -->|"search"| route2
         route2 -->|"list_hotels → view_hotel"| route3"
     `);
+  });
+
+  test.each([
+    ['calls', HOTELS],
+    [
+      'links',
+      {
+        '/': { tools: ['home'], links: ['/a', 'https://elsewhere.test/b'] },
+        '/a': { tools: ['a'], links: ['/', '/b'] },
+        '/b': { tools: ['b'], links: ['/a'] },
+      },
+    ],
+  ])('keep their ways by %s once a config names them', async (_, pages) => {
+    const first = await mapOf(fakeApp(pages));
+    const again = await mapOf(fakeApp(pages), { routes: first.routes.map(bareRoute) });
+    expect(first.ways).toHaveLength(2);
+    expect(toMermaid(again, String)).toBe(toMermaid(first, String));
   });
 });
 

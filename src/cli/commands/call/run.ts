@@ -33,6 +33,11 @@ export async function run(
   json: string,
   options: CallOptions,
 ): Promise<void> {
+  if (name.startsWith('{')) {
+    throw new InputError(
+      "Name the page first, and then the tool: toolscope call <url> <tool> '{…}'",
+    );
+  }
   const earlier: WantedCall[] = [];
   for (const text of options.after ?? []) earlier.push(await readAfter(text));
   const wanted = { name, ...(await readArguments(json, 'The arguments')) };
