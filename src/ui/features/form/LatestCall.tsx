@@ -36,7 +36,8 @@ export const LatestCall = memo(function LatestCall({
     seen.current = news;
     // An invalid call is explained at its fields, so do not scroll away from them.
     if (!isNew || isInvalid) return undefined;
-    const reveal = (): void => region.current?.scrollIntoView({ block: 'nearest' });
+    // Chrome's scrollIntoView gives a promise, which React would take for the effect's cleanup.
+    const reveal = (): undefined => void region.current?.scrollIntoView({ block: 'nearest' });
     if (news !== 'running') return reveal();
     // Scrolling starts a frame, and a quick call's result would have to wait for the one after it.
     const timer = setTimeout(reveal, LINGER_MS);
