@@ -37,8 +37,8 @@ export const acceptsInvalid: CheckRule = {
 export const throws: CheckRule = {
   id: 'throws',
   finds: 'The tool throws.',
-  why: 'Chrome gives an agent only a generic error, so it cannot correct its call.',
-  fix: 'Return the failure as a result, such as `{status: "error", message}`. If the input was valid, fix the crash, or narrow the schema.',
+  why: 'An agent gets a generic error, or the text of a crash, and so cannot correct its call.',
+  fix: 'Fix a crash, or narrow the schema. Return a failure that you expect as a result, such as `{status: "error", message}`.',
   severity: 'error',
   shrinks: true,
   judge({ record: { outcome, error }, broken }) {
