@@ -54,7 +54,8 @@ test('finds every planted bug of the playground, and nothing in an honest twin',
   expect(stdout).not.toContain('made-up-7f3a9c21');
 
   const { repeat } = findings.find(({ rule }) => rule === 'not-idempotent');
-  expect(JSON.parse((await runCli(split(repeat).slice(1))).stdout).data).toEqual({ credit: 10 });
+  const repeated = await runCli([...split(repeat).slice(1), '--json']);
+  expect(JSON.parse(repeated.stdout).result.data).toEqual({ credit: 10 });
 }, 120_000);
 
 test('finds no error in the rest of the playground', async ({ playground }) => {

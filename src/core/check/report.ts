@@ -3,13 +3,14 @@ import type { JsonObject } from '../json/value.ts';
 import type { Severity } from '../lint/rule.ts';
 import { quote, shortList } from '../lint/text/quote.ts';
 import { maskSecrets } from '../lint/text/secrets.ts';
-import { Masker } from '../secrets/masker.ts';
+import type { Masker } from '../secrets/masker.ts';
 import type { Gap } from '../tools/gaps.ts';
 import type { Tool } from '../tools/tool.ts';
 import { count } from '../wording.ts';
 import { CHECK_RULES } from './all-rules.ts';
 import type { EarlierCall } from './checked-page.ts';
 import { CHECK_LIMITS, isAccepted, type CheckOptions } from './options.ts';
+import { withoutOwnSecrets } from './own-secrets.ts';
 import type { CheckRuleId } from './rule-ids.ts';
 import { withStandInKey } from './seeds.ts';
 import type { ToolHistory } from './tool-history.ts';
@@ -88,18 +89,11 @@ export function maskReport(masker: Masker, report: CheckReport): CheckReport {
     ...report,
     findings: report.findings.map((finding) => ({
       ...finding,
-      evidence: withoutOwnSecrets(finding).map(mask),
+      evidence: withoutOwnSecrets(finding.subject, finding.args, finding.evidence).map(mask),
       url: mask(finding.url),
     })),
     gaps: report.gaps.map((gap) => ({ ...gap, message: mask(gap.message) })),
   };
-}
-
-/** A made-up password is often an ordinary word, so it is masked only in its own finding. */
-function withoutOwnSecrets({ subject, args, evidence }: CheckFinding): string[] {
-  const own = new Masker().scope();
-  own.learnArguments(subject, args);
-  return own.value(evidence);
 }
 
 /** "12 tools, with 480 calls and seed 1". */

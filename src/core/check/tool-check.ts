@@ -10,6 +10,7 @@ import { CHECK_RULES } from './all-rules.ts';
 import { Halt, type CheckedPage } from './checked-page.ts';
 import type { InvalidInput } from './inputs/jobs.ts';
 import { CHECK_LIMITS, isAccepted, type CheckOptions } from './options.ts';
+import { withoutOwnSecrets } from './own-secrets.ts';
 import type { Attempt, CheckRule } from './rule.ts';
 import { mayBeRefusal } from './rules/refusal.ts';
 import { dryRunWrites, readWrites } from './rules/writes.ts';
@@ -259,7 +260,13 @@ export class ToolCheck {
         if (!this.#hasSucceeded) this.#base = args;
         this.#hasSucceeded = true;
       }
-    } else if (!broken) history.firstFailure ??= record.error?.message ?? record.result;
+    } else if (!broken) {
+      history.firstFailure ??= withoutOwnSecrets(
+        tool,
+        args,
+        record.error?.message ?? record.result,
+      );
+    }
 
     if (record.outcome === 'timeout' && !record.unsubmitted) {
       this.#judge(attempt, WRITE_RULES);
