@@ -68,6 +68,9 @@ describe.for(APIS)('toolscope prompt --provider %s', (provider) => {
     const run = await prompt(model, site.page(toolsHtml(chart)), 'Draw the chart');
     expect(run.status, run.stderr).toBe(0);
     expect(historyIn(model.exchanges.at(-1))).toContain('Peak month: March');
-    expect(run.warnings).toEqual([expect.stringContaining('without their images')]);
+    // The server's Anthropic endpoint drops an image without a word. The others refuse it.
+    const wasRefused = model.exchanges.some(({ status }) => status !== 200);
+    const warnings = wasRefused ? [expect.stringContaining('without their images')] : undefined;
+    expect(run.warnings).toEqual(warnings);
   });
 });

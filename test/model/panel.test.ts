@@ -9,7 +9,7 @@ const test = base.extend({
   ready: ({ inspect, model }, provide) =>
     provide(async (provider, html) => {
       const { page, panel } = await inspect(html);
-      panel.setDefaultTimeout(300_000);
+      panel.setDefaultTimeout(60_000);
       await setUpModel(panel, model.settings(provider));
       return { page, panel };
     }),
@@ -59,11 +59,10 @@ describe.for(APIS)('the panel on %s', (provider) => {
   });
 
   test('explains a context overflow, and a shorter prompt then works', async ({ ready, model }) => {
-    const { panel } = await ready(provider, LIST_PAGE);
+    const { panel } = await ready(provider, toolsHtml());
     await sendPrompt(panel, model.overflow);
     expect(await endOf(panel).innerText()).toMatch(/context size.*too long for the model/);
 
-    model.replyWith('answer');
     await action(panel, 'prompt.edit').click();
     await sendPrompt(panel, 'Say hello.');
     await untilAnswered(panel, model, 2);

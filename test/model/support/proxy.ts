@@ -14,9 +14,10 @@ const CHOICES = {
  * Stands between Toolscope and the model's server, and keeps each request as
  * `{body, status, response, hungUp}`. While `proxy.choose(body)` gives 'call' or 'answer', it sets
  * the request's `tool_choice`. The tool, its arguments and every word are still the model's own.
+ * `proxy.temperature` replaces the server's 0.
  */
-export async function startProxy(target) {
-  const proxy = { exchanges: [], choose: () => undefined };
+export async function startProxy(target, replyTokens) {
+  const proxy = { exchanges: [], choose: () => undefined, temperature: undefined };
 
   async function forward(request, response) {
     const { method, url } = request;
@@ -24,7 +25,10 @@ export async function startProxy(target) {
     const exchange = { body: text && JSON.parse(text), response: '', hungUp: false };
     if (text) proxy.exchanges.push(exchange);
     const choice = exchange.body.tools && CHOICES[url]?.[proxy.choose(exchange.body)];
-    if (choice) text = JSON.stringify({ ...exchange.body, tool_choice: choice });
+    // Anthropic's requests have a limit of their own, which outranks the server's.
+    const limit = replyTokens && exchange.body.max_tokens && { max_tokens: replyTokens };
+    const changes = { tool_choice: choice, temperature: proxy.temperature, ...limit };
+    if (text) text = JSON.stringify({ ...exchange.body, ...changes });
 
     const headers = { ...request.headers, 'content-length': Buffer.byteLength(text) };
     const upstream = httpRequest(target + url, { method, headers, agent: false }).end(text);

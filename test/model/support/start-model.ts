@@ -33,7 +33,12 @@ export default async function setup({ provide }) {
 
   const origin = `http://127.0.0.1:${port}`;
   await untilReady(server, origin);
-  provide('llama', { origin, name, contextTokens: CONTEXT_TOKENS });
+  provide('llama', {
+    origin,
+    name,
+    contextTokens: CONTEXT_TOKENS,
+    replyTokens: template && REPLY_TOKENS,
+  });
   return stop;
 }
 

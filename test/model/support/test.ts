@@ -9,13 +9,20 @@ export const APIS = ['openai', 'openai-responses', 'anthropic'];
 export const test = base.extend({
   /** The real model behind a proxy: see proxy.ts. */
   model: async ({}, provide) => {
-    const { origin, name, contextTokens } = inject('llama');
-    const proxy = await startProxy(origin);
+    const { origin, name, contextTokens, replyTokens } = inject('llama');
+    const proxy = await startProxy(origin, replyTokens);
     const baseUrl = `${proxy.origin}/v1`;
     await provide(
       Object.assign(proxy, {
         name,
-        flags: (provider = 'openai') => ['--provider', provider, '--base-url', baseUrl],
+        flags: (provider = 'openai') => [
+          '--provider',
+          provider,
+          '--base-url',
+          baseUrl,
+          '--model',
+          name,
+        ],
         settings: (provider = 'openai') => ({ provider, baseUrl, apiKey: '', model: name }),
         /** Text that is longer than the server's context. */
         overflow: 'Please add milk. '.repeat(contextTokens / 3),
