@@ -1,6 +1,6 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useEffectEvent, useId, useRef } from 'react';
 import type { KeyboardEvent, ReactNode } from 'react';
+import { revealRow, useRowsInView } from './use-rows-in-view.ts';
 import './ListBox.css';
 
 interface ListBoxProps<T> {
@@ -24,19 +24,11 @@ export function ListBox<T>(props: ListBoxProps<T>): ReactNode {
   const { items, rowHeight, keyOf, selectedIndex, onSelect, isHeading } = props;
   const list = useRef<HTMLDivElement>(null);
   const activeId = useId();
-  // oxlint-disable-next-line react/incompatible-library -- the project does not use React Compiler
-  const virtualizer = useVirtualizer({
-    count: items.length,
-    getScrollElement: () => list.current,
-    estimateSize: () => rowHeight,
-    initialRect: { width: 0, height: rowHeight },
-    overscan: 6,
-  });
-  const rows = virtualizer.getVirtualItems();
+  const rows = useRowsInView(list, items.length, rowHeight);
 
   const selected = items[selectedIndex];
   const selectedKey = selected === undefined ? undefined : keyOf(selected);
-  const reveal = useEffectEvent(() => virtualizer.scrollToIndex(selectedIndex));
+  const reveal = useEffectEvent(() => revealRow(list.current!, selectedIndex, rowHeight));
   useEffect(() => {
     if (selectedKey !== undefined) reveal();
   }, [selectedKey]);
@@ -69,14 +61,14 @@ export function ListBox<T>(props: ListBoxProps<T>): ReactNode {
       className="listbox"
       role="listbox"
       aria-label={props.label}
-      aria-activedescendant={rows.some((row) => row.index === selectedIndex) ? activeId : undefined}
+      aria-activedescendant={rows.includes(selectedIndex) ? activeId : undefined}
       tabIndex={0}
       onKeyDown={onKeyDown}
     >
-      <div role="presentation" style={{ height: virtualizer.getTotalSize() }}>
-        {rows.map(({ index, start }) => {
+      <div role="presentation" style={{ height: items.length * rowHeight }}>
+        {rows.map((index) => {
           const item = items[index]!;
-          const style = { top: start, height: rowHeight };
+          const style = { top: index * rowHeight, height: rowHeight };
           return isHeading?.(item) ? (
             <div key={keyOf(item)} className="listbox-heading" style={style} aria-hidden>
               {props.children(item)}

@@ -53,11 +53,14 @@ function ArgumentsForm({ tab, tool, present }: ToolRunnerProps): ReactNode {
   const [attemptedIn, setAttemptedIn] = useState<number>();
   const problems = useProblems(form.root, reading, attemptedIn === generation);
   const element = useRef<HTMLFormElement>(null);
-  // A call's controller identifies it through all of its phases.
-  const open = useStore(callsIn(tab), () => openCallOf(tab, tool)?.stop);
   const [blockedBy, setBlockedBy] = useState<AbortController>();
   const isUnknown = useStore(panel.settings, () => panel.effectLabel(tool) === 'unknown');
   const isRetry = !!draft.unansweredKey && keyOf(reading.value) === draft.unansweredKey;
+  // A call's controller identifies it through all of its phases. Only a page's form and a retry
+  // depend on it, so other tools' fields are not drawn again at each call.
+  const open = useStore(callsIn(tab), () =>
+    tool.form || isRetry ? openCallOf(tab, tool)?.stop : undefined,
+  );
 
   const run = async (mode: RunMode): Promise<void> => {
     if (!present) return;

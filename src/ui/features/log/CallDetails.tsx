@@ -59,7 +59,7 @@ export const CallDetails = memo(function CallDetails({ row, onReplayed }: CallDe
           {isUnderWay ? (
             <CallProgress phase={entry.sent ? 'running' : 'asking'} startedAt={entry.startedAt} />
           ) : (
-            <CallResult record={entry} />
+            <CallResult key={entry.id} record={entry} />
           )}
           <Arguments entry={entry} />
           <Facts entry={entry} />

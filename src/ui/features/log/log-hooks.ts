@@ -1,5 +1,8 @@
 import type { CallHooks, Panel } from '../../panel.ts';
 
+/** A call that ends within this time is written only once, so that writing cannot delay it. */
+const QUICK_CALL_MS = 10;
+
 let loading: Promise<typeof import('./record-call.ts')> | undefined;
 
 /** All steps of a call wait on one promise, so that they reach the log in order. */
@@ -9,6 +12,8 @@ const recorder = (): NonNullable<typeof loading> => (loading ??= import('./recor
 export function logHooks(panel: Panel): CallHooks {
   /** The calls that wait for approval, and whether each has been logged as not sent. */
   const asking = new Map<string, boolean>();
+  /** The calls that have been sent, and are yet to be logged as such. */
+  const running = new Set<string>();
   return {
     onAsk(call, tool) {
       asking.set(call.id, false);
@@ -22,12 +27,19 @@ export function logHooks(panel: Panel): CallHooks {
     onSend(call, tool) {
       const isLoggedAsUnsent = asking.get(call.id);
       asking.delete(call.id);
-      const logged = recorder().then(({ recordStart }) => recordStart(panel, call, tool, true));
+      const log = async (): Promise<void> =>
+        (await recorder()).recordStart(panel, call, tool, true);
       // A call that is logged as not sent waits until that is corrected. Other calls do not wait.
-      return isLoggedAsUnsent ? logged.catch(() => {}) : undefined;
+      if (isLoggedAsUnsent) return log().catch(() => {});
+      running.add(call.id);
+      // A hidden panel's timers are held back for up to a second.
+      const delay = document.hidden ? 0 : QUICK_CALL_MS;
+      void scheduler.postTask(() => running.delete(call.id) && log(), { delay });
+      return undefined;
     },
     async onRecord(record, tool) {
       asking.delete(record.id);
+      running.delete(record.id);
       await (await recorder()).recordCall(panel, record, tool);
     },
     async onUpdate(record, tool) {

@@ -29,7 +29,7 @@ export const CallResult = memo(function CallResult({ record }: { record: CallRec
   const json = result !== undefined && <JsonTree text={result} outline={outline} label="Result" />;
 
   return (
-    <div key={record.id} className="call-result">
+    <div className="call-result">
       <div className="row wrap">
         <OutcomeBadge outcome={outcome} />
         {findings?.map((finding) => (
@@ -64,7 +64,9 @@ export const CallResult = memo(function CallResult({ record }: { record: CallRec
         </Notice>
       ))}
       {/* A failure's MCP content is its message. */}
-      {!(outcome === 'error' && content && !record.error?.cause) && <CallError record={record} />}
+      {!(outcome === 'error' && content && !record.error?.cause) && (
+        <CallError key={record.id} record={record} />
+      )}
       {location && <SourceExcerpt place={location} />}
       {agentError && (
         <p className="call-aside">
@@ -73,7 +75,13 @@ export const CallResult = memo(function CallResult({ record }: { record: CallRec
         </p>
       )}
       {note && <p className="call-aside">{clipped(note)}</p>}
-      {content ? <McpContentView content={content}>{json}</McpContentView> : json}
+      {content ? (
+        <McpContentView key={record.id} content={content}>
+          {json}
+        </McpContentView>
+      ) : (
+        json
+      )}
       {trace && <TraceView trace={trace} origin={record.origin} />}
     </div>
   );

@@ -10,12 +10,17 @@ const PAGE_LENGTH = 10_000;
 /** Text of any length, a page at a time. It turns to the search's current match. */
 export function PagedText({ text, search }: { text: string; search: Search }): ReactNode {
   const { shown } = search;
-  const [turned, setTurned] = useState<{ page: number; from?: Span }>({ page: 0 });
+  const [turned, setTurned] = useState<{ text: string; page: number; from?: Span }>({
+    text,
+    page: 0,
+  });
+  if (turned.text !== text) setTurned({ text, page: 0 });
   const pages = Math.ceil(text.length / PAGE_LENGTH);
   const wanted =
     shown && shown !== turned.from ? Math.floor(shown.start / PAGE_LENGTH) : turned.page;
   const page = Math.min(wanted, pages - 1);
-  const turn = (by: number): void => setTurned({ page: (page + by + pages) % pages, from: shown });
+  const turn = (by: number): void =>
+    setTurned({ text, page: (page + by + pages) % pages, from: shown });
   const cut = (at: number): number => wholeCharacter(text, at * PAGE_LENGTH);
 
   return (
