@@ -1,6 +1,7 @@
 import type { HostMessage, ProbeMessage } from '../core/protocol/messages.ts';
 import { fromChunks, toChunks } from '../core/protocol/wire.ts';
 import { clip } from '../core/wording.ts';
+import { watchAbsence } from './absence.ts';
 import { watchRequests } from './activity/requests.ts';
 import { watchScripts } from './activity/scripts.ts';
 import { watchTimers } from './activity/timers.ts';
@@ -52,6 +53,7 @@ export function startProbe({
 
   const { activity, tracer } = catalog;
   watchLeaving(retired);
+  watchAbsence(retired);
   watchTimers(activity, tracer);
   watchRequests(activity, tracer);
   if (!hostSeesRequests) watchScripts(activity, retired);

@@ -219,3 +219,30 @@ test('saves the tools as JSON', async ({ inspect, site }) => {
     actions: ['a'],
   });
 });
+
+test('leaving a page while its tools are being read does not crash the browser', async ({
+  inspect,
+  browser,
+  site,
+}) => {
+  // Each of these events makes the probe read the list again.
+  const restless = `<script>
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      document.modelContext.dispatchEvent(new Event('toolchange'));
+      port2.postMessage(0);
+    };
+    port2.postMessage(0);
+  </script>`;
+  const urlOf = (name) => site.page(toolsHtml(`name: '${name}'`) + restless);
+  await browser.trust(site.origin.replace('127.0.0.1', 'localhost'));
+  const { page, panel } = await inspect(urlOf('first'));
+  for (const [index, host] of ['127.0.0.1', 'localhost', '127.0.0.1', '127.0.0.1'].entries()) {
+    await page.goto(urlOf(`tool${index}`).replace('127.0.0.1', host));
+    await expectTools(panel, [`tool${index}`]);
+  }
+
+  await panel.evaluate(() => chrome.tabs.goBack());
+  await runTool(panel, 'tool2');
+  await expectOutcome(panel, 'ok');
+});

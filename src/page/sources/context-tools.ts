@@ -1,3 +1,4 @@
+import { absence } from '../absence.ts';
 import { clearTimer, now, setTimer } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { errorLine, failed, REMOVED } from '../outcomes.ts';
@@ -180,6 +181,7 @@ export class ContextTools {
 
   /** A listing that is never answered would hold up every later call, so it is asked for again. */
   async #list(patienceMs = 2000): Promise<ToolHandle[]> {
+    while (absence()) await absence();
     let timer: number | undefined;
     const late = new Promise<void>((resolve) => (timer = setTimer(resolve, patienceMs)));
     const tools = await Promise.race([listOwnTools(this.context), late]).finally(() =>

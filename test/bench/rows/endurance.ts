@@ -2,7 +2,7 @@ import { LIMITS } from '../../../src/core/limits.ts';
 import { importLog } from '../../e2e/support/log.ts';
 import { openView } from '../../e2e/support/panel.ts';
 import { recordOf } from '../../fakes/records.ts';
-import { FLOOR, OURS } from '../contenders.ts';
+import { FLOOR } from '../contenders.ts';
 import { pageHtml, showPage } from '../pages.ts';
 import { under, withinFrame } from '../targets.ts';
 import { AFTER_THIS_FRAME, NOW, repeat, rest, until } from '../timing.ts';
@@ -104,7 +104,7 @@ export const ENDURANCE_ROWS = [
     targets: [under(1000, 'kB')],
     async measure(stage) {
       const { contender, panel } = stage;
-      if (contender === OURS) {
+      if (contender.dist) {
         await fillLog(panel);
         await openView(panel, 'Tools');
       }
