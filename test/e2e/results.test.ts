@@ -151,3 +151,17 @@ test('an envelope shows its code, dryRun and replayed', async ({ inspect }) => {
   await runTool(panel, 'spent');
   await expect.poll(badges).toEqual(['error', 'code_spent']);
 });
+
+test('the next result starts as a tree, with no search', async ({ inspect }) => {
+  const teas = `{ call: (window.calls = (window.calls ?? 0) + 1), teas: ['tea', 'tea'] }`;
+  const { panel } = await inspect(toolsHtml(returning('teas', teas)));
+  const result = resultOf(panel);
+  await runTool(panel, 'teas');
+  await result.getByRole('button', { name: 'Raw' }).click();
+  await result.getByRole('searchbox').fill('"tea"');
+  await result.getByText('1 of 2').waitFor();
+
+  await action(panel, 'tool.run').click();
+  await result.getByRole('treeitem', { name: 'call: 2' }).waitFor();
+  expect(await result.getByRole('searchbox').inputValue()).toBe('');
+});

@@ -23,11 +23,12 @@ export function JsonTree({ text, label = 'JSON', outline: given }: JsonTreeProps
   const outline = useMemo(() => given ?? Outline.of(text), [given, text]);
   const [raw, setRaw] = useState(false);
   const [{ query, place }, setFind] = useState({ query: '', place: 0 });
-  // A search and Raw hold for the next result too. Only the place in the old text is dropped.
-  const [placedIn, setPlacedIn] = useState(text);
-  if (placedIn !== text) {
-    setPlacedIn(text);
-    setFind({ query, place: 0 });
+  // Another text starts afresh. A key would do that too, but rebuilding the elements is slower.
+  const [viewed, setViewed] = useState(text);
+  if (viewed !== text) {
+    setViewed(text);
+    setRaw(false);
+    setFind({ query: '', place: 0 });
   }
   const matches = useMemo(() => findMatches(text, query), [text, query]);
   const search: Search = { matches, shown: matches[place] };
