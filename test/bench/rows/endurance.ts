@@ -31,7 +31,8 @@ async function fillLog(panel) {
   const calls = Array.from({ length: LIMITS.logCalls }, (_, index) =>
     recordOf({ args: { query: `shelf ${index}` }, result: `{"found":${index}}` }),
   );
-  await importLog(panel, calls);
+  // Every build reads version 1, so a baseline can import it too.
+  await importLog(panel, calls.map((call) => JSON.stringify({ version: 1, ...call })).join('\n'));
   await view.getByText('Imported').waitFor();
 }
 
