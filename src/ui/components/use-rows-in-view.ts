@@ -1,4 +1,4 @@
-import { useEffect, useState, type RefObject } from 'react';
+import { useLayoutEffect, useState, type RefObject } from 'react';
 import { flushSync } from 'react-dom';
 
 /** Rows beyond each edge, so that a quick scroll shows no blank. */
@@ -14,16 +14,18 @@ export function useRowsInView(
   rowHeight: number,
 ): number[] {
   const [first, setFirst] = useState(0);
-  // No list is taller than the window, so its first frame is full without a measurement.
-  const [height, setHeight] = useState(innerHeight);
-  useEffect(() => {
+  // Most lists fit in this height, so they are drawn once, without a measurement.
+  const [height, setHeight] = useState(innerHeight / 3);
+  useLayoutEffect(() => {
     const element = list.current!;
     const follow = (): void => setFirst(Math.floor(element.scrollTop / rowHeight));
     const onScroll = (): void => flushSync(follow);
-    const observer = new ResizeObserver(() => {
-      follow();
-      setHeight(element.clientHeight);
-    });
+    const observer = new ResizeObserver(() =>
+      flushSync(() => {
+        follow();
+        setHeight((before) => Math.max(before, element.clientHeight));
+      }),
+    );
     observer.observe(element);
     element.addEventListener('scroll', onScroll);
     return () => {

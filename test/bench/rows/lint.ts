@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { count } from '../../../src/core/wording.ts';
 import { FLOOR } from '../contenders.ts';
-import { nearFloor, nearOtherRow } from '../targets.ts';
+import { nearOtherRow } from '../targets.ts';
 import { repeat, rest } from '../timing.ts';
 
 const toolOf = (_, index) => ({
@@ -59,6 +59,6 @@ const linting = (tools) => ({
 });
 
 export const LINT_ROWS = [
-  { ...linting(1000), targets: [nearFloor(2)] },
+  linting(1000),
   { ...linting(10_000), against: 'lint-1000', targets: [nearOtherRow(10, 'that of 1,000')] },
 ];

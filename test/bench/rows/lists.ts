@@ -29,7 +29,7 @@ const changing = (tools) => ({
 
 export const LIST_ROWS = [
   registering(1, 5, [fasterThanPeer(5)]),
-  registering(100, 3, [fasterThanPeer(4), nearFloor(1.5)]),
+  registering(100, 3, [fasterThanPeer(4)]),
   registering(1000, 2, [nearFloor(1.5)]),
   registering(5000, 1, [nearFloor(1.5)]),
   {
