@@ -1,3 +1,4 @@
+import { pause } from '../pause.ts';
 import { ModelError } from './model.ts';
 
 export const MAX_RETRIES = 3;
@@ -35,16 +36,4 @@ export async function withRetries<T>(
       signal.throwIfAborted();
     }
   }
-}
-
-function pause(ms: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const end = (): void => {
-      clearTimeout(timer);
-      signal.removeEventListener('abort', end);
-      resolve();
-    };
-    const timer = setTimeout(end, signal.aborted ? 0 : ms);
-    signal.addEventListener('abort', end);
-  });
 }

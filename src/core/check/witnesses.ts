@@ -2,6 +2,7 @@ import type { CallRecord } from '../calls/record.ts';
 import type { Json, JsonObject } from '../json/value.ts';
 import type { Tool } from '../tools/tool.ts';
 import { judgeWrites } from '../trace/writes.ts';
+import { pause } from '../pause.ts';
 import { answerOf, changedFields, type Answer } from './answers.ts';
 import type { CheckedPage } from './checked-page.ts';
 
@@ -191,16 +192,4 @@ function stableOf({ unstable }: Witness, changes: Change[]): Change[] {
 
 function isQuiet({ outcome, trace }: CallRecord): boolean {
   return outcome !== 'timeout' && !trace?.navigatedTo && !trace?.tools && !trace?.dialogs;
-}
-
-function pause(ms: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const end = (): void => {
-      clearTimeout(timer);
-      signal.removeEventListener('abort', end);
-      resolve();
-    };
-    const timer = setTimeout(end, signal.aborted ? 0 : ms);
-    signal.addEventListener('abort', end);
-  });
 }

@@ -40,10 +40,8 @@ export function toJunit({ findings, gaps, tools }: CheckResult, suite: string): 
     '@errors': countOf('error'),
     '@skipped': countOf('skipped'),
   };
-  return junitXml(
-    counts,
-    cases.map((each) => ({ ...each, '@classname': suite })),
-  );
+  const testcase = cases.map((each) => ({ ...each, '@classname': suite }));
+  return junitXml(counts, [{ ...counts, testcase }]);
 }
 
 function toolCase(name: string, findings: CheckFinding[], gaps: CheckGap[]): TestCase {

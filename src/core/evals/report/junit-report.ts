@@ -1,10 +1,7 @@
-import { XMLBuilder } from 'fast-xml-parser';
+import { junitXml } from '../../junit.ts';
 import { callText, CAUSE_LABELS, scoreOf, totalsOf, warningsOf, wasStopped } from './report.ts';
 import type { CaseResult, Row, Trial } from './report.ts';
 import { columnName, SHARED_STORAGE, type EvalTable } from './table.ts';
-
-/** XML 1.0 cannot hold most control characters, even escaped. */
-const NOT_XML = /(?![\t\n\r])[\p{Cc}\p{Cs}\p{Bidi_Control}\ufffe\uffff]/gu;
 
 /**
  * One test for each case. A wrong answer is a `failure`. A case that could not be judged is an
@@ -34,18 +31,7 @@ export function junitOfTable(table: Pick<EvalTable, 'file' | 'columns' | 'shares
     return { ...countsOf(results, name), testcase, 'system-out': notes.join('\n') || undefined };
   });
   const all = columns.flatMap(({ results }) => results);
-  const builder = new XMLBuilder({
-    ignoreAttributes: false,
-    attributeNamePrefix: '@',
-    format: true,
-    suppressEmptyNode: true,
-    suppressBooleanAttributes: false,
-  });
-  const xml = builder.build({
-    '?xml': { '@version': '1.0', '@encoding': 'UTF-8' },
-    testsuites: { ...countsOf(all, file), testsuite },
-  });
-  return xml.replace(NOT_XML, '\ufffd').trimEnd();
+  return junitXml(countsOf(all, file), testsuite);
 }
 
 function countsOf(results: readonly CaseResult[], name: string): object {
