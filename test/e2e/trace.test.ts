@@ -342,6 +342,8 @@ describe('the page', () => {
   test('keeps its own line beside a console error, between calls', async ({ traced }) => {
     const tab = await traced(`onclick = () => console.error('Mine'); add('tool');`);
     await tab.call('tool');
+    // Messages reach the probe in order, so by this answer it has heard that the trace is over.
+    await tab.host.settled();
     const logged = tab.page.waitForEvent('console', (message) => message.text() === 'Mine');
     await tab.page.mouse.click(1, 1);
     expect((await logged).location().url).toBe(tab.page.url());
