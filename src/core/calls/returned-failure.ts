@@ -4,9 +4,11 @@ import { LIMITS } from '../limits.ts';
 import type { Execution, ThrownError } from '../tools/host.ts';
 import { clip, count } from '../wording.ts';
 
-/** Most results are not failures, and parsing a large one is slow. Escaped quotes are MCP's text. */
-const MAY_BE_FAILURE =
-  /"(?:isError|errors?)\\*"|"(?:success|ok)\\*"(?:\s|\\+[nrt])*:\s*false|"\s*\w{0,40}error\b/i;
+/**
+ * Most results are not failures, and parsing a large one is slow. Escaped quotes are MCP's text.
+ * Each branch starts with fixed text: one that is tried at every quote is ten times slower.
+ */
+const MAY_BE_FAILURE = /errors?\b|"(?:success|ok)\\*"(?:\s|\\+[nrt])*:\s*false/i;
 
 /** "Error: …", "TypeError: …", "Error 404" and "Error saving the list", but not "Error rate: 2%". */
 const ERROR_TEXT =
