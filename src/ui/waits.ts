@@ -10,7 +10,3 @@ export function afterPaint(): Promise<void> {
     }, 100);
   });
 }
-
-export function pause(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}

@@ -1,9 +1,10 @@
 import { createStore, type StoreApi } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
 import { audit } from '../../../core/lint/audit.ts';
+import { pause } from '../../../core/pause.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
-import { afterPaint, pause } from '../../waits.ts';
+import { afterPaint } from '../../waits.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
 import { auditSettingsOf, baselinesOf, siteOf } from './audit-settings.ts';

@@ -1,8 +1,8 @@
 import { messageOf } from '../../../core/errors.ts';
 import { withinReadLimit, type Markup, type MarkupReading } from '../../../core/lint/markup.ts';
+import { pause } from '../../../core/pause.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { Tab } from '../../services.ts';
-import { pause } from '../../waits.ts';
 
 const SHORTEST_PAUSE_MS = 200;
 
