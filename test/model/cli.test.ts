@@ -69,8 +69,8 @@ describe.for(APIS)('toolscope prompt --provider %s', (provider) => {
     expect(run.status, run.stderr).toBe(0);
     expect(historyIn(model.exchanges.at(-1))).toContain('Peak month: March');
     // The server's Anthropic endpoint drops an image without a word. The others refuse it.
-    const wasRefused = model.exchanges.some(({ status }) => status !== 200);
-    const warnings = wasRefused ? [expect.stringContaining('without their images')] : undefined;
-    expect(run.warnings).toEqual(warnings);
+    expect(run.warnings).toEqual(
+      provider === 'anthropic' ? undefined : [expect.stringContaining('without their images')],
+    );
   });
 });
