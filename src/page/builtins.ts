@@ -48,6 +48,16 @@ export function captureStack(frames: number, below?: object): Stack {
   return holder;
 }
 
+/** Empty if there is no text, or if the page's own `prepareStackTrace` throws. */
+export function textOf(holder: Stack): string {
+  try {
+    const { stack } = holder;
+    return typeof stack === 'string' ? stack : '';
+  } catch {
+    return '';
+  }
+}
+
 function keepArrays(this: Record<string, unknown>, key: string, value: unknown): unknown {
   return Array.isArray(this[key]) ? this[key] : value;
 }

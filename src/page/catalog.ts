@@ -60,19 +60,21 @@ export class Catalog {
     return this.entries.has(this.#ids.get(entry) ?? '');
   }
 
+  // Tracing a change sends a report, so it comes first, while the reporter and the entries agree.
   add(entry: Entry): void {
+    this.tracer.changed(entry.name);
     const id = String(++this.#registrations);
     this.#ids.set(entry, id);
     this.entries.set(id, entry);
     this.activity.toolArrived(entry.name);
-    this.tracer.changed(entry.name);
     this.onChange(id);
   }
 
   remove(entry: Entry): void {
     const id = this.#ids.get(entry);
-    if (id === undefined || !this.entries.delete(id)) return;
+    if (id === undefined || !this.entries.has(id)) return;
     this.tracer.changed(entry.name);
+    this.entries.delete(id);
     this.onChange(id);
   }
 

@@ -5,7 +5,7 @@ import type { Execution } from '../core/tools/host.ts';
 import { placeInFrame } from '../core/tools/source-place.ts';
 import type { Tool } from '../core/tools/tool.ts';
 import { clip } from '../core/wording.ts';
-import { stringify, type Stack } from './builtins.ts';
+import { stringify, textOf, type Stack } from './builtins.ts';
 import { isObject } from './intercept.ts';
 
 export const REMOVED: Execution = {
@@ -20,9 +20,8 @@ export function errorLine(thrown: unknown): string {
 }
 
 /** Each `url:line:column` of the page's code in a stack, from the top. */
-export function placesOf({ stack }: Stack): string[] {
-  const frames = typeof stack === 'string' ? linesWithoutProbe(clip(stack)) : [];
-  return frames.flatMap((frame) => placeInFrame(frame) ?? []);
+export function placesOf(holder: Stack): string[] {
+  return linesWithoutProbe(clip(textOf(holder))).flatMap((frame) => placeInFrame(frame) ?? []);
 }
 
 type Registered = Pick<Tool, 'registeredAt' | 'registeredBy'>;
@@ -31,7 +30,8 @@ type Registered = Pick<Tool, 'registeredAt' | 'registeredBy'>;
 let last: { stack?: string; registered: Registered } = { registered: {} };
 
 /** Where a tool was registered, from a stack that was taken then. */
-export function registeredIn({ stack }: Stack): Registered {
+export function registeredIn(holder: Stack): Registered {
+  const stack = textOf(holder);
   if (stack !== last.stack) {
     const [registeredAt, ...callers] = new Set(placesOf({ stack }).slice(0, LIMITS.stackFrames));
     const registeredBy = callers.length > 0 ? callers : undefined;

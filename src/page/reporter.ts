@@ -3,8 +3,12 @@ import type { ProbeMessage, WireTool } from '../core/protocol/messages.ts';
 import { CHUNK_SIZE, PROTOCOL } from '../core/protocol/wire.ts';
 import { clip } from '../core/wording.ts';
 import { microtask, nextTask } from './builtins.ts';
-import type { Catalog } from './catalog.ts';
+import type { Catalog, Entry } from './catalog.ts';
 import { framePosition, httpStatus, startedLate } from './lifecycle.ts';
+import { errorLine } from './outcomes.ts';
+
+/** How many of the tools that could not be read are named. */
+const UNREAD_NAMED = 5;
 
 export interface Outlet {
   send(message: ProbeMessage): void;
@@ -25,6 +29,15 @@ function coalesce(schedule: (work: () => void) => void, work: () => void): () =>
   };
 }
 
+/** Describing a tool can run the page's code. If that throws, this gives the reason instead. */
+function describe(id: string, entry: Entry): WireTool | string {
+  try {
+    return { id, ...entry.describe() };
+  } catch (error) {
+    return clip(`The tool ${clip(entry.name, 200)} could not be read. ${errorLine(error)}`);
+  }
+}
+
 /**
  * Tells a host what changed in the catalog. Changes gather while the host deals with the last
  * report, so the first leaves at once and a flood costs few messages.
@@ -34,6 +47,8 @@ export class Reporter {
   readonly #outlet: Outlet;
   readonly #sent = new Set<string>();
   readonly #unsent = new Set<string>();
+  /** Why each of these tools could not be described. */
+  readonly #unread = new Map<string, string>();
   #removed: string[] = [];
   #listening = false;
   #dirty = false;
@@ -57,8 +72,10 @@ export class Reporter {
     this.stop();
     this.#listening = this.#dirty = true;
     for (const id of this.#catalog.entries.keys()) this.#unsent.add(id);
-    this.#catalog.onOtherCall = ({ entry, ...call }) =>
-      this.#outlet.send({ type: 'observed', tool: { id: '', ...entry.describe() }, ...call });
+    this.#catalog.onOtherCall = ({ entry, ...call }) => {
+      const tool = describe('', entry);
+      if (typeof tool !== 'string') this.#outlet.send({ type: 'observed', tool, ...call });
+    };
     this.#outlet.send({ type: 'hello', protocol: PROTOCOL });
     this.flush();
   }
@@ -68,6 +85,7 @@ export class Reporter {
     this.#catalog.onOtherCall = undefined;
     this.#sent.clear();
     this.#unsent.clear();
+    this.#unread.clear();
     this.#removed = [];
   }
 
@@ -92,7 +110,7 @@ export class Reporter {
         removed,
         omitted: full ? this.#unsent.size : 0,
         refusals: [...refusals.values()],
-        notices: [...notices.values()],
+        notices: [...notices.values(), ...[...this.#unread.values()].slice(0, UNREAD_NAMED)],
         api,
         late: startedLate,
         loading: document.readyState !== 'complete',
@@ -110,8 +128,12 @@ export class Reporter {
     let size = 0;
     for (const id of this.#unsent) {
       if (this.#sent.size >= LIMITS.toolsPerTab || size > CHUNK_SIZE) break;
-      const tool = { id, ...this.#catalog.entries.get(id)!.describe() };
       this.#unsent.delete(id);
+      const tool = describe(id, this.#catalog.entries.get(id)!);
+      if (typeof tool === 'string') {
+        this.#unread.set(id, tool);
+        continue;
+      }
       this.#sent.add(id);
       size += tool.descriptor.length;
       added.push(tool);
@@ -124,7 +146,7 @@ export class Reporter {
     if (id !== undefined && this.#listening) {
       if (this.#catalog.entries.has(id)) this.#unsent.add(id);
       else if (this.#sent.delete(id)) this.#removed.push(id);
-      else this.#unsent.delete(id);
+      else if (!this.#unsent.delete(id)) this.#unread.delete(id);
     }
     // The next task comes only after the browser has confirmed each registration. A removal can
     // wait for it, in case the tool returns.

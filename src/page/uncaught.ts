@@ -10,8 +10,12 @@ import { describeUncaught, traceError } from './trace/errors.ts';
 export function watchUncaught(catalog: Catalog, signal: AbortSignal): void {
   const { tracer } = catalog;
   const note = (describe: () => string): void => {
-    if (catalog.errors.size >= LIMITS.pageErrors) return;
-    catalog.errors.add(clip(describe(), 500));
+    const { errors } = catalog;
+    if (errors.size >= LIMITS.pageErrors) return;
+    const error = clip(describe(), 500);
+    // A repeat is not reported. If the report itself had thrown it, the page would loop for good.
+    if (errors.has(error)) return;
+    errors.add(error);
     catalog.onChange();
   };
   const at = (place: string | undefined): string => (place ? ` at ${place}` : '');

@@ -39,6 +39,39 @@ test('a page that replaces built-ins is still read', async ({ inspect }) => {
   expect(await expectOutcome(panel, 'ok')).toContain('works');
 });
 
+test('a page whose stack traces throw is still read', async ({ inspect }) => {
+  const { panel } = await inspect(`<script>
+    Error.prepareStackTrace = () => { throw new Error('replaced'); };
+  </script>${toolsHtml(`name: 'still', execute: () => 'works'`)}`);
+  await runTool(panel, 'still');
+  expect(await expectOutcome(panel, 'ok')).toContain('works');
+});
+
+test('an element named forms does not hide a polyfill’s tools', async ({ inspect }) => {
+  const { panel } = await inspect(`<img name="forms"><script>
+    navigator.modelContext = { registerTool() {} };
+    navigator.modelContext.registerTool({ name: 'still', description: 'd', execute: () => 'works' });
+  </script>`);
+  await runTool(panel, 'still');
+  expect(await expectOutcome(panel, 'ok')).toContain('works');
+});
+
+test('a tool that cannot be read is named, and the page and its other tools run on', async ({
+  inspect,
+}) => {
+  const { page, panel } = await inspect(`<form toolname="unread" tooldescription="d"></form><script>
+    Object.defineProperty(HTMLFormElement.prototype, 'elements', {
+      get() { throw new Error('replaced'); },
+    });
+  </script>${toolsHtml(`name: 'still', execute: () => 'works'`)}`);
+  const notice = panel.getByText('The tool unread could not be read. Error: replaced');
+  await notice.waitFor();
+  await runTool(panel, 'still');
+  expect(await expectOutcome(panel, 'ok')).toContain('works');
+  await page.evaluate(`document.querySelector('form').remove()`);
+  await notice.waitFor({ state: 'detached' });
+});
+
 test('a frame that forges messages misreports itself alone', async ({
   inspect,
   browser,

@@ -339,6 +339,28 @@ describe('the page', () => {
     expect(await tab.page.evaluate(() => Object.getOwnPropertySymbols(Error).length)).toBe(0);
   });
 
+  test('runs on when a call withdraws a tool that the host has not heard of yet', async ({
+    traced,
+  }) => {
+    // Nothing ties a message to the call, so only the withdrawal is traced.
+    const tab = await traced(`add('flicker', async () => {
+      const controller = new AbortController();
+      await new Promise((resolve) => {
+        onmessage = () => {
+          add('brief', undefined, controller).catch(() => {});
+          add('kept');
+          resolve();
+        };
+        postMessage(0);
+      });
+      controller.abort();
+    });`);
+    const { outcome, trace } = await tab.call('flicker');
+    expect(outcome).toBe('ok');
+    expect(trace.errors).toBeUndefined();
+    expect(tab.names()).toEqual(['flicker', 'kept']);
+  });
+
   test('keeps its own line beside a console error, between calls', async ({ traced }) => {
     const tab = await traced(`onclick = () => console.error('Mine'); add('tool');`);
     await tab.call('tool');

@@ -38,7 +38,10 @@ export function formOf(
 }
 
 export function findForm(name: string): HTMLFormElement | undefined {
-  return [...document.forms].find((form) => attribute(form, 'toolname') === name);
+  // An element named `forms` hides `document.forms`.
+  return [...document.querySelectorAll('form')].find(
+    (form) => attribute(form, 'toolname') === name,
+  );
 }
 
 export function describeForm(form: HTMLFormElement): NonNullable<WireTool['form']> {

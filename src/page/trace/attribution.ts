@@ -1,4 +1,4 @@
-import { apply, captureStack, currentEvent, now } from '../builtins.ts';
+import { apply, captureStack, currentEvent, now, textOf } from '../builtins.ts';
 import { PAGE, type Owner, type TracedCall } from './traced-call.ts';
 
 /** How many microtasks in a row still count as the work of the code that began them. */
@@ -32,7 +32,7 @@ export class Attribution {
     const others = [...this.open].filter((call) => call.isRunning && call.owner !== context);
     if (others.length === 0) return context ?? this.#anyone();
 
-    const awaiting = this.#namedIn(stackHere());
+    const awaiting = this.#namedIn(textOf(captureStack(STACK_DEPTH)));
     if (awaiting) {
       // A call may wait for work that the page, or an earlier call, had already started.
       const isOwn = !context || (context.sure && context.calls.some((call) => this.open.has(call)));
@@ -113,14 +113,5 @@ export class Attribution {
 
   #namedIn(stack: string): TracedCall | undefined {
     return [...this.open].find((call) => stack.includes(call.frameName));
-  }
-}
-
-function stackHere(): string {
-  try {
-    return String(captureStack(STACK_DEPTH).stack);
-  } catch {
-    // The page's own `prepareStackTrace` threw.
-    return '';
   }
 }
