@@ -27,6 +27,8 @@ export class BrowserTab implements Tab {
   readonly #starting = new Set<string>();
   /** Error pages that stand in for an HTTP error without a body, by frame. */
   readonly #httpErrors = new Set<string>();
+  /** Frames whose navigation was aborted, until the host is told or the next one starts. */
+  readonly #aborting = new Set<string>();
   #reading?: Promise<void>;
   #stale = false;
   #forgotten = false;
@@ -68,6 +70,11 @@ export class BrowserTab implements Tab {
     await this.host.settled(stop);
   }
 
+  departed({ frameId }: NavigationEvent): void {
+    this.#aborting.delete(String(frameId));
+    this.host.setNavigation(String(frameId), 'started');
+  }
+
   async committed({ frameId, documentId = '' }: NavigationEvent): Promise<void> {
     this.#httpErrors.delete(String(frameId));
     if (!this.#ports.has(documentId)) this.#starting.add(documentId);
@@ -79,16 +86,12 @@ export class BrowserTab implements Tab {
   }
 
   async failed({ frameId, error }: NavigationEvent & { error: string }): Promise<void> {
-    if (error !== 'net::ERR_ABORTED') {
-      const isHttpError = error === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE';
-      this.#httpErrors[isHttpError ? 'add' : 'delete'](String(frameId));
-    }
+    if (error === 'net::ERR_ABORTED') return this.#aborted(String(frameId));
+    const isHttpError = error === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE';
+    this.#httpErrors[isHttpError ? 'add' : 'delete'](String(frameId));
     await this.refresh();
     // Any other error shows an error page, which is a new document.
-    this.host.setNavigation(
-      String(frameId),
-      error === 'net::ERR_ABORTED' ? 'abandoned' : 'committed',
-    );
+    this.host.setNavigation(String(frameId), 'committed');
   }
 
   started(documentId: string): void {
@@ -114,6 +117,14 @@ export class BrowserTab implements Tab {
   forget(): void {
     this.#forgotten = true;
     this.#show([]);
+  }
+
+  /** Chrome reports an abort before the navigation that caused it, and gives no reason. */
+  async #aborted(frameId: string): Promise<void> {
+    this.#aborting.add(frameId);
+    await this.refresh();
+    const end = await this.host.howAborted(frameId);
+    if (this.#aborting.delete(frameId)) this.host.setNavigation(frameId, end);
   }
 
   #show(documents: DocumentInfo[]): void {

@@ -17,9 +17,7 @@ export async function createTabs(sites: Sites): Promise<Tabs> {
   };
 
   const { webNavigation, tabs, runtime } = chrome;
-  webNavigation.onBeforeNavigate.addListener(({ tabId, frameId }) =>
-    followed.get(tabId)?.host.setNavigation(String(frameId), 'started'),
-  );
+  webNavigation.onBeforeNavigate.addListener((event) => followed.get(event.tabId)?.departed(event));
   webNavigation.onCommitted.addListener((event) => followed.get(event.tabId)?.committed(event));
   webNavigation.onErrorOccurred.addListener((event) => followed.get(event.tabId)?.failed(event));
   webNavigation.onDOMContentLoaded.addListener(({ tabId, documentId }) =>

@@ -76,6 +76,19 @@ export function leavingNow(): Promise<void> | undefined {
   return leaving;
 }
 
+/**
+ * Gives a function that tells whether this frame's latest navigation was stopped or replaced.
+ * An empty response or a download also ends a navigation, but with neither sign.
+ */
+export function watchInterruptions(signal: AbortSignal): () => boolean {
+  let latest: AbortSignal | undefined;
+  let unloads = 0;
+  onLeaving((event) => ([latest, unloads] = [event.signal, 0]), signal);
+  // A navigation from the address bar fires no `navigate`, only a second `beforeunload`.
+  window.addEventListener('beforeunload', (event) => event.isTrusted && unloads++, { signal });
+  return () => latest !== undefined && (latest.aborted || unloads > 1);
+}
+
 /** The result of a form that led here: the document's JSON-LD, as an array if there are several. */
 export async function linkedData(): Promise<string | undefined> {
   await parsed();

@@ -10,7 +10,14 @@ import { Catalog, type ToolSourceReader } from './catalog.ts';
 import { claim, emit, listen } from './channel.ts';
 import { watchDialogs } from './dialogs.ts';
 import { HostCalls } from './host-calls.ts';
-import { leavingNow, linkedData, loaded, parsed, watchLeaving } from './lifecycle.ts';
+import {
+  leavingNow,
+  linkedData,
+  loaded,
+  parsed,
+  watchInterruptions,
+  watchLeaving,
+} from './lifecycle.ts';
 import { loadedScripts } from './loaded-scripts.ts';
 import { returned } from './outcomes.ts';
 import { Reporter } from './reporter.ts';
@@ -54,6 +61,7 @@ export function startProbe({
   const { activity, tracer } = catalog;
   watchLeaving(retired);
   watchAbsence(retired);
+  const wasInterrupted = watchInterruptions(retired);
   watchTimers(activity, tracer);
   watchRequests(activity, tracer);
   if (!hostSeesRequests) watchScripts(activity, retired);
@@ -115,6 +123,8 @@ export function startProbe({
       }
       case 'scripts':
         return reply({ type: 'answer', id: message.id, scripts: loadedScripts() });
+      case 'interrupted':
+        return reply({ type: 'answer', id: message.id, interrupted: wasInterrupted() });
       case 'linked-data': {
         const text = await linkedData();
         const execution = text === undefined ? undefined : returned(text);

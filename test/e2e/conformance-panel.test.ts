@@ -56,6 +56,42 @@ test.for(['<h1>Sorry</h1>', ''])(
 );
 
 test.for([
+  ['the address bar', (page, url) => page.goto(url)],
+  ['a script', (page, url, commands) => commands.end(`location.href = '${url}'`)],
+  ['the Stop button', (page, url, commands, session) => session.send('Page.stopLoading')],
+])(
+  'a submission that %s interrupts may have acted, and has no result',
+  async ([, interrupt], { inspect, site, browser }) => {
+    const asked = new Promise((resolve) => site.route('/never', resolve));
+    const commands = new Promise((resolve) => site.route('/command', (_, to) => resolve(to)));
+    // Chrome tells of the next navigation only after `beforeunload`, long after the first one's end.
+    const { page, panel } = await inspect(`${form('action="/never" toolautosubmit')}<script>
+      onbeforeunload = () => { for (const end = Date.now() + 300; Date.now() < end; ); };
+      onsubmit = () => void fetch('/command').then((answer) => answer.text()).then(eval);
+    </script>`);
+    const session = await browser.context.newCDPSession(page);
+    await runTool(panel, 'book');
+    await asked;
+    const elsewhere = site.page('<script type="application/ld+json">"elsewhere"</script>');
+    await interrupt(page, elsewhere, await commands, session);
+    const text = await expectOutcome(panel, 'gone');
+    expect(text).toContain('stopped or replaced');
+    expect(text).not.toContain('elsewhere');
+  },
+);
+
+test('a form with an empty response ends, each time', async ({ inspect, site }) => {
+  let submissions = 0;
+  site.route('/empty', (_, response) => response.writeHead(204).end(void submissions++));
+  const { panel } = await inspect(form('action="/empty" toolautosubmit'));
+  for (const round of [1, 2]) {
+    await runTool(panel, 'book');
+    await expect.poll(() => submissions).toBe(round);
+    expect(await expectOutcome(panel, 'ok')).toContain('led to no new document');
+  }
+});
+
+test.for([
   ['a slow import', `history.pushState(null, '', '/cart'); import('/route.js')`],
   [
     'a slow chunk',

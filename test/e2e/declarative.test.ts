@@ -70,17 +70,6 @@ test('the JSON-LD of a page that the user goes to is no result', async ({ inspec
   expect(await expectOutcome(panel, 'gone')).not.toContain('elsewhere');
 });
 
-test('nor is that of a page that overtakes the submission', async ({ inspect, site }) => {
-  const asked = new Promise((resolve) => site.route('/never', resolve));
-  const { page, panel } = await inspect(form('action="/never" toolautosubmit'));
-  await runTool(panel, 'book');
-  await asked;
-  await page.goto(site.page(linked('elsewhere')));
-  const text = await expectOutcome(panel, 'gone');
-  expect(text).toContain('stopped or replaced');
-  expect(text).not.toContain('elsewhere');
-});
-
 test('a form that leads to an untrusted origin says so', async ({ inspect, otherSite }) => {
   const { panel } = await inspect(
     form(`action="${otherSite.page(linked('private'))}" toolautosubmit`),
@@ -89,11 +78,4 @@ test('a form that leads to an untrusted origin says so', async ({ inspect, other
   const text = await expectOutcome(panel, 'ok');
   expect(text).toContain('is not trusted');
   expect(text).not.toContain('private');
-});
-
-test('a form with an empty response ends', async ({ inspect, site }) => {
-  site.route('/empty', (_, response) => response.writeHead(204).end());
-  const { panel } = await inspect(form('action="/empty" toolautosubmit'));
-  await runTool(panel, 'book');
-  expect(await expectOutcome(panel, 'ok')).toContain('led to no new document');
 });

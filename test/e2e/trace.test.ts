@@ -176,6 +176,21 @@ describe('what a trace holds', () => {
     expect(order.trace.notes).toBeUndefined();
   });
 
+  test('a submission that another page overtook does not get that page’s status', async ({
+    traced,
+    site,
+  }) => {
+    const asked = new Promise((resolve) => site.route('/never', resolve));
+    const tab = await traced(
+      '',
+      '<form toolname="order" tooldescription="Orders" toolautosubmit method="post" action="/never"><button></button></form>',
+    );
+    const order = tab.call('order');
+    await asked;
+    await tab.page.goto(site.page('<p>Elsewhere'));
+    expect(requestsOf(await order)).toEqual(['POST /never']);
+  });
+
   test('secrets are masked, and a flood of reads is capped without hiding a write', async ({
     traced,
   }) => {

@@ -33,12 +33,19 @@ export class PageTrace implements CallWatch {
   #stop?: (tellProbe: boolean) => void;
   #done?: Part<'done'> | 'gone' | 'silent';
   #onDone = (): void => {};
+  #departures = (): number => 0;
 
   constructor(host: ToolHost, quick: boolean, onClose: () => void) {
     this.mode = quick ? 'quick' : 'full';
     this.#host = host;
     this.#before = host.frames();
     this.#onClose = onClose;
+  }
+
+  /** From now on, counts the navigations that set out from the tool's document. */
+  countDepartures(owner: { departures?: number }): void {
+    const before = owner.departures ?? 0;
+    this.#departures = () => (owner.departures ?? 0) - before;
   }
 
   /** The call has been sent to this frame's probe. */
@@ -78,11 +85,10 @@ export class PageTrace implements CallWatch {
   trace(): Trace {
     const frame = this.#host.frames().find(({ id }) => id === this.#frameId);
     const hasLeft = !this.#before.some(({ documentId }) => documentId === frame?.documentId);
-    // A form's answer is the document that it leads to.
+    // A form's answer is the document that it leads to, unless a second navigation overtook it.
+    const status = hasLeft && this.#departures() <= 1 ? frame?.httpStatus : undefined;
     const requests = [...this.#requests.values()].map(({ request, leavesPage }) =>
-      leavesPage && hasLeft && frame?.httpStatus
-        ? { ...request, status: frame.httpStatus }
-        : request,
+      leavesPage && status ? { ...request, status } : request,
     );
     const notes = [
       this.#of('full').length > 0 && NOTES.full,

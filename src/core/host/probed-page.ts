@@ -84,9 +84,11 @@ export class ProbedPage implements PageHost, PageState {
         note: 'The tool is no longer there, and was not called.',
       };
     this.requestsOf(owner.documentId).forgetRepeats();
+    const trace = this.#traces.get(options.id);
+    trace?.countDepartures(owner);
     return owner.link.call(tool, args, {
       ...options,
-      trace: this.#traces.get(options.id),
+      trace,
       onSubmitted: (target) => watchSubmission(this, owner, target),
     });
   }
@@ -184,6 +186,16 @@ export class ProbedPage implements PageHost, PageState {
     else this.navigating.delete(frameId);
     if (state === 'abandoned') this.abandoned.set(frameId, (this.abandoned.get(frameId) ?? 0) + 1);
     this.#notify();
+  }
+
+  /** For a browser that reports all of them alike: how a frame's aborted navigation ended. */
+  async howAborted(frameId: string): Promise<'abandoned' | 'interrupted'> {
+    const from = this.documents.find((each) => each.frameId === frameId);
+    if (!from || statusOf(from) !== 'ready') return 'abandoned';
+    const limit = AbortSignal.timeout(LIMITS.pendingMs);
+    const answer = await from.link!.ask({ type: 'interrupted' }, limit);
+    // A page that cannot answer is being left, or is asking its user whether to leave.
+    return answer?.interrupted === false ? 'abandoned' : 'interrupted';
   }
 
   addOpened(tab: ProbedPage): void {

@@ -37,7 +37,9 @@ export type Question =
   /** Answer with the document's JSON-LD. */
   | { type: 'linked-data' }
   /** Answer with the addresses of the scripts that the document has loaded. */
-  | { type: 'scripts' };
+  | { type: 'scripts' }
+  /** Answer whether the document's latest navigation was stopped or replaced before its response. */
+  | { type: 'interrupted' };
 
 const text = (max: number): v.GenericSchema<string> => v.pipe(v.string(), v.maxLength(max));
 const list = <T>(item: v.GenericSchema<T>, max: number): v.GenericSchema<T[]> =>
@@ -159,6 +161,7 @@ const probeMessage = v.variant('type', [
     /** The document's path, query and fragment. The host only waits for the browser to confirm it. */
     route: v.optional(prose),
     scripts: v.optional(list(prose, LIMITS.scripts)),
+    interrupted: v.optional(v.boolean()),
   }),
   v.object({
     type: v.literal('observed'),
