@@ -1,4 +1,5 @@
 import type { StoreApi } from 'zustand';
+import { untilClosed } from '../../src/core/host/close-tab.ts';
 import type { DocumentInfo } from '../../src/core/host/page-document.ts';
 import { ProbedPage } from '../../src/core/host/probed-page.ts';
 import { LIMITS } from '../../src/core/limits.ts';
@@ -59,7 +60,8 @@ export class BrowserTab implements Tab {
   }
 
   async close(): Promise<void> {
-    if (!this.#forgotten) await chrome.tabs.remove(this.id);
+    const remove = (): Promise<void> => chrome.tabs.remove(this.id);
+    if (!this.#forgotten) await untilClosed(remove(), remove);
   }
 
   /** For a tab just opened: waits for its first real document, and for that to settle. */

@@ -86,6 +86,19 @@ test('Stop ends a call that never answers, and closes its tab', async ({ inspect
   await expect.poll(() => tabsAt(browser, page)).toEqual([page]);
 });
 
+test('a run goes on when Chrome forgets to close a tab', async ({ inspect, browser }) => {
+  const { page, panel } = await inspect(HANGING);
+  // As when a navigation commits at that moment, which a test cannot time.
+  await panel.evaluate(() => {
+    const remove = chrome.tabs.remove.bind(chrome.tabs);
+    chrome.tabs.remove = () => ((chrome.tabs.remove = remove), new Promise(() => {}));
+  });
+  await openEvals(panel, [caseOf('First', expects('fine')), caseOf('Second', expects('fine'))]);
+  await action(panel, 'evals.run').click();
+  await expectCases(panel, ['First: passed', 'Second: passed']);
+  await expect.poll(() => tabsAt(browser, page)).toEqual([page]);
+});
+
 test('Stop does not wait for a page that never loads', async ({ inspect, browser, site }) => {
   const { panel } = await inspect(toolsHtml(`name: 'a'`));
   const view = await openEvals(panel, [caseOf('One', expects('a'))]);

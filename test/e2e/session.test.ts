@@ -77,6 +77,27 @@ test('a signal stops a load that would never end', async ({ site }) => {
   await expect(open(url, { signal: controller.signal })).rejects.toThrow('Enough');
 });
 
+test('a tab closes even while its next document is arriving', async ({ site }) => {
+  let onReload = () => {};
+  const html = toolsHtml(`name: 'reload', execute: () => void setTimeout(() => location.reload())`);
+  const session = await open(
+    site.route('/', (_, response) => {
+      response.writeHead(200, { 'content-type': 'text/html' }).end(html, onReload);
+    }),
+  );
+  onTestFinished(() => session.close());
+  // Chromium forgets about half of such requests.
+  for (let round = 0; round < 5; round++) {
+    const tab = await session.fork();
+    const reloading = new Promise((resolve) => (onReload = resolve));
+    const calling = tab.call('reload');
+    await reloading;
+    await tab.close();
+    expect(tab.host.frames()).toEqual([]);
+    await calling;
+  }
+});
+
 test('attaches before a page loads, and follows the caller', async ({ context, site }) => {
   const page = await context.newPage();
   const session = await attach(page);

@@ -4,6 +4,7 @@ import type { Frame, Page, Request, Response } from 'playwright-core';
 import type { DocumentInfo } from '../../core/host/page-document.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { originOf } from '../../core/sites.ts';
+import { closePage } from './close-page.ts';
 import type { Trust } from './probe-entry.ts';
 import { TabHost, type TabHostOptions } from './tab-host.ts';
 
@@ -105,10 +106,7 @@ export class FollowedPage {
 
   /** Closes the tab, and the tabs that it opened. */
   async close(): Promise<void> {
-    await Promise.all([
-      ...[...this.popups].map((tab) => tab.close()),
-      this.page.close().catch(() => {}),
-    ]);
+    await Promise.all([...[...this.popups].map((tab) => tab.close()), closePage(this.page)]);
   }
 
   frameOf(frameId: string): Frame | undefined {

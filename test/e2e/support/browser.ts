@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { closePage } from '../../../src/node/browser/close-page.ts';
 import { LoadedExtension } from '../../../src/node/browser/extension.ts';
 import { findChrome } from '../../../src/node/browser/find-chrome.ts';
 import { launchChrome } from '../../../src/node/browser/launch.ts';
@@ -106,7 +107,7 @@ export async function startBrowser({ webMcp = true, profile, flags = [], path, h
     /** Back to a new profile's state, far sooner than a new browser. */
     async reset() {
       for (const page of context.pages().filter(isPanel)) await this.closePanel(page);
-      for (const page of context.pages()) if (page !== spare) await page.close();
+      for (const page of context.pages()) if (page !== spare) await closePage(page);
       await this.evaluate(`(async () => {
         const { origins } = await chrome.permissions.getAll();
         if (origins.length > 0) await chrome.permissions.remove({ origins });

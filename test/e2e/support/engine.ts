@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { test as base } from 'vitest';
 import { listTools } from '../../../src/core/tools/host.ts';
+import { closePage } from '../../../src/node/browser/close-page.ts';
 import { findChrome } from '../../../src/node/browser/find-chrome.ts';
 import { launchChrome } from '../../../src/node/browser/launch.ts';
 import { attachSession } from '../../../src/node/open-session.ts';
@@ -18,12 +19,7 @@ const shared = share(async () => {
     context,
     async reset() {
       // Chrome quits with its last tab.
-      await Promise.all(
-        context
-          .pages()
-          .slice(1)
-          .map((page) => page.close()),
-      );
+      await Promise.all(context.pages().slice(1).map(closePage));
       await context.clearCookies();
     },
     close: () => context.close(),

@@ -1,3 +1,7 @@
+import { setTimeout } from 'node:timers/promises';
+
+const RESET_MS = 60_000;
+
 /**
  * Holds something that is slow to start, such as a browser, for one test after another. `start`
  * gives an object with `reset()` and `close()`.
@@ -31,8 +35,9 @@ export function share(start) {
         const thing = await (starting ??= start());
         await provide(thing);
         if (task.result.state === 'fail') return;
-        await thing.reset();
-        isClean = true;
+        // Nothing else limits a fixture's clean-up, so one that hung would hang the whole run.
+        const late = setTimeout(RESET_MS, false, { ref: false });
+        isClean = await Promise.race([thing.reset().then(() => true), late]);
       } finally {
         if (!isClean) await discard();
       }

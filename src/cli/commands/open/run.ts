@@ -6,6 +6,7 @@ import { closeOnSignal } from '../../signals.ts';
 import { LoadedExtension } from '../../../node/browser/extension.ts';
 import { findChrome } from '../../../node/browser/find-chrome.ts';
 import { findOrInstallChrome } from '../../install-chrome.ts';
+import { closePage } from '../../../node/browser/close-page.ts';
 import { closeChrome, hasDisplay, launchChrome } from '../../../node/browser/launch.ts';
 import { ownProfile } from '../../../node/browser/profile.ts';
 import { distPath } from '../../../node/dist.ts';
@@ -68,7 +69,7 @@ async function openChrome(named: string | undefined, options: OpenOptions): Prom
 
   // A new tab, so that Back does not lead to the pages that did the set-up.
   const page = await context.newPage();
-  await setUp.close();
+  await closePage(setUp);
   if (options.saveStorage !== undefined) {
     saveStorage = keepStorageSaved(context, originOf(url)!, options.saveStorage);
     report(
