@@ -211,7 +211,10 @@ test('waits for the tools that are still coming before it saves', async ({ inspe
   const download = panel.waitForEvent('download');
   await action(panel, 'audit.save').click();
   await view.getByText('Saving…').waitFor();
-  response.end(`document.modelContext.registerTool({ name: 'b', description: 'B', execute() {} })`);
+  // The body follows its headers late, as from a slow server.
+  response.flushHeaders();
+  const script = `document.modelContext.registerTool({ name: 'b', description: 'B', execute() {} })`;
+  setTimeout(() => response.end(script), 500);
   const { tools } = JSON.parse(readFileSync(await (await download).path(), 'utf8'));
   expect(tools.map(({ name }) => name)).toEqual(['a', 'b']);
 });

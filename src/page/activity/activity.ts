@@ -59,8 +59,12 @@ export class Activity {
     const limit = since + limitMs;
     for (;;) {
       const { progress } = this;
-      await this.work.finished(since, limit);
-      const { version } = this.work;
+      let version: number;
+      // The end of one piece of work may start the next at once, as a response starts its body.
+      do {
+        version = this.work.version;
+        await this.work.finished(since, limit);
+      } while (version !== this.work.version && now() < limit);
       await nextPaint();
       await idle(Math.min(this.horizon, limit) - now());
       await look();
