@@ -28,8 +28,8 @@ export class BrowserTab implements Tab {
   readonly #starting = new Set<string>();
   /** Error pages that stand in for an HTTP error without a body, by frame. */
   readonly #httpErrors = new Set<string>();
-  /** Frames whose navigation was aborted, until the host is told or the next one starts. */
-  readonly #aborting = new Set<string>();
+  /** Navigations that have ended, by frame, until the host is told or the next one starts. */
+  readonly #ended = new Map<string, { hasDocument: boolean }>();
   #reading?: Promise<void>;
   #stale = false;
   #forgotten = false;
@@ -72,8 +72,11 @@ export class BrowserTab implements Tab {
     await this.host.settled(stop);
   }
 
-  departed({ frameId }: NavigationEvent): void {
-    this.#aborting.delete(String(frameId));
+  async departed({ frameId }: NavigationEvent): Promise<void> {
+    const previous = this.#ended.get(String(frameId));
+    this.#ended.delete(String(frameId));
+    // A page that redirects by script may set out before the host has been shown that page.
+    if (previous?.hasDocument) await this.#reading;
     this.host.setNavigation(String(frameId), 'started');
   }
 
@@ -83,17 +86,15 @@ export class BrowserTab implements Tab {
     // A prerendered document, or one restored from the cache, started earlier and will not announce
     // itself.
     setTimeout(() => this.#starting.has(documentId) && this.started(documentId), 100);
-    await this.refresh();
-    this.host.setNavigation(String(frameId), 'committed');
+    await this.#end(String(frameId), { hasDocument: true });
   }
 
   async failed({ frameId, error }: NavigationEvent & { error: string }): Promise<void> {
-    if (error === 'net::ERR_ABORTED') return this.#aborted(String(frameId));
+    if (error === 'net::ERR_ABORTED') return this.#end(String(frameId), { hasDocument: false });
     const isHttpError = error === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE';
     this.#httpErrors[isHttpError ? 'add' : 'delete'](String(frameId));
-    await this.refresh();
     // Any other error shows an error page, which is a new document.
-    this.host.setNavigation(String(frameId), 'committed');
+    await this.#end(String(frameId), { hasDocument: true });
   }
 
   started(documentId: string): void {
@@ -121,12 +122,15 @@ export class BrowserTab implements Tab {
     this.#show([]);
   }
 
-  /** Chrome reports an abort before the navigation that caused it, and gives no reason. */
-  async #aborted(frameId: string): Promise<void> {
-    this.#aborting.add(frameId);
+  /** Tells the host how a navigation ended, unless there is newer word of that frame by then. */
+  async #end(frameId: string, ended: { hasDocument: boolean }): Promise<void> {
+    this.#ended.set(frameId, ended);
     await this.refresh();
-    const end = await this.host.howAborted(frameId);
-    if (this.#aborting.delete(frameId)) this.host.setNavigation(frameId, end);
+    // Chrome reports an abort before the navigation that caused it, and gives no reason.
+    const how = ended.hasDocument ? 'committed' : await this.host.howAborted(frameId);
+    if (this.#ended.get(frameId) !== ended) return;
+    this.#ended.delete(frameId);
+    this.host.setNavigation(frameId, how);
   }
 
   #show(documents: DocumentInfo[]): void {

@@ -9,6 +9,16 @@ import { test } from './support/test.ts';
 const form = (attributes) =>
   `<form toolname="book" tooldescription="Book a table" ${attributes}><input name="who"><button>Book</button></form>`;
 
+/** Calls `go`, and then says which tools it is offered. */
+function modelThatCallsGo() {
+  let step = 0;
+  return fakeModel('openai', ({ tools = [] }) =>
+    step++ === 0
+      ? { calls: [{ name: 'go', args: {} }] }
+      : { text: `Offered ${tools.map(({ name }) => name).join(' and ')}` },
+  );
+}
+
 test('lists and calls the tools of a page and its frame', async ({ inspect, site }) => {
   const inner = site.page(`<script>${ADD} add('framed');</script>`);
   const { page, panel } = await inspect(`<iframe src="${inner}"></iframe>
@@ -80,6 +90,48 @@ test.for([
   },
 );
 
+/** As on a busy machine, the panel learns of the tab's new frames only after a redirect has set out. */
+const delayFramesUntilRedirect = (panel) =>
+  panel.evaluate(() => {
+    const { webNavigation } = chrome;
+    const { getAllFrames } = webNavigation;
+    const redirect = new Promise((resolve) =>
+      webNavigation.onBeforeNavigate.addListener(({ url }) => url.endsWith('/done') && resolve()),
+    );
+    webNavigation.getAllFrames = (tab) => redirect.then(() => getAllFrames(tab));
+  });
+
+test('a form whose answer redirects by script was not interrupted', async ({ inspect, site }) => {
+  site.route('/book', `<script>location.replace('/done')</script>`);
+  site.route('/done', () => {});
+  const { panel } = await inspect(form('method="post" action="/book" toolautosubmit'));
+  await expectTools(panel, ['book']);
+  await delayFramesUntilRedirect(panel);
+  await runTool(panel, 'book');
+  expect(await expectOutcome(panel, 'ok')).toContain(`The form led to ${site.origin}/book`);
+});
+
+test('a model is offered the tools of the page that a script redirects to', async ({
+  inspect,
+  site,
+}) => {
+  site.route(
+    '/cart',
+    `<script>onload = () => setTimeout(() => location.replace('/done'))</script>`,
+  );
+  site.route('/done', after(900, `<script>${ADD} add('checkout');</script>`, 'text/html'));
+  const { panel } = await inspect(`<script>
+    document.modelContext.registerTool({
+      name: 'go', description: 'Opens the cart', annotations: { readOnlyHint: true },
+      execute() { location.href = '/cart'; return 'there'; },
+    });
+  </script>`);
+  await setUpModel(panel, await modelThatCallsGo());
+  await delayFramesUntilRedirect(panel);
+  await sendPrompt(panel, 'Open the cart');
+  await expectSaid(panel, 'Offered checkout');
+});
+
 test('a form with an empty response ends, each time', async ({ inspect, site }) => {
   let submissions = 0;
   site.route('/empty', (_, response) => response.writeHead(204).end(void submissions++));
@@ -107,13 +159,7 @@ test.for([
       execute() { ${code}; return 'there'; },
     });
   </script>`);
-    let step = 0;
-    const model = await fakeModel('openai', ({ tools }) =>
-      step++ === 0
-        ? { calls: [{ name: 'go', args: {} }] }
-        : { text: `Offered ${tools.map(({ name }) => name).join(' and ')}` },
-    );
-    await setUpModel(panel, model);
+    await setUpModel(panel, await modelThatCallsGo());
     await sendPrompt(panel, 'Open the cart');
     await expectSaid(panel, 'Offered checkout and go');
   },

@@ -191,6 +191,20 @@ describe('what a trace holds', () => {
     expect(requestsOf(await order)).toEqual(['POST /never']);
   });
 
+  test('a submission does not get the status of a page that its answer redirects to', async ({
+    traced,
+    site,
+  }) => {
+    site.route('/order', `<script>location.replace('/missing')</script>`);
+    const tab = await traced(
+      '',
+      '<form toolname="order" tooldescription="Orders" toolautosubmit method="post" action="/order"><button></button></form>',
+    );
+    const order = await tab.call('order');
+    expect(order.trace.navigatedTo).toBe(`${site.origin}/missing`);
+    expect(requestsOf(order)).toEqual(['POST /order']);
+  });
+
   test('secrets are masked, and a flood of reads is capped without hiding a write', async ({
     traced,
   }) => {

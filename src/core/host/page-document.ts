@@ -21,7 +21,7 @@ export interface PageDocument extends DocumentInfo {
   link?: ProbeLink;
   /** The frame's last known `window.name`, which outlives its documents. */
   name?: string;
-  /** How many navigations have set out from it. */
+  /** How many navigations have set out from it, and from the frame's earlier documents. */
   departures?: number;
   /** See `Frame.busy`. */
   busy?: readonly string[];

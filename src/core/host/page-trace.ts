@@ -42,10 +42,10 @@ export class PageTrace implements CallWatch {
     this.#onClose = onClose;
   }
 
-  /** From now on, counts the navigations that set out from the tool's document. */
-  countDepartures(owner: { departures?: number }): void {
-    const before = owner.departures ?? 0;
-    this.#departures = () => (owner.departures ?? 0) - before;
+  /** From now on, counts the navigations that set out in the tool's frame. */
+  countDepartures(total: () => number): void {
+    const before = total();
+    this.#departures = () => total() - before;
   }
 
   /** The call has been sent to this frame's probe. */
@@ -85,7 +85,7 @@ export class PageTrace implements CallWatch {
   trace(): Trace {
     const frame = this.#host.frames().find(({ id }) => id === this.#frameId);
     const hasLeft = !this.#before.some(({ documentId }) => documentId === frame?.documentId);
-    // A form's answer is the document that it leads to, unless a second navigation overtook it.
+    // A form's answer is the document that it leads to, unless a second navigation came since.
     const status = hasLeft && this.#departures() <= 1 ? frame?.httpStatus : undefined;
     const requests = [...this.#requests.values()].map(({ request, leavesPage }) =>
       leavesPage && status ? { ...request, status } : request,

@@ -85,7 +85,9 @@ export class ProbedPage implements PageHost, PageState {
       };
     this.requestsOf(owner.documentId).forgetRepeats();
     const trace = this.#traces.get(options.id);
-    trace?.countDepartures(owner);
+    trace?.countDepartures(
+      () => this.documents.find(({ frameId }) => frameId === owner.frameId)?.departures ?? 0,
+    );
     return owner.link.call(tool, args, {
       ...options,
       trace,
@@ -131,7 +133,7 @@ export class ProbedPage implements PageHost, PageState {
     this.documents = infos.map((info) => {
       const known = before.get(info.frameId);
       if (known?.documentId !== info.documentId || info.barrier)
-        return { ...info, name: known?.name };
+        return { ...info, name: known?.name, departures: known?.departures };
       before.delete(info.frameId);
       return Object.assign(known, info, { barrier: undefined });
     });
