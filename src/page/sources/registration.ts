@@ -1,11 +1,10 @@
-import { LIMITS } from '../../core/limits.ts';
 import type { WireTool } from '../../core/protocol/messages.ts';
 import type { Execution } from '../../core/tools/host.ts';
 import { clip } from '../../core/wording.ts';
 import { apply, parse, stringify, type Stack } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { DESCRIPTOR_KEYS, snapshotOf, type Snapshot } from '../descriptor.ts';
-import { callerStack, isObject } from '../intercept.ts';
+import { isObject } from '../intercept.ts';
 import { leavingNow, onLeaving } from '../lifecycle.ts';
 import {
   errorLine,
@@ -41,13 +40,14 @@ export class Registration implements Entry {
   readonly #source: 'imperative' | 'polyfill';
   readonly #handler: Handler;
   readonly #snapshot: Snapshot;
-  readonly stack: Stack = callerStack(LIMITS.stackFrames);
+  readonly #stack: Stack;
   /** Our calls that are on their way through the browser to the handler. */
   readonly #expected = new Set<Expected>();
   /** How often the handler has run for a call that was not recognised as ours. */
   #otherRuns = 0;
 
-  constructor(catalog: Catalog, tool: ToolFields, source: 'imperative' | 'polyfill') {
+  constructor(catalog: Catalog, tool: ToolFields, source: 'imperative' | 'polyfill', stack: Stack) {
+    this.#stack = stack;
     this.#catalog = catalog;
     this.#tool = tool;
     this.#source = source;
@@ -68,7 +68,7 @@ export class Registration implements Entry {
   describe(): Omit<WireTool, 'id'> {
     const form = this.#form();
     if (form) return { ...this.#snapshot, source: 'declarative', form: describeForm(form) };
-    return { ...this.#snapshot, source: this.#source, ...registeredIn(this.stack) };
+    return { ...this.#snapshot, source: this.#source, ...registeredIn(this.#stack) };
   }
 
   run(call: PageCall): void {
