@@ -49,6 +49,16 @@ const PARTS: Record<string, () => UserConfig> = {
         // All in one folder, so that src/node/dist.ts finds the other parts from any chunk.
         output: {
           chunkFileNames: '[name]-[hash].js',
+          // Nearly every command needs this file and all that it imports. Split by who uses which
+          // module, that is some thirty small files, which Node is slow to load.
+          codeSplitting: {
+            groups: [
+              {
+                name: 'engine',
+                test: /src[\\/]node[\\/]open-session\.ts$/,
+              },
+            ],
+          },
           postBanner: ({ name }) => (name === 'main' ? '#!/usr/bin/env node' : ''),
         },
       },

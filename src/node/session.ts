@@ -22,7 +22,13 @@ import type { ToolsFile } from '../core/tools/tools-file.ts';
 import { findTool } from './find-tool.ts';
 import type { TargetOptions } from './options.ts';
 import type { SessionPipelineOptions } from './pipeline.ts';
-import type { TargetResult } from './reports/lint-result.ts';
+import {
+  auditTarget,
+  lintWith,
+  masked,
+  registrationOf,
+  type TargetResult,
+} from './reports/lint-result.ts';
 import type { SessionCheckOptions } from './session-check.ts';
 import type { PageTarget } from './target/page-target.ts';
 import type { ForkOptions, Target, TargetKind } from './target/target.ts';
@@ -108,7 +114,6 @@ export class Session implements library.Session {
   }
 
   async lint(options: library.LintOptions = {}): Promise<library.LintResult> {
-    const { lintWith } = await import('./reports/lint-result.ts');
     const { toPublicFindings } = await import('./reports/lint-json.ts');
     const result = await lintWith(this, options);
     return asJson({ findings: toPublicFindings(result), gaps: result.gaps });
@@ -172,7 +177,6 @@ export class Session implements library.Session {
 
   /** Lints the target as it is now. The result is masked, and ready for any report. */
   async audit(grading: Grading, baseline?: ToolsFile): Promise<TargetResult> {
-    const { auditTarget, masked, registrationOf } = await import('./reports/lint-result.ts');
     const snapshot = { ...(await this.snapshot()), baseline };
     const result = await auditTarget(this.spec, this.kind, snapshot, grading);
     const findings = result.findings.map(async (finding) => {
