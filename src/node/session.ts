@@ -22,6 +22,7 @@ import type { ToolsFile } from '../core/tools/tools-file.ts';
 import { findTool } from './find-tool.ts';
 import type { TargetOptions } from './options.ts';
 import type { SessionPipelineOptions } from './pipeline.ts';
+import { toPublicFindings } from './reports/lint-json.ts';
 import {
   auditTarget,
   lintWith,
@@ -41,7 +42,8 @@ export interface ToolCallOptions
 
 /**
  * A target that is open: the one layer under the CLI, the library and the Playwright matchers. It
- * returns data, and never prints or exits. The call pipeline and the linter load on first use.
+ * returns data, and never prints or exits. The call pipeline loads on first use. The linter loads
+ * with the session, since Node starts sooner from one file than from many small ones.
  */
 export class Session implements library.Session {
   readonly masker: Masker;
@@ -114,7 +116,6 @@ export class Session implements library.Session {
   }
 
   async lint(options: library.LintOptions = {}): Promise<library.LintResult> {
-    const { toPublicFindings } = await import('./reports/lint-json.ts');
     const result = await lintWith(this, options);
     return asJson({ findings: toPublicFindings(result), gaps: result.gaps });
   }
