@@ -3,7 +3,7 @@ import { untilClosed } from '../../src/core/host/close-tab.ts';
 import type { DocumentInfo } from '../../src/core/host/page-document.ts';
 import { ProbedPage } from '../../src/core/host/probed-page.ts';
 import { LIMITS } from '../../src/core/limits.ts';
-import { until } from '../../src/core/tools/until.ts';
+import { abortAfter, until } from '../../src/core/tools/until.ts';
 import type { Tab } from '../../src/ui/services.ts';
 import { documentsOf } from '../documents.ts';
 import { DocumentPort } from './document-port.ts';
@@ -51,7 +51,7 @@ export class BrowserTab implements Tab {
     const hasArrived = ([top] = this.host.frames()): boolean =>
       top?.url !== left?.url || top?.documentId !== left?.documentId;
     await chrome.tabs.update(this.id, { url });
-    await until(this.host, hasArrived, AbortSignal.any([stop, AbortSignal.timeout(LIMITS.loadMs)]));
+    await until(this.host, hasArrived, abortAfter(LIMITS.loadMs, stop));
     await this.host.settled(stop);
   }
 
@@ -67,7 +67,7 @@ export class BrowserTab implements Tab {
   /** For a tab just opened: waits for its first real document, and for that to settle. */
   async loaded(stop = new AbortController().signal): Promise<void> {
     const hasDocument = (): boolean => /^(?!about:blank)./.test(this.host.frames()[0]?.url ?? '');
-    const limit = AbortSignal.any([stop, AbortSignal.timeout(LIMITS.loadMs)]);
+    const limit = abortAfter(LIMITS.loadMs, stop);
     await until(this.host, () => this.#forgotten || hasDocument(), limit);
     await this.host.settled(stop);
   }

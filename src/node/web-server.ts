@@ -7,6 +7,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { WebServer } from '../core/config/config.ts';
 import { InputError } from '../core/errors.ts';
 import { withoutQuery } from '../core/sites.ts';
+import { abortAfter } from '../core/tools/until.ts';
 import { duration } from '../core/wording.ts';
 import { Failure } from './failure.ts';
 
@@ -31,7 +32,7 @@ export async function startWebServer(
   url: string,
   { signal, onStart }: WebServerOptions = {},
 ): Promise<() => Promise<void>> {
-  const limit = AbortSignal.any([AbortSignal.timeout(timeout), ...(signal ? [signal] : [])]);
+  const limit = abortAfter(timeout, signal);
   if (await answers(url, limit)) return async () => {};
   signal?.throwIfAborted();
   if (!existsSync(cwd))

@@ -1,5 +1,5 @@
 import { LIMITS } from '../limits.ts';
-import { until } from '../tools/until.ts';
+import { abortAfter, until } from '../tools/until.ts';
 import { statusOf, type PageDocument } from './page-document.ts';
 import type { PageState } from './page-state.ts';
 import type { ProbeLink } from './probe-link.ts';
@@ -26,8 +26,7 @@ export async function settle(
   stop?: AbortSignal,
 ): Promise<Unsettled | undefined> {
   const since = performance.now();
-  const within = (ms: number): AbortSignal =>
-    AbortSignal.any([AbortSignal.timeout(ms), ...(stop ? [stop] : [])]);
+  const within = (ms: number): AbortSignal => abortAfter(ms, stop);
   const [waiting, answering] = [within(limitMs), within(limitMs + ANSWER_MS)];
   const answers = new Map<ProbeLink, { busy: string[]; requests: number }>();
 

@@ -19,3 +19,11 @@ export function until<T>(
     check();
   });
 }
+
+/** A signal that aborts after a time, or sooner if `stop` does. */
+export function abortAfter(ms: number, stop?: AbortSignal): AbortSignal {
+  const timeout = AbortSignal.timeout(ms);
+  // Without a listener, Node 20 collects a timeout that only `any` holds, and it never fires.
+  timeout.addEventListener('abort', () => {});
+  return stop ? AbortSignal.any([timeout, stop]) : timeout;
+}

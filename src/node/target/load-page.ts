@@ -1,7 +1,7 @@
 import type { Page, Response } from 'playwright-core';
 import { messageOf } from '../../core/errors.ts';
 import { listTools, type Frame, type ToolHost } from '../../core/tools/host.ts';
-import { until } from '../../core/tools/until.ts';
+import { abortAfter, until } from '../../core/tools/until.ts';
 import { duration } from '../../core/wording.ts';
 import type { FollowedPage } from '../browser/followed-page.ts';
 import { Failure, HttpFailure, NoAnswer } from '../failure.ts';
@@ -29,13 +29,13 @@ export async function loadPage(
   options: LoadOptions,
 ): Promise<void> {
   const { signal, expectsTools = true } = options;
-  const limit = AbortSignal.timeout(options.loadTimeout);
+  const limit = abortAfter(options.loadTimeout, signal);
   host.setDetour(undefined);
   await unlessAborted(signal, () => navigate(page, url, options));
 
   const isAnswering = (): Frame | undefined =>
     host.frames().find((f) => f.isTop && f.status !== 'connecting');
-  const top = await until(host, isAnswering, either(limit, signal));
+  const top = await until(host, isAnswering, limit);
   signal?.throwIfAborted();
   if (!top)
     throw new Failure(`${url} did not answer ${within(options)}. It may be stuck in a loop.`);
@@ -44,7 +44,7 @@ export async function loadPage(
   await waitForTools(host, url, options, limit);
 
   if ((await host.settled(signal)) && expectsTools && !hasTools(host)) {
-    const patience = either(AbortSignal.timeout(FIRST_TOOL_MS), signal);
+    const patience = abortAfter(FIRST_TOOL_MS, signal);
     if (await until(host, () => hasTools(host), patience)) await host.settled(signal);
   }
   signal?.throwIfAborted();
@@ -59,22 +59,19 @@ export async function waitForTools(
   host: ToolHost,
   url: string,
   options: LoadOptions,
-  limit: AbortSignal = AbortSignal.timeout(options.loadTimeout),
+  limit: AbortSignal = abortAfter(options.loadTimeout, options.signal),
 ): Promise<void> {
   const missing = (): string[] => {
     const names = new Set(listTools(host.frames()).map(({ name }) => name));
     return (options.waitFor ?? []).filter((name) => !names.has(name));
   };
-  if (await until(host, () => missing().length === 0, either(limit, options.signal))) return;
+  if (await until(host, () => missing().length === 0, limit)) return;
   options.signal?.throwIfAborted();
   throw new Failure(`${url} did not register ${missing().join(' or ')} ${within(options)}.`);
 }
 
 const within = ({ loadTimeout }: LoadOptions): string =>
   `within ${duration(loadTimeout)} (--load-timeout)`;
-
-const either = (limit: AbortSignal, stop?: AbortSignal): AbortSignal =>
-  stop ? AbortSignal.any([limit, stop]) : limit;
 
 const hasTools = (host: ToolHost): boolean => host.frames().some(({ tools }) => tools.length > 0);
 

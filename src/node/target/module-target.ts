@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { InputError } from '../../core/errors.ts';
 import { listTools, type Frame } from '../../core/tools/host.ts';
-import { until } from '../../core/tools/until.ts';
+import { abortAfter, until } from '../../core/tools/until.ts';
 import { duration } from '../../core/wording.ts';
 import { Failure } from '../failure.ts';
 import type { TargetOptions } from '../options.ts';
@@ -69,7 +69,7 @@ async function loadingOf(
     );
     return missing && `define the tool ${missing}`;
   };
-  const limit = AbortSignal.any([AbortSignal.timeout(loadTimeout), ...(signal ? [signal] : [])]);
+  const limit = abortAfter(loadTimeout, signal);
   await until(host, () => host.failure ?? !awaited(), limit);
   if (!host.failure && !awaited()) return undefined;
   return (
