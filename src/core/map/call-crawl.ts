@@ -5,6 +5,7 @@ import {
 } from '../agent/generated-writes.ts';
 import type { Policy } from '../agent/policy.ts';
 import { messageOf } from '../errors.ts';
+import { matchesGlob } from '../exclude.ts';
 import { groupBy } from '../group-by.ts';
 import type { SchemaJobs } from '../schema/jobs.ts';
 import { parametersOf } from '../schema/parameters.ts';
@@ -18,7 +19,7 @@ import type { Tool } from '../tools/tool.ts';
 import { count } from '../wording.ts';
 import type { App } from './app.ts';
 import { signatureOf, type Found } from './found.ts';
-import { matchesGlob, soundsDestructive, type Link } from './links.ts';
+import { soundsDestructive, type Link } from './links.ts';
 import { planCalls, type Plan, type Source } from './plan-call.ts';
 import { enterRoute, readRoute } from './visit.ts';
 

@@ -1,6 +1,6 @@
 import { decodePercents } from '../secrets/escapes.ts';
 import { findUrlSecrets } from '../secrets/urls.ts';
-import { withoutQueries } from '../contract/paths.ts';
+import { isExcluded } from '../exclude.ts';
 
 /** A link as src/page/markup/links.ts finds it. */
 export interface Link {
@@ -50,31 +50,4 @@ export function whySkipped(
     soundsDestructive(`${decodePercents(path)} / ${link.text}`) ??
     (link.acts ? 'does more than open a page' : undefined)
   );
-}
-
-/**
- * A pattern that starts with `/` covers that path, as a hash route too, and all below it. Any other
- * may be anywhere in the path. `*` stands for any text.
- */
-export function isExcluded(path: string, exclude: readonly string[]): boolean {
-  const hashRoute = /#!?(\/.*)/.exec(path)?.[1] ?? '';
-  return exclude.some((pattern) => {
-    if (!pattern.startsWith('/')) return matchesGlob(`*${pattern}*`, path);
-    const base = pattern.replace(/\/$/, '');
-    return [path, withoutQueries(path), hashRoute, withoutQueries(hashRoute)].some(
-      (each) => each !== '' && ['', '/*', '#*'].some((rest) => matchesGlob(base + rest, each)),
-    );
-  });
-}
-
-export function matchesGlob(glob: string, text: string): boolean {
-  const [first = '', ...rest] = glob.split('*');
-  const last = rest.pop();
-  if (last === undefined) return text === first;
-  let end = text.startsWith(first) ? first.length : -1;
-  for (const part of rest) {
-    const start = end < 0 ? -1 : text.indexOf(part, end);
-    end = start < 0 ? -1 : start + part.length;
-  }
-  return end >= 0 && text.slice(end).endsWith(last);
 }
