@@ -1,12 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
 import { toContract, type Contract } from '../core/contract/contract.ts';
-import { InputError, messageOf } from '../core/errors.ts';
 import { tryParseJson } from '../core/json/try-parse.ts';
 import type { JsonObject } from '../core/json/value.ts';
 import type { Gap } from '../core/tools/gaps.ts';
 import type { Step } from '../core/tools/route.ts';
 import type { RoutePart } from '../core/tools/tools-file.ts';
+import { writeWhole } from '../node/write-file.ts';
 import { commandMasker, masker } from './masker.ts';
 
 /** A contract is committed, so no credential may be in it. */
@@ -25,13 +24,8 @@ export function fileText(value: object): string {
 
 /** False if the file already says the same, however it is laid out. */
 export function updateContract(path: string, contract: Contract): boolean {
-  try {
-    const saved = existsSync(path) ? tryParseJson(readFileSync(path, 'utf8')) : undefined;
-    if (JSON.stringify(saved) === JSON.stringify(contract)) return false;
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, fileText(contract));
-    return true;
-  } catch (error) {
-    throw new InputError(`Cannot write ${path}: ${messageOf(error)}`);
-  }
+  const saved = existsSync(path) ? tryParseJson(readFileSync(path, 'utf8')) : undefined;
+  if (JSON.stringify(saved) === JSON.stringify(contract)) return false;
+  writeWhole(path, fileText(contract));
+  return true;
 }

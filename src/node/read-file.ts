@@ -1,14 +1,9 @@
 import { createReadStream } from 'node:fs';
-import { InputError, messageOf } from '../core/errors.ts';
+import { InputError } from '../core/errors.ts';
 import { decodeFile, parseJsonText } from '../core/json/file.ts';
 import type { ParsedJson } from '../core/json/parse.ts';
 import { LIMITS } from '../core/limits.ts';
-
-const CAUSES: Record<string, string> = {
-  ENOENT: 'there is no such file',
-  EISDIR: 'it is a folder',
-  EACCES: 'permission denied',
-};
+import { describeFileError } from './file-error.ts';
 
 const nameOf = (path: string): string => (path === '-' ? 'stdin' : path);
 
@@ -30,8 +25,7 @@ export async function readTextFile(path: string): Promise<string> {
       chunks.push(chunk);
     }
   } catch (error) {
-    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
-    throw new InputError(`Cannot read ${name}: ${cause}.`);
+    throw new InputError(`Cannot read ${name}: ${describeFileError(error)}.`);
   }
   return decodeFile(Buffer.concat(chunks), name);
 }

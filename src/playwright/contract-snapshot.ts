@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { test, type TestInfo } from '@playwright/test';
 import { RULES } from '../core/lint/all-rules.ts';
 import type { Grading } from '../core/lint/rule.ts';
 import { readBaseline } from '../node/reports/lint-result.ts';
 import type { Session } from '../node/session.ts';
+import { writeWhole } from '../node/write-file.ts';
 import { lintReport } from './verdict.ts';
 
 const ONLY_DRIFT: Grading = {
@@ -78,6 +79,5 @@ function pathOf(info: TestInfo, name: string | undefined): string {
 }
 
 function write(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeFileSync(path, text);
+  if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeWhole(path, text);
 }

@@ -1,8 +1,9 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BrowserContext, Cookie } from 'playwright-core';
 import { tryParseJson } from '../../core/json/try-parse.ts';
 import { ownValue } from '../../core/json/value.ts';
+import { writeWhole } from '../write-file.ts';
 
 const FILE = 'toolscope-session-cookies.json';
 /** The user may close the window at any time, and after that nothing can be read. */
@@ -30,7 +31,8 @@ export async function keepSessionCookies(
       version: 1,
       cookies: all.filter(({ expires }) => expires === -1),
     });
-    if (text !== saved) writePrivately(path, (saved = text));
+    if (text !== saved) writeWhole(path, text, { isPrivate: true });
+    saved = text;
   }
   const trySave = (): Promise<void> => save().catch(() => {});
   const timer = headed ? setInterval(trySave, SNAPSHOT_MS).unref() : undefined;
@@ -44,11 +46,4 @@ function read(path: string): string {
   } catch {
     return '';
   }
-}
-
-/** For a file of credentials: only its owner can read it, and it is never left half written. */
-export function writePrivately(path: string, text: string): void {
-  const scratch = `${path}.${process.pid}.tmp`;
-  writeFileSync(scratch, text, { mode: 0o600 });
-  renameSync(scratch, path);
 }

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CONFIG_FILE, CONTRACT_FILE } from '../../../core/config/file-names.ts';
 import { namesOf } from '../../../core/contract/contract.ts';
-import { InputError, messageOf } from '../../../core/errors.ts';
+import { InputError } from '../../../core/errors.ts';
 import type { RouteReading } from '../../../core/lint/audit-app.ts';
 import { readRoutes } from '../../../core/map/visit.ts';
 import { bareRoute, routeLabel } from '../../../core/tools/route.ts';
@@ -11,6 +11,7 @@ import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
 import { count } from '../../../core/wording.ts';
 import { Failure } from '../../../node/failure.ts';
 import { adviceOnGaps } from '../../../node/reports/advice.ts';
+import { createAll } from '../../../node/write-file.ts';
 import { assumeConfig } from '../../config.ts';
 import { fileText, maskedContract } from '../../contract-file.ts';
 import { commandMasker, masker } from '../../masker.ts';
@@ -44,8 +45,10 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
   });
   const contract = maskedContract(wholeRoutes(readings));
   const routes = contract.routes.map(bareRoute);
-  create(contractPath, contract);
-  create(configPath, { ...config, url: masker.text(config.url), routes });
+  createAll([
+    { path: configPath, text: fileText({ ...config, url: masker.text(config.url), routes }) },
+    { path: contractPath, text: fileText(contract) },
+  ]);
 
   const covered = `${count(namesOf(contract.tools).length, 'tool')} on ${count(routes.length, 'route')}`;
   report(
@@ -78,13 +81,4 @@ function wholeRoutes(readings: RouteReading[]): RoutePart[] {
   if (parts.some(({ tools }) => tools.length > 0)) return parts;
   const causes = explainNoTools(first.snapshot!.frames);
   throw new Failure(['Nothing was written, because the app has no tools.', ...causes].join(' '));
-}
-
-function create(path: string, value: object): void {
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, fileText(value), { flag: 'wx' });
-  } catch (error) {
-    throw new InputError(`Cannot write ${path}: ${messageOf(error)}`);
-  }
 }

@@ -3,8 +3,10 @@ import { dirname } from 'node:path';
 import type { BrowserContext, Frame } from 'playwright-core';
 import { InputError } from '../../../core/errors.ts';
 import { originOf } from '../../../core/sites.ts';
-import { SNAPSHOT_MS, writePrivately } from '../../../node/browser/session-cookies.ts';
+import { SNAPSHOT_MS } from '../../../node/browser/session-cookies.ts';
 import type { StorageState } from '../../../node/browser/storage-state.ts';
+import { writeWhole } from '../../../node/write-file.ts';
+import { warn } from '../../output.ts';
 
 /** Refuses a place where the file could not be written, before the user has logged in for nothing. */
 export function checkWritable(path: string): void {
@@ -47,9 +49,15 @@ export function keepStorageSaved(
     ]);
     const cookies = (await context.cookies()).filter(({ domain }) => isUsed(domain));
     const text = `${JSON.stringify({ cookies, origins }, undefined, 2)}\n`;
-    if (text !== saved) writePrivately(path, (saved = text));
+    if (text !== saved) writeWhole(path, text, { isPrivate: true });
+    saved = text;
   }
-  const trySave = (): Promise<void> => save().catch(() => {});
+  let warning = '';
+  const trySave = (): Promise<void> =>
+    save().catch((error: unknown) => {
+      // Any other error means that Chrome is closing.
+      if (error instanceof InputError && error.message !== warning) warn((warning = error.message));
+    });
   const timer = setInterval(trySave, SNAPSHOT_MS);
   context.once('close', () => clearInterval(timer));
   return trySave;
