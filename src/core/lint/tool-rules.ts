@@ -1,5 +1,6 @@
 import type { Rule } from './rule.ts';
 import { annotationIgnored } from './rules/annotation-ignored.ts';
+import { consequenceUndeclared } from './rules/consequence-undeclared.ts';
 import { contextBudget } from './rules/context-budget.ts';
 import { descriptionInjection } from './rules/description-injection.ts';
 import { descriptionTooShort } from './rules/description-too-short.ts';
@@ -37,6 +38,7 @@ export const TOOL_RULES: readonly Rule[] = [
   sideEffectDeclared,
   sideEffectConflict,
   annotationIgnored,
+  consequenceUndeclared,
   scopeDeclared,
   idempotencyKey,
   dryRun,

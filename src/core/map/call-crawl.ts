@@ -14,12 +14,13 @@ import { namesOf } from '../contract/contract.ts';
 import { effectLabel } from '../tools/effect.ts';
 import type { Gap } from '../tools/gaps.ts';
 import { listTools } from '../tools/host.ts';
+import { soundsRisky } from '../risks.ts';
 import { routeLabel, type Step } from '../tools/route.ts';
 import type { Tool } from '../tools/tool.ts';
 import { count } from '../wording.ts';
 import type { App } from './app.ts';
 import { signatureOf, type Found } from './found.ts';
-import { soundsDestructive, type Link } from './links.ts';
+import type { Link } from './links.ts';
 import { planCalls, type Plan, type Source } from './plan-call.ts';
 import { enterRoute, readRoute } from './visit.ts';
 
@@ -164,7 +165,7 @@ export class CallCrawl {
         required && (isPasswordName(name) || schemas.some(isPasswordSchema)),
     );
     if (needsPassword) return 'takes a password';
-    const danger = soundsDestructive(tool.name);
+    const danger = soundsRisky(tool);
     if (!danger || approval.named?.includes(tool.name)) return undefined;
     return `${danger}, so it needs --tool ${tool.name}${effectLabel(tool) === 'read' ? '' : ' --yes'}`;
   }

@@ -76,6 +76,20 @@ testRule('side-effect-conflict', {
   },
 });
 
+testRule('consequence-undeclared', {
+  passes: {
+    'the hint': { name: 'buy', annotations: { consequentialHint: true } },
+    'an irreversible effect': { name: 'buy', sideEffect: 'irreversible' },
+    'a form': { name: 'buy', source: 'declarative' },
+    'an effect that was not read': { name: 'buy', partial: true },
+    'a small removal': { name: 'clear_basket' },
+  },
+  flags: {
+    'a purchase': [{ name: 'purchase_basket' }, 'no consequentialHint'],
+    'a mere write': [{ name: 'set_user_role', sideEffect: 'write' }, 'who has access'],
+  },
+});
+
 testRule('annotation-ignored', {
   passes: {
     'the hints that the browser keeps': { annotations: { readOnlyHint: true, debugging: false } },

@@ -8,7 +8,10 @@ import { readToolsFile } from '../../../src/core/tools/tools-file.ts';
 import { vmLinter } from '../../../src/node/vm-linter.ts';
 import { fakeApp, LOCAL } from './fake-app.ts';
 
-const GRADING = { preset: 'recommended', rules: { 'description-too-short': 'off' } };
+const GRADING = {
+  preset: 'recommended',
+  rules: { 'description-too-short': 'off', 'consequence-undeclared': 'off' },
+};
 const reopen = (contract) => readToolsFile(JSON.parse(JSON.stringify(contract)), 'a.json');
 const read = (pages, routes = Object.keys(pages).map((path) => ({ path }))) =>
   readRoutes(fakeApp(pages), routes);
