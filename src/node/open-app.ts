@@ -1,9 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { messageOf } from '../core/errors.ts';
-import { NoPage, type App, type RouteTab } from '../core/map/app.ts';
+import { NoPage, type App, type Refuses, type RouteTab } from '../core/map/app.ts';
 import { describeDetour } from '../core/tools/detour.ts';
 import type { Route } from '../core/tools/route.ts';
 import { HttpFailure } from './failure.ts';
+import { NavigationGuard } from './navigation-guard.ts';
 import type { Session } from './session.ts';
 import { waitForTools } from './target/load-page.ts';
 
@@ -26,6 +27,7 @@ const MOST_TABS = Math.min(6, availableParallelism() + 1);
 export function appOn(session: Session, options: AppOptions): App<SessionTab> {
   const idle = [session];
   const queue: (() => void)[] = [];
+  const guards = new WeakMap<Session, NavigationGuard>();
   let busy = 0;
   let isFirst = true;
 
@@ -51,6 +53,21 @@ export function appOn(session: Session, options: AppOptions): App<SessionTab> {
     };
   }
 
+  /** Runs `visit`. If the tab was kept from a page meanwhile, that is the outcome. */
+  async function guarded<T>(
+    tab: Session,
+    refuses: Refuses | undefined,
+    visit: () => Promise<T>,
+  ): Promise<T> {
+    if (refuses && !guards.has(tab))
+      guards.set(tab, await NavigationGuard.start(await tab.page.devtools()));
+    const guard = guards.get(tab);
+    await guard?.judgeBy(refuses);
+    return visit().finally(() => {
+      if (guard?.refusal) throw new NoPage(`The page ${guard.refusal}.`, guard.refusal);
+    });
+  }
+
   async function release(tab: Session, isReusable: boolean): Promise<void> {
     const clear = (): Promise<boolean> =>
       tab.page.evaluate('sessionStorage.clear()').then(
@@ -62,7 +79,7 @@ export function appOn(session: Session, options: AppOptions): App<SessionTab> {
   }
 
   return {
-    async open(route, isolated, work) {
+    async open(route, isolated, work, refuses) {
       if (busy < MOST_TABS) busy++;
       else await new Promise<void>((resolve) => queue.push(resolve));
       let tab: Session | undefined;
@@ -71,7 +88,8 @@ export function appOn(session: Session, options: AppOptions): App<SessionTab> {
       try {
         tab =
           (isolated ? undefined : idle.pop()) ?? (await session.fork({ isolated, load: false }));
-        const value = await work(await load(tab, route));
+        const taken = tab;
+        const value = await guarded(tab, refuses, async () => work(await load(taken, route)));
         isReusable = !isolated;
         return value;
       } finally {

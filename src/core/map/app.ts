@@ -17,16 +17,25 @@ export interface RouteTab {
   links(): Promise<Link[]>;
 }
 
+/** Why an address must not be requested, as words that follow the path that led to it. */
+export type Refuses = (url: string) => string | undefined;
+
 /** An app that is open in a browser. */
 export interface App<Tab extends RouteTab = RouteTab> {
   /**
    * Loads a route's path for `work`, or rejects. Several may run side by side. An `isolated` tab
    * has storage of its own where the browser allows it, so that a write there changes no other route.
+   * `refuses` is asked before each page is requested, redirects included. A refusal is a `NoPage`.
    */
-  open<T>(route: Route, isolated: boolean, work: (tab: Tab) => Promise<T>): Promise<T>;
+  open<T>(
+    route: Route,
+    isolated: boolean,
+    work: (tab: Tab) => Promise<T>,
+    refuses?: Refuses,
+  ): Promise<T>;
 }
 
-/** A path has no page of the app: the server has none there, or it leads to another site. */
+/** A path has no page of the app: the server has none there, or it leads where we do not go. */
 export class NoPage extends Error {
   override name = 'NoPage';
   /** Words that follow the path. */

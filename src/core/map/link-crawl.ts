@@ -1,14 +1,16 @@
 import { messageOf } from '../errors.ts';
-import { canonical, pathOf, shapeOf } from '../contract/paths.ts';
+import { isExcluded } from '../exclude.ts';
+import { canonical, pathOf, shapeOf, withoutQueries } from '../contract/paths.ts';
 import { FILE_ORIGIN, originOf } from '../sites.ts';
 import type { Gap } from '../tools/gaps.ts';
+import { MAY_SIGN_OUT } from '../risks.ts';
 import { routeLabel } from '../tools/route.ts';
 import { count } from '../wording.ts';
-import { NoPage, type App } from './app.ts';
+import { NoPage, type App, type RouteTab } from './app.ts';
 import { familiesOf, nextSamples, type Family } from './families.ts';
 import { fold, type Folding } from './fold.ts';
 import { signatureOf, type Found } from './found.ts';
-import { isFile, MOST_LINKS, whySkipped, type Link } from './links.ts';
+import { isFile, MOST_LINKS, objectionTo, whyPathActs, type Link } from './links.ts';
 import { readRoute, unread } from './visit.ts';
 
 export interface LinkOptions {
@@ -24,19 +26,22 @@ interface Page {
 }
 
 const SIGN_IN_PATH = /\b(?:log-?in|sign[-_]?in|auth|sso)\b/i;
+const LEADS_BACK = 'leads back to its own page';
 
 /** Follows the links of an app, breadth first. What it finds does not depend on which load ends first. */
 export class LinkCrawl {
   readonly gaps: Gap[] = [];
-  /** Why links were not followed, by the shape of their paths. */
-  readonly skipped = new Map<string, string>();
   readonly #app: App;
   readonly #start: Found;
   readonly #startUrl: URL;
   readonly #options: LinkOptions;
   /** By canonical path. */
   readonly #pages = new Map<string, Page>();
-  readonly #refused = new Set<string>();
+  readonly #ignored = new Set<string>();
+  /** The links that were not followed, by canonical path. */
+  readonly #skipped = new Map<string, { path: string; reason: string }>();
+  /** Why addresses must never be requested, by canonical path. */
+  readonly #refused = new Map<string, string>();
   #loads = 0;
 
   /** `named` are the routes that the user named, which have been read. */
@@ -54,7 +59,7 @@ export class LinkCrawl {
 
   /** Keeps a path from being loaded. */
   ignore(path: string): void {
-    this.#refused.add(canonical(path));
+    this.#ignored.add(canonical(path));
   }
 
   add(links: readonly Link[], parent: Found): void {
@@ -66,16 +71,29 @@ export class LinkCrawl {
       const path = pathOf(link.url, link.isHashRoute);
       const key = canonical(path);
       if (this.#pages.get(key)?.found !== undefined) continue;
-      // One link that says "Sign out" is enough, whatever the others to the same address say.
-      const reason = whySkipped(link, path, this.#options.exclude);
-      if (reason) {
-        this.#skip(path, reason);
-        this.#refused.add(key);
+      if (this.#refused.has(key)) continue;
+      const objection = objectionTo(link, path, this.#options.exclude);
+      if (objection && !objection.isDoubt) {
+        // One link that says "Sign out" is enough, whatever the others to the same address say.
+        this.#skip(path, objection.reason);
+        this.#refused.set(key, objection.reason);
         this.#pages.delete(key);
-      } else if (!this.#refused.has(key) && !this.#pages.has(key)) {
+      } else if (this.#ignored.has(key) || this.#pages.has(key)) continue;
+      else if (objection) this.#skip(path, objection.reason);
+      else {
+        this.#skipped.delete(key);
         this.#pages.set(key, { path, parent });
       }
     }
+  }
+
+  /** Why links were not followed, by the shape of their paths. */
+  skipped(): Map<string, string> {
+    const reasons = new Map<string, string>();
+    for (const { path, reason } of this.#skipped.values()) {
+      if (!reasons.has(shown(path))) reasons.set(shown(path), reason);
+    }
+    return reasons;
   }
 
   /** Loads pages until no link is left, or up to the limit. */
@@ -130,46 +148,69 @@ export class LinkCrawl {
   /** Gives the way to note what was found, so that the caller can do that in a fixed order. */
   async #load(page: Page): Promise<() => void> {
     const route = { path: page.path };
+    const read = async (tab: RouteTab): Promise<() => void> => {
+      const reading = await readRoute(tab, route);
+      const found = {
+        ...reading,
+        parent: page.parent,
+        base: route,
+        madeUp: [],
+        results: new Map(),
+      };
+      if (tab.detour) return () => this.#noteRedirect(page, found);
+      if (leadsBack(found)) return () => this.#skip(page.path, LEADS_BACK);
+      const links = await tab.links();
+      return () => {
+        page.found = found;
+        this.add(links, found);
+      };
+    };
+    let login: string | undefined;
+    const refuses = (url: string): string | undefined => {
+      const reason = this.#whyNotRequested(url);
+      if (!reason) return undefined;
+      const path = pathOf(url);
+      if (!this.#isInApp(url)) return `leads to another site, where it ${reason}`;
+      if (reason !== MAY_SIGN_OUT && SIGN_IN_PATH.test(withoutQueries(path)))
+        login = withoutQueries(path);
+      return `redirects to ${shown(path)}, which ${reason}`;
+    };
     try {
-      return await this.#app.open(route, false, async (tab) => {
-        const reading = await readRoute(tab, route);
-        const found = {
-          ...reading,
-          parent: page.parent,
-          base: route,
-          madeUp: [],
-          results: new Map(),
-        };
-        if (tab.detour) return () => this.#noteRedirect(page, found);
-        const links = await tab.links();
-        return () => {
-          page.found = found;
-          this.add(links, found);
-        };
-      });
+      return await this.#app.open(route, false, read, refuses);
     } catch (error) {
+      if (login) return () => this.#noteLogin(page.path, login!);
       if (error instanceof NoPage) return () => this.#skip(page.path, error.reason);
       return () => this.gaps.push(...unread(route, messageOf(error)).gaps);
     }
   }
 
-  #noteRedirect({ path, parent }: Page, { snapshot, part }: Found): void {
-    const { url } = snapshot.frames[0]!;
+  #whyNotRequested(url: string): string | undefined {
+    const path = pathOf(url);
+    // A login at another site has a query of its own, with a nonce, and may lead back to the app.
+    if (!this.#isInApp(url)) return whyPathActs(withoutQueries(path));
+    if (isExcluded(path, this.#options.exclude)) return 'is excluded';
+    return this.#refused.get(canonical(path)) ?? whyPathActs(path);
+  }
+
+  #noteRedirect({ path, parent }: Page, found: Found): void {
+    const { url } = found.snapshot.frames[0]!;
     if (!this.#isInApp(url)) return this.#skip(path, 'leads to another site');
     const landed = pathOf(url).replace(/\?.*/, '');
-    if (SIGN_IN_PATH.test(landed) || (part.offersSignIn && !this.#start.part.offersSignIn)) {
-      const cause = `It led to ${landed}, so it needs a login that is missing or has expired.`;
-      this.gaps.push(...unread({ path }, cause).gaps);
-      return;
+    if (SIGN_IN_PATH.test(landed) || (found.part.offersSignIn && !this.#start.part.offersSignIn)) {
+      return this.#noteLogin(path, landed);
     }
+    if (leadsBack(found)) return this.#skip(path, LEADS_BACK);
     this.#skip(path, `redirects to ${shapeOf(landed)}`);
-    this.add([{ url, text: '', isHashRoute: false, acts: false }], parent!);
+    this.add([{ url, names: [], isHashRoute: false }], parent!);
+  }
+
+  #noteLogin(path: string, landed: string): void {
+    const cause = `It led to ${landed}, so it needs a login that is missing or has expired.`;
+    this.gaps.push(...unread({ path }, cause).gaps);
   }
 
   #skip(path: string, reason: string): void {
-    // A query may hold a token, and an id would make one line for each row of a table.
-    const shown = shapeOf(path).replace(/=[^&#]*/g, '=…');
-    if (!this.skipped.has(shown)) this.skipped.set(shown, reason);
+    this.#skipped.set(canonical(path), { path, reason });
   }
 
   /** All files share one origin, so an app of files ends at its first page's folder. */
@@ -178,4 +219,17 @@ export class LinkCrawl {
     if (originOf(url) !== origin) return false;
     return origin !== FILE_ORIGIN || url.startsWith(new URL('.', this.#startUrl).href);
   }
+}
+
+/** A query may hold a token, and an id would make one line for each row of a table. */
+function shown(path: string): string {
+  return shapeOf(path).replace(/=[^&#]*/g, '=…');
+}
+
+/** Whether a link ended on the page that has it, as one does that acts and then redirects. */
+function leadsBack({ route, snapshot, parent }: Found): boolean {
+  const [landed, from] = [snapshot, parent!.snapshot].map(({ frames }) =>
+    canonical(pathOf(frames[0]!.url, true)),
+  );
+  return landed === from && landed !== canonical(route.path);
 }

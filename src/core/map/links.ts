@@ -1,53 +1,70 @@
+import { isExcluded } from '../exclude.ts';
 import { decodePercents } from '../secrets/escapes.ts';
 import { findUrlSecrets } from '../secrets/urls.ts';
-import { isExcluded } from '../exclude.ts';
+import { soundsDestructive } from '../risks.ts';
+import { isCommandName, isCommandPath } from './commands.ts';
 
 /** A link as src/page/markup/links.ts finds it. */
 export interface Link {
   url: string;
-  /** Its text and its label. */
-  text: string;
+  /** Its accessible name, its text and its title, as far as they differ. */
+  names: string[];
   /** Its fragment names no element of the page, so a script probably routes by it. */
   isHashRoute: boolean;
-  /** Its attributes say that it downloads, asks for confirmation, or is not a GET. */
-  acts: boolean;
+  /** The clearest sign in its attributes that it is more than a way to a page. */
+  sign?: Sign;
 }
+
+/** From the clearest to the faintest. */
+export const SIGNS = ['method', 'confirm', 'download', 'script', 'button', 'nofollow'] as const;
+export type Sign = (typeof SIGNS)[number];
+
+/** Why a link is not followed. */
+export interface Objection {
+  /** Words that follow its path. */
+  reason: string;
+  /** Links to ordinary pages look like this too, so a plain link to the same address outweighs it. */
+  isDoubt?: boolean;
+}
+
+const BY_SIGN: Record<Sign, Objection> = {
+  method: { reason: 'does more than open a page' },
+  confirm: { reason: 'asks for confirmation' },
+  download: { reason: 'is a download', isDoubt: true },
+  script: { reason: 'runs a script when it is clicked', isDoubt: true },
+  button: { reason: 'is marked as a button', isDoubt: true },
+  nofollow: { reason: 'is marked nofollow', isDoubt: true },
+};
 
 /** How many different links are read from one frame. */
 export const MOST_LINKS = 10_000;
 
-const SIGNS_OUT =
-  /\b(?:(?:log|sign) ?(?:me )?(?:out|off)|end ?session|abmelden|ausloggen|d[eé]connexion|d[eé]connecter|cerrar sesi[oó]n|uitloggen|sair|esci)\b|ログアウト|退出|登出|로그아웃|выйти|выход/;
-const DELETES =
-  /\b(?:del|delete|remove|destroy|erase|purge|wipe|clear|reset|discard|cancel|revoke|unsubscribe|deactivate|disable|disconnect|close account|l[oö]schen|supprimer|eliminar|borrar|excluir|verwijderen)\b|削除|删除|삭제|удалить/;
-
 const FILE =
   /\.(?:pdf|zip|gz|tgz|tar|dmg|exe|msi|apk|csv|ics|txt|md|json|xml|rss|atom|m?js|css|map|png|jpe?g|gif|webp|avif|svg|ico|mp[34]|webm|mov|wav|woff2?|docx?|xlsx?|pptx?)$/i;
-
-/** Says so if a path, a link's text or a tool's name sounds like signing out or deleting. */
-export function soundsDestructive(text: string): string | undefined {
-  const words = text
-    .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
-    .replace(/[\s_-]+/g, ' ')
-    .toLowerCase();
-  if (SIGNS_OUT.test(words)) return 'may sign out';
-  return DELETES.test(words) ? 'may delete something' : undefined;
-}
 
 export function isFile(url: string): boolean {
   return FILE.test(new URL(url).pathname);
 }
 
-/** Why a link is not followed, as words that follow its path. */
-export function whySkipped(
-  link: Link,
+export function objectionTo(
+  { url, names, sign }: Link,
   path: string,
   exclude: readonly string[],
-): string | undefined {
-  if (isExcluded(path, exclude)) return 'is excluded';
-  if (!findUrlSecrets(link.url).next().done) return 'has a credential in its address';
+): Objection | undefined {
+  if (isExcluded(path, exclude)) return { reason: 'is excluded' };
+  if (!findUrlSecrets(url).next().done) return { reason: 'has a credential in its address' };
+  const reason = soundsDestructive(names.join(' / ')) ?? whyPathActs(path);
+  if (reason) return { reason };
+  if (sign) return BY_SIGN[sign];
+  return names.some(isCommandName)
+    ? { reason: 'is named like a command', isDoubt: true }
+    : undefined;
+}
+
+/** What the address alone tells, which is all that is known of a redirect. */
+export function whyPathActs(path: string): string | undefined {
   return (
-    soundsDestructive(`${decodePercents(path)} / ${link.text}`) ??
-    (link.acts ? 'does more than open a page' : undefined)
+    soundsDestructive(decodePercents(path)) ??
+    (isCommandPath(path) ? 'has the address of a command' : undefined)
   );
 }

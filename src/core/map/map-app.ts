@@ -1,7 +1,7 @@
 import { stringify } from 'safe-stable-stringify';
 import { groupBy } from '../group-by.ts';
 import { distinctGaps, withoutSignedOut } from '../lint/audit-app.ts';
-import { canonical, sortByPath } from '../contract/paths.ts';
+import { canonical, partsOf as partsOfPath, sortByPath } from '../contract/paths.ts';
 import { routeToCompare } from '../contract/contract.ts';
 import type { Gap } from '../tools/gaps.ts';
 import { routeKey, type Route } from '../tools/route.ts';
@@ -24,6 +24,8 @@ export type Way = WayBetween<RoutePart>;
 export interface AppMap {
   /** The named routes come first, in their order. */
   routes: RoutePart[];
+  /** The routes that belong in a config, in the same order. */
+  worthSaving: RoutePart[];
   /** The first way to each route is the one by which it was found. */
   ways: Way[];
   folded: Folded[];
@@ -42,7 +44,15 @@ export async function mapApp(
   const { starts, missed, gaps } = await readNamed(app, named, options.baseline);
   const roots = starts.map(({ found }) => found);
   if (roots.length === 0)
-    return { routes: [], ways: [], folded: [], skippedLinks: [], skippedTools: [], gaps };
+    return {
+      routes: [],
+      worthSaving: [],
+      ways: [],
+      folded: [],
+      skippedLinks: [],
+      skippedTools: [],
+      gaps,
+    };
 
   const links = new LinkCrawl(app, roots, options);
   const calls = new CallCrawl(app, roots[0]!, options);
@@ -72,9 +82,10 @@ export async function mapApp(
   const ofRoutes = routes.flatMap((route) => route.gaps);
   return {
     routes: [...parts.values()],
+    worthSaving: worthSaving(routes).map((found) => parts.get(found)!),
     ways: waysOf(parts, starts, repeats, folding),
     folded: sortByPath(folding.folded, ({ pattern }) => pattern),
-    skippedLinks: sortByPath(links.skipped, ([path]) => path).map(([path, reason]) => ({
+    skippedLinks: sortByPath(links.skipped(), ([path]) => path).map(([path, reason]) => ({
       path,
       reason,
     })),
@@ -116,6 +127,24 @@ async function readNamed(
 function versionOf({ name, inputSchema }: FileTool): string {
   const { properties } = (inputSchema ?? {}) as { properties?: object };
   return stringify([name, Object.keys(properties ?? {}).sort()]);
+}
+
+/**
+ * A saved route is loaded at every run, and its link may act without showing it. So a link's page
+ * is saved only if it adds a tool. Of those that add the same, the plainest address is taken.
+ */
+function worthSaving(routes: Found[]): Found[] {
+  const depthOf = ({ route }: Found): number => partsOfPath(route.path).length;
+  const linked = routes.filter(({ parent, madeUp }) => parent && madeUp.length === 0);
+  const named = routes.filter(({ parent }) => !parent);
+  const seen = new Set(named.flatMap(({ part }) => part.tools.map(versionOf)));
+  const needless = new Set<Found>();
+  for (const found of linked.sort((a, b) => depthOf(a) - depthOf(b))) {
+    const before = seen.size;
+    for (const tool of found.part.tools) seen.add(versionOf(tool));
+    if (seen.size === before) needless.add(found);
+  }
+  return routes.filter((found) => !needless.has(found));
 }
 
 /** Gives each route its pattern, and a name where it would otherwise be taken for another. */

@@ -1,14 +1,14 @@
 import * as v from 'valibot';
-import type { Link } from '../../core/map/links.ts';
+import { SIGNS, type Link } from '../../core/map/links.ts';
 import script from '../../page/markup/links.ts?source';
 
 // The script runs among the page's own, which may have replaced anything that it uses.
 const LINKS: v.GenericSchema<Link[]> = v.array(
   v.object({
     url: v.pipe(v.string(), v.url()),
-    text: v.string(),
+    names: v.array(v.string()),
     isHashRoute: v.boolean(),
-    acts: v.boolean(),
+    sign: v.optional(v.picklist(SIGNS)),
   }),
 );
 

@@ -1,3 +1,4 @@
+import type { CDPSession } from 'playwright-core';
 import { InputError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { withinReadLimit } from '../../core/lint/markup.ts';
@@ -66,11 +67,16 @@ export class PageTarget implements Target {
     return this.#tab.hasCrashed;
   }
 
+  /** A new DevTools session, which ends with the tab. */
+  devtools(): Promise<CDPSession> {
+    const { page } = this.#tab;
+    return page.context().newCDPSession(page);
+  }
+
   /** For somebody who edits the page: the tab bypasses the HTTP cache, and reports its errors. */
   async develop(listener: PageErrorListener): Promise<void> {
     const { watchPageErrors } = await import('../browser/page-errors.ts');
-    const { page } = this.#tab;
-    const session = await page.context().newCDPSession(page);
+    const session = await this.devtools();
     await watchPageErrors(this.#tab, session, listener);
     await session.send('Network.enable');
     await session.send('Network.setCacheDisabled', { cacheDisabled: true });

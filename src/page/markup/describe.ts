@@ -1,5 +1,5 @@
-import { computeAccessibleName } from 'dom-accessibility-api';
 import type { MarkupElement } from '../../core/lint/markup.ts';
+import { accessibleName } from './name.ts';
 import { describeControl, toolAttributesOf } from './tool-form.ts';
 
 const FIELDS = 'button, input:not([type="hidden" i]), select, textarea';
@@ -50,12 +50,7 @@ export function describe(element: Element): Omit<MarkupElement, 'key' | 'selecto
 }
 
 function isNamed(element: Element): boolean {
-  // What is hidden now, as in a closed dialog, is judged by the name that it will have.
-  const hidden = !element.checkVisibility({ visibilityProperty: true });
-  const name = computeAccessibleName(element, {
-    hidden,
-    computedStyleSupportsPseudoElements: true,
-  });
+  const name = accessibleName(element);
   // HTML falls back on the placeholder, and the library does not.
   return name !== '' || Boolean((element as HTMLInputElement).placeholder?.trim?.());
 }

@@ -1,12 +1,27 @@
-import { MOST_LINKS, type Link } from '../../core/map/links.ts';
+import { MOST_LINKS, SIGNS, type Link, type Sign } from '../../core/map/links.ts';
+import { accessibleName } from './name.ts';
 import { walk } from './walk.ts';
 
-// Rails, Turbo and htmx turn a link into another kind of request with these attributes.
-const ACTS =
-  '[data-method]:not([data-method="get" i]), [data-turbo-method]:not([data-turbo-method="get" i]), ' +
-  '[data-confirm], [data-turbo-confirm], [hx-post], [hx-put], [hx-patch], [hx-delete], [hx-confirm]';
+/** A handler that only routes or counts the click leaves the link a way to a page. */
+const ONLY_NAVIGATES = /^\s*[\w$.]*?\b(?:route|navigate|gtag|ga\b|track)[\w$.]*\([^()]*\)[\s;]*$/i;
+const isHandler = (name: string): boolean =>
+  /^(?:on|@|[\w-]+[:-]on:|ng-|wire:|phx-)click/.test(name);
 
-const LONGEST_TEXT = 200;
+/** Rails, Turbo, htmx, Unpoly and Livewire each put a prefix of their own on the same few names. */
+const SHOWS: Record<Sign, (attribute: Attr) => boolean> = {
+  method: ({ name, value }) =>
+    /hx-(?:post|put|patch|delete)$/.test(name) ||
+    (name.endsWith('method') && /^(?:post|put|patch|delete)$/i.test(value)),
+  confirm: ({ name, value }) =>
+    /confirm|hx-prompt/.test(name) || (isHandler(name) && /confirm/i.test(value)),
+  download: ({ name }) => name === 'download',
+  script: ({ name, value }) => isHandler(name) && !ONLY_NAVIGATES.test(value),
+  button: ({ name, value }) => name === 'role' && /button|switch|checkbox/i.test(value),
+  nofollow: ({ name, value }) => name === 'rel' && /\bnofollow\b/i.test(value),
+};
+
+const LABELLED = '[alt], [title], [aria-label], [aria-labelledby], slot';
+const LONGEST_NAME = 200;
 
 /** The links to the document's own origin. It gives one more than the limit if there are too many. */
 export function links(): Link[] {
@@ -17,18 +32,24 @@ export function links(): Link[] {
     const href = element.getAttribute('href');
     const url = href === null ? null : URL.parse(href, element.baseURI);
     if (url?.protocol !== location.protocol || url.host !== location.host) continue;
-    if (element.hasAttribute('download')) continue;
-    const labels = ['aria-label', 'title'].map((name) => element.getAttribute(name));
-    const text = [element.textContent, ...labels].join(' ').trim().slice(0, LONGEST_TEXT);
+    const attributes = [...element.attributes];
     const link = {
       url: url.href,
-      text,
+      names: namesOf(element),
       isHashRoute: isHashRoute(url),
-      acts: element.matches(ACTS),
+      sign: SIGNS.find((sign) => attributes.some(SHOWS[sign])),
     };
     found.set(JSON.stringify(link), link);
   }
   return [...found.values()];
+}
+
+function namesOf(link: Element): string[] {
+  const text = link.textContent.trim();
+  // A name is slow to compute, and that of most links is their text.
+  const isPlain = text !== '' && !link.matches(LABELLED) && !link.querySelector(LABELLED);
+  const names = [isPlain ? text : accessibleName(link), text, link.getAttribute('title') ?? ''];
+  return [...new Set(names.filter(Boolean).map((name) => name.slice(0, LONGEST_NAME)))];
 }
 
 function isHashRoute({ pathname, search, hash }: URL): boolean {

@@ -55,8 +55,8 @@ describe('links', () => {
       '/logout',
       '/orders/7/delete',
       '/bye',
-      { href: '/bye', text: 'Sign out' },
-      { href: '/like', acts: true },
+      { href: '/bye', names: ['Sign out'] },
+      { href: '/heart', sign: 'method' },
       '/admin/users',
       '/enter?token=abc',
       '/manual.pdf',
@@ -70,10 +70,70 @@ describe('links', () => {
       '/admin/users': 'is excluded',
       '/bye': 'may sign out',
       '/enter?token=…': 'has a credential in its address',
-      '/like': 'does more than open a page',
+      '/heart': 'does more than open a page',
       '/logout': 'may sign out',
       '/orders/:id/delete': 'may delete something',
     });
+  });
+
+  test.each(
+    `/orders/5/refund /deleteitem.php?id=8 /cart/empty /team/leave /?add-to-cart=11 /cart/add/5
+    /posts/5/archive /users/ann/unfollow /approveuser.php?id=3 /index.php?action=frobnicate
+    /inbox/mark-all-read /x?_wpnonce=ab /#/orders/5/refund /empty-cart /list?star=7`.split(/\s+/),
+  )('%s is a command, and is listed', async (link) => {
+    const app = fakeApp(() => ({ links: [link] }));
+    expect((await mapOf(app)).skippedLinks).toHaveLength(1);
+    expect(app.loads).toEqual(['/']);
+  });
+
+  test.each(
+    `/cart /checkout /team /orders/5 /orders/5/edit /refund-policy /leave-requests /archive
+    /archive/2024 /archive?page=2 /products/add /index.php?action=view&id=5 /search?q=leave
+    /blog/leave-your-job-in-style /deleted /units /list?start=20 /users/mark/posts/7`.split(/\s+/),
+  )('%s is a page, and is loaded', async (link) => {
+    const app = fakeApp(() => ({ links: [link] }));
+    await mapOf(app);
+    expect(app.loads).toEqual(['/', link]);
+  });
+
+  test('a plain link outweighs a faint sign on another to the same address', async () => {
+    const doubtful = [
+      { href: '/cart', sign: 'nofollow' },
+      { href: '/r/1', names: ['Approve'] },
+    ];
+    const app = fakeApp((path) => ({
+      links: path === '/help' ? ['/cart'] : [...doubtful, '/help'],
+    }));
+    expect(reasonsOf(await mapOf(app))).toEqual({ '/r/:id': 'is named like a command' });
+    expect(app.loads).toEqual(['/', '/help', '/cart']);
+  });
+
+  test('a redirect is judged by what is known of its address', async () => {
+    const pages = {
+      '/': { links: ['/a', '/b', '/c', { href: '/bye', names: ['Sign out'] }] },
+      '/a': { redirect: '/bye' },
+      '/b': { redirect: '/admin' },
+      '/c': { redirect: '/login' },
+    };
+    const map = await mapOf(fakeApp(pages), { exclude: ['/admin', '/login'] });
+    expect(reasonsOf(map)).toMatchObject({
+      '/a': 'redirects to /bye, which may sign out',
+      '/b': 'redirects to /admin, which is excluded',
+    });
+    expect(map.gaps).toEqual([{ message: expect.stringMatching(/\/c.*needs a login/) }]);
+  });
+
+  test('only a page that adds a tool is worth saving', async () => {
+    const pages = {
+      '/': { tools: ['help'], links: ['/about', '/basket/x', '/cart'] },
+      '/about': { tools: ['help'] },
+      '/basket/x': { tools: ['total'] },
+      '/cart': { tools: ['total'] },
+    };
+    const saved = async (routes) =>
+      (await mapOf(fakeApp(pages), { routes })).worthSaving.map(({ path }) => path);
+    expect(await saved([{ path: '/' }])).toEqual(['/', '/cart']);
+    expect(await saved([{ path: '/' }, { path: '/about' }])).toEqual(['/', '/about', '/cart']);
   });
 
   test('the limit of pages is a gap that says where it stopped', async () => {
@@ -152,6 +212,8 @@ describe('calls', () => {
     { name: 'pay', sideEffect: 'irreversible' },
     { name: 'form', source: 'declarative', sideEffect: 'read' },
     { name: 'deleteAll' },
+    { name: 'purchase_basket' },
+    { name: 'set_user_role', sideEffect: 'write' },
     { name: 'enter', inputSchema: takes({ password: { type: 'string' } }) },
   ];
 
@@ -159,6 +221,7 @@ describe('calls', () => {
     [{}, undefined, 'read'],
     [{ yes: true }, undefined, 'read,undeclared,write'],
     [{ yes: true, allowIrreversible: true }, undefined, 'pay,read,undeclared,write'],
+    [{ yes: true, named: ['purchase_basket'] }, undefined, 'purchase_basket,read,undeclared,write'],
     [{ yes: true, usersBrowser: true }, undefined, 'read'],
     [{ yes: true }, 'https://shop.example', 'read'],
     [{ yes: true, named: ['deleteAll', 'form'] }, 'https://shop.example', 'deleteAll,read'],

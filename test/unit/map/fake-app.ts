@@ -16,7 +16,7 @@ export function fakeApp(pages, { origin = LOCAL, beforeLoad = async () => {} } =
   const loads = [];
   const calls: string[] = [];
 
-  async function open({ path, redirectsTo }, _isolated, work) {
+  async function open({ path, redirectsTo }, _isolated, work, refuses) {
     loads.push(path);
     await beforeLoad(path);
     if (!pageAt(path)) throw new NoPage('There is no such page.', 'answers with HTTP 404');
@@ -29,12 +29,14 @@ export function fakeApp(pages, { origin = LOCAL, beforeLoad = async () => {} } =
     };
     function go(to) {
       page = pageAt(to);
+      const refusal = page.redirect && refuses?.(origin + page.redirect);
+      if (refusal) throw new NoPage('It was refused.', refusal);
       if (page.redirect) go(page.redirect);
       else host.show((page.tools ?? []).map(toolOf), { origin, url: origin + to });
     }
     const linkOf = (link) => {
       const { href, ...rest } = typeof link === 'string' ? { href: link } : link;
-      return { url: new URL(href, origin).href, text: '', ...rest };
+      return { url: new URL(href, origin).href, names: [], ...rest };
     };
     go(path);
     return work({

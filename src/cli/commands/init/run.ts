@@ -40,8 +40,11 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
 
   const readings = await withMap(target, options, (map, app) => {
     print(`${toText(map, colors, (text) => commandMasker.text(text))}\n`);
+    const left = map.routes.length - map.worthSaving.length;
+    if (left > 0)
+      notes.unshift(`The config leaves out ${count(left, 'route')} with no tool to add.`);
     // The contract is read as lint will read it, since the map's own calls may have changed the app.
-    return readRoutes(app, map.routes.map(bareRoute));
+    return readRoutes(app, map.worthSaving.map(bareRoute));
   });
   const contract = maskedContract(wholeRoutes(readings));
   const routes = contract.routes.map(bareRoute);

@@ -38,7 +38,9 @@ function toJson({ routes, gaps, skippedLinks: links, skippedTools: tools }: AppM
 /** Lint covers only the config's routes, so the others are offered as lines to paste there. */
 function warnOfNewRoutes(map: AppMap, { routes, config }: AppTarget): void {
   const known = new Set(routes.map(routeKey));
-  const added = maskedContract(map.routes.filter((route) => !known.has(routeKey(route)))).routes;
+  const added = maskedContract(
+    map.worthSaving.filter((route) => !known.has(routeKey(route))),
+  ).routes;
   if (added.length === 0 || !config.routes) return;
   warn(
     `Lint does not cover ${count(added.length, 'route')} yet. Add to "routes" in ${config.path}:`,
