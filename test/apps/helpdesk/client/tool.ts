@@ -1,0 +1,22 @@
+import { useEffect, useEffectEvent, useState } from 'react';
+
+export const READ_ONLY = { readOnlyHint: true };
+export const TICKET_ID = { type: 'integer', minimum: 1, description: "The ticket's number" };
+
+/** Registers a tool while it is mounted. Every field of `input` is required. */
+export function Tool({ name, description, annotations, input = {}, execute }) {
+  const run = useEffectEvent(execute);
+  const [descriptor] = useState({
+    name,
+    description,
+    annotations,
+    inputSchema: { type: 'object', properties: input, required: Object.keys(input) },
+  });
+  useEffect(() => {
+    const controller = new AbortController();
+    const tool = { ...descriptor, execute: (args) => run(args) };
+    void document.modelContext?.registerTool(tool, { signal: controller.signal });
+    return () => controller.abort();
+  }, [descriptor]);
+  return null;
+}
