@@ -17,7 +17,15 @@ export default defineManifest({
   action: { default_title: 'Open Toolscope', default_icon: icons },
   side_panel: { default_path: 'extension/sidepanel/index.html' },
   background: { service_worker: 'extension/background/worker.ts', type: 'module' },
-  permissions: ['scripting', 'sidePanel', 'storage', 'unlimitedStorage', 'webNavigation'],
+  permissions: [
+    'declarativeNetRequestWithHostAccess',
+    'scripting',
+    'sidePanel',
+    'storage',
+    'unlimitedStorage',
+    'webNavigation',
+    'webRequest',
+  ],
   optional_host_permissions: ['http://*/*', 'https://*/*', 'file:///*'],
   ...MESSAGING,
   content_security_policy: {

@@ -90,6 +90,8 @@ const PARTS: Record<string, () => UserConfig> = {
       modulePreload: false,
       rolldownOptions: {
         input: globSync('**/*.html', { cwd: at('src/playground'), absolute: true }),
+        // The files that stand in for a server keep their names, since the guard reads addresses.
+        output: { assetFileNames: 'assets/[name][extname]' },
       },
     },
   }),

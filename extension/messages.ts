@@ -8,3 +8,11 @@ export interface CountMessage {
 export interface RevokedMessage {
   type: 'revoked';
 }
+
+/** To the relays of a site while one of its tabs is guarded, since they may share a service worker. */
+export interface GuardNearbyMessage {
+  type: 'guard-nearby';
+}
+
+/** The port on which a panel keeps telling the service worker the ids of its network rules. */
+export const RULES_PORT = 'guard-rules';

@@ -1,5 +1,6 @@
 import type { CountMessage } from '../messages.ts';
 import { updateBadge } from './badge.ts';
+import { clearAbandonedRules } from './guard-rules.ts';
 import { applyTrust, rememberTrust } from './trust.ts';
 
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
@@ -7,6 +8,7 @@ void chrome.action.setBadgeBackgroundColor({ color: '#1558d6' });
 // The API keys are there, and by default content scripts could read them.
 void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
 
+clearAbandonedRules();
 chrome.runtime.onInstalled.addListener(applyTrust);
 chrome.runtime.onStartup.addListener(applyTrust);
 for (const event of [chrome.permissions.onAdded, chrome.permissions.onRemoved]) {

@@ -1,6 +1,6 @@
 import { CHUNK_SIZE, toChunks } from '../../src/core/protocol/wire.ts';
 import { claim, emit, listen } from '../../src/page/channel.ts';
-import type { CountMessage, RevokedMessage } from '../messages.ts';
+import type { CountMessage, GuardNearbyMessage, RevokedMessage } from '../messages.ts';
 
 /** The badge can lag a little, so that a flood of changes does not keep the worker busy. */
 const BADGE_DELAY_MS = 150;
@@ -71,8 +71,9 @@ function startRelay(): void {
   addEventListener('pagehide', onHide, { signal });
   addEventListener('pageshow', onShow, { signal });
 
-  chrome.runtime.onMessage.addListener((message: RevokedMessage) => {
+  chrome.runtime.onMessage.addListener((message: RevokedMessage | GuardNearbyMessage) => {
     if (message.type === 'revoked') revoked.abort();
+    if (message.type === 'guard-nearby') emit('guard-nearby');
   });
   signal.addEventListener('abort', () => {
     releaseAll();

@@ -8,6 +8,7 @@ import type { Tab } from '../../src/ui/services.ts';
 import { documentsOf } from '../documents.ts';
 import { DocumentPort } from './document-port.ts';
 import { markupReader } from './markup.ts';
+import { RuleGuard } from './network-guard.ts';
 
 /** No event reports the removal of a frame that has no relay, so those frames are polled. */
 const UNTRUSTED_FRAME_CHECK_MS = 1000;
@@ -37,7 +38,14 @@ export class BrowserTab implements Tab {
 
   constructor(id: number, trusted: StoreApi<readonly string[]>) {
     this.id = id;
-    this.host = Object.assign(new ProbedPage(), { markup: markupReader(id) });
+    const origins = (): string[] =>
+      this.host.documents.flatMap(({ barrier, origin }) => (barrier ? [] : origin));
+    const page = new ProbedPage({
+      attended: true,
+      keepsStorage: true,
+      network: (guard) => new RuleGuard(id, guard, origins),
+    });
+    this.host = Object.assign(page, { markup: markupReader(id) });
     this.#trusted = trusted;
     void this.refresh();
   }

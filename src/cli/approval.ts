@@ -1,22 +1,28 @@
 import { createInterface } from 'node:readline/promises';
-import { allowsBlanket, Consent, type Answer, type Question } from '../core/agent/consent.ts';
-import { flagsPolicy, type Policy } from '../core/agent/policy.ts';
+import {
+  allowsBlanket,
+  Consent,
+  type Answer,
+  type Ask,
+  type Question,
+} from '../core/agent/consent.ts';
 import { placeOf, warningsOf } from '../core/agent/proposal-wording.ts';
 import { visibleJson } from '../core/agent/visible-json.ts';
+import type { Policy } from '../core/calls/gate.ts';
 import type { CallRecord } from '../core/calls/record.ts';
-import { InputError } from '../core/errors.ts';
-import { maskRecord } from '../core/secrets/record.ts';
+import { maskRecord } from '../core/calls/mask-record.ts';
 import { masker } from './masker.ts';
 import type { ApprovalOptions } from './options.ts';
 import { errorColors, plainLine, report, warn, writeError } from './output.ts';
 
-/** The flags approve what they cover. `otherwise` judges the rest, which is denied without it. */
-export function policyFromFlags(options: ApprovalOptions, otherwise?: Policy): Policy {
-  const { yes, allowIrreversible } = options;
-  if (allowIrreversible && !yes) throw new InputError('--allow-irreversible needs --yes as well.');
+/** The flags approve what they cover. The user is asked about the rest, which is denied without `ask`. */
+export function policyFromFlags(
+  { yes, allowIrreversible, rehearse }: ApprovalOptions,
+  ask?: Ask,
+): Policy {
   const onUndeclared = (names: string[]): void =>
     warn(`--yes also approves these tools, which declare no effect: ${names.join(', ')}`);
-  return flagsPolicy({ yes, allowIrreversible, onUndeclared, otherwise });
+  return new Consent({ yes, allowIrreversible, rehearse, onUndeclared, ask }).policy;
 }
 
 export function hasTerminal(): boolean {
@@ -24,8 +30,8 @@ export function hasTerminal(): boolean {
 }
 
 /** Asks the user about each write and irreversible call. Absent without a terminal. */
-export function terminalPolicy(): Policy | undefined {
-  return hasTerminal() ? new Consent().policy(askOnTerminal) : undefined;
+export function terminalAsk(): Ask | undefined {
+  return hasTerminal() ? askOnTerminal : undefined;
 }
 
 const ANSWERS = new Map<string, Answer>([
@@ -39,7 +45,8 @@ async function askOnTerminal(question: Question, signal: AbortSignal): Promise<A
   const { tool, call, covers } = question;
   const isWrite = allowsBlanket(question);
   const preview = isWrite ? undefined : question.preview;
-  const effect = question.effect === 'undeclared' ? 'declares no effect' : question.effect;
+  const declared = question.effect === 'undeclared' ? 'declares no effect' : question.effect;
+  const effect = question.wasCaught ? 'a read that tried to write' : declared;
   const scope = masker.scope();
   report(
     `\n${errorColors.bold(plainLine(tool.name))} (${effect}) on ${plainLine(placeOf(question))}`,

@@ -61,6 +61,22 @@ export async function withConfig(spec: string, flags: ConfigFlags): Promise<Conf
   };
 }
 
+/** What the config says of reads. If it has a `url`, that holds for no other site. */
+export async function guardSettings(
+  page: string | undefined,
+  flags: ConfigFlags,
+): Promise<Pick<SessionOptions, 'readRequests' | 'acceptsWrites'>> {
+  const { url, readRequests, accept = {}, rules } = await configOf(flags);
+  if (url && page && !(await configFor(page, flags))) return {};
+  return {
+    readRequests,
+    acceptsWrites: (tool, severity) =>
+      severity === 'warning' &&
+      (rules?.['read-writes'] === 'off' ||
+        (Object.hasOwn(accept, tool) && accept[tool]!.includes('read-writes'))),
+  };
+}
+
 function headersOf({ headers = {}, path }: ConfigFile, flags: string[]): string[] {
   const given = new Set(flags.map((line) => line.split(':')[0]!.trim().toLowerCase()));
   const kept = Object.entries(headers).filter(([name]) => !given.has(name.toLowerCase()));

@@ -10,8 +10,8 @@ import { commandMasker, masker } from './masker.ts';
 
 /** A contract is committed, so no credential may be in it. */
 export function maskedContract(parts: readonly RoutePart[], gaps: Gap[] = []): Contract {
-  const maskStep = ({ tool, arguments: args }: Step): Step => ({
-    tool,
+  const maskStep = ({ arguments: args, ...step }: Step): Step => ({
+    ...step,
     arguments: args && (commandMasker.arguments({}, args) as JsonObject),
   });
   const routes = parts.map((part) => ({ ...part, after: part.after?.map(maskStep) }));

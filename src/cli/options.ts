@@ -51,6 +51,7 @@ export function addTargetOptions(command: Command): Command {
 export interface ApprovalOptions {
   yes?: boolean;
   allowIrreversible?: boolean;
+  rehearse?: boolean;
 }
 
 export function addApprovalOptions(command: Command): Command {

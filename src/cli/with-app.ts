@@ -6,6 +6,7 @@ import { LIMITS } from '../core/limits.ts';
 import type { App } from '../core/map/app.ts';
 import { bareRoute, type Route } from '../core/tools/route.ts';
 import { readToolsFile, type ToolsFile } from '../core/tools/tools-file.ts';
+import type { RealWrites } from '../core/trace/real-writes.ts';
 import { appOn, type SessionTab } from '../node/open-app.ts';
 import { kindOf } from '../node/open-session.ts';
 import type { ConfigFile } from '../node/read-config.ts';
@@ -21,6 +22,8 @@ export interface AppTarget {
   /** The config's contract, if that file exists. */
   contract?: ToolsFile;
   config: ConfigFile;
+  /** Lists the calls that really wrote. */
+  writes?: RealWrites;
 }
 
 /** The app of the config, for a command that was given no target. */
@@ -64,13 +67,13 @@ function waitingFirst([first, ...others]: Route[], { waitFor }: ConfigFlags): Ro
 
 /** Opens a browser in which `work` loads an app's routes. It starts with no page loaded. */
 export async function withApp<T>(
-  { url }: AppTarget,
+  { url, writes }: AppTarget,
   flags: ConfigFlags,
   work: (app: App<SessionTab>) => Promise<T>,
 ): Promise<T> {
   const { loadTimeout = LIMITS.loadMs, setup, headed } = await withConfig(url, flags);
   const keepsTabStorage = setup !== undefined || headed;
   return withSession(url, { ...flags, load: false }, ['page'], (session) =>
-    work(appOn(session, { url, loadTimeout, keepsTabStorage })),
+    work(appOn(session, { url, loadTimeout, keepsTabStorage, writes })),
   );
 }

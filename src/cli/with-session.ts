@@ -2,7 +2,7 @@ import { InputError } from '../core/errors.ts';
 import { kindOf, openSession } from '../node/open-session.ts';
 import type { Session } from '../node/session.ts';
 import type { TargetKind } from '../node/target/target.ts';
-import { serveApp, withConfig, type ConfigFlags } from './config.ts';
+import { guardSettings, serveApp, withConfig, type ConfigFlags } from './config.ts';
 import { commandMasker } from './masker.ts';
 import { report, writeError } from './output.ts';
 import { closeOnSignal } from './signals.ts';
@@ -28,8 +28,10 @@ export async function withSession<T>(
     const nouns = accepted.map((each) => NOUNS[each]).join(', or ');
     throw new InputError(`${spec} is ${NOUNS[kind]}. This command takes ${nouns}.`);
   }
-  if (kind !== 'page') return run(spec, flags, work);
-  const options = await withConfig(spec, flags);
+  if (kind === 'file') return run(spec, flags, work);
+  if (kind === 'module')
+    return run(spec, { ...flags, ...(await guardSettings(undefined, flags)) }, work);
+  const options = { ...(await withConfig(spec, flags)), ...(await guardSettings(spec, flags)) };
   return serveApp(spec, flags, () => {
     if (options.cdp === 'chrome') report('Allow the connection in Chrome when it asks.');
     return run(spec, options, work);

@@ -20,6 +20,9 @@ export const LIMITS = {
   /** How many entries of each kind a call's trace keeps, and how long a URL or message may be. */
   traceParts: 50,
   traceText: 2000,
+  /** How much of a held request's body a trace keeps, and how much the masker and the user see. */
+  traceBody: 4096,
+  heldBody: 64 * 1024,
   callTimeoutMs: 60_000,
   validationMs: 1000,
   /** The whole wait for a page's tools, which is as long as Chrome's own agent waits. */

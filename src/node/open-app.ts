@@ -3,6 +3,7 @@ import { messageOf } from '../core/errors.ts';
 import { NoPage, type App, type Refuses, type RouteTab } from '../core/map/app.ts';
 import { describeDetour } from '../core/tools/detour.ts';
 import type { Route } from '../core/tools/route.ts';
+import type { RealWrites } from '../core/trace/real-writes.ts';
 import { HttpFailure } from './failure.ts';
 import { NavigationGuard } from './navigation-guard.ts';
 import type { Session } from './session.ts';
@@ -18,6 +19,8 @@ export interface AppOptions {
   loadTimeout: number;
   /** A tab's `sessionStorage` may hold the login, so it is not cleared between routes. */
   keepsTabStorage?: boolean;
+  /** Lists the calls that really wrote. */
+  writes?: RealWrites;
 }
 
 /** A load mostly waits, so there are more tabs than cores. Each new one costs a renderer process. */
@@ -43,10 +46,13 @@ export function appOn(session: Session, options: AppOptions): App<SessionTab> {
       });
     return {
       session: tab,
-      host: tab.host,
+      get host() {
+        return tab.host;
+      },
       detour: describeDetour(url, tab.host.frames()[0]!.url, redirectsTo),
       snapshot: () => tab.snapshot(),
-      pipeline: (limitMs) => tab.pipeline(limitMs ? { timeoutMs: () => limitMs } : {}),
+      pipeline: (limitMs) =>
+        tab.pipeline({ writes: options.writes, ...(limitMs && { timeoutMs: () => limitMs }) }),
       waitFor: (waitFor) =>
         waitForTools(tab.host, url, { ...options, waitFor }).then(() => tab.settled()),
       links: async () => (await import('./browser/links.ts')).readLinks(tab.page),

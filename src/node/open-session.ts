@@ -1,5 +1,6 @@
 import type { Page } from 'playwright-core';
 import { InputError } from '../core/errors.ts';
+import { READ_LINE } from '../core/guard/read-requests.ts';
 import { LIMITS } from '../core/limits.ts';
 import { Masker } from '../core/secrets/masker.ts';
 import type { SessionOptions, TargetOptions } from './options.ts';
@@ -48,5 +49,12 @@ function withDefaults(options: SessionOptions): TargetOptions {
   const { masker = new Masker().scope(), loadTimeout = LIMITS.loadMs, trust, waitFor } = options;
   // A lone string is an easy slip where the flag of that name takes one.
   const listed = { trust: trust && [trust].flat(), waitFor: waitFor && [waitFor].flat() };
-  return { ...options, ...listed, masker, loadTimeout };
+  const readRequests = options.readRequests && [options.readRequests].flat();
+  for (const line of readRequests ?? []) {
+    if (READ_LINE.test(line)) continue;
+    throw new InputError(
+      `"readRequests" takes lines such as "POST /api/lookup", not ${JSON.stringify(line)}.`,
+    );
+  }
+  return { ...options, ...listed, readRequests, masker, loadTimeout, caught: new Set() };
 }

@@ -11,6 +11,14 @@ export interface SessionOptions extends OpenOptions {
   masker?: Masker;
   /** Gets what a module of kit tools prints. */
   onOutput?: (text: string) => void;
+  /** Whether the user has accepted that a tool's calls seem to write, as the config can. */
+  acceptsWrites?: (tool: string, severity: 'error' | 'warning') => boolean;
 }
 
-export type TargetOptions = SessionOptions & { masker: Masker; loadTimeout: number };
+/** A session shares them with its forks. */
+export interface TargetOptions extends SessionOptions {
+  masker: Masker;
+  loadTimeout: number;
+  /** The reads that have tried to write, by `toolKey`. */
+  caught: Set<string>;
+}

@@ -3,20 +3,27 @@ import { LIMITS } from '../core/limits.ts';
 import { validate } from '../core/schema/validate.ts';
 import type { Masker } from '../core/secrets/masker.ts';
 import { callObservers, type ObserverOptions } from '../core/trace/observers.ts';
+import type { RealWrites } from '../core/trace/real-writes.ts';
 import { timeLimited } from './deadline.ts';
 
 export interface SessionPipelineOptions extends Omit<PipelineOptions, 'validate' | 'onStart'> {
   masker: Masker;
   sourceMaps?: ObserverOptions['sourceMaps'];
+  /** Lists the calls that really wrote. */
+  writes?: RealWrites;
 }
 
 export function createPipeline({
   masker,
   sourceMaps,
+  writes,
   ...options
 }: SessionPipelineOptions): Pipeline {
   return new Pipeline({
     observers: callObservers({ masker: () => masker, sourceMaps }),
+    onSend: writes?.note,
+    onRecord: writes?.note,
+    onUpdate: writes?.note,
     ...options,
     onStart: ({ args }, tool) => masker.learnArguments(tool, args),
     ...timeLimited({ validate }, LIMITS.validationMs),

@@ -1,10 +1,11 @@
-import { checkWriteApproval, whyUnapproved } from '../core/agent/generated-writes.ts';
-import type { Pipeline, PipelineOptions } from '../core/calls/pipeline.ts';
+import { checkFlags, Consent } from '../core/agent/consent.ts';
+import type { CaughtReads } from '../core/calls/gate.ts';
+import type { Pipeline } from '../core/calls/pipeline.ts';
 import { Check } from '../core/check/check.ts';
 import type { PageToCheck } from '../core/check/checked-page.ts';
 import { INPUT_JOBS } from '../core/check/inputs/jobs.ts';
 import { CHECK_LIMITS, type CheckOptions as RunOptions } from '../core/check/options.ts';
-import { repeatCommand, shownArguments } from '../core/check/repeat.ts';
+import { repeatCommand, shownInput } from '../core/check/repeat.ts';
 import { maskReport } from '../core/check/report.ts';
 import { checkRuleOf } from '../core/check/all-rules.ts';
 import { readConfig } from '../core/config/config.ts';
@@ -14,9 +15,11 @@ import { listTools, type ToolHost } from '../core/tools/host.ts';
 import type { FilePlace } from '../core/tools/source-place.ts';
 import type { Tool } from '../core/tools/tool.ts';
 import { explainNoTools } from '../core/tools/why-no-tools.ts';
+import { RealWrites } from '../core/trace/real-writes.ts';
 import { timeLimited } from './deadline.ts';
 import { findTool } from './find-tool.ts';
-import type { SessionOptions } from './options.ts';
+import type { TargetOptions } from './options.ts';
+import type { SessionPipelineOptions } from './pipeline.ts';
 import type { TargetKind } from './target/target.ts';
 import type { CheckOptions, CheckResult } from './types.ts';
 
@@ -26,16 +29,20 @@ export interface Checkable {
   spec: string;
   host: ToolHost;
   masker: Masker;
-  options: Pick<SessionOptions, 'submit' | 'cdp'>;
+  options: Pick<TargetOptions, 'submit' | 'cdp' | 'caught'>;
   settled(signal?: AbortSignal): Promise<void>;
-  pipeline(options: Pick<PipelineOptions, 'timeoutMs'> & { masker: Masker }): Promise<Pipeline>;
+  pipeline(options: Partial<SessionPipelineOptions>): Promise<Pipeline>;
   reload(url: string, signal?: AbortSignal): Promise<void>;
   locate(tool: Tool): Promise<FilePlace | undefined>;
 }
 
 /** The library's options, and those that only Toolscope's own commands pass. */
 export interface SessionCheckOptions
-  extends CheckOptions, Partial<Pick<RunOptions, 'onWrites' | 'onProgress' | 'whyUnapproved'>> {
+  extends
+    CheckOptions,
+    Partial<Pick<RunOptions, 'onWrites' | 'onProgress' | 'consent' | 'givenInputs'>> {
+  /** The browser is the user's own. */
+  usersBrowser?: boolean;
   /** The page flags that a finding's `toolscope call` needs. */
   repeatFlags?: string[];
 }
@@ -48,31 +55,32 @@ export interface Visit extends Pick<PageToCheck, 'reachedBy' | 'isUsersPage'> {
 
 /** One check, over the pages of one session or several. */
 export class SessionCheck {
+  readonly writes: RealWrites = new RealWrites();
   readonly #options: SessionCheckOptions;
   readonly #check: Check;
   readonly #places = new Map<Tool, FilePlace | undefined>();
-  #usersBrowser = false;
+  /** A check examines every read anew, since its code may have been mended since it was caught. */
+  readonly #caught = new Set<string>();
 
   constructor(options: SessionCheckOptions) {
-    const { yes, allowIrreversible, rules = {}, accept = {}, tool = [] } = options;
+    const { yes, allowIrreversible, usersBrowser, rules = {}, accept = {}, tool = [] } = options;
+    const { exclude = [], inputs: given } = options;
+    const [count, inputs] = typeof given === 'object' ? [undefined, given] : [given, {}];
     const named = [tool].flat();
-    checkNumbers(options);
-    checkWriteApproval(options);
+    checkNumbers({ ...options, inputs: count });
+    checkFlags({ yes, allowIrreversible });
+    const config = readConfig({ rules, accept, exclude, inputs }, 'The options of check()');
     this.#options = options;
     this.#check = new Check({
       ...options,
-      ...readConfig({ rules, accept }, 'The options of check()'),
+      ...config,
+      inputs: count,
+      givenInputs: options.givenInputs ?? config.inputs,
       jobs: timeLimited(INPUT_JOBS, CHECK_LIMITS.inputsMs),
       only: named.length > 0 ? ({ name }) => named.includes(name) : undefined,
-      whyUnapproved:
-        options.whyUnapproved ??
-        ((...call) =>
-          whyUnapproved(...call, {
-            yes,
-            allowIrreversible,
-            named,
-            usersBrowser: this.#usersBrowser,
-          })),
+      consent:
+        options.consent ??
+        new Consent({ yes, allowIrreversible, named, usersBrowser, madeUp: true }),
     });
   }
 
@@ -82,7 +90,11 @@ export class SessionCheck {
     const url = visit.reachedBy?.url ?? session.spec;
     const address = session.kind === 'page' && !enter ? session.host.frames()[0]!.url : url;
     // Made-up passwords are ordinary words, which the session must not go on masking.
-    const calls = { timeoutMs: () => timeout, masker: new Masker() };
+    const caught: CaughtReads = {
+      has: (key) => this.#caught.has(key),
+      add: (key) => [this.#caught, session.options.caught].map((each) => each.add(key)),
+    };
+    const calls = { timeoutMs: () => timeout, masker: new Masker(), caught, writes: this.writes };
     const page: PageToCheck = {
       reachedBy: { url: visit.isUsersPage ? address : url, after: [] },
       ...visit,
@@ -94,7 +106,6 @@ export class SessionCheck {
         page.pipeline = await session.pipeline(calls);
       },
     };
-    this.#usersBrowser = session.options.cdp !== undefined;
     await this.#check.page(page);
     // The scripts of this page can be fetched only while its session is open.
     for (const { subject } of this.#check.report().findings) {
@@ -102,8 +113,8 @@ export class SessionCheck {
     }
   }
 
-  addGap(message: string): void {
-    this.#check.addGap(message);
+  addGap(message: string, intended?: true): void {
+    this.#check.addGap({ message, intended });
   }
 
   /** All that has been found so far. It is masked, and ready for any report. */
@@ -117,7 +128,7 @@ export class SessionCheck {
           severity,
           tool,
           message,
-          args: shownArguments(finding, masker),
+          args: shownInput(finding, masker),
           evidence,
           repeat: repeatCommand(finding, masker, this.#options.repeatFlags),
           fix: checkRuleOf(finding).fix,
@@ -127,6 +138,7 @@ export class SessionCheck {
       gaps,
       seed,
       tools,
+      writes: this.writes.list(masker),
     };
   }
 }
@@ -140,7 +152,7 @@ export async function checkSession(
   if (session.kind === 'file') {
     throw new InputError(`${session.spec} describes tools, and cannot run them.`);
   }
-  const check = new SessionCheck(options);
+  const check = new SessionCheck({ usersBrowser: session.options.cdp !== undefined, ...options });
   await session.settled(options.signal);
   const frames = session.host.frames();
   for (const name of [options.tool ?? []].flat()) findTool(frames, name);
@@ -151,7 +163,7 @@ export async function checkSession(
   return check.result(session.masker);
 }
 
-function checkNumbers({ seed, inputs, timeout }: CheckOptions): void {
+function checkNumbers({ seed, inputs, timeout }: CheckOptions & { inputs?: number }): void {
   for (const [name, value, least, most] of [
     ['seed', seed, 0, CHECK_LIMITS.highestSeed],
     ['inputs', inputs, 1, CHECK_LIMITS.mostInputs],

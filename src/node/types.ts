@@ -3,8 +3,9 @@ import type { PublicRecord } from '../core/calls/public-record.ts';
 import type { Json } from '../core/json/value.ts';
 import type { Gap } from '../core/tools/gaps.ts';
 import type { ManifestTool } from '../core/tools/manifest.ts';
+import type { RealWrite } from '../core/trace/real-writes.ts';
 
-export type { Gap, Json, ManifestTool as Tool, PublicRecord as CallRecord };
+export type { RealWrite, Gap, Json, ManifestTool as Tool, PublicRecord as CallRecord };
 
 export interface Abortable {
   signal?: AbortSignal;
@@ -25,6 +26,8 @@ export interface AttachOptions extends Abortable {
   ignoreHttpsErrors?: boolean;
   /** Submits a form that waits for its user. */
   submit?: boolean;
+  /** Requests that only read, such as `POST /api/lookup`, as in a config file. */
+  readRequests?: string[];
 }
 
 /** The options of `open`. Each is the page flag of the same name. */
@@ -48,6 +51,10 @@ export interface CallOptions extends Abortable {
   validate?: boolean;
   /** Which frame to call in, where several have the tool. */
   origin?: string;
+  /** Makes the call in a copy of the page, from which no write and no new request leaves. */
+  rehearse?: boolean;
+  /** With `rehearse`: what held requests are answered with. The default is the status 200. */
+  answer?: number | 'offline' | 'hang';
 }
 
 export type Severity = 'error' | 'warning' | 'info';
@@ -88,8 +95,10 @@ export interface CheckOptions extends Abortable {
   yes?: boolean;
   allowIrreversible?: boolean;
   seed?: number;
-  /** How many inputs each read gets. */
-  inputs?: number;
+  /** How many inputs each read gets. Or, as in a config file, the arguments from which a write takes its ids. */
+  inputs?: number | Record<string, Record<string, Json>[]>;
+  /** Patterns of tools and paths that get no call. */
+  exclude?: string[];
   /** How long one call may take, in milliseconds. */
   timeout?: number;
   /** Severities by rule id. */
@@ -123,6 +132,8 @@ export interface CheckResult {
   seed: number;
   /** Each tool's calls, and how many of those with valid input succeeded. */
   tools: { name: string; calls: number; successes: number }[];
+  /** The calls that really wrote. */
+  writes: RealWrite[];
 }
 
 export interface GotoOptions extends Abortable {

@@ -2,7 +2,7 @@
  * The probe and its relay talk in events on `performance`: both worlds share it, `document.open()`
  * leaves its listeners alone, and the page's `message` listeners never hear of it.
  */
-export type Topic = 'to-probe' | 'from-probe' | 'count' | 'recount';
+export type Topic = 'to-probe' | 'from-probe' | 'count' | 'recount' | 'guard-nearby';
 
 const { CustomEvent } = window;
 const dispatch = performance.dispatchEvent.bind(performance);

@@ -1,7 +1,16 @@
-import { navigationApi, nextTask } from './builtins.ts';
-import { navigates, settingOf, targetOf, type Submission } from './sources/submission.ts';
-import type { Owner } from './trace/traced-call.ts';
+import { splitMark } from '../core/guard/outgoing.ts';
+import { navigationApi, nextTask, now } from './builtins.ts';
+import {
+  addressOfSubmission,
+  methodOfSubmission,
+  navigates,
+  targetOf,
+  type Submission,
+} from './submission.ts';
+import { USER, type Owner } from './trace/traced-call.ts';
 import { addressOf, type Tracer } from './trace/tracer.ts';
+
+const ROUTER_MS = 3000;
 
 /** Traces what leaves the page with no answer to a script: beacons, socket messages and forms. */
 export function watchDepartures(tracer: Tracer, signal: AbortSignal): void {
@@ -17,12 +26,9 @@ export function watchDepartures(tracer: Tracer, signal: AbortSignal): void {
     });
 
   afterSending(Navigator.prototype, 'sendBeacon', ([address, body], _, isQueued) => {
-    const update = tracer.request({
-      kind: 'beacon',
-      method: 'POST',
-      url: addressOf(address),
-      body,
-    });
+    const { url, mark } = splitMark(addressOf(address));
+    if (mark === 'released') return;
+    const update = tracer.request({ kind: 'beacon', method: 'POST', url, body });
     if (!isQueued) update({ failure: 'failed' });
   });
   afterSending(WebSocket.prototype, 'send', ([body], { url, readyState }: WebSocket) => {
@@ -35,12 +41,15 @@ export function watchDepartures(tracer: Tracer, signal: AbortSignal): void {
 
   const onSubmit = (event: SubmitEvent): void => traceSubmit(tracer, event);
   window.addEventListener('submit', onSubmit, { capture: true, signal });
-  const onNavigate = ({ sourceElement }: NavigateEvent): void => {
+  const onNavigate = ({ sourceElement, userInitiated }: NavigateEvent): void => {
     // The page may not live until the calls have ended.
     for (const call of tracer.open) call.check();
     // A form navigates in a later task than its submission, which was traced.
     const isForm = sourceElement && !sourceElement.matches('a, area');
-    if (!isForm) tracer.changed();
+    const owner = tracer.current();
+    // A router may take a while to follow the user's click.
+    const isUsers = userInitiated || now() - tracer.userActedAt < ROUTER_MS;
+    if (!isForm) tracer.changed(undefined, !owner.sure && isUsers ? USER : owner);
   };
   navigationApi?.addEventListener('navigate', onNavigate, { signal });
 }
@@ -63,8 +72,9 @@ export function traceSubmit(tracer: Tracer, event: SubmitEvent): void {
 
 function traceForm(tracer: Tracer, submission: Submission, owner: Owner): void {
   if (!navigates(submission)) return;
-  const method = settingOf(submission, 'method')?.toUpperCase() === 'POST' ? 'POST' : 'GET';
-  const url = addressOf(settingOf(submission, 'action') || location.href);
+  // The network's guard reports a rehearsal's form, which it alone can answer.
+  if (owner.calls.some(({ settings }) => settings.orders?.mode === 'rehearse')) return;
+  const [method, url] = [methodOfSubmission(submission), addressOfSubmission(submission)];
   const leavesPage = targetOf(submission) === '_self';
   tracer.request({ kind: 'form', method, url, leavesPage }, owner);
   if (leavesPage) tracer.changed(undefined, owner);

@@ -1,13 +1,15 @@
 import { CaughtErrors } from '../core/calls/caught.ts';
 import type { HostMessage, ProbeMessage } from '../core/protocol/messages.ts';
+import { routeOf } from '../core/tools/detour.ts';
 import type { Execution } from '../core/tools/host.ts';
 import { clip } from '../core/wording.ts';
 import type { Catalog } from './catalog.ts';
-import { REMOVED, threw } from './outcomes.ts';
+import type { Guard } from './guard/guard.ts';
+import { MOVED, REMOVED, threw } from './outcomes.ts';
 import { traceSubmit } from './departures.ts';
 import { TracedCall } from './trace/traced-call.ts';
 
-const { Promise: NativePromise } = window;
+const { Promise: NativePromise, URL } = window;
 
 interface OpenCall {
   controller: AbortController;
@@ -20,13 +22,15 @@ interface OpenCall {
 /** The calls that a host has asked for in this document. */
 export class HostCalls {
   readonly #catalog: Catalog;
+  readonly #guard: Guard;
   readonly #send: (message: ProbeMessage) => void;
   readonly #open = new Map<string, OpenCall>();
   readonly #traces = new Map<string, TracedCall>();
   readonly #caught = new CaughtErrors();
 
-  constructor(catalog: Catalog, send: (message: ProbeMessage) => void) {
+  constructor(catalog: Catalog, guard: Guard, send: (message: ProbeMessage) => void) {
     this.#catalog = catalog;
+    this.#guard = guard;
     this.#send = send;
   }
 
@@ -35,6 +39,11 @@ export class HostCalls {
     const { entries, activity, tracer } = this.#catalog;
     const entry = entries.get(toolId);
     if (!entry) return this.#send({ type: 'ended', id, execution: REMOVED });
+    // The user may have left the page that the call was approved for, before its host has heard.
+    const { url = location.href } = message;
+    if (routeOf(new URL(url)) !== routeOf(new URL(location.href))) {
+      return this.#send({ type: 'ended', id, execution: MOVED });
+    }
 
     const trace = new TracedCall(message, (part) => {
       if (this.#traces.has(id)) this.#send({ type: 'trace', id, part });
@@ -67,6 +76,7 @@ export class HostCalls {
     this.#traces.set(id, trace);
     tracer.open.add(trace);
     activity.callStarted();
+    this.#guard.callStarted(trace);
     try {
       entry.run({
         args,

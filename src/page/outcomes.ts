@@ -14,6 +14,12 @@ export const REMOVED: Execution = {
   note: 'The tool was removed just before the call, and was not called.',
 };
 
+export const MOVED: Execution = {
+  kind: 'gone',
+  unsent: true,
+  note: 'The page went to another route just before the call, so the tool was not called.',
+};
+
 export function errorLine(thrown: unknown): string {
   const { name, message } = describeThrown(thrown);
   return clip(`${name}: ${message}`);

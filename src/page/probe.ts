@@ -9,6 +9,8 @@ import { clearTimer, setTimer, stringify } from './builtins.ts';
 import { Catalog, type ToolSourceReader } from './catalog.ts';
 import { claim, emit, listen } from './channel.ts';
 import { watchDialogs } from './dialogs.ts';
+import { Guard } from './guard/guard.ts';
+import { installGuard } from './guard/install.ts';
 import { HostCalls } from './host-calls.ts';
 import {
   leavingNow,
@@ -53,7 +55,8 @@ export function startProbe({
     reporter.flush();
     send(message);
   };
-  const calls = new HostCalls(catalog, reply);
+  const guard = new Guard(catalog.tracer, send);
+  const calls = new HostCalls(catalog, guard, reply);
   const sources: ToolSourceReader[] = [modelContextSource(catalog), agentToolsSource(catalog)];
   const look = (thorough = false): Promise<unknown> =>
     Promise.allSettled(sources.map((source) => source.look(thorough)));
@@ -62,14 +65,15 @@ export function startProbe({
   watchLeaving(retired);
   watchAbsence(retired);
   const wasInterrupted = watchInterruptions(retired);
-  watchTimers(activity, tracer);
-  watchRequests(activity, tracer);
+  watchTimers(activity, tracer, guard);
+  watchRequests(activity, tracer, guard);
   if (!hostSeesRequests) watchScripts(activity, retired);
   watchUncaught(catalog, retired);
   watchDialogs(tracer);
   watchConsole(tracer);
   watchStorage(tracer);
   watchDepartures(tracer, retired);
+  installGuard(guard, tracer, retired);
   activity.work.onLateEnd = () => catalog.onChange();
   const hasLoaded = activity.work.begin({ label: 'it had not finished loading' });
   void parsed().then(() => look());
@@ -89,6 +93,7 @@ export function startProbe({
   const quiet = (): void => {
     session++;
     clearTimer(poll);
+    guard.loseHost();
     calls.release();
     reporter.stop();
   };
@@ -114,6 +119,18 @@ export function startProbe({
         return calls.cancel(message.id);
       case 'end-trace':
         return calls.endTrace(message.id);
+      case 'guard':
+        await guard.raise(message.orders, message.isSuspect);
+        return reply({ type: 'answer', id: message.id });
+      case 'late-work':
+        await guard.lateWorkEnded();
+        return reply({ type: 'answer', id: message.id });
+      case 'stand-down':
+        return guard.standDown(message.marks);
+      case 'unguarded-call':
+        return guard.expectWrites();
+      case 'release':
+        return guard.release(message.question, message.release);
       case 'settle': {
         if (message.afterRequests) activity.touch();
         const busy = await activity.settle(message, () => look(true));

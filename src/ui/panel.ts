@@ -2,8 +2,10 @@ import { createStore, type StoreApi } from 'zustand';
 import type { PipelineOptions } from '../core/calls/pipeline.ts';
 import { messageOf } from '../core/errors.ts';
 import { effectLabel, effectOf, type Effect, type EffectLabel } from '../core/tools/effect.ts';
+import type { AskAboutWrite } from '../core/tools/guarding.ts';
 import type { ToolChoice } from '../core/tools/same-tool.ts';
 import { toolKey, type Tool } from '../core/tools/tool.ts';
+import type { TracedRequest } from '../core/tools/trace.ts';
 import type { ObserverOptions } from '../core/trace/observers.ts';
 import type { Services, Tab } from './services.ts';
 import { SETTINGS, type Settings } from './settings.ts';
@@ -24,6 +26,24 @@ export interface CallHooks extends Omit<
   observing?: ObserverOptions;
 }
 
+/** A check, an eval or a model that is making calls. */
+export interface Run {
+  view: ViewName;
+  /** Set where the view shows the run only while this tab is in front. */
+  tab?: Tab;
+  label: string;
+  stop: () => void;
+}
+
+/** A write that waits for the user. Its request is masked. */
+export interface HeldWrite {
+  id: string;
+  tool: Pick<Tool, 'origin' | 'name'>;
+  isRead: boolean;
+  request: TracedRequest;
+  release: (release: Awaited<ReturnType<AskAboutWrite>>) => void;
+}
+
 /** What the features of one side panel share. Their own state stays with them: see `perPanel`. */
 export class Panel {
   readonly services: Services;
@@ -35,6 +55,9 @@ export class Panel {
   readonly alert: StoreApi<string | undefined> = createStore<string | undefined>(() => undefined);
   /** The views in which a call waits for the user's approval. */
   readonly asking: StoreApi<Partial<Record<ViewName, boolean>>> = createStore(() => ({}));
+  /** The runs and the held writes are shown over every view. */
+  readonly runs: StoreApi<readonly Run[]> = createStore<readonly Run[]>(() => []);
+  readonly held: StoreApi<readonly HeldWrite[]> = createStore<readonly HeldWrite[]>(() => []);
   readonly settings: Stored<Settings>;
   readonly callHooks: (panel: Panel, tab: Tab) => CallHooks;
   readonly #shown = new WeakSet<Tab>();
@@ -61,6 +84,16 @@ export class Panel {
   /** Like `effectOf`, but it says when the effect is undeclared or unknown. */
   effectLabel(tool: Tool): EffectLabel {
     return effectLabel(tool, this.settings.getState().effects[toolKey(tool)]);
+  }
+
+  /** Offers the run's Stop in every view, for as long as `work` takes. */
+  async during<T>(run: Run, work: () => Promise<T>): Promise<T> {
+    this.runs.setState((runs) => [...runs, run], true);
+    try {
+      return await work();
+    } finally {
+      this.runs.setState((runs) => runs.filter((each) => each !== run), true);
+    }
   }
 
   /** Selects a tool in the active tab, and shows the Tools view. */

@@ -5,13 +5,13 @@ import type { Tab } from './services.ts';
 import { schemaJobsOf } from './workers/schema-jobs.ts';
 
 /** Makes the pipeline that calls a tab's tools, with the user's settings and the panel's hooks. */
-export function pipelineFor(panel: Panel, tab: Tab, effectOf = panel.effectOf): Pipeline {
+export function pipelineFor(panel: Panel, tab: Tab): Pipeline {
   const { observing, ...hooks } = panel.callHooks(panel, tab);
   return new Pipeline({
     host: tab.host,
     validate: schemaJobsOf(panel).validate,
     timeoutMs: () => panel.settings.getState().callTimeoutMs,
-    effectOf,
+    effectOf: panel.effectOf,
     observers: callObservers(observing),
     ...hooks,
   });

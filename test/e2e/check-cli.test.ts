@@ -79,10 +79,10 @@ test('finds no error in the rest of the playground', async ({ playground }) => {
 test('calls no write unasked, and stops calling a read that wrote', async ({ site }) => {
   const requests = counted(site, '/api');
   const { status, stdout } = await runCli(['check', site.page(toolsHtml(PEEK, PAY))]);
-  expect(requests).toEqual({ DELETE: 1 });
+  expect(requests).toEqual({});
   expect(status).toBe(1);
   expect(stdout).toMatch(
-    /peek\n +error .*changes something\.\n +- DELETE http.*\/api\n +Input: +\{\}\n +Repeat: toolscope call /,
+    /peek\n +error .*tries to change something\.\n +- DELETE http.*\/api \(held\)\n +Input: +\{\}\n +Repeat: toolscope call /,
   );
   expect(stdout).toContain('pay was skipped: it is a write, so it needs --yes.');
 });

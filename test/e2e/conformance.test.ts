@@ -143,7 +143,7 @@ describe('outcomes', () => {
       error: { name: 'InvalidResult' },
     });
     expect(await tab.call('hangs', [])).toMatchObject({ outcome: 'invalid', sent: false });
-    expect(await tab.call('hangs', {}, { gate: async () => 'No' })).toMatchObject({
+    expect(await tab.call('hangs', {}, { confirm: async () => 'No' })).toMatchObject({
       outcome: 'denied',
     });
     expect(await tab.call('hangs', {}, { timeoutMs: 50 })).toMatchObject({

@@ -43,7 +43,7 @@ test('links that act are listed, and never reach the server', async ({ site }) =
     ...blank(['/cart', '/help', ...commands, ...'abcdefghi'.split('').map((name) => `/${name}`)]),
   });
   const { stdout } = await runCli(['map', site.origin, '--json']);
-  expect(asked.sort()).toEqual(['/', '/cart', '/help']);
+  expect([...new Set(asked)].sort()).toEqual(['/', '/cart', '/help']);
   expect(reasonsOf(stdout)).toEqual({
     '/?add-to-cart=…': 'has the address of a command',
     '/orders/:id/refund': 'has the address of a command',
@@ -101,10 +101,11 @@ test('a page that reloads until its service worker serves it is read', async ({ 
   serve(site, {
     '/': linksTo('/mocked') + STARTS_WORKER,
     '/mocked': `<script>${ADD}
-      navigator.serviceWorker.controller ? add('mocked') : location.reload();</script>`,
+      navigator.serviceWorker.controller ? add('in_worker') : location.reload();</script>`,
   });
-  const { stdout } = await runCli(['map', site.origin, '--json', '--wait-for', 'ready']);
-  expect(JSON.parse(stdout).routes.at(-1)).toMatchObject({ path: '/mocked', tools: ['mocked'] });
+  const flags = ['--json', '--wait-for', 'ready', '--exclude', 'in_worker'];
+  const { stdout } = await runCli(['map', site.origin, ...flags]);
+  expect(JSON.parse(stdout).routes.at(-1)).toMatchObject({ path: '/mocked', tools: ['in_worker'] });
 });
 
 test('a link that leads back, or adds no tool, is neither saved nor offered', async ({ site }) => {
@@ -122,7 +123,7 @@ test('a link that leads back, or adds no tool, is neither saved nor offered', as
   serve(site, pages);
   const cwd = tempFolder();
   const file = join(cwd, 'toolscope.config.json');
-  const init = await runCli(['init', site.origin], { cwd });
+  const init = await runCli(['init', site.origin, '--exclude', 'find'], { cwd });
   expect(init.stdout).toMatch(/\/\?item=… +leads back to its own page/);
   const config = JSON.parse(readFileSync(file, 'utf8'));
   expect(config.routes).toEqual([{ path: '/' }, { path: '/cart' }]);

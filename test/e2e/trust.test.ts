@@ -34,6 +34,12 @@ test('the manifest asks for no site, and shows nothing to any', () => {
   expect(manifest.permissions).not.toContain('activeTab');
 });
 
+test('only the permission for navigations warns at install', async ({ browser }) => {
+  const manifest = readFileSync(`${DIST}/extension/manifest.json`, 'utf8');
+  const asked = `chrome.management.getPermissionWarningsByManifest(${JSON.stringify(manifest)})`;
+  expect(await browser.evaluate(asked)).toEqual(['Read your browsing history']);
+});
+
 test('runs nothing until one click, then lists and calls without a reload', async ({
   browser,
   site,

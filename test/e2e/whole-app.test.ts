@@ -75,7 +75,7 @@ test(
   },
 );
 
-test('map calls only reads, and its JSON is a contract for each route', async ({ shop }) => {
+test('map sends no write, and its JSON is a contract for each route', async ({ shop }) => {
   const { run, write } = project({ 'login.mjs': shop.setup });
   const login = ['--setup', 'login.mjs'];
   const { status, stdout } = await run(['map', shop.url, '--json', ...login]);
@@ -87,6 +87,7 @@ test('map calls only reads, and its JSON is a contract for each route', async ({
     { path: '/account#/billing', tools: ['list_invoices'] },
     { path: '/', tools: ['filter', 'open_product', 'search'] },
     { path: '/', leadsTo: '/products/:id', tools: ['add_to_cart'] },
+    { path: '/', leadsTo: '/cart', tools: ['checkout'] },
   ]);
   expect(skipped.links).toEqual([
     { path: '/account/delete', reason: 'may delete something' },

@@ -47,7 +47,7 @@ test.for([
 
 test('a call that is not sent is not observed', async () => {
   const observer = vi.fn();
-  await setUp(observer).call({ gate: async () => 'No.' });
+  await setUp(observer).call({ confirm: async () => 'No.' });
   expect(observer).not.toHaveBeenCalled();
 });
 

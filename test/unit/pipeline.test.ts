@@ -28,8 +28,13 @@ test.for([
   ['invalid', never, { args: { n: 'a' } }, 0],
   ['invalid', never, { args: [], skipValidation: true }, 0],
   ['invalid', never, { args: { text: 'x'.repeat(33 * 2 ** 20) }, skipValidation: true }, 0],
-  ['denied', never, { gate: async () => 'No' }, 0],
-  ['denied', never, { gate: () => Promise.reject(new Error('The gate broke')) }, 0],
+  ['denied', never, { confirm: async () => 'No' }, 0],
+  [
+    'denied',
+    never,
+    { caller: 'agent', policy: () => Promise.reject(new Error('The gate broke')) },
+    0,
+  ],
   ['cancelled', never, { signal: AbortSignal.abort() }, 0],
 ])('ends as %s (case %#), logged once', async ([outcome, execute, request, sent]) => {
   const { host, logged, call } = setUp(execute);

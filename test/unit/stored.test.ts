@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { CAUGHT_WRITING } from '../../src/ui/features/approvals/caught-writing.ts';
+import { CAUGHT_WRITING } from '../../src/ui/features/reads/caught-writing.ts';
+import { READ_REQUESTS } from '../../src/ui/features/reads/read-requests.ts';
 import { AUDIT_SETTINGS } from '../../src/ui/features/audit/audit-settings.ts';
 import { SETTINGS } from '../../src/ui/settings.ts';
 import { createStored } from '../../src/ui/stored.ts';
@@ -15,7 +16,7 @@ async function open(storage, format = SETTINGS, failures = []) {
   return store;
 }
 
-test.for([SETTINGS, AUDIT_SETTINGS, CAUGHT_WRITING])(
+test.for([SETTINGS, AUDIT_SETTINGS, CAUGHT_WRITING, READ_REQUESTS])(
   '$key of version 1 still opens',
   async (format) => {
     const { key } = format;

@@ -1,4 +1,5 @@
-import type { Caller } from '../calls/record.ts';
+import type { Policy } from '../calls/gate.ts';
+import type { CallingPipeline, ChosenCall } from '../calls/pipeline.ts';
 import { LIMITS } from '../limits.ts';
 import { gapsOf, type Gap } from '../tools/gaps.ts';
 import { listTools, type Frame } from '../tools/host.ts';
@@ -6,8 +7,7 @@ import type { Tool } from '../tools/tool.ts';
 import { count } from '../wording.ts';
 import { ModelError, type Message, type Model } from './model.ts';
 import { isDebuggingTool, offer, type OfferedTool } from './offer.ts';
-import { pageChange } from './page-change.ts';
-import type { AgentPipeline, Policy } from './policy.ts';
+import { pageChange } from '../calls/page-change.ts';
 import { imagesFor, responseFor } from './response.ts';
 import { withRetries } from './retry.ts';
 import { findOffered, runCall, wasRefused } from './run-call.ts';
@@ -18,12 +18,12 @@ import { UnconfirmedCalls } from './unconfirmed.ts';
 
 export interface AgentOptions {
   model: Model;
-  pipeline: AgentPipeline;
+  pipeline: CallingPipeline;
   policy: Policy;
   /** The conversation so far, up to the user's request. Its calls are not run. */
   history: readonly Message[];
   system?: string;
-  caller?: Caller;
+  caller?: ChosenCall['caller'];
   signal?: AbortSignal;
   /** The most model requests in this run. */
   maxSteps?: number;
@@ -187,11 +187,12 @@ class Loop {
     };
     const approve: Policy = async (proposal, signal) => {
       const verdict = await policy(proposal, signal);
-      if (verdict !== true || signal.aborted || proposal.effect === 'read') return verdict;
+      if (typeof verdict === 'string' || signal.aborted || proposal.effect === 'read')
+        return verdict;
       this.#movedFrom = undefined;
       update({ phase: 'running', start: proposal.call });
       await this.#options.beforeWrite?.();
-      return true;
+      return verdict;
     };
     const record = await runCall(call, {
       pipeline,

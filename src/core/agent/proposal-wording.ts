@@ -1,7 +1,7 @@
 import type { EffectLabel } from '../tools/effect.ts';
 import { describeFrame } from '../tools/same-tool.ts';
-import { pageAddress } from './page-change.ts';
-import type { Proposal } from './policy.ts';
+import { pageAddress } from '../calls/page-change.ts';
+import type { Proposal } from '../calls/gate.ts';
 
 /** Says where a call will run. The panel, the terminal and MCP clients all use this wording. */
 export function placeOf({ call: { url, frame } }: Proposal): string {
@@ -18,8 +18,10 @@ const EFFECT_SENTENCES: Record<EffectLabel, string> = {
     'Its effect is unknown, because the page loaded before you trusted it. It may be irreversible.',
 };
 
-export function effectSentence({ effect }: Proposal): string {
-  return EFFECT_SENTENCES[effect];
+export function effectSentence({ effect, wasCaught }: Proposal): string {
+  return wasCaught
+    ? 'It is marked as a read, but an earlier call tried to write.'
+    : EFFECT_SENTENCES[effect];
 }
 
 /** What the user should know before they approve, besides the effect and the arguments. */

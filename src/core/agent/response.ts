@@ -3,7 +3,7 @@ import { mayHaveActed, type CallEnd } from '../calls/record.ts';
 import { parseJson } from '../json/parse.ts';
 import { tryParseJson } from '../json/try-parse.ts';
 import { nestsDeeperThan, type Json, type JsonObject } from '../json/value.ts';
-import type { Dialog } from '../tools/trace.ts';
+import type { CallFinding, Dialog } from '../tools/trace.ts';
 import { clip, count } from '../wording.ts';
 import { splitImages } from './images.ts';
 import type { ModelImage } from './model.ts';
@@ -18,6 +18,9 @@ const DIALOG_CHARS = 500;
 export const MAY_HAVE_ACTED =
   'This call was sent, and it may have acted. Check its effect before you repeat it, and give a repeat the same arguments.';
 
+const WAS_HELD =
+  'This tool is marked as a read, but it tried to write. The write was not sent, so the result may be wrong.';
+
 /**
  * The response that a model gets: what a real agent would see, truncated and marked as untrusted.
  */
@@ -28,7 +31,13 @@ export function responseFor(end: CallEnd, maxChars: number): JsonObject {
     ...resultFor(end, maxChars),
     ...(dialogs.length > 0 && { dialogs }),
     ...(mayHaveActed(end) && { warning: MAY_HAVE_ACTED }),
+    ...(heldWriteOf(end) && { warning: WAS_HELD }),
   };
+}
+
+/** The finding that a read tried to write, where the guard stopped it. */
+export function heldWriteOf({ findings }: CallEnd): CallFinding | undefined {
+  return findings?.find(({ rule, held }) => rule === 'read-writes' && held);
 }
 
 /** The images that `responseFor` took out of a result, if it had any. */

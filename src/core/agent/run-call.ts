@@ -1,18 +1,20 @@
 import { notSent } from '../calls/classify.ts';
-import type { CallEnd, Caller, CallRecord } from '../calls/record.ts';
+import type { Policy } from '../calls/gate.ts';
+import type { CallingPipeline, ChosenCall } from '../calls/pipeline.ts';
+import type { CallEnd, CallRecord } from '../calls/record.ts';
 import { nearest } from '../nearest.ts';
 import { listTools, type Frame } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { OfferedTool } from './offer.ts';
-import { pageChange, pageChanged } from './page-change.ts';
-import { callUnderPolicy, type AgentPipeline, type Policy } from './policy.ts';
+import { pageChange, pageChanged } from '../calls/page-change.ts';
+import { callWithKey } from './keyed-call.ts';
 import type { AgentCall } from './step.ts';
 import type { UnconfirmedCalls } from './unconfirmed.ts';
 
 interface CallContext {
-  pipeline: AgentPipeline;
+  pipeline: CallingPipeline;
   policy: Policy;
-  caller: Caller;
+  caller: ChosenCall['caller'];
   signal: AbortSignal;
   unconfirmed: UnconfirmedCalls;
   /** The tools that exist by now, whether or not they are offered. */
@@ -54,7 +56,8 @@ export async function runCall(call: AgentCall, context: CallContext): Promise<Ca
   if (!context.isOffered(tool)) return unsent(call, context, switchedOff(asked.name));
 
   const isRead = pipeline.effectOf(tool) === 'read';
-  return callUnderPolicy(pipeline, policy, {
+  return callWithKey(pipeline, {
+    policy,
     tool,
     args: asked.args,
     inexact: asked.problems,

@@ -1,5 +1,4 @@
-import type { CallPhase } from '../calls/pipeline.ts';
-import type { CallRecord, CallStart } from '../calls/record.ts';
+import type { CallPhase, CallRecord, CallStart } from '../calls/record.ts';
 import type { JsonObject } from '../json/value.ts';
 import type { Gap } from '../tools/gaps.ts';
 import type { Tool } from '../tools/tool.ts';

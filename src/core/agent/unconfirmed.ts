@@ -20,7 +20,7 @@ export class UnconfirmedCalls {
 
   /** Notes a call that was sent, and whose result its caller never got. */
   add(call: CallStart): void {
-    if (call.effect === 'read' || call.dryRun) return;
+    if (call.effect === 'read' || call.dryRun || call.rehearsed) return;
     const { url, origin, tool, args } = call;
     this.#byTool.set(keyOf(call), [...this.#others(call), { url, origin, tool, args }]);
   }

@@ -2,33 +2,25 @@ import { messageOf } from '../errors.ts';
 import { describeProblem, isJsonObject, ownValue, type Json, type Problem } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
 import type { SchemaJobs } from '../schema/jobs.ts';
-import { effectOf, type Effect } from '../tools/effect.ts';
-import type { ObservedCall, ToolHost } from '../tools/host.ts';
-import { argumentsSchema, type Tool } from '../tools/tool.ts';
-import { duration } from '../wording.ts';
-import { classify, notSent, unanswered } from './classify.ts';
-import { hasDryRun } from './conventions.ts';
+import { effectLabel, effectOf, type Effect, type EffectLabel } from '../tools/effect.ts';
+import type { AskAboutWrite, Guarding, HeldAnswer } from '../tools/guarding.ts';
+import { listTools, type Frame, type ObservedCall, type ToolHost } from '../tools/host.ts';
+import { argumentsSchema, toolKey, type Tool } from '../tools/tool.ts';
+import { classify, notSent } from './classify.ts';
+import { asDryRun, hasDryRun } from './conventions.ts';
+import { execute, unlessStopped, type Sending } from './execute.ts';
+import { noteIfCaught, whileOnPage } from './gate.ts';
+import type { CaughtReads, Permit, Policy, Proposal } from './gate.ts';
 import { startObservers, type Observer } from './observers.ts';
-import type { CallEnd, Caller, CallRecord, CallStart } from './record.ts';
+import type { CallEnd, Caller, CallPhase, CallRecord, CallStart } from './record.ts';
 import { schemaHash } from './schema-hash.ts';
 
-/** `true` lets the call run; a string denies it, and says why; an end ends it so, unsent. */
-export type Gate = (call: CallStart, signal: AbortSignal) => Promise<true | string | CallEnd>;
-
-export type CallPhase = 'checking' | 'asking' | 'running' | 'waiting';
-
-export interface CallRequest {
+interface AnyCall extends Pick<Sending, 'limitWaiting' | 'dismissDialogs'> {
   tool: Tool;
   args: Json;
-  caller: Caller;
   /** From `parseJson`. These make the call invalid even when validation is skipped. */
   inexact?: Problem[];
   skipValidation?: boolean;
-  /** Keeps the time limit running while a form waits for its user. */
-  limitWaiting?: boolean;
-  /** Answers the call's own dialogs with Cancel, without showing them. */
-  dismissDialogs?: boolean;
-  gate?: Gate;
   signal?: AbortSignal;
   /**
    * Resolves only once the record is complete. `true` also waits for the page to settle. `'own'`
@@ -38,9 +30,33 @@ export interface CallRequest {
   settle?: boolean | 'own';
   /** Gets the record when the call ends, and again each time that an observer adds to it. */
   onUpdate?: (record: CallRecord) => void;
-  /** `waiting`: a form is filled, and waits for its user. */
   onPhase?: (phase: CallPhase, call: CallStart) => void;
 }
+
+/** A call that the user makes. It needs no approval, and is guarded only if they ask for that. */
+export interface OwnCall extends AnyCall {
+  caller: 'user' | 'replay';
+  rehearse?: boolean;
+  /** In a rehearsal: what its held requests are answered with. */
+  answer?: HeldAnswer;
+  /** Pauses each of its writes for the user. */
+  ask?: AskAboutWrite;
+  /** Asks the user whether they meant it. A string denies the call with that reason. */
+  confirm?: (call: CallStart) => Promise<true | string>;
+}
+
+/** A call that Toolscope, a model or a client chose. It cannot be made without a policy. */
+export interface ChosenCall extends AnyCall, Pick<Proposal, 'repeat' | 'movedFrom'> {
+  caller: Exclude<Caller, OwnCall['caller'] | 'other'>;
+  policy: Policy;
+  /** Ends the call this way, without a question and without sending it. It is still logged. */
+  refusal?: CallEnd;
+}
+
+export type CallRequest = OwnCall | ChosenCall;
+
+/** A pipeline, or a wrapper around one. */
+export type CallingPipeline = Pick<Pipeline, 'host' | 'effectOf' | 'labelOf' | 'caught' | 'call'>;
 
 export interface PipelineOptions {
   host: ToolHost;
@@ -49,6 +65,10 @@ export interface PipelineOptions {
   timeoutMs?: () => number;
   /** The effect that holds for a tool, where the user can override it. */
   effectOf?: (tool: Tool) => Effect;
+  /** Share it among pipelines, so that a read that one has caught asks in all of them. */
+  caught?: CaughtReads;
+  /** The requests that the user knows to be reads on a tool's site, as lines of `readRequests`. */
+  readRequests?: (tool: Tool) => readonly string[];
   observers?: readonly Observer[];
   /** A call was asked for. It has not been checked, approved or sent yet. */
   onStart?: (call: CallStart, tool: Tool) => void;
@@ -63,35 +83,54 @@ export interface PipelineOptions {
 }
 
 const STOPPED_UNSENT = notSent('cancelled', 'The call was stopped before it was sent.');
-const STOPPED_UNSUBMITTED: CallEnd = {
-  ...unanswered('cancelled', 'The call was stopped. The form was filled in, but not submitted.'),
-  unsubmitted: true,
-};
+const NO_GUARD = 'its requests cannot be held here';
 
 /** The only way to call a tool. A call never rejects, and is never sent twice. */
 export class Pipeline {
   readonly host: ToolHost;
-  readonly effectOf: (tool: Tool) => Effect;
+  readonly caught: CaughtReads;
   readonly #options: PipelineOptions;
+  readonly #declared: (tool: Tool) => Effect;
   readonly #completions = new WeakMap<CallRecord, Promise<CallRecord>>();
 
   constructor(options: PipelineOptions) {
     this.host = options.host;
-    this.effectOf = options.effectOf ?? effectOf;
+    this.caught = options.caught ?? new Set<string>();
+    this.#declared = options.effectOf ?? effectOf;
     this.#options = options;
   }
 
+  /** The effect by which a chosen call is approved. A read that was caught counts as a write. */
+  readonly effectOf = (tool: Tool): Effect =>
+    this.#wasCaught(tool) ? 'write' : this.#declared(tool);
+
+  /** As `effectOf`, which treats an undeclared or unknown effect as a write. This keeps the three apart. */
+  readonly labelOf = (tool: Tool): EffectLabel => {
+    const [effect, declared] = [this.effectOf(tool), effectLabel(tool)];
+    if (effect !== 'write' || this.#wasCaught(tool)) return effect;
+    // The user's own setting overrides the tool's fields, so it does not matter that they are unread.
+    const atWorst = { ...tool, annotations: { consequentialHint: true } };
+    if (declared === 'unknown' && this.#declared(atWorst) === 'irreversible') return 'unknown';
+    return declared === 'undeclared' ? declared : effect;
+  };
+
   async call(request: CallRequest): Promise<CallRecord> {
     const { tool, signal = new AbortController().signal } = request;
-    const start = this.#start(tool, request.args, request.caller);
-    this.#options.onStart?.(start, tool);
-    const refusal =
-      (await unlessStopped(signal, () => this.#admit(request, start, signal))) ??
-      (await unlessStopped(signal, async () => void (await this.#options.onSend?.(start, tool)))) ??
-      (signal.aborted ? STOPPED_UNSENT : undefined);
-    if (refusal) return this.#finish({ ...start, ...refusal, durationMs: 0 }, request);
+    const page = this.host.frames();
+    const asked = this.#start(tool, request.args, request.caller);
+    this.#options.onStart?.(asked, tool);
+    const admitted =
+      (await unlessStopped(signal, () => this.#admit(request, asked, page, signal))) ??
+      STOPPED_UNSENT;
+    if ('outcome' in admitted)
+      return this.#finish({ ...asked, ...admitted, durationMs: 0 }, request);
 
-    const { host, validate, observers = [] } = this.#options;
+    const { start, guarding } = admitted;
+    await unlessStopped(signal, async () => this.#options.onSend?.(start, tool));
+    if (signal.aborted)
+      return this.#finish({ ...start, ...STOPPED_UNSENT, durationMs: 0 }, request);
+
+    const { host, validate, observers = [], timeoutMs, readRequests } = this.#options;
     const quick = request.settle === 'own';
     let settling: Promise<unknown> | undefined;
     const settled = async (): Promise<void> => {
@@ -101,9 +140,19 @@ export class Pipeline {
     const complete = startObservers(observers, context);
 
     const sentAt = performance.now();
-    const end = await this.#execute(request, start, signal);
+    const end = await execute(host, {
+      ...request,
+      id: start.id,
+      signal,
+      guarding,
+      readRequests: readRequests?.(tool),
+      staysOnRoute: !isOwn(request) && start.effect !== 'read',
+      timeoutMs: timeoutMs?.() ?? LIMITS.callTimeoutMs,
+      onPhase: (phase) => request.onPhase?.(phase, start),
+    });
     const record = this.#finish({ ...start, ...end, durationMs: since(sentAt) }, request);
     const completion = complete(record, (updated) => {
+      noteIfCaught(this.caught, updated, tool);
       this.#options.onUpdate?.(updated, tool);
       request.onUpdate?.(updated);
     });
@@ -126,6 +175,10 @@ export class Pipeline {
     this.#finish({ ...start, ...classify(execution), startedAt, durationMs }, { tool });
   }
 
+  #wasCaught(tool: Tool): boolean {
+    return this.#declared(tool) === 'read' && this.caught.has(toolKey(tool));
+  }
+
   #start(tool: Tool, args: Json, caller: Caller): CallStart {
     return {
       id: crypto.randomUUID(),
@@ -138,28 +191,88 @@ export class Pipeline {
       source: tool.source,
       schemaHash: schemaHash(tool),
       scope: tool.scope,
-      effect: this.effectOf(tool),
+      effect: isOwn({ caller }) || caller === 'other' ? this.#declared(tool) : this.effectOf(tool),
       partial: tool.partial,
       args,
       dryRun: (ownValue(args, 'dryRun') === true && hasDryRun(tool)) || undefined,
     };
   }
 
-  /** Gives the call's end if it must not be sent. */
+  /** Gives the terms on which the call is sent, or its end if it must not be. */
   async #admit(
     request: CallRequest,
     start: CallStart,
+    page: readonly Frame[],
     signal: AbortSignal,
-  ): Promise<CallEnd | undefined> {
+  ): Promise<CallEnd | { start: CallStart; guarding?: Guarding }> {
     request.onPhase?.('checking', start);
-    const refusal = await this.#check(request);
+    const invalidity = await this.#check(request);
+    if (invalidity || signal.aborted) return invalidity ?? STOPPED_UNSENT;
+    const permit = isOwn(request)
+      ? await this.#confirm(request, start)
+      : await this.#passGate(request, start, page, signal);
+    if ('outcome' in permit) return permit;
+
+    const { as, ask } = permit;
+    const isRead = as === 'read' || (!as && !isOwn(request) && start.effect === 'read');
+    if (isRead) return { start: { ...start, effect: 'read' }, guarding: { mode: 'read', ask } };
+    const { guard } = this.host;
+    // A page that has had a rehearsal holds made-up data, which a real write could send.
+    if (as !== 'rehearsal' && !guard?.isRehearsed) {
+      return { start, guarding: ask && { mode: 'hold', ask } };
+    }
+    const obstacle = guard ? await guard.whyNoRehearsal() : NO_GUARD;
+    if (obstacle) return notSent('denied', `${start.tool} was not rehearsed: ${obstacle}.`);
+    const answer = isOwn(request) ? request.answer : undefined;
+    return { start: { ...start, rehearsed: true }, guarding: { mode: 'rehearse', answer } };
+  }
+
+  async #confirm(request: OwnCall, call: CallStart): Promise<Permit | CallEnd> {
+    const { tool, confirm, rehearse, ask } = request;
+    if (confirm) {
+      this.#options.onAsk?.(call, tool);
+      request.onPhase?.('asking', call);
+    }
+    const verdict = (await confirm?.(call).catch(messageOf)) ?? true;
+    return verdict === true
+      ? { as: rehearse ? 'rehearsal' : undefined, ask }
+      : notSent('denied', verdict);
+  }
+
+  async #passGate(
+    request: ChosenCall,
+    call: CallStart,
+    page: readonly Frame[],
+    signal: AbortSignal,
+  ): Promise<Permit | CallEnd> {
+    const { tool, policy, refusal } = request;
+    this.#options.onAsk?.(call, tool);
+    request.onPhase?.('asking', call);
     if (refusal) return refusal;
-    if (!request.gate || signal.aborted) return undefined;
-    this.#options.onAsk?.(start, request.tool);
-    request.onPhase?.('asking', start);
-    const verdict = await request.gate(start, signal).catch(messageOf);
-    if (verdict === true) return undefined;
-    return typeof verdict === 'string' ? notSent('denied', verdict) : verdict;
+    const proposal = this.#propose(request, call, signal);
+    const verdict = await whileOnPage(this.host, page, tool, signal, async (asking) =>
+      policy(proposal, asking),
+    ).catch(messageOf);
+    if (typeof verdict === 'string') return notSent('denied', verdict);
+    return verdict === true ? {} : verdict;
+  }
+
+  #propose(request: ChosenCall, call: CallStart, signal: AbortSignal): Proposal {
+    const { tool, args, caller, repeat, movedFrom } = request;
+    const undeclaredOnSite = (): string[] => {
+      const covered = listTools(this.host.frames()).filter(
+        (each) => each.origin === tool.origin && this.labelOf(each) === 'undeclared',
+      );
+      return [...new Set(covered.map(({ name }) => name))];
+    };
+    // Only the user starts a preview, and that is its approval.
+    const dryRun = { tool, caller, signal, policy: async () => true as const };
+    const preview =
+      hasDryRun(tool) && !call.dryRun
+        ? () => this.call({ ...dryRun, args: asDryRun(args), settle: 'own' })
+        : undefined;
+    const [effect, wasCaught] = [this.labelOf(tool), this.#wasCaught(tool)];
+    return { tool, call, effect, wasCaught, undeclaredOnSite, preview, repeat, movedFrom };
   }
 
   async #check({ tool, args, inexact, skipValidation }: CallRequest): Promise<CallEnd | undefined> {
@@ -181,48 +294,6 @@ export class Pipeline {
     }
   }
 
-  #execute(request: CallRequest, start: CallStart, signal: AbortSignal): Promise<CallEnd> {
-    const timeoutMs = this.#options.timeoutMs?.() ?? LIMITS.callTimeoutMs;
-    const inPage = new AbortController();
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    let ended = false;
-    let isWaiting = false;
-
-    const run = (): Promise<CallEnd> =>
-      new Promise((resolve) => {
-        const onWaiting = (waiting: boolean): void => {
-          if (ended) return;
-          isWaiting = waiting;
-          request.onPhase?.(waiting ? 'waiting' : 'running', start);
-          clearTimeout(timer);
-          if (waiting && !request.limitWaiting) return;
-          const message = waiting
-            ? `The form was filled, and not submitted within ${duration(timeoutMs)}.`
-            : `No answer within ${duration(timeoutMs)}. The tool may still have acted.`;
-          const end = { ...unanswered('timeout', message), unsubmitted: waiting || undefined };
-          timer = setTimeout(resolve, timeoutMs, end);
-        };
-        onWaiting(false);
-        void this.host
-          .call(request.tool, request.args, {
-            id: start.id,
-            dismissDialogs: request.dismissDialogs,
-            signal: inPage.signal,
-            onWaiting,
-          })
-          .then(classify, (error: unknown) => unanswered('gone', messageOf(error)))
-          .then(resolve);
-      });
-
-    return unlessStopped(signal, run).then((answer) => {
-      const end = answer ?? (isWaiting ? STOPPED_UNSUBMITTED : classify({ kind: 'cancelled' }));
-      ended = true;
-      clearTimeout(timer);
-      if (end.outcome === 'cancelled' || end.outcome === 'timeout') inPage.abort();
-      return end;
-    });
-  }
-
   #finish(
     record: CallRecord,
     { tool, onUpdate }: Pick<CallRequest, 'tool' | 'onUpdate'>,
@@ -237,16 +308,8 @@ function invalid(problems: Problem[]): CallEnd {
   return { ...notSent('invalid', problems.map(describeProblem).join('\n')), problems };
 }
 
-/** Gives `undefined` as soon as the signal aborts. */
-function unlessStopped<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T | undefined> {
-  if (signal.aborted) return Promise.resolve(undefined);
-  return new Promise((resolve, reject) => {
-    const stop = (): void => resolve(undefined);
-    signal.addEventListener('abort', stop);
-    work()
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener('abort', stop));
-  });
+function isOwn(request: { caller: Caller }): request is OwnCall {
+  return request.caller === 'user' || request.caller === 'replay';
 }
 
 function since(start: number): number {

@@ -9,7 +9,7 @@ const INDENT_DEPTH = 64;
 
 export interface PublicRecord
   extends
-    Pick<CallStart, 'tool' | 'origin' | 'frame' | 'args' | 'dryRun'>,
+    Pick<CallStart, 'tool' | 'origin' | 'frame' | 'args' | 'dryRun' | 'rehearsed'>,
     Pick<CallEnd, 'outcome' | 'sent' | 'unsubmitted' | 'error' | 'agentError' | 'note'>,
     Pick<CallEnd, 'trace' | 'findings'> {
   /** Where `error` was thrown in the app's own source. */
@@ -29,10 +29,10 @@ class Verbatim {
 
 /** A call in the CLI's public JSON. Print it with `formatJson`, which keeps a result's digits. */
 export function toPublicRecord(record: CallRecord): PublicRecord {
-  const { tool, origin, frame, args, dryRun, outcome, sent, unsubmitted } = record;
+  const { tool, origin, frame, args, dryRun, rehearsed, outcome, sent, unsubmitted } = record;
   const { error, agentError, note, trace, findings, location, durationMs } = record;
   const result = record.result === undefined ? undefined : parseResult(record.result);
-  const call = { tool, origin, frame, args, dryRun };
+  const call = { tool, origin, frame, args, dryRun, rehearsed };
   return {
     ...call,
     outcome,

@@ -21,6 +21,9 @@ export type Outcome = (typeof OUTCOMES)[number];
 export const CALLERS = ['user', 'replay', 'agent', 'eval', 'mcp', 'check', 'map', 'other'] as const;
 export type Caller = (typeof CALLERS)[number];
 
+/** `waiting`: a form is filled, and waits for its user. */
+export type CallPhase = 'checking' | 'asking' | 'running' | 'waiting';
+
 /** What is known of a call once it starts. */
 export interface CallStart {
   id: string;
@@ -42,6 +45,8 @@ export interface CallStart {
   args: Json;
   /** The call only previews its effect: it was made with `dryRun: true`. */
   dryRun?: boolean;
+  /** Its requests were held and given made-up answers, so the server got none of them. */
+  rehearsed?: boolean;
 }
 
 export interface CallEnd {
@@ -69,9 +74,11 @@ export interface CallEnd {
 }
 
 /** The call was sent and no answer came, so nobody knows whether it took effect. */
-export function mayHaveActed(end: Pick<CallEnd, 'outcome' | 'sent' | 'unsubmitted'>): boolean {
-  const { outcome, sent, unsubmitted } = end;
-  return sent && !unsubmitted && ['cancelled', 'timeout', 'gone'].includes(outcome);
+export function mayHaveActed(
+  end: Pick<CallRecord, 'outcome' | 'sent' | 'unsubmitted' | 'rehearsed'>,
+): boolean {
+  const { outcome, sent, unsubmitted, rehearsed } = end;
+  return sent && !unsubmitted && !rehearsed && ['cancelled', 'timeout', 'gone'].includes(outcome);
 }
 
 export interface CallRecord extends CallStart, CallEnd {

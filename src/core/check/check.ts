@@ -1,10 +1,14 @@
 import { isDebuggingTool } from '../agent/offer.ts';
+import type { CallRecord } from '../calls/record.ts';
 import { schemaHash } from '../calls/schema-hash.ts';
+import { isExcludedPage, isExcludedTool } from '../exclude.ts';
 import { isIdName, wordsOf } from '../schema/known-values.ts';
 import { parametersOf } from '../schema/parameters.ts';
+import { withoutQuery } from '../sites.ts';
 import { gapsOf } from '../tools/gaps.ts';
 import { listTools } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
+import { readAdvice, readLinesOf, requestEvidence } from '../trace/writes.ts';
 import { CheckedPage, Halt, type PageToCheck } from './checked-page.ts';
 import type { CheckOptions } from './options.ts';
 import { reportOn, type CheckGap, type CheckReport } from './report.ts';
@@ -33,7 +37,18 @@ export class Check {
 
   /** Checks the tools that the page has now. It resolves even if it is stopped. */
   async page(spec: PageToCheck): Promise<void> {
-    const page = new CheckedPage(spec, this.#signal);
+    const checks = new Map<string, ToolCheck>();
+    const page = new CheckedPage(spec, this.#signal, {
+      policy: this.#options.consent.policy,
+      onRecord: (tool, args, record, isLate) => {
+        this.#noteBackground(record);
+        if (isLate) checks.get(this.#keyOf(tool))?.caught(args, record, []);
+      },
+    });
+    if (isExcludedPage(page.url, this.#options.exclude)) {
+      const message = `${withoutQuery(page.url)} was skipped: it is excluded.`;
+      return void this.#gaps.push({ message, intended: true });
+    }
     await page.settled();
     this.#gaps.push(...gapsOf(page.frames));
     const { host } = spec.pipeline;
@@ -42,7 +57,8 @@ export class Check {
     };
     const unsubscribe = host.subscribe(noteTools);
     try {
-      await this.#checkTools(page);
+      await this.#checkTools(page, checks);
+      await spec.pipeline.host.guard?.finish(this.#signal);
       if (page.currentUrl !== page.url) await page.restore();
     } catch (error) {
       // A page that could not be restored at the very end has lost no check.
@@ -53,8 +69,8 @@ export class Check {
   }
 
   /** Reports something that could not be checked, such as a route that did not load. */
-  addGap(message: string): void {
-    this.#gaps.push({ message });
+  addGap(gap: CheckGap): void {
+    this.#gaps.push(gap);
   }
 
   report(): CheckReport {
@@ -64,9 +80,21 @@ export class Check {
     return reportOn({ histories, gaps: this.#gaps, appeared }, this.#options);
   }
 
-  async #checkTools(page: CheckedPage): Promise<void> {
+  /** The guard has held a request that no call is known to have caused. */
+  #noteBackground({ trace, origin }: CallRecord): void {
+    for (const request of trace?.requests?.filter(({ background }) => background) ?? []) {
+      const what = requestEvidence({
+        ...request,
+        url: withoutQuery(request.url),
+        unsure: undefined,
+      });
+      const message = `While reads were being checked, the page tried to send ${what}. No call is known to have caused it. ${readAdvice(readLinesOf([request], origin))}`;
+      this.#gaps.push({ message: message.trim(), intended: true });
+    }
+  }
+
+  async #checkTools(page: CheckedPage, checks: Map<string, ToolCheck>): Promise<void> {
     const { only, onWrites, onProgress } = this.#options;
-    const checks = new Map<Tool, ToolCheck>();
     const done = new Set<ToolCheck>();
     const context: PageContext = {
       page,
@@ -74,14 +102,14 @@ export class Check {
       options: this.#options,
       witnesses: new Witnesses(page, {
         onAnswer: (tool, args, record) => this.#values.learn(tool, args, record),
-        onWriter: (tool, ...seen) => checks.get(tool)!.caughtAsWitness(...seen),
+        onWriter: (tool, ...seen) => checks.get(this.#keyOf(tool))!.caught(...seen),
       }),
       onCall: ({ name }) =>
         onProgress?.({ tool: name, done: done.size, total: subjects.length, calls: ++this.#calls }),
     };
     for (const tool of inOrder(listTools(page.frames))) {
       const check = new ToolCheck(tool, this.#historyOf(tool), context);
-      if (!this.#isPassedOver(check, page)) checks.set(tool, check);
+      if (!this.#isPassedOver(check, page)) checks.set(this.#keyOf(tool), check);
     }
     const subjects = [...checks.values()].filter(
       ({ tool, history }) =>
@@ -136,8 +164,12 @@ export class Check {
     }
   }
 
+  #keyOf(tool: Tool): string {
+    return JSON.stringify([tool.origin, tool.frame?.position, tool.name, schemaHash(tool)]);
+  }
+
   #historyOf(tool: Tool): ToolHistory {
-    const key = JSON.stringify([tool.origin, tool.frame?.position, tool.name, schemaHash(tool)]);
+    const key = this.#keyOf(tool);
     if (!this.#histories.has(key)) this.#histories.set(key, new ToolHistory(tool));
     return this.#histories.get(key)!;
   }
@@ -145,6 +177,7 @@ export class Check {
   /** Whether a tool is not to be called at all, whatever is approved. Its history says why. */
   #isPassedOver({ tool, history }: ToolCheck, page: CheckedPage): boolean {
     const reason =
+      (isExcludedTool(tool.name, this.#options.exclude) && new Halt('is excluded', true)) ||
       (tool.problem && new Halt(`was not read whole. ${tool.problem}`)) ||
       (tool.form?.autoSubmit === false &&
         !page.spec.submitsForms &&

@@ -1,9 +1,11 @@
-import type { AgentPipeline } from '../agent/policy.ts';
+import type { Policy } from '../calls/gate.ts';
+import type { CallingPipeline } from '../calls/pipeline.ts';
 import type { CallRecord } from '../calls/record.ts';
 import { messageOf } from '../errors.ts';
+import { isUnsureOfNavigation } from '../host/page-trace.ts';
 import { SILENT } from '../host/settle.ts';
 import type { JsonObject } from '../json/value.ts';
-import { routeOf } from '../tools/detour.ts';
+import { placeOfPage, routeOf } from '../tools/detour.ts';
 import type { Frame } from '../tools/host.ts';
 import { findSameTool } from '../tools/same-tool.ts';
 import type { Tool } from '../tools/tool.ts';
@@ -16,7 +18,7 @@ export interface EarlierCall {
 
 /** A page whose tools are to be checked. */
 export interface PageToCheck {
-  pipeline: AgentPipeline;
+  pipeline: CallingPipeline;
   /** Loads the page again as it was at the start. Without it, a tool that has gone stays gone. */
   restore?: () => Promise<void>;
   /** The user works in this page. So it is loaded again only once a call has left it. */
@@ -39,6 +41,12 @@ export class Halt extends Error {
   }
 }
 
+export interface PageEvents {
+  policy: Policy;
+  /** Gets each call's record once it is complete, and again if a write of it is held after that. */
+  onRecord: (tool: Tool, args: JsonObject, record: CallRecord, isLate: boolean) => void;
+}
+
 /** Calls a page's tools while they navigate, come and go, and brings the page back when it must. */
 export class CheckedPage {
   readonly spec: PageToCheck;
@@ -47,14 +55,19 @@ export class CheckedPage {
   readonly url: string;
   /** It has stopped answering, and loading it again did not help. */
   isStuck = false;
+  readonly #events: PageEvents;
+  /** The address to which the check's own calls and loads have led. */
+  #expectedUrl: string;
+  #hasUserLeft = false;
   #isAsLoaded = true;
   #wasLeftByCall = false;
   #found = { frames: [] as readonly Frame[], tools: new Map<Tool, Tool | undefined>() };
 
-  constructor(spec: PageToCheck, signal: AbortSignal) {
+  constructor(spec: PageToCheck, signal: AbortSignal, events: PageEvents) {
     this.spec = spec;
     this.signal = signal;
-    this.url = this.currentUrl;
+    this.#events = events;
+    this.url = this.#expectedUrl = this.currentUrl;
   }
 
   get frames(): readonly Frame[] {
@@ -66,10 +79,18 @@ export class CheckedPage {
   }
 
   get isOnOtherRoute(): boolean {
-    const [start, now] = [this.url, this.currentUrl].map((url) =>
-      URL.canParse(url) ? routeOf(new URL(url)) : url,
-    );
-    return start !== now;
+    return !isSameRoute(this.url, this.currentUrl);
+  }
+
+  /** An approval is for the page where the check began, with its query. */
+  get isElsewhere(): boolean {
+    return placeOfPage(this.url) !== placeOfPage(this.currentUrl);
+  }
+
+  /** The user has gone to another route. That ends the check, even if they come back. */
+  get hasUserLeft(): boolean {
+    const isMoved = this.spec.isUsersPage && !isSameRoute(this.#expectedUrl, this.currentUrl);
+    return (this.#hasUserLeft ||= isMoved === true);
   }
 
   /** Differs after each navigation. Answers from different visits are never compared. */
@@ -92,10 +113,13 @@ export class CheckedPage {
     const { frames } = this;
     const waiting = new AbortController();
     this.#isAsLoaded = false;
+    let isLate = false;
     const record = await pipeline.call({
       tool,
       args,
       caller: 'check',
+      policy: this.#events.policy,
+      onUpdate: (updated) => isLate && this.#events.onRecord(tool, args, updated, true),
       skipValidation: true,
       limitWaiting: true,
       dismissDialogs: true,
@@ -103,11 +127,17 @@ export class CheckedPage {
       signal: tool.form ? AbortSignal.any([this.signal, waiting.signal]) : this.signal,
       onPhase: (phase) => phase === 'waiting' && !submitsForms && waiting.abort(),
     });
+    isLate = true;
+    this.#events.onRecord(tool, args, record, false);
     const { navigatedTo, tools } = record.trace ?? {};
-    if (navigatedTo) this.#wasLeftByCall = true;
+    // A page that nobody in it is known to have loaded was loaded from the address bar.
+    const isNewDocument = this.frames[0]?.documentId !== frames[0]?.documentId;
+    const isByCall = navigatedTo && !(isNewDocument && isUnsureOfNavigation(record.trace));
     if (this.frames !== frames || navigatedTo || tools || record.outcome === 'gone') {
       await this.settled();
     }
+    if (isByCall) [this.#wasLeftByCall, this.#expectedUrl] = [true, this.currentUrl];
+    if (!record.sent && this.hasUserLeft) throw USER_LEFT;
     return record;
   }
 
@@ -126,7 +156,7 @@ export class CheckedPage {
   async restore(): Promise<boolean> {
     const { restore, isUsersPage } = this.spec;
     const hasLeft = this.currentUrl !== this.url;
-    if (!restore || this.signal.aborted) return false;
+    if (!restore || this.signal.aborted || this.hasUserLeft) return false;
     if (isUsersPage ? !(hasLeft && this.#wasLeftByCall) : !hasLeft && this.#isAsLoaded)
       return false;
     try {
@@ -137,6 +167,16 @@ export class CheckedPage {
     }
     this.#isAsLoaded = true;
     this.#wasLeftByCall = false;
+    this.#expectedUrl = this.currentUrl;
     return true;
   }
+}
+
+export const USER_LEFT: Halt = new Halt('was to be checked on a page that the tab has since left');
+
+function isSameRoute(...urls: [string, string]): boolean {
+  const [one, other] = urls.map((url) =>
+    URL.canParse(url) ? new URL(url).origin + routeOf(new URL(url)) : url,
+  );
+  return one === other;
 }

@@ -1,5 +1,6 @@
+import type { Consent } from '../agent/consent.ts';
 import type { Level } from '../lint/rule.ts';
-import type { EffectLabel } from '../tools/effect.ts';
+import type { GivenInputs } from '../schema/given-inputs.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { InputJobs } from './inputs/jobs.ts';
 
@@ -32,12 +33,12 @@ export interface CheckProgress {
 
 export interface CheckOptions {
   jobs: InputJobs;
-  /** Why a tool may not be called as a write, in words that follow its name. `undefined` if it may. */
-  whyUnapproved: (tool: Tool, effect: EffectLabel, pageUrl: string) => string | undefined;
+  consent: Consent;
   /** Picks the tools to check. Other reads are still called, for their ids and to see changes. */
   only?: (tool: Tool) => boolean;
-  /** A tool's effect, where the user can override it. */
-  effectLabel?: (tool: Tool) => EffectLabel;
+  /** Patterns of the tools and the paths that get no call at all. */
+  exclude?: readonly string[];
+  givenInputs?: GivenInputs;
   seed?: number;
   inputs?: number;
   calmMs?: number;

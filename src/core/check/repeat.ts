@@ -1,15 +1,15 @@
 import type { JsonObject } from '../json/value.ts';
 import { maskSecrets } from '../lint/text/secrets.ts';
 import { asCommand, asEarlierCall } from '../log/copy-as.ts';
-import { splitPasswords, withPasswords } from '../secrets/arguments.ts';
-import { MASK, type Masker } from '../secrets/masker.ts';
+import { splitPasswords } from '../secrets/arguments.ts';
+import type { Masker } from '../secrets/masker.ts';
+import { shownArguments } from '../secrets/shown-arguments.ts';
+import { FILE_ORIGIN } from '../sites.ts';
 import type { CheckFinding } from './report.ts';
 
 /** A finding's input, with a mask in the place of each secret. The masker learns nothing from it. */
-export function shownArguments({ subject, args }: CheckFinding, masker: Masker): JsonObject {
-  const split = splitPasswords(subject, args);
-  const masks = split.passwords.map(({ pointer }) => ({ pointer, value: MASK }));
-  const json = JSON.stringify(withPasswords(masker.value(split.args), masks));
+export function shownInput({ subject, args }: CheckFinding, masker: Masker): JsonObject {
+  const json = JSON.stringify(shownArguments(subject, args, masker));
   return JSON.parse(json, (_key, value: unknown) =>
     typeof value === 'string' ? maskSecrets(value) : value,
   ) as JsonObject;
@@ -17,7 +17,7 @@ export function shownArguments({ subject, args }: CheckFinding, masker: Masker):
 
 /** The `toolscope call` that shows a finding again, without any secret. `flags` open its page. */
 export function repeatCommand(
-  { subject, args, url, after, isInvalid }: CheckFinding,
+  { subject, args, url, after, isInvalid, wasHeld }: CheckFinding,
   masker: Masker,
   flags: readonly string[] = [],
 ): string {
@@ -29,11 +29,14 @@ export function repeatCommand(
       asEarlierCall({ ...split, tool: call.tool, args: masker.value(split.args) }),
     ];
   });
+  const isModule = origin === FILE_ORIGIN && /\.[cm]?[jt]s$/i.test(url);
   const split = splitPasswords(subject, args);
   const command = asCommand({ ...split, args: masker.value(split.args), url, origin, tool }, [
     ...flags,
     ...(frame ? ['--origin', origin] : []),
     ...(isInvalid ? ['--no-validate'] : []),
+    // As the user's own call, it would send what the check has held. A module cannot be rehearsed.
+    ...(wasHeld && !isModule ? ['--rehearse'] : []),
     ...earlier,
   ]);
   return maskSecrets(command);

@@ -6,6 +6,8 @@ import { maskSecrets } from '../lint/text/secrets.ts';
 import type { Masker } from '../secrets/masker.ts';
 import type { Gap } from '../tools/gaps.ts';
 import type { Tool } from '../tools/tool.ts';
+import { suspectedReads } from '../trace/findings.ts';
+import { dependsOnHeld } from '../trace/writes.ts';
 import { count } from '../wording.ts';
 import { CHECK_RULES } from './all-rules.ts';
 import type { EarlierCall } from './checked-page.ts';
@@ -24,6 +26,10 @@ export interface CheckFinding {
   args: JsonObject;
   /** The input breaks the tool's schema on purpose. */
   isInvalid: boolean;
+  /** The guard held a write of the call that shows it. */
+  wasHeld: boolean;
+  /** The lines of `readRequests` for its held requests that may only read. */
+  readLines: string[];
   evidence: string[];
   /** The page on which to repeat it, and the calls to make there first. */
   url: string;
@@ -89,6 +95,7 @@ export function maskReport(masker: Masker, report: CheckReport): CheckReport {
     ...report,
     findings: report.findings.map((finding) => ({
       ...finding,
+      message: mask(finding.message),
       evidence: withoutOwnSecrets(finding.subject, finding.args, finding.evidence).map(mask),
       url: mask(finding.url),
     })),
@@ -127,6 +134,8 @@ function findingsOf(
       message: sighting.message,
       args,
       isInvalid: attempt.broken !== undefined,
+      wasHeld: dependsOnHeld(attempt.record.trace),
+      readLines: suspectedReads(attempt.record),
       evidence: [...sighting.evidence, ...also.map((line) => `With other input: ${line}`)],
       url,
       after: [...found.after, ...(attempt.repeats ? [{ tool: tool.name, arguments: args }] : [])],
@@ -150,6 +159,9 @@ function gapOf(history: ToolHistory, isStopped = false): CheckGap | undefined {
     return isCaught && !isStopped
       ? gap('seemed to write, so its check was cut short', true)
       : undefined;
+  }
+  if (successes === 0 && history.wasHeld) {
+    return gap('was barely checked, because its requests were held', true);
   }
   if (successes === 0) {
     const cause = firstFailure === undefined ? '' : ` Its first answer was ${quote(firstFailure)}`;

@@ -1,9 +1,9 @@
 import { hasKey, withFreshKey } from '../calls/conventions.ts';
 import type { CallRecord } from '../calls/record.ts';
 import type { JsonObject } from '../json/value.ts';
-import { effectLabel, type EffectLabel } from '../tools/effect.ts';
-import type { Tool } from '../tools/tool.ts';
-import { Halt, type CheckedPage } from './checked-page.ts';
+import type { EffectLabel } from '../tools/effect.ts';
+import { toolKey, type Tool } from '../tools/tool.ts';
+import { Halt, USER_LEFT, type CheckedPage } from './checked-page.ts';
 import { CHECK_LIMITS, type CheckOptions } from './options.ts';
 import type { ToolHistory } from './tool-history.ts';
 
@@ -27,21 +27,30 @@ export class ToolCaller {
   }
 
   /** Why the tool may not be called now, if it may not. */
-  refusal(tool: Tool = this.#tool): Halt | undefined {
-    const effect = this.#effectOf(tool);
-    if (effect === 'read') return undefined;
-    const reason = this.#options.whyUnapproved(tool, effect, this.#page.currentUrl);
-    if (reason === undefined) return undefined;
-    return new Halt(this.#history.isCaught ? `seemed to write. It ${reason}` : reason, true);
+  refusal(tool: Tool = this.#tool, url: string = this.#page.url): Halt | undefined {
+    const { spec } = this.#page;
+    const wasCaught = spec.pipeline.caught.has(toolKey(tool));
+    const reason = this.#options.consent.standing({
+      tool,
+      effect: this.#effectOf(tool),
+      url,
+      wasCaught,
+    });
+    if (typeof reason !== 'string') return undefined;
+    return new Halt(wasCaught ? `seemed to write. It ${reason}` : reason, true);
   }
 
   /** Brings the tool back if it has gone, and gives its present registration. */
   async ready(): Promise<Tool> {
     const page = this.#page;
     page.signal.throwIfAborted();
+    if (page.hasUserLeft) throw USER_LEFT;
     if (page.isStuck) throw new Halt('could not be called, because the page stopped answering');
     // A call may have led to another route, where the tool is still listed and yet does not work.
-    if (page.isOnOtherRoute && !page.spec.isUsersPage && this.#restores < CHECK_LIMITS.restores) {
+    const mustReturn = page.spec.isUsersPage
+      ? page.isElsewhere && this.refusal(this.#tool, page.currentUrl) && !this.refusal()
+      : page.isOnOtherRoute;
+    if (mustReturn && this.#restores < CHECK_LIMITS.restores) {
       this.#restores++;
       await page.restore();
     }
@@ -62,7 +71,7 @@ export class ToolCaller {
   async send(args: JsonObject, keepKey = false): Promise<CallRecord> {
     const history = this.#history;
     const tool = await this.ready();
-    const refusal = this.refusal(tool);
+    const refusal = this.refusal(tool, this.#page.currentUrl);
     if (refusal) throw refusal;
     if (this.#effectOf(tool) !== 'read' && ++history.writeCalls > CHECK_LIMITS.writeCalls) {
       throw new Halt(`reached the limit of ${CHECK_LIMITS.writeCalls} calls for a write`, true);
@@ -75,7 +84,6 @@ export class ToolCaller {
   }
 
   #effectOf(tool: Tool): EffectLabel {
-    const label = (this.#options.effectLabel ?? effectLabel)(tool);
-    return label === 'read' && this.#history.isCaught ? 'write' : label;
+    return this.#page.spec.pipeline.labelOf(tool);
   }
 }

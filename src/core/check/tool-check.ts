@@ -3,9 +3,10 @@ import type { CallRecord } from '../calls/record.ts';
 import { messageOf } from '../errors.ts';
 import type { JsonObject } from '../json/value.ts';
 import { fingerprint } from '../schema/equal.ts';
-import { parameterOf } from '../schema/parameters.ts';
-import { argumentsSchema, type Tool } from '../tools/tool.ts';
-import { judgeWrites } from '../trace/writes.ts';
+import { inputsFor, withGivenIds } from '../schema/given-inputs.ts';
+import { parameterOf, parametersOf } from '../schema/parameters.ts';
+import { argumentsSchema, toolKey, type Tool } from '../tools/tool.ts';
+import { dependsOnHeld, judgeWrites } from '../trace/writes.ts';
 import { CHECK_RULES } from './all-rules.ts';
 import { Halt, type CheckedPage } from './checked-page.ts';
 import type { InvalidInput } from './inputs/jobs.ts';
@@ -146,8 +147,8 @@ export class ToolCheck {
     }
   }
 
-  /** Takes note that the tool wrote while it served as a witness. */
-  caughtAsWitness(args: JsonObject, record: CallRecord, changes: Change[]): void {
+  /** Takes note that the tool wrote as a witness, or after its call had ended. */
+  caught(args: JsonObject, record: CallRecord, changes: Change[]): void {
     const changed = changes.length > 0 ? { changes, proven: true } : undefined;
     this.#convict({ tool: this.tool, args, record, changed });
   }
@@ -161,6 +162,7 @@ export class ToolCheck {
       isAccepted(this.#context.options, this.tool.name, readWrites.id);
     if (this.#isSuspicionAccepted) return;
     this.history.isCaught = true;
+    this.#context.page.spec.pipeline.caught.add(toolKey(this.tool), sighting.severity);
     this.#context.witnesses.remove(this.tool);
   }
 
@@ -172,7 +174,8 @@ export class ToolCheck {
     if (this.#tried.has(fingerprint(args))) return undefined;
     await this.caller.ready();
     await witnesses.prepare(this.tool);
-    const attempt = (await this.#attempt(args, broken))!;
+    const attempt = await this.#attempt(args, broken);
+    if (!attempt) return undefined;
     const certainty = judgeWrites(attempt.record.trace)?.certainty;
     const isSuspect = certainty === 'proof' || (certainty && !this.#isSuspicionAccepted);
     if (watched || isSuspect) {
@@ -248,10 +251,17 @@ export class ToolCheck {
     const { tool, history } = this;
     const { values, page, onCall } = this.#context;
     if (this.#tried.has(fingerprint(args))) return undefined;
+    // An invalid or a smaller id may be that of a real record.
+    if (fingerprint(this.#withGivenIds(args)) !== fingerprint(args)) return undefined;
     const record = await this.caller.send(args);
     this.#tried.add(fingerprint(args));
     onCall(tool);
     const attempt = { tool, args, record, broken };
+    // What a tool makes of the guard's answer is not its fault.
+    if (dependsOnHeld(record.trace)) {
+      history.wasHeld = true;
+      return attempt;
+    }
     this.#judge(attempt, OTHER_RULES);
     if (!broken && isSuccess(record)) {
       values.learn(tool, args, record);
@@ -297,7 +307,7 @@ export class ToolCheck {
           ? await this.#read(args, { broken, watched: false })
           : await this.#attempt(args, broken);
         if (this.#suspect) return this.confirmSuspicion();
-        const sighting = rule.judge(attempt!);
+        const sighting = attempt && rule.judge(attempt);
         if (sighting?.message !== found.sighting.message) continue;
         if (sighting.severity !== found.sighting.severity) continue;
         Object.assign(found, { sighting, attempt, ...this.#placeOf(attempt!) });
@@ -322,7 +332,15 @@ export class ToolCheck {
       options.jobs.likelyInputs(this.#schema, values.knownFor(this.tool)),
     );
     if (made.length === 0) throw new Halt('has a schema for which no valid input was found');
-    const inputs = made.slice(0, FIRST_TRIES).map((args) => this.#forReal(args));
+    const given = inputsFor(options.givenInputs, this.tool.name).map((each) => ({
+      ...made[0],
+      ...each,
+    }));
+    const inputs = [...given, ...made].slice(0, FIRST_TRIES).map((args) => this.#forReal(args));
+    const lacking = parametersOf(this.tool).find(
+      ({ name, required }) => required && name in made[0]! && !(name in inputs[0]!),
+    );
+    if (lacking) throw new Halt(`needs "${lacking.name}", which its "inputs" do not give`);
     if (!this.#hasSucceeded) this.#base = inputs[0];
     return inputs;
   }
@@ -358,13 +376,18 @@ export class ToolCheck {
     if (this.caller.isRead) return args;
     const real =
       args.dryRun === true && parameterOf(this.tool, 'dryRun') ? { ...args, dryRun: false } : args;
-    return withStandInKey(this.tool, real, '');
+    return withStandInKey(this.tool, this.#withGivenIds(real), '');
+  }
+
+  #withGivenIds(args: JsonObject): JsonObject {
+    if (this.caller.isRead) return args;
+    return withGivenIds(args, inputsFor(this.#context.options.givenInputs, this.tool.name));
   }
 }
 
 function isSuccess({ outcome, result, trace }: CallRecord): boolean {
   const wasDeclined = trace?.dialogs?.some(({ type, answer }) => type !== 'alert' && !answer);
-  return outcome === 'ok' && !wasDeclined && !mayBeRefusal(result);
+  return outcome === 'ok' && !wasDeclined && !dependsOnHeld(trace) && !mayBeRefusal(result);
 }
 
 /** The input that sets the most options is the likeliest to have caused a change. */

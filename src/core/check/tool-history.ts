@@ -28,6 +28,8 @@ export class ToolHistory {
   firstFailure?: string;
   /** It is marked as a read, and seemed to write. */
   isCaught = false;
+  /** The guard answered one of its calls in the server's place. */
+  wasHeld = false;
   /** All its inputs have been tried. */
   isFinished = false;
   /** Why they have not. */

@@ -157,7 +157,7 @@ export class Witnesses {
   async #read(witness: Witness): Promise<{ record?: CallRecord; changes: Change[] }> {
     const { tool, args, last } = witness;
     witness.last = undefined;
-    const present = this.#all.has(tool) && this.#page.find(tool);
+    const present = this.#all.has(tool) && !this.#page.hasUserLeft && this.#page.find(tool);
     // A tool that was registered again may have stopped being a read.
     if (!present || this.#page.spec.pipeline.effectOf(present) !== 'read') return { changes: [] };
     const record = await this.#page.call(present, args);

@@ -1,7 +1,9 @@
 import type { CallRecord } from '../calls/record.ts';
 import type { JsonObject } from '../json/value.ts';
+import { withoutQuery } from '../sites.ts';
 import type { Tool } from '../tools/tool.ts';
-import { judgeWrites } from '../trace/writes.ts';
+import type { TracedRequest } from '../tools/trace.ts';
+import { judgeRequest, judgeWrites } from '../trace/writes.ts';
 import type { CheckedPage } from './checked-page.ts';
 import type { Attempt } from './rule.ts';
 import { saysReplayed } from './rules/writes.ts';
@@ -29,6 +31,7 @@ export async function proveWrite(context: ProofContext, suspect: Suspect): Promi
   const { tool, page, witnesses, calmMs } = context;
   const { attempt } = suspect;
   const verdict = judgeWrites(attempt.record.trace);
+  if (verdict?.isHeld && suspect.changes.length === 0) return confirmHeld(context, attempt);
   if (verdict?.certainty === 'proof' || witnesses.countFor(tool) === 0) return attempt;
 
   let seen = suspect.changes;
@@ -46,6 +49,21 @@ export async function proveWrite(context: ProofContext, suspect: Suspect): Promi
   const changes = await witnesses.stayingCalm(tool, seen, calmMs);
   if (changes.length === 0 || (!isOwn && !verdict)) return attempt;
   return { ...attempt, changed: { changes, proven: verdict !== undefined } };
+}
+
+/** A held write that may not be the call's is its own if a second call brings it again. */
+async function confirmHeld({ caller }: ProofContext, attempt: Attempt): Promise<Attempt> {
+  const doubted = attempt.record.trace?.requests?.filter(
+    (each) => each.unsure && judgeRequest(each),
+  );
+  if (!doubted?.length) return attempt;
+  const record = await caller.send(attempt.args);
+  const recurs = ({ method, url }: TracedRequest): boolean =>
+    doubted.some((each) => each.method === method && withoutQuery(each.url) === withoutQuery(url));
+  const again = record.trace?.requests?.filter(recurs) ?? [];
+  if (again.length === 0) return attempt;
+  const requests = again.map((each) => ({ ...each, unsure: undefined }));
+  return { ...attempt, record: { ...record, trace: { ...record.trace, requests } } };
 }
 
 /** Sends a write again with its key. `effects` are the changes that its first call made. */

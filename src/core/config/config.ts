@@ -1,11 +1,13 @@
 import { CHECK_RULE_IDS } from '../check/rule-ids.ts';
 import { InputError } from '../errors.ts';
+import { READ_LINE } from '../guard/read-requests.ts';
 import { isJsonObject, type Json, type JsonObject } from '../json/value.ts';
 import { RULES } from '../lint/all-rules.ts';
 import { PRESETS, SEVERITIES, type Grading, type Level } from '../lint/rule.ts';
 import { quote } from '../lint/text/quote.ts';
 import { originOf, parseOrigin, withScheme } from '../sites.ts';
 import {
+  anyObject,
   choice,
   described,
   flag,
@@ -49,6 +51,8 @@ export interface Config extends Partial<Grading>, PageSettings {
   contract?: string;
   routes?: Route[];
   exclude?: string[];
+  readRequests?: string[];
+  inputs?: Record<string, JsonObject[]>;
 }
 
 const FILE = text("a file's path");
@@ -108,7 +112,23 @@ const CONFIG = object<Config & { $schema?: Json; version?: Json }>({
   ...PAGE_FIELDS,
   contract: described('The file that lint compares with, and that lint --update writes.', FILE),
   routes: described('The places in the app that have tools.', ROUTES),
-  exclude: described('Links and tools that map passes by, as --exclude.', list(text('a pattern'))),
+  exclude: described(
+    'Paths and tools that get no made-up call, as --exclude.',
+    list(text('a pattern')),
+  ),
+  readRequests: described(
+    'Requests that only read, which the guard lets through.',
+    list(
+      text(
+        'a method, a path and perhaps an operation, such as "POST /graphql GetProfile"',
+        READ_LINE,
+      ),
+    ),
+  ),
+  inputs: described(
+    'By tool, the arguments from which a made-up write takes its ids.',
+    record(TOOL_NAME_FIELD, list(anyObject)),
+  ),
 });
 
 const NEED_URL = ['webServer', 'contract', 'routes', ...Object.keys(PAGE_FIELDS)];

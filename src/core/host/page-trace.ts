@@ -2,7 +2,7 @@ import { LIMITS } from '../limits.ts';
 import type { TracePart } from '../protocol/messages.ts';
 import { listTools, type CallWatch, type Frame, type ToolHost } from '../tools/host.ts';
 import { toolKey, type Tool } from '../tools/tool.ts';
-import type { Trace } from '../tools/trace.ts';
+import type { StorageWrite, Trace, TracedRequest } from '../tools/trace.ts';
 
 type Part<Kind> = Extract<TracePart, { kind: Kind }>;
 
@@ -34,6 +34,10 @@ export class PageTrace implements CallWatch {
   #done?: Part<'done'> | 'gone' | 'silent';
   #onDone = (): void => {};
   #departures = (): number => 0;
+  /** How the tab had changed when the trace was closed. */
+  #closed?: Trace;
+  #onLate?: (trace: Trace) => void;
+  #held = 0;
 
   constructor(host: ToolHost, quick: boolean, onClose: () => void) {
     this.mode = quick ? 'quick' : 'full';
@@ -60,6 +64,34 @@ export class PageTrace implements CallWatch {
     if (!isUpdate && this.#parts.length + this.#requests.size >= MAX_PARTS) return;
     if (part.kind === 'request') this.#requests.set(part.index, part);
     else this.#parts.push(part);
+  }
+
+  get isOpen(): boolean {
+    return !this.#closed;
+  }
+
+  /** The call left a timer running, which may yet write. */
+  get hasTimers(): boolean {
+    return typeof this.#done === 'object' && this.#done.hasTimers;
+  }
+
+  /** Adds what the guard has held, even after `close`. Gives the function that replaces the request. */
+  addHeld(held: TracedRequest | StorageWrite): (request: TracedRequest) => void {
+    // These have a cap of their own, so that a flood of reads cannot hide one.
+    const index = -++this.#held;
+    if (this.#held === LIMITS.traceParts + 1) this.#parts.push({ kind: 'full' });
+    const show = (part: TracedRequest | StorageWrite): void => {
+      if (-index > LIMITS.traceParts) return;
+      if ('area' in part) this.#parts.push({ kind: 'storage', write: part });
+      else this.#requests.set(index, { kind: 'request', index, request: part });
+      if (this.#closed) this.#onLate?.(this.#whole());
+    };
+    show(held);
+    return show;
+  }
+
+  onLate(listener: (trace: Trace) => void): void {
+    this.#onLate = listener;
   }
 
   /** The document has gone. What it sent before that is kept. */
@@ -93,7 +125,7 @@ export class PageTrace implements CallWatch {
     const notes = [
       this.#of('full').length > 0 && NOTES.full,
       this.#before.find(({ id }) => id === this.#frameId)?.late && NOTES.late,
-      typeof this.#done === 'object' && this.#done.hasTimers && NOTES.timers,
+      this.hasTimers && (this.#closed && this.#held > 0 ? false : NOTES.timers),
       this.#done === 'silent' && NOTES.silent,
     ];
     return withoutEmptyParts({
@@ -108,9 +140,14 @@ export class PageTrace implements CallWatch {
   close(): Trace {
     // A quick trace ends by itself, which saves a message for each call.
     this.#stop?.(this.mode === 'full' || !this.#done);
+    this.#closed = this.#changes();
     this.#onClose();
+    return this.#whole();
+  }
+
+  #whole(): Trace {
     const { notes = [], ...seen } = this.trace();
-    const { notes: more = [], ...changes } = this.#changes();
+    const { notes: more = [], ...changes } = this.#closed!;
     return withoutEmptyParts({ ...seen, ...changes, notes: [...new Set([...notes, ...more])] });
   }
 
@@ -174,4 +211,9 @@ function namesOnlyIn(tools: Tool[], others: Tool[]): string[] {
 function withoutEmptyParts(trace: Trace): Trace {
   const isEmpty = (part: unknown): boolean => !part || (Array.isArray(part) && part.length === 0);
   return Object.fromEntries(Object.entries(trace).filter(([, part]) => !isEmpty(part)));
+}
+
+/** The page navigated during the call, and nothing shows who made it. */
+export function isUnsureOfNavigation(trace: Trace | undefined): boolean {
+  return trace?.notes?.includes(NOTES.navigation) === true;
 }

@@ -3,6 +3,8 @@ import { nestsDeeperThan, type Json } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
 import { readProbeMessage } from '../protocol/messages.ts';
 import type {
+  CallSettings,
+  GuardMessage,
   HostMessage,
   ProbeMessage,
   Question,
@@ -23,9 +25,10 @@ export interface LinkOptions extends Pick<ToolPlace, 'frameId' | 'origin'> {
   send: (chunk: string) => void;
   onChange: () => void;
   onObserved: (call: ObservedCall) => void;
+  onGuard: (message: GuardMessage, link: ProbeLink) => void;
 }
 
-export interface LinkCallOptions extends HostCallOptions {
+export interface LinkCallOptions extends HostCallOptions, Pick<CallSettings, 'orders' | 'url'> {
   /** A form was submitted to this `target`. Gives the way to its result, should it navigate. */
   onSubmitted: (target: string) => () => Promise<Execution>;
   trace?: PageTrace;
@@ -41,12 +44,13 @@ export class ProbeLink {
   /** `undefined` until the probe has reported. */
   state?: Omit<ToolsMessage, 'added' | 'removed'>;
   outdated = false;
+  readonly id: string = crypto.randomUUID();
   /** Resolves once the document has gone. */
   readonly closed: Promise<void>;
 
   readonly #options: LinkOptions;
   /** Makes the probe's ids unique among all documents. */
-  readonly #prefix = `${crypto.randomUUID()}:`;
+  readonly #prefix = `${this.id}:`;
   readonly #byId = new Map<string, Tool>();
   readonly #awaited = new Map<string, (reply: Reply) => void>();
   readonly #traces = new Map<string, PageTrace>();
@@ -58,7 +62,7 @@ export class ProbeLink {
   constructor(options: LinkOptions) {
     this.#options = options;
     this.closed = new Promise((resolve) => (this.#onClosed = resolve));
-    this.#send({ type: 'listen' });
+    this.send({ type: 'listen' });
   }
 
   readonly receive: (chunk: unknown) => void = fromChunks((value) => {
@@ -89,20 +93,20 @@ export class ProbeLink {
           // Even after Cancel, the form stays busy until its navigation has ended.
           void follow()
             .then(end)
-            .then(() => this.#send({ type: 'cancel', id }));
+            .then(() => this.send({ type: 'cancel', id }));
         } else if (reply.type === 'trace' && reply.part.kind === 'dialog') {
           if (dialogs.length < LIMITS.traceParts) dialogs.push(reply.part.dialog);
         } else if (reply.type === 'ended') end(reply.execution);
         else if (reply.type === 'closed') end(isWaiting ? LEFT_UNSUBMITTED : LEFT);
-      });
+      }, options.id);
       options.signal.addEventListener('abort', () => {
-        if (this.#awaited.delete(id)) this.#send({ type: 'cancel', id });
+        if (this.#awaited.delete(id)) this.send({ type: 'cancel', id });
       });
       const toolId = tool.id.slice(this.#prefix.length);
-      const { trace, dismissDialogs } = options;
+      const { trace, dismissDialogs, orders, readRequests, url } = options;
       if (trace) this.#follow(id, trace);
-      const settings = { trace: trace?.mode, dismissDialogs };
-      this.#send({ type: 'call', id, toolId, args: JSON.stringify(args), ...settings });
+      const settings = { trace: trace?.mode, dismissDialogs, orders, readRequests, url };
+      this.send({ type: 'call', id, toolId, args: JSON.stringify(args), ...settings });
     });
   }
 
@@ -127,8 +131,12 @@ export class ProbeLink {
       };
       const id = this.#await(end);
       signal?.addEventListener('abort', end);
-      this.#send({ ...question, id });
+      this.send({ ...question, id });
     });
+  }
+
+  send(message: HostMessage): void {
+    if (!this.#closed) for (const chunk of toChunks(message)) this.#options.send(chunk);
   }
 
   close(): void {
@@ -143,18 +151,13 @@ export class ProbeLink {
     this.#traces.set(id, trace);
     trace.started(this.#options.frameId, (tellProbe) => {
       this.#traces.delete(id);
-      if (tellProbe) this.#send({ type: 'end-trace', id });
+      if (tellProbe) this.send({ type: 'end-trace', id });
     });
   }
 
-  #await(onReply: (reply: Reply) => void): string {
-    const id = crypto.randomUUID();
+  #await(onReply: (reply: Reply) => void, id: string = crypto.randomUUID()): string {
     this.#awaited.set(id, onReply);
     return id;
-  }
-
-  #send(message: HostMessage): void {
-    if (!this.#closed) for (const chunk of toChunks(message)) this.#options.send(chunk);
   }
 
   #handle(message: ProbeMessage): void {
@@ -165,6 +168,7 @@ export class ProbeLink {
     } else if (this.outdated) return;
     else if (message.type === 'tools') this.#update(message);
     else if (message.type === 'observed') this.#observe(message);
+    else if (!('id' in message)) this.#options.onGuard(message, this);
     else {
       if (message.type === 'trace') this.#traces.get(message.id)?.add(message.part);
       this.#awaited.get(message.id)?.(message);
@@ -194,7 +198,7 @@ export class ProbeLink {
     }
     this.#startingOver = false;
     this.#options.onChange();
-    this.#send({ type: 'ack' });
+    this.send({ type: 'ack' });
   }
 
   #observe(message: Extract<ProbeMessage, { type: 'observed' }>): void {

@@ -1,4 +1,6 @@
+import { messageOf } from '../errors.ts';
 import type { Json } from '../json/value.ts';
+import type { Orders } from '../guard/outgoing.ts';
 import { LIMITS } from '../limits.ts';
 import type {
   CallWatch,
@@ -18,6 +20,7 @@ import type { PageRequest } from './polling.ts';
 import { ProbeLink } from './probe-link.ts';
 import { settle } from './settle.ts';
 import { toolsPerFrame } from './share-limit.ts';
+import { TabGuard, type GuardOptions } from './tab-guard.ts';
 
 const CLOCK: Clock = {
   now: () => performance.now(),
@@ -34,6 +37,7 @@ export class ProbedPage implements PageHost, PageState {
   readonly navigating = new Set<string>();
   readonly abandoned = new Map<string, number>();
   readonly opened = new Set<ProbedPage>();
+  readonly guard: TabGuard;
 
   #frames?: readonly Frame[];
   #waits = 0;
@@ -43,8 +47,9 @@ export class ProbedPage implements PageHost, PageState {
   readonly #listeners = new Set<() => void>();
   readonly #observers = new Set<(call: ObservedCall) => void>();
 
-  constructor({ settleMs }: { settleMs?: number } = {}) {
+  constructor({ settleMs, ...guarding }: GuardOptions & { settleMs?: number } = {}) {
     this.#settleMs = settleMs;
+    this.guard = new TabGuard(() => this.documents.flatMap(({ link }) => link ?? []), guarding);
   }
 
   frames(): readonly Frame[] {
@@ -64,7 +69,10 @@ export class ProbedPage implements PageHost, PageState {
   }
 
   watch(id: string, { quick }: { quick: boolean }): CallWatch {
-    const trace = new PageTrace(this, quick, () => this.#traces.delete(id));
+    const trace = new PageTrace(this, quick, () => {
+      this.#traces.delete(id);
+      this.guard.ended(trace);
+    });
     this.#traces.set(id, trace);
     return trace;
   }
@@ -76,7 +84,26 @@ export class ProbedPage implements PageHost, PageState {
   }
 
   async call(tool: Tool, args: Json, options: HostCallOptions): Promise<Execution> {
-    const owner = this.documents.find(({ link }) => link?.has(tool));
+    const { id = crypto.randomUUID(), guarding, readRequests = [], signal } = options;
+    const trace = this.#traces.get(id);
+    const findOwner = (): PageDocument | undefined =>
+      this.documents.find(({ link }) => link?.has(tool));
+    const url = options.staysOnRoute ? findOwner()?.url : undefined;
+    let orders: Orders | undefined;
+    if (guarding) {
+      try {
+        const call = { id, toolId: tool.id, trace: trace!, ask: guarding.ask };
+        orders = await this.guard.admit(call, guarding, readRequests);
+      } catch (error) {
+        const note = `The tool was not called, because its writes cannot be held. ${messageOf(error)}`;
+        return { kind: 'gone', unsent: true, note };
+      }
+    } else {
+      // Without a guard to lift, the call leaves in this same task.
+      const lifting = this.guard.admitUnguarded(signal);
+      if (lifting) await lifting;
+    }
+    const owner = signal.aborted ? undefined : findOwner();
     if (!owner?.link)
       return {
         kind: 'gone',
@@ -84,12 +111,14 @@ export class ProbedPage implements PageHost, PageState {
         note: 'The tool is no longer there, and was not called.',
       };
     this.requestsOf(owner.documentId).forgetRepeats();
-    const trace = this.#traces.get(options.id);
     trace?.countDepartures(
       () => this.documents.find(({ frameId }) => frameId === owner.frameId)?.departures ?? 0,
     );
     return owner.link.call(tool, args, {
       ...options,
+      id,
+      orders,
+      url,
       trace,
       onSubmitted: (target) => watchSubmission(this, owner, target),
     });
@@ -130,6 +159,8 @@ export class ProbedPage implements PageHost, PageState {
     };
     if (infos.length === before.size && infos.every(same)) return;
 
+    if (infos.length === 0) this.guard.closed();
+    else if (infos[0]!.documentId !== this.documents[0]?.documentId) this.guard.loaded();
     this.documents = infos.map((info) => {
       const known = before.get(info.frameId);
       if (known?.documentId !== info.documentId || info.barrier)
@@ -163,7 +194,9 @@ export class ProbedPage implements PageHost, PageState {
         this.#checkAgain();
       },
       onObserved: (call) => this.#observers.forEach((observer) => observer(call)),
+      onGuard: (message, link) => this.guard.receive(message, link),
     });
+    this.guard.connected(owner.link);
     return owner.link.receive;
   }
 
@@ -184,6 +217,7 @@ export class ProbedPage implements PageHost, PageState {
     if (from && (state === 'started' || state === 'interrupted')) {
       from.departures = (from.departures ?? 0) + 1;
     }
+    if (state === 'started' && from === this.documents[0]) this.guard.makeWay();
     if (state === 'started') this.navigating.add(frameId);
     else this.navigating.delete(frameId);
     if (state === 'abandoned') this.abandoned.set(frameId, (this.abandoned.get(frameId) ?? 0) + 1);

@@ -3,7 +3,7 @@ import { fromPointer } from '../json/pointer.ts';
 import { splitPasswords } from '../secrets/arguments.ts';
 import { fieldOf, type SecretHints } from '../secrets/fields.ts';
 import { Masker } from '../secrets/masker.ts';
-import { maskRecord } from '../secrets/record.ts';
+import { maskRecord } from '../calls/mask-record.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { CallFinding } from '../tools/trace.ts';
 import { sendingOfVersion1 } from './version-1.ts';
@@ -99,7 +99,7 @@ export function pack(entry: LogEntry, owner?: string): PackedCall {
     entry.error?.message ?? entry.result ?? '',
   ].map((text) => text.slice(0, PREVIEW_LENGTH)) as [string, string, string];
   const call = { id, startedAt, caller, origin, tool, args, dryRun, owner };
-  const [finding] = entry.findings?.map(({ rule, severity }) => ({ rule, severity })) ?? [];
+  const [finding] = entry.findings?.map(({ rule, severity, held }) => ({ rule, severity, held })) ?? [];
   const row = {
     ...call,
     outcome,

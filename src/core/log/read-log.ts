@@ -60,6 +60,7 @@ const ENTRY = v.object({
   partial: flag,
   args: json,
   dryRun: flag,
+  rehearsed: flag,
   outcome: v.picklist(OUTCOMES),
   sent: flag,
   unsubmitted: flag,

@@ -1,5 +1,5 @@
 import { hasDryRun } from '../calls/conventions.ts';
-import type { CallRequest } from '../calls/pipeline.ts';
+import type { OwnCall } from '../calls/pipeline.ts';
 import { mayHaveActed } from '../calls/record.ts';
 import { schemaHash } from '../calls/schema-hash.ts';
 import type { Json } from '../json/value.ts';
@@ -37,7 +37,7 @@ export function replayRisks(entry: LogEntry, tool: Tool, effect: EffectLabel): R
 }
 
 /** The same call again, with the same idempotency key. */
-export function replayRequest(entry: LogEntry, tool: Tool, passwords: Password[]): CallRequest {
+export function replayRequest(entry: LogEntry, tool: Tool, passwords: Password[]): OwnCall {
   const isSame = !entry.passwords && schemaHash(tool) === entry.schemaHash;
   return {
     tool,

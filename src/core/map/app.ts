@@ -1,4 +1,4 @@
-import type { Pipeline } from '../calls/pipeline.ts';
+import type { CallingPipeline } from '../calls/pipeline.ts';
 import type { Snapshot } from '../lint/audit.ts';
 import type { ToolHost } from '../tools/host.ts';
 import type { Route } from '../tools/route.ts';
@@ -10,7 +10,7 @@ export interface RouteTab {
   /** Says so if the load ended on another page than the route expects. */
   detour?: string;
   snapshot(): Promise<Snapshot>;
-  pipeline(timeoutMs?: number): Promise<Pick<Pipeline, 'host' | 'effectOf' | 'call'>>;
+  pipeline(timeoutMs?: number): Promise<CallingPipeline>;
   /** Rejects if the tools do not come in time. */
   waitFor(names: string[]): Promise<void>;
   /** The links of the top frame. */
@@ -25,11 +25,12 @@ export interface App<Tab extends RouteTab = RouteTab> {
   /**
    * Loads a route's path for `work`, or rejects. Several may run side by side. An `isolated` tab
    * has storage of its own where the browser allows it, so that a write there changes no other route.
+   * With `always`, it gets a copy of the storage where the browser does not.
    * `refuses` is asked before each page is requested, redirects included. A refusal is a `NoPage`.
    */
   open<T>(
     route: Route,
-    isolated: boolean,
+    isolated: boolean | 'always',
     work: (tab: Tab) => Promise<T>,
     refuses?: Refuses,
   ): Promise<T>;

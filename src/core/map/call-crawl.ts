@@ -1,12 +1,9 @@
-import {
-  generatedWritesPolicy,
-  whyUnapproved,
-  type WriteApproval,
-} from '../agent/generated-writes.ts';
-import type { Policy } from '../agent/policy.ts';
+import { Consent, type ConsentOptions } from '../agent/consent.ts';
+import type { Policy } from '../calls/gate.ts';
 import { messageOf } from '../errors.ts';
-import { matchesGlob } from '../exclude.ts';
+import { isExcludedPage, isExcludedTool } from '../exclude.ts';
 import { groupBy } from '../group-by.ts';
+import { inputsFor, type GivenInputs } from '../schema/given-inputs.ts';
 import type { SchemaJobs } from '../schema/jobs.ts';
 import { parametersOf } from '../schema/parameters.ts';
 import { isPasswordName, isPasswordSchema } from '../secrets/fields.ts';
@@ -15,7 +12,7 @@ import { effectLabel } from '../tools/effect.ts';
 import type { Gap } from '../tools/gaps.ts';
 import { listTools } from '../tools/host.ts';
 import { soundsRisky } from '../risks.ts';
-import { routeLabel, type Step } from '../tools/route.ts';
+import { isGuarded, routeLabel, type Step } from '../tools/route.ts';
 import type { Tool } from '../tools/tool.ts';
 import { count } from '../wording.ts';
 import type { App } from './app.ts';
@@ -25,7 +22,8 @@ import { planCalls, type Plan, type Source } from './plan-call.ts';
 import { enterRoute, readRoute } from './visit.ts';
 
 export interface CallOptions {
-  approval: WriteApproval;
+  approval: Pick<ConsentOptions, 'yes' | 'allowIrreversible' | 'named' | 'usersBrowser'>;
+  givenInputs?: GivenInputs;
   exclude: readonly string[];
   jobs: Pick<SchemaJobs, 'sample' | 'validate'>;
   /** These writes are about to be called for the first time. */
@@ -46,6 +44,9 @@ interface Attempt extends Plan {
   key: string;
   /** Set if its page could not be loaded or read. */
   gap?: Gap;
+  /** Why its tool could not be rehearsed, and which of its reads tried to write. */
+  refusal?: string;
+  faults?: string[];
 }
 
 /** How often one tool is called, counting the calls that lead back to a route. */
@@ -59,6 +60,7 @@ export class CallCrawl {
   readonly gaps: Gap[] = [];
   readonly #app: App;
   readonly #options: CallOptions;
+  readonly #consent: Consent;
   readonly #policy: Policy;
   readonly #everywhere: Set<string>;
   /** The first result of each tool, and the tools that the page had after it. */
@@ -67,16 +69,18 @@ export class CallCrawl {
   readonly #reached = new Set<string>();
   readonly #reasons = new Map<string, string>();
   readonly #calls = new Map<string, number>();
+  /** The tools that are called for real as writes, and those that are rehearsed. */
   readonly #writes = new Set<string>();
+  readonly #rehearsed = new Set<string>();
 
   constructor(app: App, start: Found, options: CallOptions) {
     this.#app = app;
     this.#options = options;
     this.#everywhere = new Set(namesOf(start.part.tools));
-    const approved = generatedWritesPolicy(options.approval);
+    this.#consent = new Consent({ ...options.approval, madeUp: true, rehearse: true });
     // A page that is loaded again may have another tool under the same name.
     this.#policy = async (proposal, signal) =>
-      this.#whyAvoided(proposal.tool) ?? approved(proposal, signal);
+      this.#whyAvoided(proposal.tool) ?? this.#consent.policy(proposal, signal);
   }
 
   /** The tools that were never called with success, each with words that follow its name. */
@@ -105,7 +109,9 @@ export class CallCrawl {
     for (const [index, attempt] of attempts.entries()) {
       if (this.#mayWrite(attempt)) arrivals[index] = await this.#make(attempt);
       this.#learn(attempt, arrivals[index]);
-      if (attempt.gap) this.gaps.push(attempt.gap);
+      const { gap, refusal, faults = [], tool } = attempt;
+      const messages = [gap?.message, refusal && `${tool} ${refusal}`, ...faults];
+      for (const message of messages) if (message) this.gaps.push({ message });
     }
     return arrivals.filter((arrival) => arrival !== undefined);
   }
@@ -129,7 +135,9 @@ export class CallCrawl {
         const goal = JSON.stringify([name, isLocal && signature]);
         if (this.#reached.has(goal) || !this.#mayCall(tool!, from!)) continue;
         const sources = this.#sourcesFor(name, from!, named);
-        for (const plan of await planCalls(tool!, sources, this.#options.jobs).catch(() => [])) {
+        const inputs = inputsFor(this.#options.givenInputs, name);
+        const plans = await planCalls(tool!, sources, this.#options.jobs, inputs).catch(() => []);
+        for (const plan of plans) {
           const key = goal + JSON.stringify(plan.steps.at(-1));
           if (this.#tried.has(key) || attempts.has(key)) continue;
           attempts.set(key, { ...plan, from: from!, tool: name, goal, key });
@@ -146,19 +154,25 @@ export class CallCrawl {
 
   #mayCall(tool: Tool, { snapshot }: Found): boolean {
     const effect = effectLabel(tool);
-    const reason =
+    const { url } = snapshot.frames[0]!;
+    const terms =
       this.#whyAvoided(tool) ??
-      whyUnapproved(tool, effect, snapshot.frames[0]!.url, this.#options.approval);
+      (isExcludedPage(url, this.#options.exclude)
+        ? 'is on an excluded page'
+        : this.#consent.standing({ tool, effect, url }));
+    const reason = typeof terms === 'string' ? terms : undefined;
     if (!this.#reasons.has(tool.name)) {
       this.#reasons.set(tool.name, reason ?? 'has a schema for which no input could be made up');
     }
-    if (!reason && effect !== 'read') this.#writes.add(tool.name);
+    if (typeof terms !== 'string' && effect !== 'read') {
+      (terms.as ? this.#rehearsed : this.#writes).add(tool.name);
+    }
     return !reason;
   }
 
   #whyAvoided(tool: Tool): string | undefined {
     const { exclude, approval } = this.#options;
-    if (exclude.some((pattern) => matchesGlob(pattern, tool.name))) return 'is excluded';
+    if (isExcludedTool(tool.name, exclude)) return 'is excluded';
     if (tool.source === 'declarative') return 'is a form, and a map never submits one';
     const needsPassword = parametersOf(tool).some(
       ({ name, required, schemas }) =>
@@ -167,7 +181,7 @@ export class CallCrawl {
     if (needsPassword) return 'takes a password';
     const danger = soundsRisky(tool);
     if (!danger || approval.named?.includes(tool.name)) return undefined;
-    return `${danger}, so it needs --tool ${tool.name}${effectLabel(tool) === 'read' ? '' : ' --yes'}`;
+    return `${danger}, so it needs --tool ${tool.name}${effectLabel(tool) === 'read' || !approval.yes ? '' : ' --yes'}`;
   }
 
   /** The results on the way to a route, and those that can be had there without losing the tool. */
@@ -206,7 +220,10 @@ export class CallCrawl {
 
   #mayWrite({ from, steps }: Attempt): boolean {
     const isWrite = ({ tool }: Step): boolean => this.#writes.has(tool);
-    return Boolean(from.base.after?.length) || [...from.madeUp, ...steps].some(isWrite);
+    return (
+      Boolean(from.base.after?.some(({ guarded }) => !guarded)) ||
+      [...from.madeUp, ...steps].some(isWrite)
+    );
   }
 
   /** Gives `undefined` if a call fails, as one with made-up input may well do. */
@@ -215,13 +232,17 @@ export class CallCrawl {
     const madeUp = [...attempt.from.madeUp, ...attempt.steps];
     const { path, redirectsTo, after = [] } = base;
     const route = { path, redirectsTo, after: [...after, ...madeUp] };
+    const rehearses = isGuarded(base) || madeUp.some(({ tool }) => this.#rehearsed.has(tool));
     return this.#app
-      .open(base, this.#mayWrite(attempt), async (tab) => {
+      .open(base, rehearses ? 'always' : this.#mayWrite(attempt), async (tab) => {
         const steps = await enterRoute(tab, base);
         try {
           for (const step of madeUp) await steps.take(step, this.#policy);
-        } catch {
+        } catch (error) {
+          attempt.refusal = /\bwas not rehearsed: .*/.exec(messageOf(error))?.[0];
           return undefined;
+        } finally {
+          attempt.faults = steps.faults;
         }
         // The call may have led to another site, which is not read.
         if (tab.host.frames()[0]?.status === 'untrusted') return undefined;
@@ -236,12 +257,12 @@ export class CallCrawl {
       });
   }
 
-  #learn({ from, tool, goal, steps }: Attempt, arrival: Arrival | undefined): void {
-    if (!arrival)
-      return void this.#reasons.set(
-        tool,
-        'failed, or left the site, when it was called with made-up input',
-      );
+  #learn({ from, tool, goal, steps, refusal }: Attempt, arrival: Arrival | undefined): void {
+    if (!arrival) {
+      const how = this.#rehearsed.has(tool) ? 'rehearsed' : 'called';
+      const failure = `failed, or left the site, when it was ${how} with made-up input`;
+      return void this.#reasons.set(tool, refusal?.replace(/\.$/, '') ?? failure);
+    }
     this.#reached.add(goal);
     if (this.#answers.has(tool)) return;
     const { results, part } = arrival.found;

@@ -1,5 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '../json/value.ts';
 import type { SchemaJobs } from '../schema/jobs.ts';
+import { withGivenIds } from '../schema/given-inputs.ts';
 import { isIdName, KnownValues, type KnownValue } from '../schema/known-values.ts';
 import { valuesOf } from '../schema/merged.ts';
 import { mergePossible, parametersOf, type Parameter } from '../schema/parameters.ts';
@@ -31,6 +32,7 @@ export async function planCalls(
   tool: ToolDescriptor,
   sources: readonly Source[],
   jobs: Pick<SchemaJobs, 'sample' | 'validate'>,
+  inputs: readonly JsonObject[] = [],
 ): Promise<Plan[]> {
   const schema = argumentsSchema(tool);
   const sample = await jobs.sample(schema, { requiredOnly: true });
@@ -40,8 +42,18 @@ export async function planCalls(
   const toStep = (given: JsonObject): Step => {
     // Each call gets a new key when it is sent.
     const { idempotencyKey: _, ...rest } = given;
-    return { tool: tool.name, ...(Object.keys(rest).length > 0 && { arguments: rest }) };
+    return {
+      tool: tool.name,
+      ...(Object.keys(rest).length > 0 && { arguments: rest }),
+      guarded: true,
+    };
   };
+  if (inputs.length > 0) {
+    return inputs.map((input) => ({
+      steps: [toStep(withGivenIds(args, [input]))],
+      guesses: false,
+    }));
+  }
 
   const [only, ...others] = required.length > 0 ? required : parameters;
   const choices = only && others.length === 0 ? choicesOf(tool, only) : [];

@@ -1,6 +1,9 @@
-import { callUnderPolicy, type Policy } from '../agent/policy.ts';
+import { Consent } from '../agent/consent.ts';
+import { callWithKey } from '../agent/keyed-call.ts';
+import { withFreshKey } from '../calls/conventions.ts';
+import type { Policy } from '../calls/gate.ts';
 import type { CallRecord } from '../calls/record.ts';
-import type { Json, JsonObject } from '../json/value.ts';
+import { ownValue, type Json, type JsonObject } from '../json/value.ts';
 import { valueInResult } from '../schema/known-values.ts';
 import { listTools } from '../tools/host.ts';
 import { replaceReferences, type Step } from '../tools/route.ts';
@@ -10,6 +13,9 @@ import type { RouteTab } from './app.ts';
 /** A made-up call that takes longer than this probably waits for its user. */
 const MADE_UP_MS = 15_000;
 
+/** Whoever saved a guarded step has already chosen to rehearse it. */
+const REHEARSING = new Consent({ rehearse: true, allowIrreversible: true });
+
 /** Makes a route's calls in one tab, and remembers what later calls may refer to. */
 export class Steps {
   /** The latest result of each tool. */
@@ -18,6 +24,8 @@ export class Steps {
   readonly sent: string[] = [];
   /** The calls that were made, with their references filled in. */
   readonly taken: { tool: string; arguments: JsonObject }[] = [];
+  /** What the calls were found to do against their tools' declarations. */
+  readonly faults: string[] = [];
   readonly #tab: RouteTab;
 
   constructor(tab: RouteTab) {
@@ -25,10 +33,10 @@ export class Steps {
   }
 
   /**
-   * Rejects, with the reason, unless the call succeeds. A made-up call comes with the policy that
-   * judges it. A step of the config is the user's own act, and needs none.
+   * Rejects, with the reason, unless the call succeeds. The policy judges a guarded step. Any other
+   * is the user's own act, and needs none.
    */
-  async take(step: Step, policy?: Policy): Promise<void> {
+  async take(step: Step, policy: Policy = REHEARSING.policy): Promise<void> {
     const args = replaceReferences(step.arguments ?? {}, ({ tool, pointer }) => {
       const value = valueInResult(this.results.get(tool) ?? 'null', pointer);
       if (value !== undefined) return value;
@@ -36,15 +44,18 @@ export class Steps {
     });
     const tool = listTools(this.#tab.host.frames()).find(({ name }) => name === step.tool);
     if (!tool) throw new Error(`There is no tool "${step.tool}" to call.`);
-    const pipeline = await this.#tab.pipeline(policy && MADE_UP_MS);
-    const record = await callUnderPolicy(pipeline, policy ?? (async () => true), {
-      tool,
-      args,
-      caller: policy ? 'map' : 'user',
-      keepKey: true,
-      settle: true,
-      limitWaiting: true,
-    });
+    const pipeline = await this.#tab.pipeline(step.guarded ? MADE_UP_MS : undefined);
+    const call = { tool, args, settle: true, limitWaiting: true };
+    const needsKey = pipeline.effectOf(tool) !== 'read' && !ownValue(args, 'idempotencyKey');
+    const record = await (step.guarded
+      ? callWithKey(pipeline, { ...call, caller: 'map', policy, keepKey: true })
+      : pipeline.call({
+          ...call,
+          caller: 'user',
+          args: needsKey ? withFreshKey(tool, args) : args,
+        }));
+    const wrote = step.guarded && record.findings?.find(({ rule }) => rule === 'read-writes');
+    if (wrote) this.faults.push(`${step.tool}: ${wrote.message}`);
     if (record.outcome !== 'ok') throw new Error(describeFailure(record));
     this.results.set(step.tool, record.result ?? '');
     this.taken.push({ tool: step.tool, arguments: args as JsonObject });

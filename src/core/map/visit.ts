@@ -1,19 +1,20 @@
+import type { Policy } from '../calls/gate.ts';
 import { messageOf } from '../errors.ts';
 import { contentsOf, readingGaps } from '../lint/audit.ts';
 import type { ReadRoute, RouteReading } from '../lint/audit-app.ts';
 import { canonical, pathOf, shapeOf, withoutQueries } from '../contract/paths.ts';
-import { bareRoute, routeLabel, type Route } from '../tools/route.ts';
+import { bareRoute, isGuarded, routeLabel, type Route } from '../tools/route.ts';
 import type { RoutePart } from '../tools/tools-file.ts';
 import type { App, RouteTab } from './app.ts';
 import { Steps } from './steps.ts';
 
 /** Takes a tab that has loaded a route's path the rest of the way. Rejects if it cannot. */
-export async function enterRoute(tab: RouteTab, route: Route): Promise<Steps> {
+export async function enterRoute(tab: RouteTab, route: Route, policy?: Policy): Promise<Steps> {
   if (tab.detour) throw new Error(tab.detour);
   const steps = new Steps(tab);
   for (const step of route.after ?? []) {
     await tab.waitFor([step.tool]);
-    await steps.take(step);
+    await steps.take(step, policy);
   }
   if (route.waitFor?.length) await tab.waitFor(route.waitFor);
   return steps;
@@ -33,7 +34,9 @@ export async function visitRoutes<Tab extends RouteTab, T>(
   const hasCalls = ({ after = [] }: Route): boolean => after.length > 0;
   const visit = (route: Route): Promise<Visit<T>> =>
     app
-      .open(route, hasCalls(route), async (tab) => work(tab, route, await enterRoute(tab, route)))
+      .open(route, isGuarded(route) ? 'always' : hasCalls(route), async (tab) =>
+        work(tab, route, await enterRoute(tab, route)),
+      )
       .then(
         (value) => ({ route, value }),
         (error: unknown) => ({ route, failure: messageOf(error) }),

@@ -1,6 +1,8 @@
 import * as v from 'valibot';
+import type { Orders } from '../guard/outgoing.ts';
 import { isJsonObject, nestsDeeperThan, type JsonObject } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
+import type { Release } from '../tools/guarding.ts';
 import { API_STATES, type ThrownError } from '../tools/host.ts';
 import { TOOL_SOURCES } from '../tools/tool.ts';
 import { DIALOG, REQUEST, STORAGE_WRITE, TRACED_ERROR } from '../trace/schema.ts';
@@ -9,6 +11,11 @@ export interface CallSettings {
   /** A `full` trace goes on until `end-trace`. Any other ends with the call's own work. */
   trace?: 'quick' | 'full';
   dismissDialogs?: boolean;
+  /** Absent where every request may leave. */
+  orders?: Orders;
+  readRequests?: readonly string[];
+  /** The call is not made if the document's address is no longer this one. */
+  url?: string;
 }
 
 /** What a host asks of the probe in one document. */
@@ -23,6 +30,12 @@ export type HostMessage =
   | { type: 'end-trace'; id: string }
   /** The host wants no more of this call. It also frees a form whose navigation has ended. */
   | { type: 'cancel'; id: string }
+  /** The run of guarded calls has ended. While `marks`, the network's guard is still up. */
+  | { type: 'stand-down'; marks: boolean }
+  /** A call that may write is about to be made, in this document or in another of its tab. */
+  | { type: 'unguarded-call' }
+  /** The user has decided on a held request. */
+  | { type: 'release'; question: number; release: Release }
   | (Question & { id: string });
 
 /** The host's whole wait: how much of it has passed, and how long it may take. */
@@ -34,6 +47,10 @@ export interface SettleTimes {
 export type Question =
   /** Answer once the document is quiet, or else in time, with what it is still doing. */
   | ({ type: 'settle'; afterRequests: boolean } & SettleTimes)
+  /** Hold the writes that no call is known to have made, and answer once that has begun. */
+  | { type: 'guard'; orders: Orders; isSuspect?: boolean }
+  /** Answer once the timers that guarded calls have set for the next seconds have fired. */
+  | { type: 'late-work' }
   /** Answer with the document's JSON-LD. */
   | { type: 'linked-data' }
   /** Answer with the addresses of the scripts that the document has loaded. */
@@ -153,6 +170,19 @@ const probeMessage = v.variant('type', [
   v.object({ type: v.literal('navigated'), id }),
   v.object({ type: v.literal('ended'), id, execution }),
   v.object({ type: v.literal('trace'), id, part: tracePart }),
+  /** `call` is the id of the call to blame. With `question`, the request waits for a `release`. */
+  v.object({
+    type: v.literal('held'),
+    request: v.optional(REQUEST),
+    write: v.optional(STORAGE_WRITE),
+    call: v.optional(id),
+    question: v.optional(v.number()),
+  }),
+  /** A request that the user let go has been answered. */
+  v.object({ type: v.literal('released'), question: v.number(), status: v.optional(v.number()) }),
+  /** A guarded call has handed work to a worker or a frame, where the probe cannot follow it. */
+  v.object({ type: v.literal('delegated'), call: id }),
+  v.object({ type: v.literal('user-acted') }),
   v.object({
     type: v.literal('answer'),
     id,
@@ -175,6 +205,10 @@ const probeMessage = v.variant('type', [
 export type TracePart = v.InferOutput<typeof tracePart>;
 export type WireTool = v.InferOutput<typeof wireTool>;
 export type ProbeMessage = v.InferOutput<typeof probeMessage>;
+export type GuardMessage = Extract<
+  ProbeMessage,
+  { type: 'held' | 'released' | 'delegated' | 'user-acted' }
+>;
 export type ToolsMessage = Extract<ProbeMessage, { type: 'tools' }>;
 
 /** A page can forge any of these, so `undefined` stands for whatever is not one. */

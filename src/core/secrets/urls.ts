@@ -5,7 +5,8 @@ import type { Range } from './secret-set.ts';
 const USER_INFO = /:\/\/([^\s/?#"<>\\]+)@/g;
 const PARAMETER = /[?&#]([\w.%[\]-]{1,64})=([^\s&#"<>\\?]+)/g;
 /** In a URL these are credentials too, though an argument of such a name is often something else. */
-const TOKEN_NAME = /^(?:(?:id|session|api|private)[_-]?)?token$|^(?:key|auth|sig|signature)$/i;
+const TOKEN_NAME =
+  /^_?(?:(?:id|session|api|private|[cx]srf(?:middleware)?|authenticity)[_-]?)?token$|^(?:key|auth|sig|signature|_?csrf)$/i;
 /** A user name without a password, or a `key`, is taken for a token from this length on. */
 const TOKEN_LENGTH = 20;
 
@@ -27,7 +28,7 @@ export function* findUrlSecrets(text: string): Generator<Range> {
   }
 }
 
-function isSecretParameter(name: string, value: string): boolean {
+export function isSecretParameter(name: string, value: string): boolean {
   if (isPasswordName(name)) return true;
   return TOKEN_NAME.test(name) && (/token$/i.test(name) || value.length >= TOKEN_LENGTH);
 }

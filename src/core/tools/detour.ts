@@ -8,6 +8,13 @@ export function routeOf({ pathname, hash }: URL): string {
   return route ? `${path || '/'}#${route}` : path || '/';
 }
 
+/** Is the same for two addresses of one page. A query counts, since `?project=7` may choose the data. */
+export function placeOfPage(url: string): string {
+  if (!URL.canParse(url)) return url;
+  const address = new URL(url);
+  return address.origin + routeOf(address) + address.search + (/#.*(\?.*)/.exec(url)?.[1] ?? '');
+}
+
 /** The gap of a load that ended on another page than the one asked for, as a login redirect does. */
 export function describeDetour(
   asked: string,

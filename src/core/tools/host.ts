@@ -1,4 +1,5 @@
 import type { Json } from '../json/value.ts';
+import type { Guarding, HostGuard } from './guarding.ts';
 import type { Dialog, Trace } from './trace.ts';
 import type { Refusal, Tool } from './tool.ts';
 
@@ -92,12 +93,16 @@ export interface ObservedCall {
 
 /** Follows what one call does. */
 export interface CallWatch {
+  /** It sees only some of what a call does, so an empty trace says nothing. */
+  isPartial?: boolean;
   /** What has been seen so far. */
   trace(): Trace;
   /** Waits, within a time limit, for the requests and timers that the call left running. */
   ownWorkEnded(signal: AbortSignal): Promise<void>;
   /** Stops, and gives the whole trace, which also says how the tools and the address changed. */
   close(): Trace;
+  /** Gives the listener the whole trace again, each time that a write is held after `close`. */
+  onLate?(listener: (trace: Trace) => void): void;
 }
 
 export interface HostCallOptions {
@@ -109,6 +114,12 @@ export interface HostCallOptions {
   signal: AbortSignal;
   /** True once a form is filled and waits for its user, false again once it is submitted. */
   onWaiting?: (waiting: boolean) => void;
+  /** Absent where every request may leave. */
+  guarding?: Guarding;
+  /** The requests that the user knows to be reads, as lines of the config's `readRequests`. */
+  readRequests?: readonly string[];
+  /** The call was approved for the page as it is now, and must not run on another route. */
+  staysOnRoute?: boolean;
 }
 
 /** A place that has tools: a tab, a Playwright page, or a kit module. */
@@ -120,6 +131,8 @@ export interface ToolHost {
   call(tool: Tool, args: Json, options: HostCallOptions): Promise<Execution>;
   /** Starts to trace the call with this id. A `quick` trace ends with the call's own work. */
   watch?(id: string, options: { quick: boolean }): CallWatch;
+  /** Absent where the host has no page to guard. */
+  readonly guard?: HostGuard;
   /** The addresses of the app's scripts, in all frames. */
   scripts?(): Promise<string[]>;
   /** Waits until no more tools are on their way. False: it gave up, and `Frame.busy` says on what. */

@@ -2,12 +2,23 @@ import { InputError } from '../errors.ts';
 import { isJsonObject, nestsDeeperThan, type Json, type JsonObject } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
 import { count } from '../wording.ts';
-import { anyObject, described, list, object, refuse, text, type Field } from '../json/fields.ts';
+import {
+  anyObject,
+  described,
+  flag,
+  list,
+  object,
+  refuse,
+  text,
+  type Field,
+} from '../json/fields.ts';
 
 /** A call on the way to a route. An argument may be a `Reference`. */
 export interface Step {
   tool: string;
   arguments?: JsonObject;
+  /** It is guarded if its tool is a read, and else rehearsed. Other steps are the user's own calls. */
+  guarded?: boolean;
 }
 
 /** A place in an app that has tools: a page, and perhaps some calls made on it. */
@@ -57,6 +68,11 @@ export function replaceReferences(
   );
 }
 
+/** Whether the way to a route has a step whose writes are held. Its page must then be thrown away. */
+export function isGuarded({ after = [] }: Route): boolean {
+  return after.some(({ guarded }) => guarded);
+}
+
 /** Identifies a route in a config and in its contract. */
 export function routeKey({ path, name, after = [] }: Route): string {
   return JSON.stringify([path, name ?? after.map(({ tool }) => tool)]);
@@ -90,6 +106,7 @@ const STEP = object<Step>(
       'Its arguments. {"$from": "<tool>#/<pointer>"} stands for a value in an earlier result.',
       anyObject,
     ),
+    guarded: described('Holds its writes, so that the server gets none of them.', flag),
   },
   ['tool'],
 );

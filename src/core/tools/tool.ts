@@ -65,6 +65,10 @@ export function toolKey({ origin, name }: Pick<Tool, 'origin' | 'name'>): string
   return `${origin} ${name}`;
 }
 
+export function nameInKey(key: string): string {
+  return key.slice(key.indexOf(' ') + 1);
+}
+
 /** The schema that a caller works with: a tool without one takes an object. */
 export function argumentsSchema({ inputSchema }: Pick<ToolDescriptor, 'inputSchema'>): JsonObject {
   return isJsonObject(inputSchema) && Object.keys(inputSchema).length > 0

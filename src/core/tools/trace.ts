@@ -1,6 +1,6 @@
 export const REQUEST_KINDS = ['fetch', 'xhr', 'beacon', 'form', 'socket'] as const;
 export const GRAPHQL_TYPES = ['query', 'mutation', 'subscription'] as const;
-export const STORAGE_AREAS = ['local', 'session', 'cookie', 'indexedDB', 'cache'] as const;
+export const STORAGE_AREAS = ['local', 'session', 'cookie', 'indexedDB', 'cache', 'files'] as const;
 
 interface Attributed {
   /** It happened during the call, but something else in the page may have caused it. */
@@ -22,6 +22,15 @@ export interface TracedRequest extends Attributed {
   graphql?: (typeof GRAPHQL_TYPES)[number];
   /** It tells the server that it is a dry run. */
   dryRun?: boolean;
+  /** A POST that is known only to read, although its address does not show that. */
+  knownRead?: boolean;
+  /** It never left the browser. Its status is the one that the guard answered with. */
+  held?: boolean;
+  /** For a held request: its body as text, and the name of its GraphQL operation. */
+  requestBody?: string;
+  operation?: string;
+  /** For a held request: nothing ties it to the call, so it is probably the page's own. */
+  background?: boolean;
 }
 
 export interface TracedError extends Attributed {
@@ -42,11 +51,14 @@ export interface StorageWrite extends Attributed {
   /** For IndexedDB, `database/store`. `*` stands for the whole area. */
   key: string;
   removed?: boolean;
+  /** The guard refused it, or undid it. */
+  held?: boolean;
 }
 
 /**
- * What a call did besides returning. It holds no bodies, headers or stored values. Empty parts are
- * absent, and so is whatever is known to be the work of the page itself or of another call.
+ * What a call did besides returning. It holds no headers or stored values, and only the bodies of
+ * held requests. Empty parts are absent, and so is whatever is known to be the work of the page
+ * itself or of another call.
  */
 export interface Trace {
   requests?: TracedRequest[];
@@ -66,6 +78,8 @@ export interface CallFinding {
   rule: (typeof CALL_RULES)[number];
   severity: 'error' | 'warning';
   message: string;
+  /** The guard stopped the write that it is about. */
+  held?: boolean;
 }
 
 export function hasFailed({ status = 0, failure }: TracedRequest): boolean {

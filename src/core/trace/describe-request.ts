@@ -12,7 +12,7 @@ export interface RequestStart extends Pick<TracedRequest, 'kind' | 'method' | 'u
 type Intent = Pick<TracedRequest, 'graphql' | 'dryRun'>;
 
 /** A larger body is an upload, and parsing it would hold up the page. */
-const BODY_SIZE = 256 * 1024;
+export const BODY_SIZE = 256 * 1024;
 const DRY_RUN = /^(?:x-)?(?:dry[-_]?run|validate[-_]?only)$/i;
 /** Strings, comments, names and brackets. A quote that is never closed takes the rest. */
 const GRAPHQL_TOKEN = /"""[^]*?(?:"""|$)|"(?:[^"\\]|\\.)*"?|#.*|\w+|[^\s,]/g;
@@ -35,14 +35,37 @@ export function describeRequest(start: RequestStart): TracedRequest {
 
 export function intentOf(body: unknown): Intent {
   const fields = fieldsOf(body);
-  // GraphQL comes in batches, and over a socket inside a `payload`.
-  const parts = [fields].flat().map((part) => ownValue(part, 'payload') ?? part);
-  const types = parts.map((part) => {
-    const [query, name] = [ownValue(part, 'query'), ownValue(part, 'operationName')];
-    return typeof query === 'string' ? operationType(query, name) : undefined;
-  });
+  const types = operationsIn(fields).map(({ type }) => type);
   const graphql = types.includes('mutation') ? 'mutation' : types.find(Boolean);
   return { ...(graphql && { graphql }), ...(saysDryRun(fields, 3) && { dryRun: true }) };
+}
+
+/** What one part of a body says of itself as GraphQL. It is empty for any other part. */
+export interface Operation {
+  type?: TracedRequest['graphql'];
+  name?: string;
+  /** The id by which the server knows its text. */
+  persisted?: string;
+}
+
+export function operationsOf(body: unknown): Operation[] {
+  return operationsIn(fieldsOf(body));
+}
+
+function operationsIn(fields: Json | undefined): Operation[] {
+  const asText = (value: Json | undefined): string | undefined =>
+    typeof value === 'string' ? value : undefined;
+  // GraphQL comes in batches, and over a socket inside a `payload`.
+  return [fields].flat().map((each) => {
+    const part = ownValue(each, 'payload') ?? each;
+    const [query, name] = [asText(ownValue(part, 'query')), ownValue(part, 'operationName')];
+    const hash = ownValue(ownValue(ownValue(part, 'extensions'), 'persistedQuery'), 'sha256Hash');
+    return {
+      type: query === undefined ? undefined : operationType(query, name),
+      name: asText(name) ?? /^\s*(?:query|mutation)\s+(\w+)/.exec(query ?? '')?.[1],
+      persisted: asText(hash ?? ownValue(part, 'documentId') ?? ownValue(part, 'doc_id')),
+    };
+  });
 }
 
 function fieldsOf(body: unknown): Json | undefined {
@@ -70,6 +93,8 @@ function saysDryRun(value: Json | undefined, depth: number): boolean {
 
 /** The type of the operation that runs. A search for the words "mutation testing" has none. */
 function operationType(document: string, wanted: Json | undefined): TracedRequest['graphql'] {
+  // Lines of JSON also begin with a brace.
+  if (/^\s*\{\s*["}]/.test(document)) return undefined;
   let depth = 0;
   /** The words between the end of one definition and the first bracket of the next. */
   let heading: string[] = [];

@@ -3,7 +3,7 @@ import { tryParseJson } from '../json/try-parse.ts';
 import { describeProblem, isJsonObject, ownValue, type Json, type Problem } from '../json/value.ts';
 import { clip, count } from '../wording.ts';
 import type { CallFinding } from '../tools/trace.ts';
-import { judgeWrites } from './writes.ts';
+import { judgeRequest, judgeWrites, readAdvice, readLinesOf } from './writes.ts';
 
 const MAX_PROBLEMS = 3;
 /** The kit's envelope may be inside MCP's content, which may be wrapped again. */
@@ -11,17 +11,29 @@ const MAX_WRAPPERS = 3;
 
 /** Finds that a read or a dry run wrote. */
 export function writeFinding(
-  call: Pick<CallRecord, 'effect' | 'dryRun' | 'trace'>,
+  call: Pick<CallRecord, 'effect' | 'dryRun' | 'trace' | 'rehearsed' | 'origin'>,
 ): CallFinding | undefined {
   const verdict = (call.dryRun || call.effect === 'read') && judgeWrites(call.trace);
   if (!verdict) return undefined;
   const isProven = verdict.certainty === 'proof';
+  // A rehearsal also holds searches, and requests that say that they are a dry run.
+  if (call.rehearsed && (!isProven || call.dryRun)) return undefined;
   const who = call.dryRun ? 'This dry run' : 'This tool is marked as a read, but it';
+  const did = verdict.isHeld
+    ? ['tried to write', 'tried to write, or so it seems']
+    : ['wrote', 'may have written'];
+  const advice = isProven ? '' : readAdvice(suspectedReads(call));
   return {
     rule: call.dryRun ? 'dry-run-writes' : 'read-writes',
     severity: isProven ? 'error' : 'warning',
-    message: `${who} ${isProven ? 'wrote' : 'may have written'}: ${verdict.evidence.join(', ')}.`,
+    message: `${who} ${did[isProven ? 0 : 1]}: ${verdict.evidence.join(', ')}. ${advice}`.trim(),
+    ...(verdict.isHeld && { held: true }),
   };
+}
+
+/** The lines of `readRequests` that would allow the held requests that a call is suspected for. */
+export function suspectedReads({ trace, origin }: Pick<CallRecord, 'trace' | 'origin'>): string[] {
+  return readLinesOf(trace?.requests?.filter(judgeRequest) ?? [], origin);
 }
 
 /** Finds that a result breaks its `outputSchema`. The schema may describe any of its wrappers. */

@@ -13,13 +13,16 @@ export interface TraceLine {
   isFailure?: boolean;
   unsure?: boolean;
   frames?: string[];
+  /** For a held request: the request, which has its body. */
+  held?: TracedRequest;
 }
 
 export const UNSURE = 'may not be this call’s';
 
 /** A finding in a word or two, for a badge. */
-export function findingLabel({ rule, severity }: Omit<CallFinding, 'message'>): string {
+export function findingLabel({ rule, severity, held }: Omit<CallFinding, 'message'>): string {
   if (rule === 'output-mismatch') return 'wrong output';
+  if (held) return 'write held';
   return severity === 'error' ? 'wrote' : 'may have written';
 }
 
@@ -31,8 +34,9 @@ export function linesOf(trace: Trace, origin: string): TraceLine[] {
   const lines: TraceLine[] = [];
   for (const request of requests) {
     const { method: label, url, unsure } = request;
-    const answer = { detail: detailOf(request), isFailure: hasFailed(request) };
-    lines.push({ kind: 'request', label, text: short(url), ...answer, unsure });
+    const answer = { detail: detailOf(request), isFailure: !request.held && hasFailed(request) };
+    const held = request.held ? request : undefined;
+    lines.push({ kind: 'request', label, text: short(url), ...answer, unsure, held });
   }
   for (const { kind, message, stack, unsure } of errors) {
     const label = kind === 'console' ? 'Console' : 'Uncaught';
@@ -47,9 +51,10 @@ export function linesOf(trace: Trace, origin: string): TraceLine[] {
       unsure: dialog.unsure,
     });
   }
-  for (const { area, key, removed, unsure } of storage) {
+  for (const { area, key, removed, unsure, held } of storage) {
     const label = removed ? 'Removed' : 'Stored';
-    lines.push({ kind: 'storage', label, text: key, detail: AREA_NAMES[area], unsure });
+    const detail = AREA_NAMES[area] + (held ? ' · held' : '');
+    lines.push({ kind: 'storage', label, text: key, detail, unsure });
   }
   for (const [label, names = []] of [
     ['Gained', tools?.added],
@@ -74,8 +79,9 @@ function withoutRepeats(lines: TraceLine[]): TraceLine[] {
   });
 }
 
-function detailOf({ kind, graphql, status, failure, pending }: TracedRequest): string {
+function detailOf({ kind, graphql, status, failure, pending, held }: TracedRequest): string {
   const isPlain = kind === 'fetch' || kind === 'xhr';
   const answer = status ?? failure ?? (pending && 'no answer yet');
-  return [!isPlain && kind, graphql, answer].filter(Boolean).join(' · ');
+  const end = held ? `held${typeof answer === 'number' ? `, answered ${answer}` : ''}` : answer;
+  return [!isPlain && kind, graphql, end].filter(Boolean).join(' · ');
 }

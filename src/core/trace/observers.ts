@@ -2,7 +2,7 @@ import type { Observer, ObserverContext } from '../calls/observers.ts';
 import type { CallRecord } from '../calls/record.ts';
 import { isJsonObject } from '../json/value.ts';
 import type { Masker } from '../secrets/masker.ts';
-import { maskTrace } from '../secrets/record.ts';
+import { maskTrace } from '../calls/mask-record.ts';
 import type { SourceMaps } from '../source-maps/source-maps.ts';
 import { outputFinding, writeFinding } from './findings.ts';
 import type { CallFinding, Trace } from '../tools/trace.ts';
@@ -30,6 +30,7 @@ function traceCall({ masker, sourceMaps, resultShown }: ObserverOptions): Observ
 
     return async ({ outcome, sent }, update) => {
       const fillIn = async (seen: Trace): Promise<void> => {
+        if (watch.isPartial && Object.keys(seen).length === 0) return;
         if (masker && !scope && Object.keys(seen).length > 0) {
           scope = (await masker()).scope();
           scope.learnArguments(tool, call.args);
@@ -54,9 +55,16 @@ function traceCall({ masker, sourceMaps, resultShown }: ObserverOptions): Observ
         trace = watch.close();
       }
       if (!sent) return;
-      if (trace.errors) await showSoFar(trace);
-      const maps = trace.errors && (await sourceMaps?.());
-      await fillIn(maps ? await withOriginalStacks(trace, maps) : trace);
+      const complete = async (seen: Trace): Promise<void> => {
+        if (seen.errors) await showSoFar(seen);
+        const maps = seen.errors && (await sourceMaps?.());
+        await fillIn(maps ? await withOriginalStacks(seen, maps) : seen);
+      };
+      let completing = complete(trace);
+      watch.onLate?.(
+        (late) => void (completing = completing.then(() => complete(late)).catch(() => {})),
+      );
+      await completing;
     };
   };
 }
@@ -67,8 +75,8 @@ function checkOutput({
   tool: { outputSchema },
   validate,
 }: ObserverContext): ReturnType<Observer> {
-  // A dry run describes what would happen, which need not have the shape of a real result.
-  if (!isJsonObject(outputSchema) || call.dryRun) return undefined;
+  // The result of a dry run or a rehearsal need not have the shape of a real one.
+  if (!isJsonObject(outputSchema) || call.dryRun || call.rehearsed) return undefined;
   return async ({ outcome, result }, update) => {
     if (outcome !== 'ok' || result === undefined) return;
     const finding = await outputFinding(result, (value) => validate(outputSchema, value)).catch(
@@ -76,7 +84,12 @@ function checkOutput({
         throw new Error('its result could not be checked against the outputSchema.', { cause });
       },
     );
-    if (finding) update((record) => withFindings(record, [...(record.findings ?? []), finding]));
+    if (!finding) return;
+    update((record) =>
+      record.findings?.some(({ held }) => held)
+        ? record
+        : withFindings(record, [...(record.findings ?? []), finding]),
+    );
   };
 }
 
@@ -101,7 +114,10 @@ function withTrace(record: CallRecord, seen: Trace, scope: Masker | undefined): 
   const trace = scope ? maskTrace(scope, seen) : seen;
   if (JSON.stringify(trace) === JSON.stringify(record.trace)) return record;
   const wrote = writeFinding({ ...record, trace });
-  const others = record.findings?.filter(({ rule }) => rule === 'output-mismatch') ?? [];
+  // A result that came of a made-up answer says nothing of its tool.
+  const others = (record.findings ?? []).filter(
+    ({ rule }) => rule === 'output-mismatch' && !wrote?.held,
+  );
   return withFindings({ ...record, trace }, wrote ? [wrote, ...others] : others);
 }
 

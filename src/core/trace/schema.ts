@@ -16,6 +16,11 @@ export const REQUEST = v.object({
   pending: flag,
   graphql: v.optional(v.picklist(GRAPHQL_TYPES)),
   dryRun: flag,
+  knownRead: flag,
+  held: flag,
+  requestBody: v.optional(text),
+  operation: v.optional(text),
+  background: flag,
   unsure: flag,
 });
 
@@ -37,6 +42,7 @@ export const STORAGE_WRITE = v.object({
   area: v.picklist(STORAGE_AREAS),
   key: text,
   removed: flag,
+  held: flag,
   unsure: flag,
 });
 
@@ -54,4 +60,5 @@ export const CALL_FINDING = v.object({
   rule: v.picklist(CALL_RULES),
   severity: v.picklist(['error', 'warning']),
   message: text,
+  held: flag,
 });

@@ -45,7 +45,7 @@ export class FollowedPage {
 
   constructor(page: Page, options: FollowOptions, followPopup: (popup: Page) => FollowedPage) {
     this.page = page;
-    this.host = new TabHost(options, (frameId) => this.frameOf(frameId));
+    this.host = new TabHost(page, options, (frameId) => this.frameOf(frameId));
     this.#trust = options;
     const listeners = {
       request: (request: Request) => this.#onRequest(request),

@@ -1,13 +1,15 @@
-import type { Frame as BrowserFrame } from 'playwright-core';
+import type { Frame as BrowserFrame, Page } from 'playwright-core';
 import { ProbedPage } from '../../core/host/probed-page.ts';
+import type { TabGuard } from '../../core/host/tab-guard.ts';
 import type { Json } from '../../core/json/value.ts';
 import { READ_LIMIT_MS } from '../../core/lint/markup.ts';
 import type { MarkupReader } from '../../core/lint/read-markup.ts';
 import type { Execution, Frame, HostCallOptions } from '../../core/tools/host.ts';
 import type { Tool } from '../../core/tools/tool.ts';
+import { TabNetwork, type TabSetting } from './guard/tab-network.ts';
 import { markupReader } from './markup.ts';
 
-export interface TabHostOptions {
+export interface TabHostOptions extends TabSetting {
   loadTimeout?: number;
   settleTimeout?: number;
   /** Submits a form that waits for its user. */
@@ -22,8 +24,14 @@ export class TabHost extends ProbedPage {
   #detour?: { url: string; message: string };
   #shown?: { from: readonly Frame[]; frames: readonly Frame[] };
 
-  constructor(options: TabHostOptions, frameOf: (frameId: string) => BrowserFrame | undefined) {
-    super({ settleMs: options.settleTimeout });
+  constructor(
+    page: Page,
+    options: TabHostOptions,
+    frameOf: (frameId: string) => BrowserFrame | undefined,
+  ) {
+    const { settleTimeout: settleMs, attended, keepsStorage } = options;
+    const network = (guard: TabGuard): TabNetwork => new TabNetwork(page, guard, options);
+    super({ settleMs, attended, keepsStorage, network });
     this.#submits = options.submit ?? false;
     this.#frameOf = frameOf;
     this.markup = markupReader(frameOf, Math.min(READ_LIMIT_MS, options.loadTimeout ?? Infinity));

@@ -6,6 +6,7 @@ import type { StorageState } from './storage-state.ts';
 
 export interface TabOptions extends FollowOptions {
   headers: Headers;
+  headed?: boolean;
   ignoreHttpsErrors?: boolean;
   storage?: StorageState;
 }
@@ -40,7 +41,8 @@ export async function ownTabs(
   own: OwnContext,
   options: TabOptions,
 ): Promise<Tabs> {
-  const { follow } = await probePages(context, options);
+  const setting = { keepsStorage: own.keepsStorage, attended: options.headed };
+  const { follow } = await probePages(context, { ...options, ...setting });
   if (options.storage) await context.setStorageState(options.storage);
   const blank = context.pages().filter((page) => page.url() === 'about:blank');
   const isolated = async (): Promise<Tabs> => {
@@ -72,7 +74,7 @@ export function guestTabs(
   const probings: Probing[] = [];
   const sessions: (CDPSession | undefined)[] = [];
   const adopt = async (page: Page): Promise<FollowedPage> => {
-    const probing = await probePages(page, options);
+    const probing = await probePages(page, { ...options, keepsStorage: true, attended: true });
     probings.push(probing);
     const tab = probing.follow(page);
     sessions.push(await applyOptions(tab, options));

@@ -1,6 +1,7 @@
 import { describeExtent } from '../../core/check/report.ts';
 import { byTool, describeCounts } from '../../core/lint/summary.ts';
 import { placeText } from '../../core/tools/source-place.ts';
+import { describeRealWrites } from '../../core/trace/real-writes.ts';
 import { clip, count } from '../../core/wording.ts';
 import type { CheckFinding, CheckResult } from '../types.ts';
 import { adviceSection, INDENT, labelled } from './findings-text.ts';
@@ -19,6 +20,8 @@ export function toCheckText(result: CheckResult, colors: Colors): string {
     const lines = gaps.map(({ message }) => labelled('gap', message, colors));
     sections.push([`  ${colors.bold('(not checked)')}`, ...lines]);
   }
+  const [heading, ...writes] = describeRealWrites(result.writes).map(plainLine);
+  if (heading) sections.push([colors.bold(heading), ...writes]);
   const fixes = findings.map(({ rule: id, fix }) => ({ id, fix }));
   const summary = `${describeCounts(findings)} in ${describeExtent(result)}.`;
   const missing =

@@ -32,6 +32,7 @@ export class PageTarget implements Target {
   readonly kind = 'page';
   readonly #site: Site;
   readonly #forks = new Set<PageTarget>();
+  #onClose?: () => void;
   #tab: FollowedPage;
   /** The tab is the caller's own. */
   #isBorrowed: boolean;
@@ -100,26 +101,29 @@ export class PageTarget implements Target {
     this.#isBorrowed = false;
     if (!wasBorrowed) await earlier.close();
     await this.#site.tabs.resetStorage(this.#tab);
+    if (!this.sharesStorage) await earlier.host.guard.drop();
     await this.#start(url, { ...this.#firstLoad(address), ...options });
   }
 
   async fork({ url: address, isolated, ...options }: ForkOptions): Promise<Target> {
-    const { tabs, setup } = this.#site;
     const url = this.#resolve(address ?? '', this.#home);
-    // A setup that logs in expects to start logged out.
-    const own = isolated || setup ? await tabs.isolated?.() : undefined;
-    const site = { ...this.#site, tabs: own ?? tabs, ownsTabs: own !== undefined };
+    const site = { ...this.#site, ...(await this.#tabsOfFork(isolated)) };
     const load = { ...this.#firstLoad(address), expectsTools: address === undefined, ...options };
     const fork = await PageTarget.open(site, url, load);
     this.#forks.add(fork);
+    fork.#onClose = () => this.#forks.delete(fork);
     return fork;
   }
 
   async close(): Promise<void> {
+    this.#onClose?.();
     const { tabs, ownsTabs } = this.#site;
     await Promise.all([...this.#forks].map((fork) => fork.close()));
-    this.#forks.clear();
-    if (!this.#isBorrowed && (!ownsTabs || tabs.leavesTabsOpen)) await this.#tab.close();
+    // A context never closes while one of its pages keeps loading itself again.
+    const isFork = this.#onClose !== undefined;
+    if (!this.#isBorrowed && (isFork || !ownsTabs || tabs.leavesTabsOpen)) await this.#tab.close();
+    // A worker outlives the session here, and may yet act on what a guarded call told it.
+    if (tabs.leavesTabsOpen) await this.#tab.host.guard.lift();
     if (ownsTabs) await tabs.close();
   }
 
@@ -153,6 +157,29 @@ export class PageTarget implements Target {
     return text === undefined ? undefined : { text, header: (name) => headers[name] };
   };
 
+  async #tabsOfFork(isolated: ForkOptions['isolated']): Promise<Partial<Site>> {
+    const { tabs, setup, options, origins } = this.#site;
+    if (isolated !== 'copy' && (isolated !== 'always' || tabs.isolated)) {
+      // A setup that logs in expects to start logged out.
+      const own = isolated || setup ? await tabs.isolated?.() : undefined;
+      return { tabs: own ?? tabs, ownsTabs: own !== undefined };
+    }
+    const { copyTabs } = await import('../browser/copy-tabs.ts');
+    const { page } = this.#tab;
+    const trusted = this.trusts(page.url())
+      ? [...new Set([...origins, originOf(page.url())!])]
+      : origins;
+    const headers = readHeaders(options.header, options.masker);
+    const copy = await copyTabs(page, { ...options, origins: trusted, headers });
+    // The setup finds the storage that it would in the original, and the page gets the copy.
+    const prepare: Setup = async (own) => {
+      if (tabs.sharesStorage) await copy.fill();
+      await setup?.(own);
+      if (!tabs.sharesStorage) await copy.fill();
+    };
+    return { tabs: copy.tabs, ownsTabs: true, origins: trusted, setup: prepare };
+  }
+
   get #home(): string {
     return this.#site.url ?? this.#tab.page.url();
   }
@@ -177,8 +204,9 @@ export class PageTarget implements Target {
     if (options.load !== false) await this.#load(url, { ...options, newDocument: true });
   }
 
-  #load(url: string, options: Partial<LoadOptions>): Promise<void> {
+  async #load(url: string, options: Partial<LoadOptions>): Promise<void> {
     const { loadTimeout, headed } = this.#site.options;
+    await this.#tab.host.guard.beforeLoad(options.signal);
     return loadPage(this.#tab, url, { loadTimeout, headed, ...options });
   }
 }

@@ -19,8 +19,11 @@ export interface Target {
 export interface ForkOptions extends GotoOptions {
   /** By default the target's own address. */
   url?: string;
-  /** Gives it cookies and storage of its own, unless the session `sharesStorage`. */
-  isolated?: boolean;
+  /**
+   * Gives it cookies and storage of its own. Where the session `sharesStorage`, only `always` does,
+   * with a copy of them. `copy` starts it with a copy in any session.
+   */
+  isolated?: boolean | 'always' | 'copy';
   /** False leaves the tab blank, for a later `goto`. */
   load?: boolean;
 }

@@ -1,8 +1,12 @@
+import { splitMark, type Outgoing } from '../../core/guard/outgoing.ts';
 import { requestLabel } from '../../core/host/pending-work.ts';
 import type { PageRequest } from '../../core/host/polling.ts';
-import { intentOf, type RequestStart } from '../../core/trace/describe-request.ts';
+import { describeRequest, intentOf, type RequestStart } from '../../core/trace/describe-request.ts';
 import type { TracedRequest } from '../../core/tools/trace.ts';
+import { judgeRequest } from '../../core/trace/writes.ts';
 import { now } from '../builtins.ts';
+import type { Guard } from '../guard/guard.ts';
+import { bodyOf, headersOf, methodNamed } from '../guard/outgoing.ts';
 import { intercept, isObject } from '../intercept.ts';
 import { PAGE, type Owner } from '../trace/traced-call.ts';
 import { addressOf, type Tracer } from '../trace/tracer.ts';
@@ -16,6 +20,12 @@ const STREAM_TYPE = /event-stream|ndjson|jsonl|x-mixed-replace/i;
 
 type Answer = Pick<TracedRequest, 'status' | 'failure'>;
 
+interface Given extends Pick<RequestStart, 'kind' | 'body'> {
+  headers?: unknown;
+  /** The body of a `Request`, which can only be read later. */
+  text?: Promise<string>;
+}
+
 interface OpenRequest {
   polls: boolean;
   owner: Owner;
@@ -27,7 +37,7 @@ interface OpenRequest {
  * Traces the requests that scripts make, and counts them as pending work. In the CLI the browser
  * reports them too, but not who made them, or whether a body is read whole or as a stream.
  */
-export function watchRequests(activity: Activity, tracer: Tracer): void {
+export function watchRequests(activity: Activity, tracer: Tracer, guard: Guard): void {
   const finish = (polls: boolean, end?: () => void): void => {
     if (polls) activity.polledAt = now();
     else activity.touch();
@@ -51,34 +61,48 @@ export function watchRequests(activity: Activity, tracer: Tracer): void {
     return { polls, owner, update, end: endOnce };
   };
   const beginHttp = (
-    given: Pick<RequestStart, 'kind' | 'body' | 'headerNames'>,
+    { kind, body, headers, text }: Given,
     method: unknown,
     address: unknown,
   ): OpenRequest => {
-    const line = {
-      method: typeof method === 'string' ? method.toUpperCase() : 'GET',
-      url: addressOf(address),
+    const { url, mark } = splitMark(addressOf(address));
+    const line = { method: methodNamed(method), url };
+    const headerNames = tracer.open.size > 0 ? Object.keys(headersOf(headers)) : undefined;
+    const start = { kind, ...line, body, headerNames };
+    // The guard reports a request that it has held, whatever became of it.
+    const isTraced = mark !== 'hold' && mark !== 'released';
+    const pending = { ...line, body: typeof body === 'string' ? body : undefined };
+    const request = begin(pending, isTraced ? start : undefined);
+    const habit = isTraced ? guard.habitOf(tracer.current()) : undefined;
+    const [call] = request.owner.sure ? tracer.callsOf(request.owner) : [];
+
+    const look = (sent: unknown): void => {
+      const outgoing: Outgoing = { kind, ...line, headers: headersOf(headers), ...bodyOf(sent) };
+      if (habit) guard.habits.learn(outgoing, habit);
+      if (!call || judgeRequest(describeRequest({ ...start, body: sent })) === undefined) return;
+      if (mark === 'read' || guard.isKnownRead(outgoing, call)) request.update({ knownRead: true });
     };
-    const body = typeof given.body === 'string' ? given.body : undefined;
-    return begin({ ...line, body }, { ...given, ...line });
+    const lookAtCopy = (sent: string): void => {
+      request.update(intentOf(sent));
+      look(sent);
+    };
+    if (text && body === undefined) text.then(lookAtCopy, () => {});
+    else if (habit || (call && line.method === 'POST')) look(body);
+    return request;
   };
 
   const polled = new WeakSet<object>();
   intercept(window, 'fetch', (args, proceed) => {
     const [input, init] = args;
-    const isTraced = tracer.open.size > 0;
-    const text = isTraced && input instanceof Request ? copyJsonBody(input) : undefined;
+    const isWanted = tracer.open.size > 0 || guard.habitOf(tracer.current()) !== undefined;
+    const text = isWanted && input instanceof Request ? copyJsonBody(input) : undefined;
     const answer = proceed(...args);
     if (!(answer instanceof NativePromise)) return answer;
     const given: Partial<Request> = input instanceof Request ? input : {};
-    const { method = given.method, headers = given.headers, body } = isObject(init) ? init : {};
-    const headerNames = isTraced ? namesOf(headers) : undefined;
-    const request = beginHttp({ kind: 'fetch', body, headerNames }, method, given.url ?? input);
-    if (body === undefined)
-      void text?.then(
-        (sent) => request.update(intentOf(sent)),
-        () => {},
-      );
+    const settings = isObject(init) ? init : {};
+    const { method = given.method, headers = given.headers } = settings;
+    const body = settings.body ?? (text ? undefined : (given.body ?? undefined));
+    const request = beginHttp({ kind: 'fetch', body, headers, text }, method, given.url ?? input);
     return afterwards(answer, (response, error) => {
       if (request.polls && isObject(response)) polled.add(response);
       request.end(answerOf(response, error));
@@ -155,11 +179,6 @@ export function watchRequests(activity: Activity, tracer: Tracer): void {
 function copyJsonBody(request: Request): Promise<string> | undefined {
   const isJson = /json|graphql/.test(request.headers.get('content-type') ?? '');
   return isJson && !request.bodyUsed && !request.body?.locked ? request.clone().text() : undefined;
-}
-
-function namesOf(headers: unknown): string[] {
-  if (headers instanceof Headers) return [...headers.keys()];
-  return isObject(headers) ? Object.keys(headers) : [];
 }
 
 function answerOf(response: unknown, error: unknown): Answer {

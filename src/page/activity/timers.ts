@@ -1,4 +1,6 @@
-import { microtask, now } from '../builtins.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { apply, microtask, now } from '../builtins.ts';
+import type { Guard } from '../guard/guard.ts';
 import { intercept, type Interceptor } from '../intercept.ts';
 import type { Tracer } from '../trace/tracer.ts';
 import type { Activity } from './activity.ts';
@@ -18,10 +20,12 @@ const isCallback = (value: unknown): value is Callback => typeof value === 'func
  * Counts short timers as pending work, since pages often register tools from them. Every callback
  * runs as the work of the call that scheduled it, if any did.
  */
-export function watchTimers(activity: Activity, tracer: Tracer): void {
+export function watchTimers(activity: Activity, tracer: Tracer, guard: Guard): void {
   /** Ends each timer that a traced call has set. */
   const traced = new Map<unknown, (() => void) | undefined>();
   const pending = new Map<unknown, () => void>();
+  /** Ends each timer that the guard waits for. */
+  const guarded = new Map<unknown, () => void>();
   /** The chain of the timer that is running now, and the progress at the start of that chain. */
   let running: { length: number; progress: number } | undefined;
 
@@ -34,18 +38,21 @@ export function watchTimers(activity: Activity, tracer: Tracer): void {
     pending.delete(timer);
     traced.get(timer)?.();
     traced.delete(timer);
+    guarded.get(timer)?.();
+    guarded.delete(timer);
   };
 
   intercept(window, 'setTimeout', (args, proceed) => {
     const [callback, delay, ...rest] = args;
     if (!isCallback(callback)) return proceed(...args);
     const ms = Number(delay) || 0;
-    const owner = tracer.current();
+    const owner = tracer.heirOf(tracer.current());
     const run = tracer.bind(callback, owner);
     const { progress } = activity;
     const length = running?.progress === progress ? running.length + 1 : 1;
     const isLoop = length > LONGEST_CHAIN || now() - activity.polledAt < SAME_TASK_MS;
     const fire = (...values: unknown[]): void => {
+      tracer.tickedAt = now();
       running = ms > SHORT_MS ? undefined : { length, progress };
       try {
         run(...values);
@@ -58,6 +65,8 @@ export function watchTimers(activity: Activity, tracer: Tracer): void {
     if (ms <= SHORT_MS) wait(timer, ms, () => !isLoop || progress !== activity.progress);
     const [call] = owner.sure ? tracer.callsOf(owner) : [];
     if (call) traced.set(timer, call.addTimer(ms));
+    if (call?.settings.orders && ms <= LIMITS.pendingMs)
+      guarded.set(timer, guard.lateWork.begin({}));
     return timer;
   });
 
@@ -65,7 +74,11 @@ export function watchTimers(activity: Activity, tracer: Tracer): void {
   intercept(window, 'setInterval', (args, proceed) => {
     const [callback, delay, ...rest] = args;
     if (!isCallback(callback)) return proceed(...args);
-    const run = tracer.bind(callback);
+    const owner = tracer.current();
+    const run = (...values: unknown[]): unknown => {
+      tracer.tickedAt = now();
+      return tracer.run(tracer.heirOf(owner), () => apply(callback, window, values));
+    };
     if (Number(delay) > SHORT_MS) return proceed(run, delay, ...rest);
     const tick = (...values: unknown[]): void => {
       const { progress } = activity;
@@ -79,6 +92,8 @@ export function watchTimers(activity: Activity, tracer: Tracer): void {
       });
     };
     const timer = proceed(tick, delay, ...rest);
+    // The guard knows a poll only once it has seen one of its requests.
+    if (!guard.isActive()) guarded.set(timer, guard.firstTicks.begin({ patienceMs: 2 * SHORT_MS }));
     return timer;
   });
 

@@ -1,5 +1,6 @@
 import type { MarkupElement, ToolAttributes } from '../../core/lint/markup.ts';
-import { attribute, controlsOf } from '../sources/forms.ts';
+import { controlsOf } from '../sources/forms.ts';
+import { attribute } from '../submission.ts';
 import { keyOf } from './keys.ts';
 
 export function toolAttributesOf(element: Element): ToolAttributes | undefined {

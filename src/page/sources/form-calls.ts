@@ -7,7 +7,7 @@ import { lockForm, noteCancelled, whyBusy, type FormLock } from './form-lock.ts'
 import { responseTo } from './form-response.ts';
 import { describeForm } from './forms.ts';
 import { executionOf, type RealEnd } from './handler.ts';
-import { navigates, targetOf } from './submission.ts';
+import { isResentBy, navigates, targetOf } from '../submission.ts';
 
 type Execute = (signal: AbortSignal) => Promise<unknown>;
 
@@ -140,7 +140,7 @@ class FormCall {
     // The document may be gone before the browser's own answer reaches it.
     onLeaving(({ sourceElement }) => {
       const isOurs = sourceElement === (event.submitter ?? this.#form) && !event.defaultPrevented;
-      if (isOurs) this.#follow();
+      if (isOurs || isResentBy(this.#form, sourceElement)) this.#follow();
     }, this.#watch.signal);
   }
 

@@ -2,7 +2,8 @@ import { describeThrown } from '../../core/calls/thrown.ts';
 import type { Execution } from '../../core/tools/host.ts';
 import { parse } from '../builtins.ts';
 import { errorLine, failed, refusedByBrowser, REMOVED } from '../outcomes.ts';
-import { attribute, controlsOf } from './forms.ts';
+import { attribute } from '../submission.ts';
+import { controlsOf } from './forms.ts';
 
 /** What the probe saw happen to a form during a call. */
 export interface FormEvents {

@@ -1,10 +1,6 @@
 import type { WireTool } from '../../core/protocol/messages.ts';
 import { clip } from '../../core/wording.ts';
-
-// A control named `elements` or `getAttribute` hides the form's own property of that name.
-export function attribute(element: Element, name: string): string | null {
-  return Element.prototype.getAttribute.call(element, name);
-}
+import { attribute } from '../submission.ts';
 
 export function controlsOf(form: HTMLFormElement): Element[] {
   return [...(Reflect.get(HTMLFormElement.prototype, 'elements', form) as HTMLCollection)];

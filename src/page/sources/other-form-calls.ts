@@ -1,7 +1,8 @@
 import type { Catalog } from '../catalog.ts';
 import { lockForm, lockOf, noteActivated, wasCancelled } from './form-lock.ts';
 import { responseTo } from './form-response.ts';
-import { attribute, controlsOf } from './forms.ts';
+import { attribute } from '../submission.ts';
+import { controlsOf } from './forms.ts';
 import { observeCall } from './handler.ts';
 import type { ListedTool } from './listed-tool.ts';
 

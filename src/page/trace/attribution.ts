@@ -1,5 +1,5 @@
 import { apply, captureStack, currentEvent, now, textOf } from '../builtins.ts';
-import { PAGE, type Owner, type TracedCall } from './traced-call.ts';
+import { PAGE, USER, type Owner, type TracedCall } from './traced-call.ts';
 
 /** How many microtasks in a row still count as the work of the code that began them. */
 const MICROTASKS = 500;
@@ -8,6 +8,8 @@ const STACK_DEPTH = 100;
 const REJECTION_MS = 250;
 /** Code that ran this close together cannot be told apart by that report. */
 const TOGETHER_MS = 10;
+/** Code with no known owner is taken for the user's for this long after they have acted. */
+export const USER_MS = 1000;
 const USER_INPUT = [MouseEvent, KeyboardEvent, window.TouchEvent].filter(Boolean);
 
 /**
@@ -17,6 +19,11 @@ const USER_INPUT = [MouseEvent, KeyboardEvent, window.TouchEvent].filter(Boolean
  */
 export class Attribution {
   readonly open = new Set<TracedCall>();
+  /** A guarded call's work must be known for good, so owners are then followed between calls too. */
+  isGuarding = false;
+  userActedAt = -Infinity;
+  /** When a timer's callback last began. */
+  tickedAt = -Infinity;
 
   /** The owner of the callback that is on the stack. */
   #direct?: Owner;
@@ -26,7 +33,7 @@ export class Attribution {
   #lastRuns: { owner: Owner; at: number }[] = [];
 
   current(): Owner {
-    if (this.open.size === 0) return PAGE;
+    if (this.#isIdle) return this.#hasUserJustActed ? USER : PAGE;
     if (this.#direct) return this.#direct;
     const context = this.#following ? this.#following.owner : this.#ownerOfEvent();
     const others = [...this.open].filter((call) => call.isRunning && call.owner !== context);
@@ -45,7 +52,7 @@ export class Attribution {
   }
 
   run<T>(owner: Owner, callback: () => T): T {
-    if (this.open.size === 0) return callback();
+    if (this.#isIdle) return callback();
     const outer = this.#direct;
     this.#direct = owner;
     try {
@@ -61,9 +68,18 @@ export class Attribution {
     return (...args) => this.run(owner, () => apply(callback, window, args));
   }
 
+  /**
+   * The owner of work that repeats, or that is scheduled now. A loop that a call once started also
+   * carries what the user has done since, so it is then nobody's for sure.
+   */
+  heirOf(owner: Owner): Owner {
+    const isOver = ({ endedAt }: TracedCall): boolean => endedAt < this.userActedAt;
+    return owner.calls.length > 0 && owner.calls.every(isOver) ? { calls: [], sure: false } : owner;
+  }
+
   /** Gives the microtasks that follow to this owner. They all run before any other task can. */
   resume(owner: Owner): void {
-    if (this.open.size === 0) return;
+    if (this.#isIdle) return;
     const following = this.#following;
     if (!following) return void this.#follow(owner);
     following.left = MICROTASKS;
@@ -99,8 +115,18 @@ export class Attribution {
     );
   }
 
+  get #isIdle(): boolean {
+    return this.open.size === 0 && !this.isGuarding;
+  }
+
+  get #hasUserJustActed(): boolean {
+    return now() - this.userActedAt < USER_MS;
+  }
+
   #anyone(): Owner {
-    return { calls: [...this.open], sure: false };
+    const calls = [...this.open];
+    const isUsers = this.#hasUserJustActed && calls.every(({ settings }) => settings.orders);
+    return isUsers ? USER : { calls, sure: false };
   }
 
   #ownerOfEvent(): Owner | undefined {
@@ -108,7 +134,7 @@ export class Attribution {
     if (!event?.target) return undefined;
     const target = (event.target instanceof IDBRequest && event.target.transaction) || event.target;
     const isUsers = event.isTrusted && USER_INPUT.some((type) => event instanceof type);
-    return this.#claimed.get(event) ?? this.#claimed.get(target) ?? (isUsers ? PAGE : undefined);
+    return this.#claimed.get(event) ?? this.#claimed.get(target) ?? (isUsers ? USER : undefined);
   }
 
   #namedIn(stack: string): TracedCall | undefined {

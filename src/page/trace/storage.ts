@@ -36,8 +36,8 @@ export function watchStorage(tracer: Tracer): void {
     proceed(...args);
     const [cookie] = args;
     if (typeof cookie !== 'string' || tracer.open.size === 0) return;
-    // A cookie with no `=` has a value and no name.
-    note('cookie', /^([^=;]*)=/.exec(cookie)?.[1]!.trim() ?? '', hasExpired(cookie));
+    const { key, removed } = cookieOf(cookie);
+    note('cookie', key, removed);
   });
   after(window.CookieStore?.prototype, ['set', 'delete'], ([cookie], _, removed) =>
     note('cookie', isObject(cookie) ? cookie.name : cookie, removed),
@@ -67,9 +67,6 @@ function watchWebStorage(tracer: Tracer, note: Note): void {
   const snapshots = new WeakMap<TracedCall, Map<Storage, Snapshot>>();
   const openSnapshots = (storage: Storage): Snapshot[] =>
     [...tracer.open].flatMap((call) => snapshots.get(call)?.get(storage) ?? []);
-  const read = (storage: Storage, key: string): string | null => apply(getItem, storage, [key]);
-  const valuesOf = (storage: Storage): Map<string, string> =>
-    new Map(Object.keys(storage).map((key) => [key, read(storage, key) ?? '']));
   /** A change whose cause is known must not be found again by a comparison. */
   const explain = (storage: Storage, key: string | null): void => {
     for (const snapshot of openSnapshots(storage)) {
@@ -129,7 +126,15 @@ function watchWebStorage(tracer: Tracer, note: Note): void {
   }
 }
 
-function writeOf(
+function read(storage: Storage, key: string): string | null {
+  return apply(getItem, storage, [key]);
+}
+
+export function valuesOf(storage: Storage): Map<string, string> {
+  return new Map(Object.keys(storage).map((key) => [key, read(storage, key) ?? '']));
+}
+
+export function writeOf(
   area: StorageWrite['area'],
   key: unknown,
   removed: boolean | undefined,
@@ -138,7 +143,11 @@ function writeOf(
   return { area, key: clip(String(key), KEY_SIZE), removed: removed || undefined, unsure };
 }
 
-function hasExpired(cookie: string): boolean {
+/** What an assignment to `document.cookie` changes. A cookie with no `=` has a value and no name. */
+export function cookieOf(cookie: string): { key: string; removed: boolean } {
   const expires = /;\s*expires=([^;]*)/i.exec(cookie)?.[1];
-  return /;\s*max-age=(?:0\b|-)/i.test(cookie) || Date.parse(expires ?? '') < Date.now();
+  return {
+    key: /^([^=;]*)=/.exec(cookie)?.[1]!.trim() ?? '',
+    removed: /;\s*max-age=(?:0\b|-)/i.test(cookie) || Date.parse(expires ?? '') < Date.now(),
+  };
 }

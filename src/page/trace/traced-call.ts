@@ -14,6 +14,8 @@ export interface Owner {
 }
 
 export const PAGE: Owner = { calls: [], sure: true };
+/** The page's own work, where the user set it off. */
+export const USER: Owner = { calls: [], sure: true };
 
 /** After a call has ended, its timers are waited for only if they are due within this time. */
 const TIMERS_MS = { quick: 1000, full: 2000 };
@@ -29,25 +31,26 @@ export class TracedCall {
   readonly frameName: string = `toolscopeCall${++calls}_`;
   /** The call's own requests and timers that have not ended. */
   readonly work: PendingWork = new PendingWork({ now, setTimer, clearTimer });
-  readonly settings: CallSettings;
+  readonly settings: CallSettings & { id: string };
   /** These report what can only be found by looking, such as a changed value in storage. */
   readonly checks = new Map<unknown, () => void>();
+
+  endedAt = Infinity;
 
   readonly #send: (part: TracePart) => void;
   readonly #counts = new Map<string, number>();
   readonly #seen = new Set<string>();
   #requests = 0;
   #timers = 0;
-  #endedAt = Infinity;
   #isDone = false;
 
-  constructor(settings: CallSettings, send: (part: TracePart) => void) {
+  constructor(settings: TracedCall['settings'], send: (part: TracePart) => void) {
     this.settings = settings;
     this.#send = send;
   }
 
   get isRunning(): boolean {
-    return this.#endedAt === Infinity;
+    return this.endedAt === Infinity;
   }
 
   /** Awaits the handler's promise in a function that has this call's name. */
@@ -93,7 +96,7 @@ export class TracedCall {
     if (delay > LONGEST_TIMER_MS) return undefined;
     const due = now() + delay;
     const waitMs = TIMERS_MS[this.settings.trace ?? 'quick'];
-    const end = this.work.begin({ counts: () => due < this.#endedAt + waitMs });
+    const end = this.work.begin({ counts: () => due < this.endedAt + waitMs });
     this.#timers++;
     return () => {
       end();
@@ -103,7 +106,7 @@ export class TracedCall {
 
   /** The call has ended. Resolves once the work that it left running has ended too. */
   async finish(): Promise<void> {
-    const since = (this.#endedAt = now());
+    const since = (this.endedAt = now());
     const limit = since + LIMITS.pendingMs;
     let version: number;
     do {

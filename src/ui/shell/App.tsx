@@ -4,15 +4,20 @@ import { useStore } from 'zustand';
 import { IconButton } from '../components/Button.tsx';
 import { Contained } from '../components/Contained.tsx';
 import { Notice } from '../components/Notice.tsx';
+import { onDemand } from '../components/on-demand.tsx';
 import { ReloadNotice } from '../features/sites/ReloadNotice.tsx';
 import { usePanel } from '../hooks.ts';
+import { RunsElsewhere } from './RunsElsewhere.tsx';
 import { TabBar } from './TabBar.tsx';
 import { VIEWS } from './views.ts';
+
+const HeldWriteCard = onDemand(() => import('../features/approvals/HeldWriteCard.tsx'));
 
 export function App(): ReactNode {
   const panel = usePanel();
   const current = useStore(panel.place, (place) => place.view);
   const alert = useStore(panel.alert);
+  const [held, ...others] = useStore(panel.held);
   // A view stays mounted once opened, so that its scroll position and half-typed text are kept.
   const [opened, setOpened] = useState([current]);
   if (!opened.includes(current)) setOpened([...opened, current]);
@@ -30,6 +35,7 @@ export function App(): ReactNode {
           {alert}
         </Notice>
       )}
+      <RunsElsewhere />
       {untilReload && <ReloadNotice>{untilReload}</ReloadNotice>}
       {VIEWS.filter(({ name }) => opened.includes(name)).map(({ name, label, View }) => (
         <Activity key={name} mode={name === current ? 'visible' : 'hidden'}>
@@ -40,6 +46,7 @@ export function App(): ReactNode {
           </div>
         </Activity>
       ))}
+      {held && <HeldWriteCard key={held.id} write={held} others={others.length} />}
     </main>
   );
 }

@@ -1,4 +1,5 @@
-import { noteIfWrote } from '../features/approvals/caught-writing.ts';
+import { caughtReads } from '../features/reads/caught-writing.ts';
+import { readRequestsOf } from '../features/reads/read-requests.ts';
 import { logHooks } from '../features/log/log-hooks.ts';
 import type { CallHooks, Panel } from '../panel.ts';
 import type { Tab } from '../services.ts';
@@ -9,13 +10,11 @@ import { afterPaint } from '../waits.ts';
  * hook should import anything large on demand.
  */
 export function callHooks(panel: Panel, tab: Tab): CallHooks {
-  const log = logHooks(panel);
+  const allowed = readRequestsOf(panel);
   return {
-    ...log,
-    onUpdate(record, tool) {
-      void noteIfWrote(panel, record, tool);
-      log.onUpdate?.(record, tool);
-    },
+    ...logHooks(panel),
+    caught: caughtReads(panel),
+    readRequests: ({ origin }) => allowed.getState().sites[origin] ?? [],
     observing: {
       resultShown: async () => (document.hidden ? undefined : afterPaint()),
       masker: async () => (await import('../features/secrets/masker.ts')).loadMasker(panel),

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { Consent } from '../../../src/core/agent/consent.ts';
-import { flagsPolicy } from '../../../src/core/agent/policy.ts';
 import { placeOf, warningsOf } from '../../../src/core/agent/proposal-wording.ts';
 import { responseFor } from '../../../src/core/agent/response.ts';
 import { classify } from '../../../src/core/calls/classify.ts';
@@ -19,17 +18,17 @@ const never = () => new Promise(() => {});
 const inputSchema = { type: 'object', properties: { idempotencyKey: { type: 'string' } } };
 const LOOK = { name: 'look', sideEffect: 'read' };
 const BUY = { name: 'buy', sideEffect: 'write' };
-const YES = flagsPolicy({ yes: true, onUndeclared() {} });
+const YES = new Consent({ yes: true }).policy;
 
 /** A user who gives these answers, and then denies. */
 function userWho(...answers) {
   const questions = [];
-  const policy = new Consent().policy(async (question) => {
+  const ask = async (question) => {
     questions.push(question);
     const answer = answers.shift() ?? 'deny';
     return typeof answer === 'function' ? answer() : answer;
-  });
-  return { questions, policy };
+  };
+  return { questions, policy: new Consent({ ask }).policy };
 }
 
 /** Changes the address as a router does: the document and its tools stay. */
@@ -138,13 +137,13 @@ describe('a page that changes', () => {
     expect(responses(fake)[0].error).toContain('not sent');
   });
 
-  test('withdraws a waiting question, and an earlier yes does not cover the next write', async () => {
+  test('withdraws a waiting question, and an earlier yes covers no later write', async () => {
     const leave = () => (route(host, '/b'), never());
     const { questions, policy } = userWho('tool', leave, 'once');
     const replies = [reply('buy', 'other'), call('buy', { n: 1 }), call('buy', { n: 2 }), 'Done'];
     const { host, run } = await agent([BUY, { name: 'other' }], ...replies);
-    expect(outcomes(await run({ policy }))).toEqual(['ok', 'gone', 'ok', 'ok']);
-    expect(questions.map(placeOf)).toEqual([`${ORIGIN}/`, `${ORIGIN}/`, `${ORIGIN}/b`]);
+    expect(outcomes(await run({ policy }))).toEqual(['ok', 'gone', 'ok', 'denied']);
+    expect(questions.map(placeOf)).toEqual(['/', '/', '/b', '/b'].map((path) => ORIGIN + path));
     expect(warningsOf(questions[2]).join()).toContain(`It was ${ORIGIN}/.`);
   });
 

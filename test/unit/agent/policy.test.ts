@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { Consent } from '../../../src/core/agent/consent.ts';
-import { callUnderPolicy, flagsPolicy } from '../../../src/core/agent/policy.ts';
+import { callWithKey } from '../../../src/core/agent/keyed-call.ts';
 import { visibleJson } from '../../../src/core/agent/visible-json.ts';
-import { fakeHost, pipelineOn } from '../../fakes/host.ts';
+import { fakeHost, ORIGIN, pipelineOn } from '../../fakes/host.ts';
 
 const inputSchema = {
   type: 'object',
@@ -23,8 +23,8 @@ function pageUnder(policy, options) {
   const pipeline = pipelineOn(host, options);
   const call = async (name, args = {}, more = {}) => {
     const tool = host.frames()[0].tools.find((each) => each.name === name);
-    const request = { tool, args, caller: 'agent', ...more };
-    return (await callUnderPolicy(pipeline, policy, request)).outcome;
+    const request = { tool, args, caller: 'agent', policy, ...more };
+    return (await callWithKey(pipeline, request)).outcome;
   };
   const callEach = async (...names) => {
     const outcomes = [];
@@ -37,13 +37,13 @@ function pageUnder(policy, options) {
 /** A user who gives these answers, and then denies. */
 function userWho(answers, { askAlways, ...options } = {}) {
   const questions = [];
-  const consent = new Consent();
   const ask = async (question) => {
     questions.push(question);
     const answer = answers.shift() ?? 'deny';
     return typeof answer === 'function' ? answer(question) : answer;
   };
-  return { questions, consent, ...pageUnder(consent.policy(ask, askAlways), options) };
+  const consent = new Consent({ ask, askAlways });
+  return { questions, consent, ...pageUnder(consent.policy, options) };
 }
 
 describe('asking the user', () => {
@@ -69,6 +69,28 @@ describe('asking the user', () => {
   test('no answer to an irreversible call lets a later call run unasked', async () => {
     const { callEach } = userWho(['tool', 'site']);
     expect(await callEach('pay', 'pay', 'pay', 'add')).toEqual(['ok', 'ok', 'denied', 'denied']);
+  });
+
+  test('a yes for a tool is for its page, with its query', async () => {
+    const { host, call } = userWho(['tool']);
+    await call('add');
+    for (const [path, outcome] of [
+      ['/#top', 'ok'],
+      ['/?project=real', 'denied'],
+      ['/real', 'denied'],
+    ]) {
+      host.update({ url: ORIGIN + path });
+      expect(await call('add'), path).toBe(outcome);
+    }
+  });
+
+  test('every yes ends once the user has gone elsewhere', async () => {
+    const { call } = userWho(['site']);
+    await call('add');
+    expect([await call('add', {}, { movedFrom: ORIGIN }), await call('rename')]).toEqual([
+      'denied',
+      'denied',
+    ]);
   });
 
   test('consent can be withdrawn', async () => {
@@ -120,17 +142,16 @@ describe('flags', () => {
   test.each([
     [{}, ['ok', 'denied', 'denied', 'denied']],
     [{ yes: true }, ['ok', 'ok', 'ok', 'denied']],
-    [{ allowIrreversible: true }, ['ok', 'denied', 'denied', 'denied']],
     [{ yes: true, allowIrreversible: true }, ['ok', 'ok', 'ok', 'ok']],
   ])('%j', async (flags, expected) => {
-    const { callEach } = pageUnder(flagsPolicy({ ...flags, onUndeclared() {} }));
+    const { callEach } = pageUnder(new Consent(flags).policy);
     expect(await callEach('list', 'add', 'checkout', 'pay')).toEqual(expected);
   });
 
   test('--yes names each undeclared tool once', async () => {
     const named = [];
     const onUndeclared = (names) => named.push(names);
-    const { host, callEach } = pageUnder(flagsPolicy({ yes: true, onUndeclared }));
+    const { host, callEach } = pageUnder(new Consent({ yes: true, onUndeclared }).policy);
     await callEach('checkout', 'checkout');
     host.show([...TOOLS, { name: 'wipe' }]);
     await callEach('wipe');

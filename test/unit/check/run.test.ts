@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { whyUnapproved } from '../../../src/core/agent/generated-writes.ts';
+import { Consent } from '../../../src/core/agent/consent.ts';
 import { INPUT_JOBS } from '../../../src/core/check/inputs/jobs.ts';
 import { CHECK_LIMITS } from '../../../src/core/check/options.ts';
 import { timeLimited } from '../../../src/node/deadline.ts';
@@ -8,6 +8,11 @@ import { check, read, REFUSED, takes, write } from './support.ts';
 
 const BY_ID = { inputSchema: takes({ orderId: { type: 'string' } }) };
 const TEXT = { inputSchema: takes({ text: { type: 'string' } }) };
+
+function whyUnapproved(tool, effect, url, flags) {
+  const standing = new Consent({ ...flags, madeUp: true }).standing({ tool, effect, url });
+  return typeof standing === 'string' ? standing : undefined;
+}
 
 test.each([
   ['http://localhost:3000', 'write', { yes: true }, undefined],
@@ -149,7 +154,7 @@ test('a page that its user has left is not taken back', async () => {
   const restore = vi.fn();
   const { said } = await check(host, { page: { restore, isUsersPage: true } });
   expect(restore).not.toHaveBeenCalled();
-  expect(said).toEqual([expect.stringContaining('went away')]);
+  expect(said).toEqual([expect.stringContaining('has since left')]);
 });
 
 test.each([

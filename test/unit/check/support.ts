@@ -1,4 +1,4 @@
-import { whyUnapproved } from '../../../src/core/agent/generated-writes.ts';
+import { Consent } from '../../../src/core/agent/consent.ts';
 import { Check } from '../../../src/core/check/check.ts';
 import { INPUT_JOBS } from '../../../src/core/check/inputs/jobs.ts';
 import { OBSERVERS } from '../../../src/core/trace/observers.ts';
@@ -25,13 +25,12 @@ export const request = (method, path, more = {}) => ({
 
 export const REFUSED = { status: 'error', message: 'Refused' };
 
-/** Checks tools, or a fake host. With `yes`, every tool counts as named. */
+/** Checks tools, or a fake host. */
 export async function check(tools, { yes, allowIrreversible, page, timeoutMs, ...options } = {}) {
   const host = Array.isArray(tools) ? fakeHost(tools) : tools;
   const run = new Check({
     jobs: timeLimited(INPUT_JOBS, 30_000),
-    whyUnapproved: (tool, effect, url) =>
-      whyUnapproved(tool, effect, url, { yes, allowIrreversible, named: [tool.name] }),
+    consent: new Consent({ yes, allowIrreversible }),
     calmMs: 0,
     ...options,
   });

@@ -95,22 +95,25 @@ test('a report in the middle names every case that is running, and Stop ends the
 
 test('the terminal asks one question at a time, and prints no progress into it', async () => {
   const [shown, answers] = [[], []];
-  const ask = (question) => {
-    shown.push(question);
+  const askOnTerminal = ({ text }) => {
+    shown.push(text);
     return new Promise((answer) => answers.push(answer));
   };
-  const { policy, write } = sharedTerminal(ask, (line) => shown.push(line));
+  const { ask, write } = sharedTerminal(askOnTerminal, (line) => shown.push(line));
   const { signal } = new AbortController();
+  const put = (text, isApproved, stop = signal) =>
+    ask({ text, isApprovedByNow: () => isApproved }, stop);
   const all = [
-    policy('First?', signal),
-    policy('Gone?', AbortSignal.abort()),
-    policy('Last?', signal),
+    put('First?'),
+    put('Gone?', false, AbortSignal.abort()),
+    put('Covered?', true),
+    put('Last?'),
   ];
   await vi.waitFor(() => expect(shown).toEqual(['First?']));
   write('progress');
   expect(shown).toEqual(['First?']);
-  answers[0](true);
+  answers[0]('tool');
   await vi.waitFor(() => expect(shown).toEqual(['First?', 'progress', 'Last?']));
-  answers[1]('No.');
-  expect(await Promise.all(all)).toEqual([true, 'The question was withdrawn.', 'No.']);
+  answers[1]('deny');
+  expect(await Promise.all(all)).toEqual(['tool', 'deny', 'once', 'deny']);
 });

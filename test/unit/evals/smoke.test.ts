@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { flagsPolicy } from '../../../src/core/agent/policy.ts';
+import { Consent } from '../../../src/core/agent/consent.ts';
 import { mockHost } from '../../../src/core/evals/run/mock-host.ts';
 import { readCases } from '../../../src/core/evals/file/read-file.ts';
 import { fakeHost } from '../../fakes/host.ts';
@@ -130,7 +130,7 @@ test.each([
 ])('with %j, only %j run', async (flags, ran) => {
   const effects = ['read', 'write', 'irreversible'];
   const host = fakeHost(effects.map((sideEffect) => tool(sideEffect, undefined, { sideEffect })));
-  const policy = flagsPolicy({ ...flags, onUndeclared() {} });
+  const policy = new Consent(flags).policy;
   const { cause } = await smoke(
     effects.map((name) => expects(name)),
     host,

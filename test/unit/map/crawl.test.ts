@@ -171,7 +171,7 @@ describe('calls', () => {
         }),
       ],
     },
-    '/hotel/h-71': { tools: ['help', { name: 'book', sideEffect: 'write' }] },
+    '/hotel/h-71': { tools: ['help', { name: 'book', sideEffect: 'irreversible' }] },
   };
 
   test('take an id from an earlier result, and keep only a reference to it', async () => {
@@ -233,7 +233,7 @@ describe('calls', () => {
     const map = await mapOf(app, { approval, onWrites });
     expect(app.calls.toSorted().join()).toBe(expected);
     expect(announced).toEqual(expected.split(',').filter((name) => name !== 'read'));
-    expect(map.skippedTools).toHaveLength(RISKY.length - app.calls.length);
+    expect(map.skippedTools).toHaveLength(RISKY.length - app.calls.length - app.rehearsals.length);
   });
 
   test('stop at a limit in a wizard that never ends', async () => {
@@ -276,10 +276,10 @@ describe('calls', () => {
          ├─ list_hotels  read
          ├─ view_hotel  read
          └─ after list_hotels → view_hotel, on /hotel/:id
-            └─ book  write
+            └─ book  irreversible
 
       Tools not followed, which may lead to more
-        book  is a write, so it needs --yes
+        book  is irreversible, so it needs --allow-irreversible
 
       5 tools on 3 routes."
     `);

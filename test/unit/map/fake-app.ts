@@ -15,16 +15,23 @@ export function fakeApp(pages, { origin = LOCAL, beforeLoad = async () => {} } =
   const pageAt = typeof pages === 'function' ? pages : (path) => pages[path];
   const loads = [];
   const calls: string[] = [];
+  const rehearsals: string[] = [];
 
-  async function open({ path, redirectsTo }, _isolated, work, refuses) {
+  async function open({ path, redirectsTo }, isolated, work, refuses) {
     loads.push(path);
     await beforeLoad(path);
     if (!pageAt(path)) throw new NoPage('There is no such page.', 'answers with HTTP 404');
     const host = fakeHost();
+    const whyNoRehearsal = async () =>
+      isolated === 'always' ? undefined : 'it needs a page of its own';
+    host.guard = { whyNoRehearsal };
     let page;
     const toolOf = (given) => {
       const tool = typeof given === 'string' ? { name: given, sideEffect: 'read' } : given;
-      const execute = (args) => (calls.push(tool.name), tool.execute?.(args, go) ?? 'Done');
+      const execute = (args, { guarding }) => {
+        (guarding?.mode === 'rehearse' ? rehearsals : calls).push(tool.name);
+        return tool.execute?.(args, go) ?? 'Done';
+      };
       return { ...tool, origin, execute };
     };
     function go(to) {
@@ -51,7 +58,7 @@ export function fakeApp(pages, { origin = LOCAL, beforeLoad = async () => {} } =
       links: async () => (page.links ?? []).map(linkOf),
     });
   }
-  return { open, loads, calls };
+  return { open, loads, calls, rehearsals };
 }
 
 export function mapOf(app, { routes = [{ path: '/' }], ...options } = {}) {

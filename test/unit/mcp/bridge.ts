@@ -3,7 +3,7 @@ import { onTestFinished } from 'vitest';
 import { Bridge } from '../../../src/cli/commands/mcp/bridge.ts';
 import { KeptTarget } from '../../../src/cli/commands/mcp/kept-target.ts';
 import { serveOnHttp } from '../../../src/cli/commands/mcp/serve-http.ts';
-import { flagsPolicy } from '../../../src/core/agent/policy.ts';
+import { Consent } from '../../../src/core/agent/consent.ts';
 import { fakeHost, pipelineOn } from '../../fakes/host.ts';
 import { connectClient } from '../../support/mcp-client.ts';
 
@@ -22,7 +22,7 @@ export async function serve(tools, { flags = {}, portable, token } = {}) {
   });
   const bridge = new Bridge({
     target,
-    flags: flagsPolicy({ ...flags, onUndeclared() {} }),
+    flags: new Consent(flags).policy,
     portable,
     log() {},
   });

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { pack, toEntry } from '../../../src/core/log/entry.ts';
 import { withPasswords } from '../../../src/core/secrets/arguments.ts';
 import { MASK, Masker } from '../../../src/core/secrets/masker.ts';
-import { maskRecord } from '../../../src/core/secrets/record.ts';
+import { maskRecord } from '../../../src/core/calls/mask-record.ts';
 import { recordOf } from '../../fakes/records.ts';
 import { leaksIn, plantedSecrets, SCHEMA, SPELLINGS } from '../../support/planted-secrets.ts';
 

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { isPasswordName } from '../../../src/core/secrets/fields.ts';
 import { splitPasswords, withPasswords } from '../../../src/core/secrets/arguments.ts';
 import { MASK, Masker } from '../../../src/core/secrets/masker.ts';
-import { maskRecord } from '../../../src/core/secrets/record.ts';
+import { maskRecord } from '../../../src/core/calls/mask-record.ts';
 import { recordOf } from '../../fakes/records.ts';
 
 const SECRET = { type: 'string', format: 'password' };

@@ -1,5 +1,6 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { LIMITS } from '../../../core/limits.ts';
+import { isHeldAnswer, type HeldAnswer } from '../../../core/tools/guarding.ts';
 import { addExamples, addTargetOptions, collect, positiveInteger } from '../../options.ts';
 import type { CallOptions } from './run.ts';
 
@@ -16,6 +17,12 @@ export function addCallCommand(program: Command): void {
       '{}',
     )
     .option('--json', 'print the call as JSON')
+    .option('--rehearse', 'show the requests that it would send, and let none reach the server')
+    .option(
+      '--answer <status|offline|hang>',
+      'with --rehearse, what its requests are answered with (default: 200)',
+      heldAnswer,
+    )
     .option('--no-validate', "send arguments that fail the tool's schema")
     .option(
       '--timeout <ms>',
@@ -30,7 +37,14 @@ export function addCallCommand(program: Command): void {
   addExamples(addTargetOptions(command), [
     `toolscope call http://localhost:3000 addTodoItem '{"text": "milk"}'`,
     `toolscope call http://localhost:3000 filter '{"max": 200}' --after 'search {"q": "tea"}'`,
+    `toolscope call http://localhost:3000 checkout --rehearse --answer 500`,
     'toolscope call page.html search @arguments.json --json',
     `echo '{"text": 7}' | toolscope call page.html addTodoItem - --no-validate`,
   ]);
+}
+
+function heldAnswer(text: string): HeldAnswer {
+  const answer = /^\d+$/.test(text) ? Number(text) : text;
+  if (isHeldAnswer(answer)) return answer;
+  throw new InvalidArgumentError('Give a status from 200 to 599, "offline" or "hang".');
 }

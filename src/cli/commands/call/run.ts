@@ -1,9 +1,9 @@
-import type { CallPhase } from '../../../core/calls/pipeline.ts';
 import { formatJson, toPublicRecord } from '../../../core/calls/public-record.ts';
-import type { CallRecord } from '../../../core/calls/record.ts';
+import type { CallPhase, CallRecord } from '../../../core/calls/record.ts';
 import { InputError, messageOf } from '../../../core/errors.ts';
 import { parseJson, type ParsedJson } from '../../../core/json/parse.ts';
 import { describeFrame } from '../../../core/tools/same-tool.ts';
+import type { HeldAnswer } from '../../../core/tools/guarding.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import { Failure } from '../../../node/failure.ts';
 import { findTool } from '../../../node/find-tool.ts';
@@ -21,6 +21,8 @@ export interface CallOptions extends TargetOptions {
   timeout?: number;
   origin?: string;
   after?: string[];
+  rehearse?: boolean;
+  answer?: HeldAnswer;
 }
 
 interface WantedCall extends ParsedJson {
@@ -38,6 +40,9 @@ export async function run(
       "Name the page first, and then the tool: toolscope call <url> <tool> '{…}'",
     );
   }
+  if (options.answer !== undefined && !options.rehearse) {
+    throw new InputError('--answer needs --rehearse as well.');
+  }
   const earlier: WantedCall[] = [];
   for (const text of options.after ?? []) earlier.push(await readAfter(text));
   const wanted = { name, ...(await readArguments(json, 'The arguments')) };
@@ -48,6 +53,8 @@ export async function run(
       const { outcome, error } = await call(session, each, {
         ...options,
         origin: undefined,
+        rehearse: undefined,
+        answer: undefined,
         validate: true,
       });
       if (error)
@@ -84,7 +91,7 @@ function call(
   options: CallOptions,
   onUpdate?: (record: CallRecord) => void,
 ): Promise<CallRecord> {
-  const { timeout, validate, origin } = options;
+  const { timeout, validate, origin, rehearse, answer } = options;
   const frames = session.host.frames();
   const tool = findTool(frames, name, origin);
   const isRival = (each: typeof tool): boolean =>
@@ -99,6 +106,9 @@ function call(
     timeout,
     validate,
     origin,
+    rehearse,
+    answer,
+    isLast: true,
     inexact,
     settle: true,
     onUpdate,

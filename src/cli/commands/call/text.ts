@@ -2,14 +2,16 @@ import { errorText } from '../../../core/calls/error-text.ts';
 import { formatJson, toPublicRecord } from '../../../core/calls/public-record.ts';
 import type { CallRecord } from '../../../core/calls/record.ts';
 import { linesOf, UNSURE } from '../../../core/trace/lines.ts';
+import { readAdvice, readLinesOf } from '../../../core/trace/writes.ts';
 import { duration } from '../../../core/wording.ts';
 import { colors, plain, plainLine, print, printJson } from '../../output.ts';
 
 export function printCall(record: CallRecord): void {
-  const { tool, outcome, durationMs, error, agentError, note, dryRun } = record;
+  const { tool, outcome, durationMs, error, agentError, note, dryRun, rehearsed } = record;
+  const kinds = [dryRun && '  dry run', rehearsed && '  rehearsed'].filter(Boolean).join('');
   const paint = outcome === 'ok' ? colors.green : colors.red;
   print(
-    `${paint(colors.bold(outcome))}  ${plainLine(tool)}  ${colors.dim(duration(durationMs))}${dryRun ? colors.blue('  dry run') : ''}`,
+    `${paint(colors.bold(outcome))}  ${plainLine(tool)}  ${colors.dim(duration(durationMs))}${kinds && colors.blue(kinds)}`,
   );
   if (error) print(plain(['error', 'threw'].includes(outcome) ? errorText(error) : error.message));
   if (agentError) print(colors.dim(`An agent gets: ${plainLine(agentError)}`));
@@ -25,14 +27,23 @@ export function printTrace({ trace = {}, findings = [], origin }: CallRecord): v
   const lines = linesOf(trace, origin);
   const { notes = [] } = trace;
   if (lines.length + notes.length > 0) print(`\n${colors.bold('Trace')}`);
-  for (const { label, text, detail, isFailure, unsure, frames = [] } of lines) {
+  for (const { label, text, detail, isFailure, unsure, frames = [], held } of lines) {
     const paint = isFailure ? colors.red : colors.dim;
     const end = [detail && paint(detail), unsure && colors.yellow(`(${UNSURE})`)];
     const parts = [paint(plainLine(label).padEnd(8)), plainLine(text), ...end];
     print(`  ${parts.filter(Boolean).join('  ')}`);
-    if (frames[0]) print(colors.dim(`            ${plainLine(frames[0])}`));
+    const more = frames[0] ?? held?.requestBody;
+    if (more) print(colors.dim(`            ${plainLine(more)}`));
   }
   for (const note of notes) print(colors.dim(`  ${note}`));
+  const heldReads = trace.requests?.filter(({ held, method }) => held && method === 'GET') ?? [];
+  const advice = readAdvice(readLinesOf(heldReads, origin));
+  if (advice)
+    print(
+      colors.dim(
+        `  A rehearsal holds a GET that the page has not made before. ${plainLine(advice)}`,
+      ),
+    );
   if (findings.length > 0) print('');
   for (const { severity, message, rule } of findings) {
     const label = severity === 'error' ? colors.red(severity) : colors.yellow(severity);

@@ -1,6 +1,9 @@
+import { Consent } from '../../../core/agent/consent.ts';
+import type { Policy } from '../../../core/calls/gate.ts';
 import { InputError, messageOf } from '../../../core/errors.ts';
+import { isExcludedPage, isExcludedTool } from '../../../core/exclude.ts';
 import { enterRoute } from '../../../core/map/visit.ts';
-import { routeLabel } from '../../../core/tools/route.ts';
+import { isGuarded, routeLabel } from '../../../core/tools/route.ts';
 import { count } from '../../../core/wording.ts';
 import { SessionCheck, type SessionCheckOptions } from '../../../node/session-check.ts';
 import type { App } from '../../../core/map/app.ts';
@@ -17,24 +20,42 @@ export async function checkApp(
   reportOn: (checking: Promise<Checked>) => Promise<void>,
 ): Promise<void> {
   const target = await configuredApp(flags);
-  await withApp(target, flags, (app) => reportOn(checkRoutes(app, target, options)));
+  const check = new SessionCheck(options);
+  const { writes } = check;
+  await withApp({ ...target, writes }, flags, (app) =>
+    reportOn(checkRoutes(check, app, target, options)),
+  );
 }
 
 /** One route at a time, or the calls of one would change the answers of another. */
 async function checkRoutes(
+  check: SessionCheck,
   app: App<SessionTab>,
   { url, routes }: AppTarget,
   options: SessionCheckOptions,
 ): Promise<Checked> {
-  const check = new SessionCheck(options);
+  // The writes on a route can be checked for real only if the calls that lead there are real too.
+  const { yes, allowIrreversible, usersBrowser, exclude } = options;
+  const named = [options.tool ?? []].flat();
+  const real = new Consent({ yes, allowIrreversible, usersBrowser, named, madeUp: true });
+  const stepPolicy: Policy = async (proposal, signal) => {
+    const verdict = await real.policy(proposal, signal);
+    const isAvoided = isExcludedTool(proposal.tool.name, exclude) && proposal.effect !== 'read';
+    return typeof verdict === 'string' || isAvoided ? { as: 'rehearsal' } : verdict;
+  };
   let unread = 0;
   for (const route of routes) {
+    const address = new URL(route.path, url).href;
+    if (isExcludedPage(address, options.exclude)) {
+      check.addGap(`The route ${routeLabel(route)} was skipped: it is excluded.`, true);
+      continue;
+    }
     const mayWrite = options.yes === true || Boolean(route.after?.length);
     try {
       options.signal?.throwIfAborted();
-      await app.open(route, mayWrite, async (tab) => {
-        const enter = () => enterRoute(tab, route);
-        const reachedBy = { url: new URL(route.path, url).href, after: (await enter()).taken };
+      await app.open(route, isGuarded(route) ? 'always' : mayWrite, async (tab) => {
+        const enter = () => enterRoute(tab, route, stepPolicy);
+        const reachedBy = { url: address, after: (await enter()).taken };
         await check.page(tab.session, { reachedBy, enter });
       });
     } catch (error) {

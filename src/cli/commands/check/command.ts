@@ -24,6 +24,7 @@ export function addCheckCommand(program: Command): void {
     .option('--tool <name>', 'check only this tool; with --yes, on any site (repeatable)', collect)
     .option('--yes', 'also call writes, and tools that declare no effect, on this machine')
     .option('--allow-irreversible', 'with --yes, also call irreversible tools')
+    .option('--exclude <pattern>', 'skip these tools or paths; * is any text (repeatable)', collect)
     .option(
       '--seed <n>',
       'another seed gives other random input',

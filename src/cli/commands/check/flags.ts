@@ -2,6 +2,7 @@ import type { ApprovalOptions, GapsOptions, TargetOptions } from '../../options.
 
 export interface CheckFlags extends TargetOptions, ApprovalOptions, GapsOptions {
   tool?: string[];
+  exclude?: string[];
   seed: number;
   inputs: number;
   timeout: number;

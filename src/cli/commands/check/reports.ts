@@ -5,6 +5,7 @@ import { detailsOf, toCheckText } from '../../../node/reports/check-text.ts';
 import type { CheckResult } from '../../../node/types.ts';
 import { commandMasker } from '../../masker.ts';
 import { colors, print, printJson } from '../../output.ts';
+import { reportWrites } from '../../real-writes.ts';
 import type { CheckFlags } from './flags.ts';
 
 export interface Checked extends CheckResult {
@@ -24,10 +25,11 @@ export async function printReport(
   else if (format === 'json') printJson(toJson(checked));
   else if (format === 'sarif') printJson(await toSarif({ ...checked, spec }, rules));
   else print((await import('./junit-report.ts')).toJunit(checked, spec));
+  if (format === 'sarif' || format === 'junit') reportWrites(checked.writes);
 }
 
-function toJson({ findings, gaps, seed, tools }: CheckResult): string {
-  const json = { version: 1, findings, ...(gaps.length > 0 && { gaps }), seed, tools };
+function toJson({ findings, gaps, seed, tools, writes }: CheckResult): string {
+  const json = { version: 1, findings, ...(gaps.length > 0 && { gaps }), seed, tools, writes };
   return JSON.stringify(json, null, 2);
 }
 

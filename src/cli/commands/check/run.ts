@@ -1,4 +1,4 @@
-import { checkWriteApproval, describeWrites } from '../../../core/agent/generated-writes.ts';
+import { checkFlags, describeWrites } from '../../../core/agent/consent.ts';
 import { CHECK_LIMITS } from '../../../core/check/options.ts';
 import { checkSession, type SessionCheckOptions } from '../../../node/session-check.ts';
 import { configOf } from '../../config.ts';
@@ -10,8 +10,8 @@ import { progressLine } from './progress.ts';
 import { printReport, type Checked } from './reports.ts';
 
 export async function run(spec: string | undefined, flags: CheckFlags): Promise<void> {
-  checkWriteApproval(flags);
-  const { rules, accept } = await configOf(flags);
+  checkFlags(flags);
+  const { rules, accept, exclude = [], inputs: givenInputs } = await configOf(flags);
   const { tool, yes, allowIrreversible, seed, inputs, timeout } = flags;
   const stopper = new AbortController();
   const progress = progressLine();
@@ -24,6 +24,9 @@ export async function run(spec: string | undefined, flags: CheckFlags): Promise<
     timeout,
     accept,
     rules,
+    givenInputs,
+    exclude: [...exclude, ...(flags.exclude ?? [])],
+    usersBrowser: flags.cdp !== undefined,
     repeatFlags: pageFlagsOf(spec === undefined ? { ...flags, waitFor: undefined } : flags),
     signal: stopper.signal,
     onProgress: progress.show,

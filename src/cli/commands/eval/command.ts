@@ -13,6 +13,7 @@ export function addEvalCommand(program: Command): void {
     .argument('[target]', TARGET_HELP)
     .argument('[evals.json]', 'the cases, in the format of webmcp-evals; - reads stdin')
     .option('--smoke', 'make the expected calls, with no model')
+    .option('--rehearse', 'rehearse the writes that are not approved, so the server gets none')
     .option(
       '--runs <n>',
       'run each case this many times, for a pass rate',
@@ -61,8 +62,8 @@ export function addEvalCommand(program: Command): void {
   addModelOptions(command);
   addTargetOptions(command);
   addExamples(command, [
-    'toolscope eval http://localhost:5173 evals.json --smoke --yes',
-    'toolscope eval http://localhost:5173 evals.json --yes --runs 5',
+    'toolscope eval http://localhost:5173 evals.json --smoke --rehearse',
+    'toolscope eval http://localhost:5173 evals.json --rehearse --runs 5',
     'toolscope eval evals.json --yes --runs 10 --concurrency 4',
     'toolscope eval tools.json evals.json --models gemini-flash-latest,gemini-pro-latest --format html > evals.html',
     'toolscope eval tools.json evals.json --runs 10 --wording wording.json --compare',

@@ -1,24 +1,29 @@
+import type { Pipeline } from '../../../core/calls/pipeline.ts';
 import { startOf } from '../../../core/evals/file/case-url.ts';
 import type { EvalCase } from '../../../core/evals/file/case.ts';
 import { mockHost } from '../../../core/evals/run/mock-host.ts';
-import type { SuiteOptions } from '../../../core/evals/run/run-evals.ts';
 import { LIMITS } from '../../../core/limits.ts';
+import type { RealWrites } from '../../../core/trace/real-writes.ts';
 import type { Session } from '../../../node/session.ts';
 import { pageUrl } from '../../../node/target/page-url.ts';
 import type { GotoOptions } from '../../../node/types.ts';
 import { withConfig } from '../../config.ts';
 import type { EvalFlags } from './flags.ts';
 
+export type FreshStart = (
+  evalCase: EvalCase,
+  lane: number,
+  writes: RealWrites,
+) => Promise<Pipeline>;
+
 /**
  * Gives each run of a case a fresh start. The session is the first lane, and each other lane is a
  * fork of it with storage of its own. `isLoaded` says that the session shows the target, unused.
  */
-export function freshStarts(
-  session: Session,
-  flags: EvalFlags,
-  isLoaded: boolean,
-): SuiteOptions['fresh'] {
-  const lanes: (Session | undefined)[] = [session];
+export function freshStarts(session: Session, flags: EvalFlags, isLoaded: boolean): FreshStart {
+  // A rehearsal must leave nothing behind, so it never runs in a profile that lasts.
+  const isolated = flags.rehearse ? 'always' : true;
+  const lanes: (Session | undefined)[] = flags.rehearse && session.sharesStorage ? [] : [session];
   let isUsed = false;
 
   async function start(
@@ -27,9 +32,9 @@ export function freshStarts(
     options: GotoOptions,
   ): Promise<Session> {
     const known = lanes[lane];
-    if (!known) return (lanes[lane] = await session.fork({ ...options, url, isolated: true }));
-    const isNew = lane === 0 && !isUsed;
-    if (lane === 0) isUsed = true;
+    if (!known) return (lanes[lane] = await session.fork({ ...options, url, isolated }));
+    const isNew = known === session && !isUsed;
+    if (known === session) isUsed = true;
     if (isNew && !isLoaded && url !== undefined) await known.goto(url, options);
     else if (!isNew || !isLoaded || url !== undefined) await known.restart(url, options);
     return known;
@@ -44,20 +49,21 @@ export function freshStarts(
     return [url, { redirectsTo, waitFor: isTarget ? flags.waitFor : undefined }];
   }
 
-  return async (evalCase, lane) => {
+  return async (evalCase, lane, writes) => {
     const own = await start(lane, ...(await placeOf(evalCase)));
     const host =
       own.kind === 'file' ? mockHost(own.host, evalCase, flags.smoke ?? false) : own.host;
-    return own.pipeline({ host, timeoutMs: () => flags.timeout ?? LIMITS.callTimeoutMs });
+    const timeoutMs = (): number => flags.timeout ?? LIMITS.callTimeoutMs;
+    return own.pipeline({ host, timeoutMs, writes: own.kind === 'file' ? undefined : writes });
   };
 }
 
 /** Says why the cases will not each have storage of their own, if they will not. */
 export function sharingWarning(
   { sharesStorage }: Session,
-  { cdp, concurrency }: EvalFlags,
+  { cdp, concurrency, rehearse }: EvalFlags,
 ): string | undefined {
-  if (!sharesStorage) return undefined;
+  if (!sharesStorage || rehearse) return undefined;
   const reason =
     cdp === undefined
       ? 'With a profile or --headed, storage is kept, and is not cleared between cases.'

@@ -4,6 +4,7 @@ import { junitOfTable } from '../../../core/evals/report/junit-report.ts';
 import { cutShortOf, totalsOf } from '../../../core/evals/report/report.ts';
 import { gapsOfColumns, type EvalTable } from '../../../core/evals/report/table.ts';
 import { print, printJson } from '../../output.ts';
+import { reportWrites } from '../../real-writes.ts';
 import type { EvalFlags } from './flags.ts';
 import { textReport } from './text-report.ts';
 
@@ -15,6 +16,9 @@ export function printReport(table: EvalTable, flags: EvalFlags): void {
   else if (format === 'junit') print(junitOfTable(table));
   else if (format === 'html') print(htmlReport(table));
   else print(textReport(table, layout));
+  if (format === 'junit' || format === 'html') {
+    reportWrites(table.columns.flatMap(({ writes = [] }) => writes));
+  }
 
   const results = table.columns.flatMap((column) => column.results);
   const hasFailed = totalsOf(results).failed > 0 || cutShortOf(results) !== undefined;

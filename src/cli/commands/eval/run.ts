@@ -8,6 +8,7 @@ import { EVAL_LIMITS } from '../../../core/evals/limits.ts';
 import { columnName, type Column } from '../../../core/evals/report/table.ts';
 import { JOBS } from '../../../core/evals/run/jobs.ts';
 import { STOPPED, Suite, type SuiteOptions } from '../../../core/evals/run/run-evals.ts';
+import { RealWrites } from '../../../core/trace/real-writes.ts';
 import { duration } from '../../../core/wording.ts';
 import { maskWording } from '../../../core/wording/overrides.ts';
 import { timeLimited } from '../../../node/deadline.ts';
@@ -22,7 +23,7 @@ import { onInterrupt } from '../../signals.ts';
 import { withSession } from '../../with-session.ts';
 import { contendersOf, type Contender } from './contenders.ts';
 import type { EvalFlags } from './flags.ts';
-import { freshStarts, sharingWarning } from './lanes.ts';
+import { freshStarts, sharingWarning, type FreshStart } from './lanes.ts';
 import { printReport } from './print-report.ts';
 import { sharedTerminal } from './terminal.ts';
 import { progressReporter } from './text-report.ts';
@@ -30,7 +31,7 @@ import { progressReporter } from './text-report.ts';
 const CRASHED = 'The command ended unexpectedly.';
 const STOP_GRACE_MS = 1000;
 
-type Entry = Contender & { suite: Suite };
+type Entry = Contender & { suite: Suite; writes: RealWrites };
 
 /** With one argument, that is the file of cases, and the target is the config's app. */
 export async function run(
@@ -51,10 +52,11 @@ async function evaluate(spec: string, path: string, flags: EvalFlags): Promise<v
   const fileName = path === '-' ? 'stdin' : path;
   const cases = chosen(readCases(await readTextFile(path), fileName), flags.case);
   const terminal = sharedTerminal();
-  const policy = policyFromFlags(flags, terminal.policy);
+  const policy = policyFromFlags(flags, terminal.ask);
   const entries = (await contendersOf(flags)).map((contender): Entry => ({
     ...contender,
     suite: new Suite(cases, flags.runs, commandMasker),
+    writes: new RealWrites(),
   }));
 
   const stopper = new AbortController();
@@ -64,15 +66,16 @@ async function evaluate(spec: string, path: string, flags: EvalFlags): Promise<v
   const options = { policy, concurrency, debuggingTools, isMocked: false, jobs, signal };
   /** One contender after another, since a local server would swap their models in and out. */
   const runAll = async (
-    own: Partial<SuiteOptions> & Pick<SuiteOptions, 'fresh'>,
+    own: Partial<Omit<SuiteOptions, 'fresh'>> & { fresh: FreshStart },
     write: (line: string) => void,
   ): Promise<void> => {
-    for (const { suite, model, wording } of entries) {
+    for (const { suite, model, wording, writes } of entries) {
       const name = plainLine(columnName({ model: model?.name, wording }));
       if (entries.length > 1) write(errorColors.bold(`With ${name}:`));
       const agent = model && { model, maxSteps, onStep: reportRetry };
       const onProgress = progressReporter(cases.length, flags.runs, write);
-      await suite.run({ ...options, ...own, agent, onProgress });
+      const fresh: SuiteOptions['fresh'] = (evalCase, lane) => own.fresh(evalCase, lane, writes);
+      await suite.run({ ...options, ...own, fresh, agent, onProgress });
     }
   };
 
@@ -100,7 +103,7 @@ async function evaluate(spec: string, path: string, flags: EvalFlags): Promise<v
     await withSession(spec, { ...flags, load }, ['page', 'module', 'file'], async (session) => {
       const sharing = sharingWarning(session, flags);
       if (sharing) warn(sharing);
-      facts.sharesStorage = session.sharesStorage;
+      facts.sharesStorage = sharing !== undefined;
       if (session.kind !== 'page' && cases.some(({ url }) => url !== undefined)) {
         warn(`${spec} has no pages, so the url of a case is not used.`);
       }
@@ -131,13 +134,14 @@ function chosen(cases: EvalCase[], text = ''): EvalCase[] {
   return found;
 }
 
-function columnOf({ suite, model, wording, baseline }: Entry, reason: string): Column {
+function columnOf({ suite, model, wording, baseline, writes }: Entry, reason: string): Column {
   return {
     model: commandMasker.text(model?.name),
     wording: wording && maskWording(wording, commandMasker),
     results: suite.results(reason),
     gaps: commandMasker.value(model?.unused?.()),
     baseline,
+    writes: writes.list(commandMasker),
   };
 }
 

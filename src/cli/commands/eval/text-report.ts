@@ -8,6 +8,7 @@ import type { CaseResult, Row, Score, Trial } from '../../../core/evals/report/r
 import { columnName, comparisonOf, doubtsOf } from '../../../core/evals/report/table.ts';
 import type { Column, EvalTable } from '../../../core/evals/report/table.ts';
 import type { SuiteOptions } from '../../../core/evals/run/run-evals.ts';
+import { describeRealWrites } from '../../../core/trace/real-writes.ts';
 import { count } from '../../../core/wording.ts';
 import { colors, errorColors, plainLine } from '../../output.ts';
 import { sideBySide } from './columns.ts';
@@ -61,7 +62,8 @@ export function textReport(
         ...doubts,
         ...columns.flatMap((column) => verdictLines(column, columns)),
       ];
-  return ['', ...lines]
+  const writes = describeRealWrites(columns.flatMap((column) => column.writes ?? []));
+  return ['', ...writes.map(plainLine), '', ...lines]
     .filter((line, index, all) => line !== '' || all[index - 1] !== '')
     .join('\n');
 }

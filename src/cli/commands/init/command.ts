@@ -18,6 +18,6 @@ export function addInitCommand(program: Command): void {
     );
   addExamples(addTargetOptions(addCrawlOptions(command)), [
     'toolscope init http://localhost:5173',
-    'toolscope init http://localhost:5173 --web-server "npm run dev" --setup sign-in.js --yes',
+    'toolscope init http://localhost:5173 --web-server "npm run dev" --setup sign-in.js',
   ]);
 }

@@ -8,6 +8,7 @@ import { readRoutes } from '../../../core/map/visit.ts';
 import { bareRoute, routeLabel } from '../../../core/tools/route.ts';
 import type { RoutePart } from '../../../core/tools/tools-file.ts';
 import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
+import { RealWrites } from '../../../core/trace/real-writes.ts';
 import { count } from '../../../core/wording.ts';
 import { Failure } from '../../../node/failure.ts';
 import { adviceOnGaps } from '../../../node/reports/advice.ts';
@@ -16,6 +17,8 @@ import { assumeConfig } from '../../config.ts';
 import { fileText, maskedContract } from '../../contract-file.ts';
 import { commandMasker, masker } from '../../masker.ts';
 import { colors, plainLine, print, report, warn } from '../../output.ts';
+import { reportWrites } from '../../real-writes.ts';
+import { onInterrupt } from '../../signals.ts';
 import { namedApp } from '../../with-app.ts';
 import { withMap } from '../map/crawl.ts';
 import { toText } from '../map/text.ts';
@@ -38,13 +41,19 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
   if (options.webServer)
     assumeConfig({ url: target.url, webServer: { command: options.webServer } });
 
-  const readings = await withMap(target, options, (map, app) => {
+  const writes = new RealWrites();
+  const listWrites = (): void => reportWrites(writes.list(commandMasker));
+  const forget = onInterrupt(listWrites);
+  const readings = await withMap({ ...target, writes }, options, (map, app) => {
     print(`${toText(map, colors, (text) => commandMasker.text(text))}\n`);
     const left = map.routes.length - map.worthSaving.length;
     if (left > 0)
       notes.unshift(`The config leaves out ${count(left, 'route')} with no tool to add.`);
     // The contract is read as lint will read it, since the map's own calls may have changed the app.
     return readRoutes(app, map.worthSaving.map(bareRoute));
+  }).finally(() => {
+    forget();
+    listWrites();
   });
   const contract = maskedContract(wholeRoutes(readings));
   const routes = contract.routes.map(bareRoute);
@@ -61,7 +70,9 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
   const hasLogin =
     options.storageState ?? options.setup ?? options.profile ?? options.header ?? options.cdp;
   if (called.size > 0)
-    notes.unshift(`To reach its routes, every run will call: ${[...called].join(', ')}.`);
+    notes.unshift(
+      `To reach its routes, every run will call, with writes held: ${[...called].join(', ')}.`,
+    );
   if (!hasLogin && contract.routes[0]!.offersSignIn) {
     notes.unshift(
       'The app offers to sign in. For the tools behind that, see --storage-state and --setup.',
@@ -79,6 +90,10 @@ function wholeRoutes(readings: RouteReading[]): RoutePart[] {
   const parts = readings.flatMap((reading) => {
     if (reading.gaps.length === 0) return reading.part!;
     warn(`${routeLabel(reading.route)} was left out. ${explain(reading)}`);
+    const after = reading.route.after?.map((step) => ({ ...step, guarded: undefined }));
+    const real = masker.text(JSON.stringify({ ...bareRoute(reading.route), after }));
+    if (after?.length)
+      report(plainLine(`To make its calls for real in every run, add to "routes": ${real}`));
     return [];
   });
   if (parts.some(({ tools }) => tools.length > 0)) return parts;

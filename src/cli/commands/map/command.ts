@@ -9,7 +9,7 @@ export function addMapCommand(program: Command): void {
     .summary("find an app's tools on all its routes")
     .description(
       "Find an app's tools by following its links, and by calling tools that lead to other tools. " +
-        'It calls only reads, unless you approve more.',
+        'It rehearses writes, so the server gets none, unless you approve them.',
     )
     .argument('[url]', "the page to start from; by default the config's routes")
     .option('--json', 'print the contract as JSON, which `lint --against` reads')
@@ -24,7 +24,7 @@ export function addMapCommand(program: Command): void {
     );
   addExamples(addTargetOptions(addGapsOption(addCrawlOptions(command))), [
     'toolscope map http://localhost:5173',
-    'toolscope map http://localhost:5173 --yes --exclude /admin --json > map.json',
+    'toolscope map http://localhost:5173 --exclude /admin --json > map.json',
     'toolscope map --format mermaid',
   ]);
 }

@@ -14,9 +14,13 @@ const MOST_PAGES = LIMITS.routes / 2;
 
 export function addCrawlOptions(command: Command): Command {
   return command
-    .option('--yes', 'also call writes, and tools that declare no effect, on this machine')
-    .option('--allow-irreversible', 'with --yes, also call irreversible tools')
-    .option('--tool <name>', 'with --yes, call this write on any site (repeatable)', collect)
+    .option('--yes', 'call writes for real on this machine, rather than rehearse them')
+    .option('--allow-irreversible', 'also rehearse irreversible tools, or with --yes call them')
+    .option(
+      '--tool <name>',
+      'try this tool even if it sounds risky; with --yes, on any site (repeatable)',
+      collect,
+    )
     .option('--exclude <pattern>', 'skip these links or tools; * is any text (repeatable)', collect)
     .option('--max-pages <n>', 'how many links to follow', pageCount, 200);
 }

@@ -4,6 +4,7 @@ import type { AppMap, Way } from '../../../core/map/map-app.ts';
 import { effectLabel } from '../../../core/tools/effect.ts';
 import { routeLabel } from '../../../core/tools/route.ts';
 import type { FileTool, RoutePart } from '../../../core/tools/tools-file.ts';
+import { describeRealWrites, type RealWrite } from '../../../core/trace/real-writes.ts';
 import { count } from '../../../core/wording.ts';
 import { plainLine, type Colors } from '../../../node/reports/plain.ts';
 
@@ -21,7 +22,7 @@ export function sharedTools({ routes }: AppMap): Set<string> {
 }
 
 /** A tree of the routes and their tools, and what the map left out. */
-export function toText(map: AppMap, colors: Colors, mask: Mask): string {
+export function toText(map: AppMap, colors: Colors, mask: Mask, writes: RealWrite[] = []): string {
   const show = (text: string): string => plainLine(mask(text));
   const noted = (subject: string, note: string): string =>
     `${show(subject)}  ${colors.dim(show(note))}`;
@@ -55,6 +56,7 @@ export function toText(map: AppMap, colors: Colors, mask: Mask): string {
   const links = map.skippedLinks.map(({ path, reason }) => noted(path, reason));
   const uncalled = map.skippedTools.map(({ tool, reason }) => noted(tool, reason));
   const gaps = map.gaps.map(({ message }) => colors.yellow(show(message)));
+  const [heading = '', ...wrote] = describeRealWrites(writes).map(plainLine);
   const tools = namesOf(map.routes.flatMap((route) => route.tools)).length;
   const unread = gaps.length > 0 ? ` Not everything was read: ${count(gaps.length, 'gap')}.` : '';
   return [
@@ -64,6 +66,10 @@ export function toText(map: AppMap, colors: Colors, mask: Mask): string {
     ...section('Links not followed', links),
     ...section('Tools not followed, which may lead to more', uncalled),
     ...section('Gaps', gaps),
+    ...section(
+      heading,
+      wrote.map((line) => line.slice(2)),
+    ),
     colors.bold(`${count(tools, 'tool')} on ${count(map.routes.length, 'route')}.${unread}`),
   ].join('\n\n');
 }

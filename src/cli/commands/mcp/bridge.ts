@@ -7,7 +7,7 @@ import {
   type Tool as McpTool,
 } from '@modelcontextprotocol/server';
 import { version } from '../../../../package.json';
-import type { Policy } from '../../../core/agent/policy.ts';
+import type { Policy } from '../../../core/calls/gate.ts';
 import type { ParsedJson } from '../../../core/json/parse.ts';
 import { gapsOf } from '../../../core/tools/gaps.ts';
 import { listTools } from '../../../core/tools/host.ts';

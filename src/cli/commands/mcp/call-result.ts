@@ -1,5 +1,5 @@
 import { isSpecType, type CallToolResult, type TextContent } from '@modelcontextprotocol/server';
-import { dialogNotes, MAY_HAVE_ACTED } from '../../../core/agent/response.ts';
+import { dialogNotes, heldWriteOf, MAY_HAVE_ACTED } from '../../../core/agent/response.ts';
 import { errorText } from '../../../core/calls/error-text.ts';
 import { mayHaveActed, type CallEnd } from '../../../core/calls/record.ts';
 import { parseJson } from '../../../core/json/parse.ts';
@@ -20,7 +20,9 @@ export function toCallResult(end: CallEnd, maxChars = Infinity): CallToolResult 
   const own = mcpShaped(text) ?? { content: [textBlock(text)] };
   const fitsMessage = Buffer.byteLength(JSON.stringify(own)) <= MESSAGE_BYTES;
   const fitting = shortened(own, maxChars, fitsMessage) ?? (fitsMessage ? own : cut(text));
+  const held = heldWriteOf(end);
   const remarks = [
+    ...(held ? [held.message] : []),
     ...(result !== undefined && error?.name === 'HttpError' ? [error.message] : []),
     ...(outcome === 'gone' || !end.note ? [] : [end.note]),
     ...dialogNotes(end),

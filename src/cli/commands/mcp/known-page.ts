@@ -1,4 +1,4 @@
-import { pageChange, pageChanged } from '../../../core/agent/page-change.ts';
+import { pageChange, pageChanged } from '../../../core/calls/page-change.ts';
 import type { CallEnd } from '../../../core/calls/record.ts';
 import { listTools, type Frame, type ToolHost } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';

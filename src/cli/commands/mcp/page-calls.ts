@@ -1,6 +1,7 @@
 import type { InputRequiredResult } from '@modelcontextprotocol/server';
-import { callUnderPolicy, type Policy } from '../../../core/agent/policy.ts';
+import { callWithKey } from '../../../core/agent/keyed-call.ts';
 import { UnconfirmedCalls } from '../../../core/agent/unconfirmed.ts';
+import type { Policy } from '../../../core/calls/gate.ts';
 import type { CallEnd, CallRecord } from '../../../core/calls/record.ts';
 import type { ParsedJson } from '../../../core/json/parse.ts';
 import { nearest } from '../../../core/nearest.ts';
@@ -49,16 +50,18 @@ export class PageCalls {
     const { session, pipeline } = target.open;
     const restored = entry.restore(given.value);
     const { args, judge } = questions.forRequest(tool, restored, target.frames(), exchange.context);
+    let told: string | undefined;
     let question: InputRequiredResult | undefined;
     const policy: Policy = async (proposal) => {
       const byFlags = await flags(proposal, signal);
-      if (byFlags === true || !mayAsk) return byFlags;
+      if (typeof byFlags !== 'string' || !mayAsk) return byFlags;
       const verdict = await judge(proposal);
       if (typeof verdict !== 'object') return verdict;
       question = verdict;
       return 'The user has not answered yet.';
     };
-    const record = await callUnderPolicy(pipeline, policy, {
+    const record = await callWithKey(pipeline, {
+      policy,
       tool,
       args,
       inexact: given.inexact,
@@ -68,6 +71,10 @@ export class PageCalls {
       refusal: pipeline.effectOf(tool) === 'read' ? undefined : known.refusalFor(tool),
       signal,
       settle: true,
+      onUpdate({ findings }) {
+        const wrote = findings?.find(({ rule }) => rule === 'read-writes')?.message;
+        if (wrote && wrote !== told) log(`${tool.name}: ${(told = wrote)}`);
+      },
       onPhase(phase) {
         if (phase !== 'waiting') return;
         log(`${tool.name}: ${FORM_WAITS} (--headed shows the page.)`);

@@ -102,10 +102,14 @@ async function devTools(
   flags: McpOptions,
 ): Promise<DevTools> {
   const { DevTools } = await import('./dev/dev-tools.ts');
-  const { preset, rules, accept } = await configOf(flags);
+  const { preset, rules, accept, exclude, inputs } = await configOf(flags);
   const contract = url && (await configFor(url, flags))?.contract;
   const origins = url === undefined ? [] : [originOf(url)!, ...trust.map(parseOrigin)];
-  return new DevTools({ flags, config: { preset, rules, accept, contract }, origins });
+  return new DevTools({
+    flags,
+    config: { preset, rules, accept, exclude, inputs, contract },
+    origins,
+  });
 }
 
 async function serve(bridge: Bridge, port: number | undefined): Promise<Service> {

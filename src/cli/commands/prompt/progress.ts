@@ -3,7 +3,7 @@ import { MAX_RETRIES } from '../../../core/agent/retry.ts';
 import type { AgentCall, Step } from '../../../core/agent/step.ts';
 import { mayHaveActed } from '../../../core/calls/record.ts';
 import type { Masker } from '../../../core/secrets/masker.ts';
-import { maskRecord } from '../../../core/secrets/record.ts';
+import { maskRecord } from '../../../core/calls/mask-record.ts';
 import type { ToolHost } from '../../../core/tools/host.ts';
 import { clip, count, duration } from '../../../core/wording.ts';
 import { warnOfGaps } from '../../gaps.ts';
@@ -60,4 +60,7 @@ function reportCall({ tool, phase, record }: AgentCall, masker: Masker): void {
   );
   for (const note of [error?.message, ...dialogNotes(masked)])
     if (note) report(`${' '.repeat(9)} ${shown(note)}`);
+  for (const { rule, message } of masked.findings ?? []) {
+    if (rule === 'read-writes') warn(`${record.tool}: ${message}`);
+  }
 }

@@ -7,14 +7,14 @@ import { UnconfirmedCalls } from '../../../core/agent/unconfirmed.ts';
 import { formatJson, toPublicRecord } from '../../../core/calls/public-record.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Masker } from '../../../core/secrets/masker.ts';
-import { maskRecord } from '../../../core/secrets/record.ts';
+import { maskRecord } from '../../../core/calls/mask-record.ts';
 import type { Gap } from '../../../core/tools/gaps.ts';
 import { listTools, type Frame } from '../../../core/tools/host.ts';
 import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
 import { count } from '../../../core/wording.ts';
 import { maskWording, type Wording } from '../../../core/wording/overrides.ts';
 import { withWording } from '../../../core/wording/worded-model.ts';
-import { hasTerminal, policyFromFlags, readAnswer, terminalPolicy } from '../../approval.ts';
+import { hasTerminal, policyFromFlags, readAnswer, terminalAsk } from '../../approval.ts';
 import { onInterrupt } from '../../signals.ts';
 import { Failure } from '../../../node/failure.ts';
 import { commandMasker } from '../../masker.ts';
@@ -36,7 +36,7 @@ type WholeRun = Pick<Run, 'answer' | 'steps' | 'end'>;
 
 export async function runPrompt(spec: string, text: string, options: PromptOptions): Promise<void> {
   if (text.trim() === '') throw new InputError('The prompt is empty. Say what to ask for.');
-  const policy = policyFromFlags(options, terminalPolicy());
+  const policy = policyFromFlags(options, terminalAsk());
   const wording = options.wording === undefined ? undefined : await wordingFrom(options.wording);
   const model = withWording(await modelFrom(options), wording ?? {});
 

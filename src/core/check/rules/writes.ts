@@ -1,6 +1,7 @@
 import { isIdName } from '../../schema/known-values.ts';
 import { hasFailed } from '../../tools/trace.ts';
-import { judgeWrites } from '../../trace/writes.ts';
+import { suspectedReads } from '../../trace/findings.ts';
+import { judgeWrites, readAdvice } from '../../trace/writes.ts';
 import { count } from '../../wording.ts';
 import { answerOf, changedFields } from '../answers.ts';
 import type { Attempt, CheckRule, Sighting } from '../rule.ts';
@@ -29,7 +30,8 @@ export const dryRunWrites: CheckRule = {
   fix: 'Return before the first change when `dryRun` is true, or pass the flag on to the server.',
   severity: 'error',
   shrinks: false,
-  judge: (attempt) => (attempt.record.dryRun ? wrote(attempt, 'Its dry run') : undefined),
+  judge: (attempt) =>
+    attempt.record.dryRun && !attempt.record.rehearsed ? wrote(attempt, 'Its dry run') : undefined,
 };
 
 export const notIdempotent: CheckRule = {
@@ -74,9 +76,12 @@ function wrote({ record, changed, cleared }: Attempt, who: string): Sighting | u
   const isProven = verdict?.certainty === 'proof' || changed?.proven;
   const evidence = [...(verdict?.evidence ?? []), ...describeChanges(changed?.changes ?? [])];
   if (evidence.length === 0 || (cleared && !isProven)) return undefined;
-  return isProven
-    ? { severity: 'error', message: `${who} changes something.`, evidence }
-    : { severity: 'warning', message: `${who} may change something.`, evidence };
+  if (isProven) {
+    const does = verdict?.isHeld && !changed ? 'tries to change' : 'changes';
+    return { severity: 'error', message: `${who} ${does} something.`, evidence };
+  }
+  const message = `${who} may change something. ${readAdvice(suspectedReads(record))}`.trim();
+  return { severity: 'warning', message, evidence };
 }
 
 /** Names no value, since values may be secret, and differ from run to run. */

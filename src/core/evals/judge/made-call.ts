@@ -1,6 +1,7 @@
 import { mayHaveActed, type CallRecord } from '../../calls/record.ts';
 import type { Json } from '../../json/value.ts';
 import type { Tool } from '../../tools/tool.ts';
+import { dependsOnHeld } from '../../trace/writes.ts';
 import type { ExpectedCall } from '../file/case.ts';
 import { isExactObject, parseIfJson, type Exact } from '../file/exact.ts';
 import type { MadeCall } from './match-table.ts';
@@ -15,7 +16,12 @@ export interface Attempt {
 }
 
 export function toMadeCall({ record, args, result }: Attempt): MadeCall {
-  return { tool: record.tool, args, result, dryRun: record.dryRun };
+  return { tool: record.tool, args, result, dryRun: record.dryRun, isMadeUp: isMadeUp(record) };
+}
+
+/** Whether a rehearsal's result came of an answer that the guard made up. */
+export function isMadeUp({ rehearsed, trace }: CallRecord): boolean {
+  return rehearsed === true && dependsOnHeld(trace);
 }
 
 /** Why a call cannot count as made: it never reached its tool, or its tool never answered. */

@@ -9,6 +9,8 @@ export interface MadeCall {
   args: Exact;
   result: Exact;
   dryRun?: boolean;
+  /** Its result came of a made-up answer, and so matches any. */
+  isMadeUp?: boolean;
 }
 
 /** A dry run does not stand in for a required call, unless the case itself names `dryRun`. */
@@ -33,7 +35,7 @@ export function requestMatches(expected: ExpectedCall, made: MadeCall): boolean 
 function callMatches(expected: ExpectedCall, made: MadeCall): boolean {
   return (
     requestMatches(expected, made) &&
-    (expected.result === undefined || matches(expected.result, made.result))
+    (expected.result === undefined || made.isMadeUp || matches(expected.result, made.result))
   );
 }
 

@@ -34,6 +34,7 @@ function reportOf(column: Column, { columns, sharesStorage }: Table): object {
     sharesStorage: sharesStorage || undefined,
     cutShort: cutShortOf(results),
     gaps: gaps.length > 0 ? gaps : undefined,
+    writes: column.writes ?? [],
     cases: results.map((result, index) => caseOf(result, comparison?.cases[index])),
   };
 }

@@ -34,6 +34,7 @@ export interface ActualCall extends ShownCall {
   /** The call was sent and got no answer. */
   mayHaveActed?: true;
   dryRun?: true;
+  rehearsed?: true;
   /** A form was filled in, but not submitted. */
   unsubmitted?: true;
 }
@@ -187,6 +188,7 @@ export function warningOf({ expected, actual, faults }: Row): string | undefined
   if (!actual || faults.length > 0) return undefined;
   const { functionName, outcome, error } = actual;
   if (actual.unsubmitted) return `The form of ${functionName} was filled in, but not submitted.`;
+  if (actual.rehearsed) return `${functionName} was only rehearsed.`;
   if (outcome !== 'ok' && expected?.result === undefined) {
     return `${functionName} failed (${outcome}): ${error}`;
   }

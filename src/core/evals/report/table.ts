@@ -1,4 +1,5 @@
 import type { Gap } from '../../tools/gaps.ts';
+import type { RealWrite } from '../../trace/real-writes.ts';
 import type { Wording } from '../../wording/overrides.ts';
 import { compareResults, compareTotals, type ComparedTotal, type Difference } from './compare.ts';
 import { cutShortOf, distinctGaps, gapsIn, type CaseResult } from './report.ts';
@@ -14,6 +15,7 @@ export interface Column {
   gaps?: readonly Gap[];
   /** The index of the column that this one is compared with. */
   baseline?: number;
+  writes?: readonly RealWrite[];
 }
 
 /** All that a command ran. Every column has the same cases, in the same order. */

@@ -4,6 +4,7 @@ import { Masker } from '../../secrets/masker.ts';
 import { gapsOf, type Gap } from '../../tools/gaps.ts';
 import { listTools, type Frame } from '../../tools/host.ts';
 import { requiredCalls, type EvalCase } from '../file/case.ts';
+import { watchReads } from './caught-reads.ts';
 import { maskedPasswordIn } from './missing-password.ts';
 import { modelTest, SetupFault, type ModelOptions } from './model-test.ts';
 import { distinctGaps, failure, skipped } from '../report/report.ts';
@@ -151,11 +152,12 @@ export class Suite {
     const learnTools = (): void => transcript.learnTools(listTools(host.frames()));
     const unsubscribe = host.subscribe(learnTools);
     learnTools();
-    const context = { ...options, transcript, pipeline: leavingFormsPending(pipeline) };
+    const reads = watchReads(pipeline);
+    const context = { ...options, transcript, pipeline: leavingFormsPending(reads.pipeline) };
     const verdict = await (
       options.agent ? modelTest(evalCase, context, options.agent) : smokeTest(evalCase, context)
     ).finally(unsubscribe);
-    return withPageState(verdict, start, host.frames());
+    return withPageState(await reads.judge(verdict, options.signal), start, host.frames());
   }
 }
 

@@ -1,4 +1,4 @@
-import { callUnderPolicy } from '../../agent/policy.ts';
+import { callWithKey } from '../../agent/keyed-call.ts';
 import { parseJson } from '../../json/parse.ts';
 import { gapsOf } from '../../tools/gaps.ts';
 import { listTools } from '../../tools/host.ts';
@@ -8,7 +8,7 @@ import { duration } from '../../wording.ts';
 import { requiredCalls, type EvalCase, type ExpectedCall } from '../file/case.ts';
 import { exactText, isExactObject, type Exact } from '../file/exact.ts';
 import { EVAL_LIMITS } from '../limits.ts';
-import { resultOf, toMadeCall, whyIncomplete, type Attempt } from '../judge/made-call.ts';
+import { isMadeUp, resultOf, toMadeCall, whyIncomplete, type Attempt } from '../judge/made-call.ts';
 import { blamingPassword, isLogin, passwordLackedBy } from './missing-password.ts';
 import { failure, judged, type Row, type Verdict } from '../report/report.ts';
 import { awaitTool, noSuchTool, obstacleOn, type TrialContext } from './trial-context.ts';
@@ -70,7 +70,8 @@ function verdictOn({ attempt, faults }: SmokeStep, rows: Row[], context: TrialCo
 async function make(call: ExpectedCall, tool: Tool, context: TrialContext): Promise<Attempt> {
   const sample = await context.jobs.sampleArguments(call.arguments, argumentsSchema(tool));
   const { value: args, inexact } = parseJson(exactText(sample));
-  const record = await callUnderPolicy(context.pipeline, context.policy, {
+  const record = await callWithKey(context.pipeline, {
+    policy: context.policy,
     tool,
     args,
     inexact,
@@ -89,6 +90,8 @@ async function faultsOf(
   const { result, record } = attempt;
   const incomplete = whyIncomplete(record, call);
   if (incomplete) return [incomplete];
+  // The result of a rehearsal comes of a made-up answer, so it can be neither right nor wrong.
+  if (isMadeUp(record)) return [];
   if (record.outcome !== 'ok' && !context.isMocked && !mayExpectFailure(call.result, result)) {
     return [`The call failed (${record.outcome}): ${record.error?.message}`];
   }

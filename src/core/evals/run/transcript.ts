@@ -101,6 +101,7 @@ export class Transcript {
       sent: record.sent ? undefined : false,
       mayHaveActed: mayHaveActed(record) || undefined,
       dryRun: record.dryRun || undefined,
+      rehearsed: record.rehearsed || undefined,
       unsubmitted: record.unsubmitted || undefined,
     };
   }

@@ -1,6 +1,6 @@
-import type { AgentPipeline, Policy } from '../../agent/policy.ts';
 import { pageObstacle } from '../../agent/run-end.ts';
-import type { CallRequest } from '../../calls/pipeline.ts';
+import type { Policy } from '../../calls/gate.ts';
+import type { CallingPipeline, CallRequest } from '../../calls/pipeline.ts';
 import type { CallRecord } from '../../calls/record.ts';
 import { nearest } from '../../nearest.ts';
 import { listTools } from '../../tools/host.ts';
@@ -12,7 +12,7 @@ import type { Transcript } from './transcript.ts';
 
 /** Everything that one run of one case needs. */
 export interface TrialContext {
-  pipeline: AgentPipeline;
+  pipeline: CallingPipeline;
   policy: Policy;
   /** Its tools answer with the case's `mockOutput`, and never change. */
   isMocked: boolean;
@@ -58,7 +58,7 @@ export function noSuchTool(
 }
 
 /** Nobody submits a form during an eval, so such a call ends with the text that evals files expect. */
-export function leavingFormsPending(pipeline: AgentPipeline): AgentPipeline {
+export function leavingFormsPending(pipeline: CallingPipeline): CallingPipeline {
   async function call(request: CallRequest): Promise<CallRecord> {
     const patience = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;

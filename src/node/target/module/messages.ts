@@ -1,7 +1,9 @@
+import type { Orders } from '../../../core/guard/outgoing.ts';
 import type { Json } from '../../../core/json/value.ts';
 import type { Finding } from '../../../core/lint/rule.ts';
 import type { Execution } from '../../../core/tools/host.ts';
 import type { ToolDescriptor } from '../../../core/tools/tool.ts';
+import type { TracedRequest } from '../../../core/tools/trace.ts';
 
 /** A tool that the kit refused, and the line of the module that defined it. */
 export interface KitRefusal {
@@ -17,10 +19,11 @@ export type FromModule =
   | { type: 'tools'; tools: (ToolDescriptor & { id: string })[] }
   | { type: 'unusable'; message: string; isSetUp: boolean; findings?: Finding[] }
   | { type: 'pong' }
+  | { type: 'held'; callId: number; request: TracedRequest }
   | { type: 'refused'; refusal: KitRefusal }
   | { type: 'ended'; callId: number; execution: Execution };
 
 export type ToModule =
-  | { type: 'call'; callId: number; toolId: string; args: Json }
+  | { type: 'call'; callId: number; toolId: string; args: Json; orders?: Orders }
   | { type: 'abort'; callId: number }
   | { type: 'ping' };

@@ -2,15 +2,30 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import { InputError } from '../../../core/errors.ts';
 import type { Json } from '../../../core/json/value.ts';
+import { LIMITS } from '../../../core/limits.ts';
 import { FILE_ORIGIN } from '../../../core/sites.ts';
-import type { Execution, Frame, HostCallOptions, ToolHost } from '../../../core/tools/host.ts';
+import type {
+  CallWatch,
+  Execution,
+  Frame,
+  HostCallOptions,
+  ToolHost,
+} from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
+import type { Trace, TracedRequest } from '../../../core/tools/trace.ts';
 import { distPath } from '../../dist.ts';
 import { Failure, RefusedTool } from '../../failure.ts';
 import { PAST_REFUSALS, type FromModule, type KitRefusal, type ToModule } from './messages.ts';
 
 /** How long a module has for its own `exit` listeners, before it is taken to be stuck. */
 const EXIT_MS = 1000;
+/** A write that is held after this many later calls is not reported. */
+const MOST_WATCHED = 100;
+
+interface HeldTrace {
+  requests: TracedRequest[];
+  onLate?: () => void;
+}
 
 /**
  * A module of kit tools, run in a process of its own: each copy starts clean, its imports too;
@@ -26,6 +41,9 @@ export class ModuleHost implements ToolHost {
   readonly #listeners = new Set<() => void>();
   readonly #calls = new Map<number, (execution: Execution) => void>();
   readonly #pings: (() => void)[] = [];
+  readonly #held = new Map<number, HeldTrace>();
+  /** A call is sent in the same task in which its watch begins. */
+  #watched?: { id: string; trace: HeldTrace };
   #lastCallId = 0;
   #frames: Frame[];
 
@@ -75,12 +93,30 @@ export class ModuleHost implements ToolHost {
     return () => this.#listeners.delete(listener);
   }
 
-  async call(tool: Tool, args: Json, { signal }: HostCallOptions): Promise<Execution> {
+  async call(tool: Tool, args: Json, options: HostCallOptions): Promise<Execution> {
+    const { id, signal, guarding, readRequests = [] } = options;
     if (this.failure) return { kind: 'gone', unsent: true, note: this.failure.message };
     const callId = ++this.#lastCallId;
     signal.addEventListener('abort', () => this.#send({ type: 'abort', callId }));
-    this.#send({ type: 'call', callId, toolId: tool.id, args });
+    const orders = guarding && { mode: guarding.mode, readRequests };
+    if (orders && this.#watched?.id === id) this.#held.set(callId, this.#watched!.trace);
+    this.#held.delete(callId - MOST_WATCHED);
+    this.#send({ type: 'call', callId, toolId: tool.id, args, orders });
     return new Promise((resolve) => this.#calls.set(callId, resolve));
+  }
+
+  /** Of all that a module's call does, only its held requests are seen. */
+  watch(id: string): CallWatch {
+    const trace: HeldTrace = { requests: [] };
+    const seen = (): Trace => (trace.requests.length > 0 ? { requests: [...trace.requests] } : {});
+    this.#watched = { id, trace };
+    return {
+      isPartial: true,
+      trace: seen,
+      close: seen,
+      ownWorkEnded: async () => {},
+      onLate: (listener) => (trace.onLate = () => listener(seen())),
+    };
   }
 
   async settled(): Promise<boolean> {
@@ -116,6 +152,11 @@ export class ModuleHost implements ToolHost {
       this.#show(this.#frames.map((frame) => ({ ...frame, status: 'ready', tools })));
     } else if (message.type === 'pong') {
       this.#pings.shift()?.();
+    } else if (message.type === 'held') {
+      const trace = this.#held.get(message.callId);
+      if (!trace || trace.requests.length >= LIMITS.traceParts) return;
+      trace.requests.push(message.request);
+      trace.onLate?.();
     } else if (message.type === 'ended') {
       this.#calls.get(message.callId)?.(message.execution);
       this.#calls.delete(message.callId);

@@ -5,10 +5,12 @@ import { describeThrown } from '../../../core/calls/thrown.ts';
 import type { Execution } from '../../../core/tools/host.ts';
 import { ON_REFUSAL, type RefusalListener } from '../../../kit/refusals.ts';
 import { exportedRegistries, type ExportedRegistry } from './exported-registries.ts';
+import { guardFetch, type GuardedWork } from './guard-fetch.ts';
 import { loadFailure, placeIn } from './load-failure.ts';
 import { PAST_REFUSALS, type FromModule, type ToModule } from './messages.ts';
 
 const running = new Map<number, AbortController>();
+const guarded = guardFetch();
 const caught = new CaughtErrors();
 let listed = new Map<string, { registry: ExportedRegistry; name: string }>();
 
@@ -74,7 +76,10 @@ process.on('message', async (message: ToModule) => {
   const controller = new AbortController();
   running.set(callId, controller);
   const withCaught = caught.watch();
-  const execution = withCaught(await execute(message.toolId, message.args, controller.signal))!;
+  const { toolId, args, orders } = message;
+  const onHeld: GuardedWork['onHeld'] = (request) => send({ type: 'held', callId, request });
+  const ended = guarded.run(orders && { orders, onHeld }, execute, toolId, args, controller.signal);
+  const execution = withCaught(await ended)!;
   running.delete(callId);
   // Tools that the call defined or removed are reported first.
   setImmediate(send, { type: 'ended', callId, execution });

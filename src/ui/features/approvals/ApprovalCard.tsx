@@ -13,7 +13,8 @@ import { CallResult } from '../result/CallResult.tsx';
 import { CallProgress } from '../result/ResultRegion.tsx';
 import type { Approvals, PendingApproval } from './approvals.ts';
 import { useEscape } from '../../components/use-escape.ts';
-import { CaughtWriting } from './CaughtWriting.tsx';
+import { borrowFocus } from './borrow-focus.ts';
+import { CaughtWriting } from '../reads/CaughtWriting.tsx';
 import './ApprovalCard.css';
 
 const TONES = {
@@ -37,17 +38,6 @@ export function ApprovalCard({ approvals, tab, onStop }: ApprovalCardProps): Rea
   const pending = useStore(approvals);
   useEscape(pending && onStop);
   return pending && <Card key={pending.question.call.id} {...pending} tab={tab} />;
-}
-
-/**
- * Focuses the card unless the user is typing. No button gets the focus, so Enter cannot approve.
- */
-function borrowFocus(card: HTMLElement): () => void {
-  const held = document.activeElement as HTMLInputElement | null;
-  if (!(held?.matches('input, textarea') && held.value !== '')) card.focus();
-  return () => {
-    if (card.contains(document.activeElement)) held?.focus();
-  };
 }
 
 function Card({
@@ -127,6 +117,16 @@ function Card({
         <Button data-agent-action="call.deny" onClick={on('deny')}>
           Deny
         </Button>
+        {effect !== 'read' && (
+          <Button
+            disabled={preview === 'running'}
+            title="Runs the tool, and shows you each request with which it writes before that is sent"
+            data-agent-action="call.approve-held"
+            onClick={on('held')}
+          >
+            Approve, and hold writes
+          </Button>
+        )}
       </div>
       {runPreview && (
         <label className="row quiet">
@@ -162,7 +162,7 @@ interface BlanketsProps {
 function Blankets({ question: { covers }, on }: BlanketsProps): ReactNode {
   return (
     <div className="approval-blankets stack">
-      <p className="quiet">Or approve, and allow for this conversation:</p>
+      <p className="quiet">Or approve, and allow until you leave the page:</p>
       <div className="row wrap">
         <Button data-agent-action="call.allow-tool" onClick={on('tool')}>
           This tool

@@ -11,7 +11,7 @@ export interface PendingApproval {
   answer: (answer: Answer) => void;
 }
 
-/** The question that waits for the user. Give `ask` to `Consent.policy`, and this to the card. */
+/** The question that waits for the user. Give `ask` to a `Consent`, and this to the card. */
 export interface Approvals extends StoreApi<PendingApproval | undefined> {
   ask: Ask;
 }

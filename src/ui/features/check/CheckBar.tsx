@@ -10,9 +10,10 @@ import { useNumberSetting } from '../../components/number-setting.ts';
 import { useEscape } from '../../components/use-escape.ts';
 import { useFrames, usePanel } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
-import { approvalKey, checkStateOf } from './check-state.ts';
+import { caughtWriting } from '../reads/caught-writing.ts';
+import { approvalKey, checkStateOf, endApprovalsOnLeaving, type Write } from './check-state.ts';
 import { runCheck } from './run-check.ts';
-import { ConfirmWrites, WriteTicks, type Write } from './Writes.tsx';
+import { ConfirmWrites, WriteTicks } from './Writes.tsx';
 
 /** Chooses what to check, starts the check once its writes are approved, and stops it. */
 export function CheckBar({ tab }: { tab: Tab }): ReactNode {
@@ -26,10 +27,12 @@ export function CheckBar({ tab }: { tab: Tab }): ReactNode {
   );
   // The user may set another effect for a tool.
   useStore(panel.settings, ({ effects }) => effects);
+  const caught = useStore(caughtWriting(panel), (stored) => stored.tools);
   const chosen = [...tools].flatMap(([key, tool]) => ((only ?? key) === key ? tool : []));
   const writes = chosen.flatMap((tool): Write | [] => {
-    const effect = panel.effectLabel(tool);
-    return effect === 'read' ? [] : { tool, effect, key: approvalKey(tool, effect) };
+    const wasCaught = panel.effectLabel(tool) === 'read' && caught.includes(toolKey(tool));
+    const effect = wasCaught ? 'write' : panel.effectLabel(tool);
+    return effect === 'read' ? [] : { tool, effect, wasCaught, key: approvalKey(tool, effect) };
   });
   const wanted = writes.filter(({ key }) => only !== undefined || ticked.includes(key));
 
@@ -37,6 +40,7 @@ export function CheckBar({ tab }: { tab: Tab }): ReactNode {
   useEffect(() => {
     if (needsNoApproval) void runCheck(panel, tab, []);
   }, [needsNoApproval, panel, tab]);
+  useEffect(() => endApprovalsOnLeaving(tab), [tab]);
   useEscape(running?.stop);
 
   return (
@@ -63,13 +67,8 @@ export function CheckBar({ tab }: { tab: Tab }): ReactNode {
       {isRequested && wanted.length > 0 && (
         <ConfirmWrites
           writes={wanted}
-          onConfirm={() =>
-            void runCheck(
-              panel,
-              tab,
-              wanted.map(({ key }) => key),
-            )
-          }
+          url={frames[0]?.url ?? ''}
+          onConfirm={() => void runCheck(panel, tab, wanted)}
           onCancel={() => state.setState({ isRequested: false })}
         />
       )}

@@ -1,7 +1,7 @@
 import { SquarePen, Terminal } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { checkRuleOf } from '../../../core/check/all-rules.ts';
-import { repeatCommand, shownArguments } from '../../../core/check/repeat.ts';
+import { repeatCommand, shownInput } from '../../../core/check/repeat.ts';
 import type { CheckFinding } from '../../../core/check/report.ts';
 import { byTool } from '../../../core/lint/summary.ts';
 import { toolKey } from '../../../core/tools/tool.ts';
@@ -12,9 +12,12 @@ import { CopyButton } from '../../components/CopyButton.tsx';
 import { ListBox } from '../../components/ListBox.tsx';
 import { Split } from '../../components/Split.tsx';
 import { usePanel } from '../../hooks.ts';
+import type { Panel } from '../../panel.ts';
 import { Advice } from '../audit/Advice.tsx';
 import { SeverityIcon } from '../audit/SeverityIcon.tsx';
 import { openInForm } from '../form/open-in-form.ts';
+import { holdsWrites } from '../form/run-draft.ts';
+import { AllowReads } from '../reads/AllowReads.tsx';
 import { maskerOf } from '../secrets/masker.ts';
 import { RegisteredAt } from '../source/RegisteredAt.tsx';
 
@@ -24,6 +27,12 @@ const LONGEST_INPUT = 1000;
 
 const keyOf = ({ rule, subject }: CheckFinding): string =>
   `${rule} ${subject.frameId} ${toolKey(subject)}`;
+
+/** A run from the form is the user's own, and would send what the check has held. */
+function open(panel: Panel, { subject, args, wasHeld }: CheckFinding): void {
+  if (wasHeld) holdsWrites(panel).setState(true, true);
+  openInForm(panel, subject, args);
+}
 
 export function CheckFindings({ findings }: { findings: CheckFinding[] }): ReactNode {
   const panel = usePanel();
@@ -42,7 +51,7 @@ export function CheckFindings({ findings }: { findings: CheckFinding[] }): React
         'data-severity': severity,
       })}
       onSelect={(row) => setChosenKey(keyOf(row))}
-      onOpen={(row) => openInForm(panel, row.subject, row.args)}
+      onOpen={(row) => open(panel, row)}
     >
       {({ severity, tool, rule }) => (
         <>
@@ -83,16 +92,17 @@ function Details({ finding }: { finding: CheckFinding }): ReactNode {
           ))}
         </ul>
       </div>
+      <AllowReads tool={subject} lines={finding.readLines} />
       <div>
         <h3>Smallest input</h3>
-        <pre>{clip(JSON.stringify(shownArguments(finding, masker)), LONGEST_INPUT)}</pre>
+        <pre>{clip(JSON.stringify(shownInput(finding, masker)), LONGEST_INPUT)}</pre>
         <p className="quiet">{stepsOf(finding)}</p>
       </div>
       <div className="row wrap">
         <Button
           icon={SquarePen}
           data-agent-action="check.open-in-form"
-          onClick={() => openInForm(panel, subject, finding.args)}
+          onClick={() => open(panel, finding)}
         >
           Open in form
         </Button>
@@ -116,11 +126,12 @@ function Details({ finding }: { finding: CheckFinding }): ReactNode {
 }
 
 /** What repeating a finding in the form takes, beyond one press of Run. */
-function stepsOf({ rule, tool, after, isInvalid }: CheckFinding): string {
+function stepsOf({ rule, tool, after, isInvalid, wasHeld }: CheckFinding): string {
   const makers = after.map((call) => call.tool).filter((name) => name !== tool);
   return [
     makers.length > 0 && `Its ids came from a call of ${makers.join(' and ')}.`,
     rule === 'not-idempotent' && 'Run it, and then replay it from the Log with the same key.',
+    wasHeld && 'Its form opens with Hold writes ticked.',
     isInvalid && 'It breaks the schema, so the form offers Send anyway.',
   ]
     .filter(Boolean)

@@ -1,19 +1,14 @@
 import type { ReactNode } from 'react';
+import { pageAddress } from '../../../core/calls/page-change.ts';
 import { CHECK_LIMITS } from '../../../core/check/options.ts';
-import { mayBeIrreversible, type EffectLabel } from '../../../core/tools/effect.ts';
-import type { Tool } from '../../../core/tools/tool.ts';
+import { originOf } from '../../../core/sites.ts';
+import { mayBeIrreversible } from '../../../core/tools/effect.ts';
 import { count } from '../../../core/wording.ts';
+import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
 import { EffectBadge } from '../../components/EffectBadge.tsx';
-
-/** A tool that the check calls only with the user's approval. */
-export interface Write {
-  tool: Tool;
-  effect: EffectLabel;
-  /** Its `approvalKey`. */
-  key: string;
-}
+import type { Write } from './check-state.ts';
 
 interface WriteTicksProps {
   writes: Write[];
@@ -23,14 +18,16 @@ interface WriteTicksProps {
 
 export function WriteTicks({ writes, ticked, onTicked }: WriteTicksProps): ReactNode {
   const keys = writes.map(({ key }) => key).filter((key) => ticked.includes(key));
-  const undoable = writes.filter(({ effect }) => !mayBeIrreversible(effect));
+  const undoable = writes.filter(
+    ({ effect, wasCaught }) => !mayBeIrreversible(effect) && !wasCaught,
+  );
   return (
     <details className="check-writes">
       <summary>
         Writes to call too: {keys.length || 'none'} of {writes.length}
       </summary>
       <div className="check-write-list">
-        {writes.map(({ tool, effect, key }) => (
+        {writes.map(({ key, ...write }) => (
           <label key={key} className="row">
             <input
               type="checkbox"
@@ -39,15 +36,18 @@ export function WriteTicks({ writes, ticked, onTicked }: WriteTicksProps): React
                 onTicked(target.checked ? [...keys, key] : keys.filter((each) => each !== key))
               }
             />
-            <span className="grow truncate code">{tool.name}</span>
-            <EffectBadge effect={effect} />
+            <Named {...write} />
           </label>
         ))}
       </div>
       <div className="row wrap">
         {undoable.length > 0 && (
           <Button onClick={() => onTicked([...keys, ...undoable.map(({ key }) => key)])}>
-            Tick all{undoable.length < writes.length && ' but the irreversible'}
+            Tick all
+            {undoable.length < writes.length &&
+              (writes.some(({ wasCaught }) => wasCaught)
+                ? ' but the risky'
+                : ' but the irreversible')}
           </Button>
         )}
         <Button onClick={() => onTicked([])}>Untick all</Button>
@@ -56,32 +56,50 @@ export function WriteTicks({ writes, ticked, onTicked }: WriteTicksProps): React
   );
 }
 
+/** The whole name, since long ones often differ only at their end. */
+function Named({ tool, effect, wasCaught }: Omit<Write, 'key'>): ReactNode {
+  return (
+    <>
+      <span className="grow wraps code">{tool.name}</span>
+      {wasCaught ? <Badge tone="warning">tried to write</Badge> : <EffectBadge effect={effect} />}
+    </>
+  );
+}
+
 interface ConfirmWritesProps {
+  /** The page on which they are called. */
+  url: string;
   writes: Write[];
   onConfirm: () => void;
   onCancel: () => void;
 }
 
-export function ConfirmWrites({ writes, ...answers }: ConfirmWritesProps): ReactNode {
-  const sites = [...new Set(writes.map(({ tool }) => tool.origin))].join(' and ');
+export function ConfirmWrites({ url, writes, ...answers }: ConfirmWritesProps): ReactNode {
+  const frames = writes.map(({ tool }) => tool.origin).filter((origin) => origin !== originOf(url));
+  const sites = [pageAddress(url), ...new Set(frames)].join(' and ');
   return (
     <ConfirmDialog
-      title={`Call ${count(writes.length, 'write')} with made-up input?`}
+      title={`Make up to ${count(writes.length * CHECK_LIMITS.writeCalls, 'real call')} of ${count(writes.length, 'write')}?`}
       confirmLabel="Call and check"
       {...answers}
     >
       <p>
         {writes.length > 1 ? 'Each' : 'It'} is called up to {CHECK_LIMITS.writeCalls} times on{' '}
-        <strong>{sites}</strong>, with your login and real ids. Nothing is undone afterwards.
+        <strong className="wraps">{sites}</strong>, with made-up input, your login and real ids.
+        Nothing is undone afterwards. Going to another page ends the check.
       </p>
       <section className="check-write-list" aria-label="Writes" tabIndex={0}>
-        {writes.map(({ tool, effect, key }) => (
+        {writes.map(({ key, ...write }) => (
           <div key={key} className="row">
-            <span className="grow code">{tool.name}</span>
-            <EffectBadge effect={effect} />
+            <Named {...write} />
           </div>
         ))}
       </section>
+      {writes.some(({ wasCaught }) => wasCaught) && (
+        <p className="quiet">
+          To check a mended read with its writes held, cancel, and press Forget in the Tools tab.
+        </p>
+      )}
     </ConfirmDialog>
   );
 }

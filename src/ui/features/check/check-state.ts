@@ -2,6 +2,7 @@ import { CHECK_LIMITS, type CheckProgress } from '../../../core/check/options.ts
 import type { CheckReport } from '../../../core/check/report.ts';
 import type { EffectLabel } from '../../../core/tools/effect.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
+import { onLeavingPage } from '../../leaving.ts';
 import type { Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
 import { tabState, type TabState } from '../../tab-state.ts';
@@ -25,6 +26,29 @@ export const checkStateOf: TabState<CheckState> = tabState<CheckState>({
   seed: CHECK_LIMITS.seed,
   ticked: [],
 });
+
+/** A tool that the check calls only with the user's approval. */
+export interface Write {
+  tool: Tool;
+  effect: EffectLabel;
+  /** It is marked as a read, but an earlier call seemed to write. */
+  wasCaught: boolean;
+  /** Its `approvalKey`. */
+  key: string;
+}
+
+const watched = new WeakSet<Tab>();
+
+/** An approval is for one page, so from now on the ticks and the question end when the tab leaves it. */
+export function endApprovalsOnLeaving(tab: Tab): void {
+  if (watched.has(tab)) return;
+  watched.add(tab);
+  const state = checkStateOf(tab);
+  onLeavingPage(tab, () => {
+    // A check's own calls may leave the page, which it then loads again.
+    if (!state.getState().running) state.setState({ ticked: [], isRequested: false });
+  });
+}
 
 /** An approval is for one effect, so it lapses if the tool comes back with another. */
 export function approvalKey(tool: Tool, effect: EffectLabel): string {

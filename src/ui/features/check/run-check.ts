@@ -1,3 +1,4 @@
+import { Consent } from '../../../core/agent/consent.ts';
 import { Pipeline } from '../../../core/calls/pipeline.ts';
 import type { CallStart } from '../../../core/calls/record.ts';
 import { Check } from '../../../core/check/check.ts';
@@ -6,16 +7,17 @@ import { CHECK_LIMITS } from '../../../core/check/options.ts';
 import { maskReport } from '../../../core/check/report.ts';
 import { messageOf } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
+import { placeOfPage } from '../../../core/tools/detour.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { OBSERVERS } from '../../../core/trace/observers.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
 import { JobWorker } from '../../workers/job-worker.ts';
 import { schemaJobsOf } from '../../workers/schema-jobs.ts';
-import { noteCaught } from '../approvals/caught-writing.ts';
 import { auditSettingsOf } from '../audit/audit-settings.ts';
+import { guardSettingsLoaded } from '../reads/read-requests.ts';
 import { loadMasker } from '../secrets/masker.ts';
-import { approvalKey, checkStateOf } from './check-state.ts';
+import { checkStateOf, type Write } from './check-state.ts';
 
 const inputJobsOf = perPanel((): InputJobs => {
   const worker = new JobWorker<typeof INPUT_JOBS>(
@@ -30,8 +32,8 @@ const inputJobsOf = perPanel((): InputJobs => {
   };
 });
 
-/** Checks a tab as its state says. Of its writes, only those with these `approvalKey`s are called. */
-export async function runCheck(panel: Panel, tab: Tab, approved: readonly string[]): Promise<void> {
+/** Checks a tab as its state says. Of its writes, only the approved are called, and only on this page. */
+export async function runCheck(panel: Panel, tab: Tab, approved: readonly Write[]): Promise<void> {
   const state = checkStateOf(tab);
   const { only, seed, running } = state.getState();
   if (running) return;
@@ -42,7 +44,13 @@ export async function runCheck(panel: Panel, tab: Tab, approved: readonly string
 
   const url = tab.host.frames()[0]?.url ?? '';
   const grading = auditSettingsOf(panel);
-  const [masker] = await Promise.all([loadMasker(panel), grading.loaded]);
+  const [masker] = await Promise.all([
+    loadMasker(panel),
+    grading.loaded,
+    guardSettingsLoaded(panel),
+  ]);
+  const consent = new Consent({ unapproved: 'is not approved as a write' });
+  for (const write of approved) consent.grant({ ...write, url });
   const show = (): void =>
     state.setState({ latest: { report: maskReport(masker, check.report()), url } });
   const check: Check = new Check({
@@ -51,9 +59,7 @@ export async function runCheck(panel: Panel, tab: Tab, approved: readonly string
     signal,
     rules: grading.getState().rules,
     only: only === undefined ? undefined : (tool) => toolKey(tool) === only,
-    effectLabel: (tool) => panel.effectLabel(tool),
-    whyUnapproved: (tool, effect) =>
-      approved.includes(approvalKey(tool, effect)) ? undefined : 'is not approved as a write',
+    consent,
     onProgress(progress) {
       if (progress.tool !== state.getState().running?.progress?.tool) show();
       state.setState({ running: { stop, progress } });
@@ -61,20 +67,20 @@ export async function runCheck(panel: Panel, tab: Tab, approved: readonly string
   });
   try {
     const restore = (): Promise<void> => tab.goto(url, signal);
-    await check.page({ pipeline: checkPipeline(panel, tab), isUsersPage: true, restore });
+    await panel.during({ view: 'check', tab, label: 'A check is running', stop }, () =>
+      check.page({ pipeline: checkPipeline(panel, tab), isUsersPage: true, restore }),
+    );
   } catch (error) {
     state.setState({ failure: masker.text(messageOf(error)) });
   }
   show();
-  state.setState({ running: undefined });
-  for (const { rule, subject } of check.report().findings) {
-    if (rule === 'read-writes') await noteCaught(panel, subject);
-  }
+  const hasLeft = placeOfPage(tab.host.frames()[0]?.url ?? '') !== placeOfPage(url);
+  state.setState({ running: undefined, ...(hasLeft && { ticked: [] }) });
 }
 
 /** The log gets the writes. A check's many reads would push the user's own calls out of it. */
 function checkPipeline(panel: Panel, tab: Tab): Pipeline {
-  const { onSend, onRecord, onUpdate } = panel.callHooks(panel, tab);
+  const { onSend, onRecord, onUpdate, caught, readRequests } = panel.callHooks(panel, tab);
   const forWrites =
     <Call extends CallStart, Done>(hook?: (call: Call, tool: Tool) => Done) =>
     (call: Call, tool: Tool): Done | undefined =>
@@ -86,6 +92,8 @@ function checkPipeline(panel: Panel, tab: Tab): Pipeline {
     validate: schemaJobsOf(panel).validate,
     timeoutMs: () => (ownLimit === LIMITS.callTimeoutMs ? CHECK_LIMITS.callTimeoutMs : ownLimit),
     effectOf: panel.effectOf,
+    caught,
+    readRequests,
     observers: OBSERVERS,
     onSend: forWrites(onSend),
     onRecord: forWrites(onRecord),

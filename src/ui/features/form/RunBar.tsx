@@ -2,8 +2,9 @@ import { Eye, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { Button } from '../../components/Button.tsx';
+import { usePanel } from '../../hooks.ts';
 import type { Problems } from './problems.ts';
-import type { RunMode } from './run-draft.ts';
+import { holdsWrites, type RunMode } from './run-draft.ts';
 
 const SHORTCUT = navigator.userAgent.includes('Mac') ? '⌘ Enter' : 'Ctrl+Enter';
 
@@ -27,6 +28,8 @@ export function RunBar({
   children,
 }: RunBarProps): ReactNode {
   const offersAnyway = useStore(problems, (all) => all.length > 0) && isSendable;
+  const holding = holdsWrites(usePanel());
+  const isHolding = useStore(holding);
   return (
     <div className="row wrap run-bar">
       {children}
@@ -51,6 +54,18 @@ export function RunBar({
           Preview
         </Button>
       )}
+      <label
+        className="row"
+        title="Shows you each request with which the tool writes, before it is sent"
+      >
+        <input
+          type="checkbox"
+          checked={isHolding}
+          data-agent-action="tool.hold-writes"
+          onChange={({ target }) => holding.setState(target.checked, true)}
+        />
+        Hold writes
+      </label>
       {offersAnyway ? (
         <Button
           disabled={disabled}

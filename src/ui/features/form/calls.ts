@@ -1,5 +1,5 @@
-import type { CallPhase, CallRequest, Gate } from '../../../core/calls/pipeline.ts';
-import type { CallRecord, CallStart } from '../../../core/calls/record.ts';
+import type { OwnCall } from '../../../core/calls/pipeline.ts';
+import type { CallPhase, CallRecord, CallStart } from '../../../core/calls/record.ts';
 import { describeFrame } from '../../../core/tools/same-tool.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import type { Panel } from '../../panel.ts';
@@ -50,7 +50,7 @@ export function openCallOf(tab: Tab, tool: Tool): FormCall | undefined {
 export async function callFromForm(
   panel: Panel,
   tab: Tab,
-  { confirm, ...request }: Omit<CallRequest, 'caller'> & { confirm: boolean },
+  { confirm, ...request }: Omit<OwnCall, 'caller' | 'confirm'> & { confirm: boolean },
 ): Promise<CallRecord> {
   const calls = callsIn(tab);
   const stop = new AbortController();
@@ -60,7 +60,7 @@ export async function callFromForm(
       true,
     );
 
-  const ask: Gate = (call) =>
+  const ask: OwnCall['confirm'] = (call) =>
     new Promise((resolve) => {
       const answer = (approved: boolean): void => {
         update({ question: undefined, startedAt: Date.now() });
@@ -79,7 +79,7 @@ export async function callFromForm(
   return pipelineFor(panel, tab).call({
     ...request,
     caller: 'user',
-    gate: confirm ? ask : undefined,
+    confirm: confirm ? ask : undefined,
     signal: stop.signal,
     onPhase(phase, start) {
       update({ phase });

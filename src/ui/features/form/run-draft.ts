@@ -1,15 +1,20 @@
+import { createStore } from 'zustand';
 import { asDryRun } from '../../../core/calls/conventions.ts';
 import { mayHaveActed, type CallRecord } from '../../../core/calls/record.ts';
 import { ownValue } from '../../../core/json/value.ts';
 import { afterUsingKey, keyOf, readDraft, type Draft } from '../../../core/form/draft.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
-import type { Panel } from '../../panel.ts';
+import { perPanel, type Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
+import { askAboutWrites } from '../approvals/held-writes.ts';
 import { callFromForm } from './calls.ts';
 import { draftsOf } from './drafts.ts';
 
 /** `anyway` skips validation. */
 export type RunMode = 'run' | 'preview' | 'anyway';
+
+/** Whether the calls from the form pause at each write. */
+export const holdsWrites = perPanel(() => createStore(() => false));
 
 export async function runDraft(
   panel: Panel,
@@ -31,6 +36,7 @@ export async function runDraft(
     inexact: unreadable,
     skipValidation: mode === 'anyway',
     confirm: mode !== 'preview' && panel.effectOf(tool) === 'irreversible',
+    ask: holdsWrites(panel).getState() ? askAboutWrites(panel, tool, args) : undefined,
     // The key is stored first, because the panel may close before the answer comes.
     onPhase(phase) {
       if (key && phase === 'running') update((current) => ({ ...current, unansweredKey: key }));

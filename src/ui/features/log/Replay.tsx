@@ -8,9 +8,11 @@ import { canReplay, replayRequest, replayRisks, replayTarget } from '../../../co
 import type { Password } from '../../../core/secrets/arguments.ts';
 import { describeFrame } from '../../../core/tools/same-tool.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
+import { dependsOnHeld } from '../../../core/trace/writes.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
+import { askAboutWrites } from '../approvals/held-writes.ts';
 import { CallProgress } from '../result/ResultRegion.tsx';
 import { ReplayDialog } from './ReplayDialog.tsx';
 import { replay, replaysOf } from './replays.ts';
@@ -49,7 +51,10 @@ export function Replay({ entry, isUnderWay, onReplayed, children }: ReplayProps)
   const run = async (passwords: Password[]): Promise<void> => {
     setAsking(false);
     if (!tab || !tool) return;
-    const record = await replay(panel, tab, entry.id, replayRequest(entry, tool, passwords));
+    const request = replayRequest(entry, tool, passwords);
+    // What was held then must not be sent now without a look.
+    const ask = dependsOnHeld(entry.trace) ? askAboutWrites(panel, tool, request.args) : undefined;
+    const record = await replay(panel, tab, entry.id, { ...request, ask });
     onReplayed(entry.id, record.id);
   };
   const edit = async (): Promise<void> =>

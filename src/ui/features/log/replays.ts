@@ -1,6 +1,6 @@
 import { createStore, type StoreApi } from 'zustand';
-import type { CallPhase, CallRequest } from '../../../core/calls/pipeline.ts';
-import type { CallRecord } from '../../../core/calls/record.ts';
+import type { OwnCall } from '../../../core/calls/pipeline.ts';
+import type { CallPhase, CallRecord } from '../../../core/calls/record.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import { pipelineFor } from '../../pipeline.ts';
 import type { Tab } from '../../services.ts';
@@ -22,7 +22,7 @@ export async function replay(
   panel: Panel,
   tab: Tab,
   id: string,
-  request: CallRequest,
+  request: OwnCall,
 ): Promise<CallRecord> {
   const replays = replaysOf(panel);
   const stop = new AbortController();

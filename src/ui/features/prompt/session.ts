@@ -12,7 +12,8 @@ import { perPanel, type Panel } from '../../panel.ts';
 import { pipelineFor } from '../../pipeline.ts';
 import type { Tab } from '../../services.ts';
 import { createApprovals, type Approvals } from '../approvals/approvals.ts';
-import { caughtWriting, effectForModel } from '../approvals/caught-writing.ts';
+import { askAboutWrites } from '../approvals/held-writes.ts';
+import { guardSettingsLoaded } from '../reads/read-requests.ts';
 import { Archive } from './conversation/archive.ts';
 import { autosave, type Autosave } from './conversation/autosave.ts';
 import {
@@ -24,6 +25,7 @@ import {
   type Conversation,
   type Entry,
 } from './conversation/conversation.ts';
+import { onLeavingPage } from '../../leaving.ts';
 import { aliveDuring, isAlive, whenEnded } from '../../presence.ts';
 import { stepRecorder } from './conversation/step-recorder.ts';
 import { Drafts } from './drafts.ts';
@@ -72,12 +74,18 @@ export class Session {
   readonly approvals: Approvals;
   readonly archive: Archive;
   readonly #panel: Panel;
-  readonly #consent = new Consent();
+  readonly #consent: Consent;
+  #stopWatching?: () => void;
   readonly #autosave: Autosave;
 
   constructor(panel: Panel) {
     this.#panel = panel;
     this.approvals = createApprovals(panel, 'prompt');
+    this.#consent = new Consent({
+      ask: this.approvals.ask,
+      askAlways: () => promptSettings(panel).getState().stepMode,
+      askAboutWrite: ({ tool, call }) => askAboutWrites(panel, tool, call.args),
+    });
     this.archive = new Archive(maskerOf(panel));
     this.#autosave = autosave(this.archive, (saveFailure) => this.store.setState({ saveFailure }));
     modelEdits(panel).subscribe((edits) => {
@@ -87,7 +95,7 @@ export class Session {
       panel.settings,
       modelSettings(panel),
       promptSettings(panel),
-      caughtWriting(panel),
+      { loaded: guardSettingsLoaded(panel) },
       siteWordings(panel),
     ];
     const reads = [...settings.map(({ loaded }) => loaded), this.#followDrafts(), this.#restore()];
@@ -222,7 +230,9 @@ export class Session {
   async #run(model: Model, tab: Tab, prompt?: string): Promise<void> {
     const abort = new AbortController();
     const runId = crypto.randomUUID();
-    this.store.setState({ tab, stop: () => abort.abort(), pane: 'conversation' });
+    const stop = (): void => abort.abort();
+    this.#stopWatching?.();
+    this.store.setState({ tab, stop, pane: 'conversation' });
     const { conversation } = this.store.getState();
     const site = originOf(tab) ?? '';
     const origin = conversation.entries.length === 0 ? site : conversation.origin;
@@ -231,7 +241,9 @@ export class Session {
       this.#put({ kind: 'prompt', id: crypto.randomUUID(), text: prompt }, { save: false });
     await aliveDuring(runId, async () => {
       this.#change({});
-      await this.#runAgent(model, tab, site, abort.signal);
+      const run = { view: 'prompt' as const, label: 'A model is running', stop };
+      await this.#panel.during(run, () => this.#runAgent(model, tab, site, abort.signal));
+      this.#stopWatching = onLeavingPage(tab, () => this.withdrawConsent());
       await this.#autosave.saved();
     });
   }
@@ -250,8 +262,8 @@ export class Session {
         model: { ...model, generate },
         site,
         signal,
-        pipeline: pipelineFor(this.#panel, tab, (tool) => effectForModel(this.#panel, tool)),
-        policy: this.#consent.policy(this.approvals.ask, () => settings.getState().stepMode),
+        pipeline: pipelineFor(this.#panel, tab),
+        policy: this.#consent.policy,
         history: historyOf(entries),
         unconfirmed: unconfirmedIn(entries),
         system: settings.getState().system ?? undefined,

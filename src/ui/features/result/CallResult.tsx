@@ -2,9 +2,11 @@ import { memo, useMemo, type ReactNode } from 'react';
 import { mayHaveActed, type CallRecord } from '../../../core/calls/record.ts';
 import { Outline } from '../../../core/result/outline.ts';
 import { contentOf, envelopeOf } from '../../../core/result/shapes.ts';
+import { suspectedReads } from '../../../core/trace/findings.ts';
 import { count, duration } from '../../../core/wording.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Notice } from '../../components/Notice.tsx';
+import { AllowReads } from '../reads/AllowReads.tsx';
 import { SourceExcerpt } from '../source/SourceExcerpt.tsx';
 import { CallError } from './CallError.tsx';
 import { clipped } from './clipped.ts';
@@ -63,6 +65,12 @@ export const CallResult = memo(function CallResult({ record }: { record: CallRec
           {message}
         </Notice>
       ))}
+      {findings?.some(({ held }) => held) && (
+        <AllowReads
+          tool={{ origin: record.origin, name: record.tool }}
+          lines={suspectedReads(record)}
+        />
+      )}
       {/* A failure's MCP content is its message. */}
       {!(outcome === 'error' && content && !record.error?.cause) && (
         <CallError key={record.id} record={record} />

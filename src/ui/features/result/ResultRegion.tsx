@@ -1,7 +1,6 @@
 import { Hand, LoaderCircle } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import type { CallPhase } from '../../../core/calls/pipeline.ts';
-import type { CallRecord } from '../../../core/calls/record.ts';
+import type { CallPhase, CallRecord } from '../../../core/calls/record.ts';
 import { Button } from '../../components/Button.tsx';
 import { CallResult } from './CallResult.tsx';
 import { OUTCOME_LOOKS } from './OutcomeBadge.tsx';

@@ -25,14 +25,24 @@ export function TraceView({ trace, origin }: { trace: Trace; origin: string }): 
   );
 }
 
-function Line({ kind, label, text, detail, isFailure, unsure, frames }: TraceLine): ReactNode {
+function Line({
+  kind,
+  label,
+  text,
+  detail,
+  isFailure,
+  unsure,
+  frames,
+  held,
+}: TraceLine): ReactNode {
   const [first, ...rest] = frames ?? [];
   return (
-    <li data-kind={kind} data-failure={isFailure || undefined}>
+    <li data-kind={kind} data-failure={isFailure || undefined} data-held={held && true}>
       <span className="trace-label">{label}</span>{' '}
       <div className="trace-text">
         <span className={kind === 'dialog' ? undefined : 'code'}>{text}</span>
         {unsure && <em className="quiet"> {UNSURE}</em>}
+        {held?.requestBody && <pre className="trace-body">{held.requestBody}</pre>}
         {first && rest.length === 0 && <pre className="call-stack">{first}</pre>}
         {rest.length > 0 && (
           <details>

@@ -4,6 +4,7 @@ import { TrustedSites } from '../sites/TrustedSites.tsx';
 import { CallTimeout } from './CallTimeout.tsx';
 import { EffectOverrides } from './EffectOverrides.tsx';
 import { NotSecretFields } from './NotSecretFields.tsx';
+import { ReadRequests } from './ReadRequests.tsx';
 import './SettingsView.css';
 
 const SECTIONS = [
@@ -11,6 +12,7 @@ const SECTIONS = [
   ['Model', ModelSettings],
   ['Calls', CallTimeout],
   ['Effects that you have set', EffectOverrides],
+  ['Requests that only read', ReadRequests],
   ['Fields that are not secret', NotSecretFields],
 ] as const;
 

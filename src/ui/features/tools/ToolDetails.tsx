@@ -8,7 +8,6 @@ import { count } from '../../../core/wording.ts';
 import { CopyButton } from '../../components/CopyButton.tsx';
 import { usePanel } from '../../hooks.ts';
 import { withEffect } from '../../settings.ts';
-import { CaughtWriting } from '../approvals/CaughtWriting.tsx';
 import { JsonTree } from '../result/JsonTree.tsx';
 import { RegisteredAt } from '../source/RegisteredAt.tsx';
 
@@ -52,7 +51,6 @@ export function ToolDetails({ tool }: { tool: Tool }): ReactNode {
           </dd>
         </div>
       </dl>
-      <CaughtWriting tool={tool} canForget />
       <Schema label="Input schema" schema={tool.inputSchema} />
       <Schema label="Output schema" schema={tool.outputSchema} />
       <div>

@@ -11,6 +11,7 @@ import { tabState } from '../../tab-state.ts';
 import { requestCheck } from '../check/check-state.ts';
 import { ToolRunner } from '../form/ToolRunner.tsx';
 import { FrameChoices } from './FrameChoices.tsx';
+import { CaughtWriting } from '../reads/CaughtWriting.tsx';
 import { ToolDetails } from './ToolDetails.tsx';
 import { ToolEffect } from './ToolEffect.tsx';
 import './ToolPane.css';
@@ -73,6 +74,7 @@ export default function ToolPane({ tab, tool, present, others }: ToolPaneProps):
         </details>
       </header>
       {tool.problem && <Notice tone="warning">{tool.problem}</Notice>}
+      <CaughtWriting tool={tool} canForget />
       {!present && <GoneNotice tab={tab} tool={tool} others={others} />}
       <ToolRunner tab={tab} tool={tool} present={present} />
     </div>

@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { framesOf, innerErrorsOf } from '../../../../core/calls/error-text.ts';
 import type { CallRecord } from '../../../../core/calls/record.ts';
-import { maskRecord } from '../../../../core/secrets/record.ts';
+import { maskRecord } from '../../../../core/calls/mask-record.ts';
 import type { ThrownError } from '../../../../core/tools/host.ts';
 import { placeText, type SourcePlace } from '../../../../core/tools/source-place.ts';
 import type { Tool } from '../../../../core/tools/tool.ts';

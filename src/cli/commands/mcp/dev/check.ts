@@ -1,10 +1,11 @@
-import { describeWrites, whyUnapproved } from '../../../../core/agent/generated-writes.ts';
-import { pageAddress } from '../../../../core/agent/page-change.ts';
-import { CHECK_LIMITS, type CheckOptions } from '../../../../core/check/options.ts';
+import { Consent, describeWrites } from '../../../../core/agent/consent.ts';
+import { pageAddress } from '../../../../core/calls/page-change.ts';
+import { CHECK_LIMITS } from '../../../../core/check/options.ts';
 import { describeExtent } from '../../../../core/check/report.ts';
 import type { Config } from '../../../../core/config/config.ts';
 import { effectLabel, mayBeIrreversible } from '../../../../core/tools/effect.ts';
 import type { Tool } from '../../../../core/tools/tool.ts';
+import { describeRealWrites } from '../../../../core/trace/real-writes.ts';
 import { checkSession } from '../../../../node/session-check.ts';
 import type { Session } from '../../../../node/session.ts';
 import type { ApprovalOptions } from '../../../options.ts';
@@ -16,7 +17,7 @@ import { line, textResult } from './text.ts';
 /** Many clients give up on a call after a minute. A check that is stopped says what it left out. */
 const CHECK_MS = 45_000;
 
-export interface CheckRequest extends Pick<Config, 'rules' | 'accept'> {
+export interface CheckRequest extends Pick<Config, 'rules' | 'accept' | 'exclude' | 'inputs'> {
   session: Session;
   /** The one tool to check. Only this one may be a write. */
   tool?: Tool;
@@ -29,17 +30,18 @@ export async function check(
   exchange: Exchange,
   { target, questions, known, log }: BridgeParts,
 ): Promise<Answer> {
-  const { session, tool, seed, rules, accept, flags } = request;
+  const { session, tool, seed, rules, accept, exclude, inputs, flags } = request;
   const url = session.host.frames()[0]?.url ?? '';
   const named = tool ? [tool.name] : [];
-  const byFlags: CheckOptions['whyUnapproved'] = (...call) =>
-    named.includes(call[0].name)
-      ? whyUnapproved(...call, { ...flags, named })
-      : 'is not a read, so it is called only if "tool" names it';
-  let judge = byFlags;
-
-  const reason = tool && byFlags(tool, effectLabel(tool), url);
-  if (reason) {
+  const { yes, allowIrreversible } = flags;
+  const consent = new Consent(
+    tool
+      ? { yes, allowIrreversible, named, madeUp: true }
+      : { unapproved: 'is not a read, so it is called only if "tool" names it' },
+  );
+  const subject = tool && { tool, effect: effectLabel(tool), url };
+  const reason = subject && consent.standing(subject);
+  if (tool && typeof reason === 'string') {
     const moved = known.refusalFor(tool)?.error?.message;
     known.update();
     const verdict = exchange.mayAsk
@@ -48,13 +50,7 @@ export async function check(
     if (typeof verdict === 'string') return { result: textResult([line(verdict)], true) };
     if (verdict !== true) return { question: verdict };
     // The yes is for the tool that was shown, on the page that was shown.
-    judge = (each, effect, pageUrl) =>
-      each.name === tool.name &&
-      each.origin === tool.origin &&
-      effect === effectLabel(tool) &&
-      pageUrl === url
-        ? undefined
-        : byFlags(each, effect, pageUrl);
+    consent.grant(subject!);
   }
 
   const limit = new AbortController();
@@ -69,8 +65,9 @@ export async function check(
         accept,
         timeout: Math.min(flags.timeout, CHECK_LIMITS.callTimeoutMs),
         signal: AbortSignal.any([exchange.signal, limit.signal]),
-        whyUnapproved: (each, effect, pageUrl) =>
-          effect === 'read' ? undefined : judge(each, effect, pageUrl),
+        consent,
+        exclude,
+        inputs,
         onWrites: (names) => log(describeWrites(names, CHECK_LIMITS.writeCalls)),
         onProgress({ tool: name }) {
           if (name !== current) exchange.progress(`Checking ${(current = name)}`);
@@ -80,7 +77,8 @@ export async function check(
     .finally(() => clearTimeout(timer));
   const advice = limit.signal.aborted && !tool ? ['Name a "tool" to check the rest.'] : [];
   const lines = findingLines(result.findings, result.gaps, describeExtent(result));
-  return { result: textResult([...lines, ...advice]) };
+  const writes = describeRealWrites(result.writes).map((each) => line(each));
+  return { result: textResult([...lines, ...writes, ...advice]) };
 }
 
 function questionOn(tool: Tool, url: string): string {

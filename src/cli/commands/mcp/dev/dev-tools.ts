@@ -37,7 +37,7 @@ interface Given {
 
 export interface DevOptions {
   flags: CheckRequest['flags'];
-  config: Pick<Config, 'preset' | 'rules' | 'accept' | 'contract'>;
+  config: Pick<Config, 'preset' | 'rules' | 'accept' | 'contract' | 'exclude' | 'inputs'>;
   /** The trusted origins. */
   origins: string[];
 }
@@ -177,8 +177,7 @@ export class DevTools implements OwnTools {
     const { session } = await opened(exchange.signal, parts);
     const { flags, config } = this.#options;
     const tool = name === undefined ? undefined : (await find(name, exchange.signal, parts)).tool;
-    const { rules, accept } = config;
-    return check({ session, tool, seed, rules, accept, flags }, exchange, parts);
+    return check({ session, tool, seed, flags, ...config }, exchange, parts);
   }
 }
 

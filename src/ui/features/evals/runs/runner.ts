@@ -18,6 +18,8 @@ import { perPanel, type Panel } from '../../../panel.ts';
 import { pipelineFor } from '../../../pipeline.ts';
 import type { Stored, StoredFormat } from '../../../stored.ts';
 import { createApprovals, type Approvals } from '../../approvals/approvals.ts';
+import { askAboutWrites } from '../../approvals/held-writes.ts';
+import { guardSettingsLoaded } from '../../reads/read-requests.ts';
 import { aliveDuring } from '../../../presence.ts';
 import { currentModel } from '../../model/model-settings.ts';
 import { promptSettings } from '../../model/prompt-settings.ts';
@@ -107,7 +109,11 @@ export class Runner {
   async #plan(entries: readonly CaseEntry[]): Promise<Plan> {
     const panel = this.#panel;
     const stores = [this.settings, this.history, promptSettings(panel), siteWordings(panel)];
-    const [masker] = await Promise.all([loadMasker(panel), ...stores.map(({ loaded }) => loaded)]);
+    const [masker] = await Promise.all([
+      loadMasker(panel),
+      guardSettingsLoaded(panel),
+      ...stores.map(({ loaded }) => loaded),
+    ]);
     const { mode, runs } = this.settings.getState();
     const model = mode === 'model' ? await this.#model() : undefined;
     const cases = entries.map(wellFormed);
@@ -134,20 +140,23 @@ export class Runner {
     const shared = {
       tabs: new FreshTabs(this.#panel.services.tabs),
       // What the user allows lasts for this click alone.
-      policy: new Consent().policy(this.approvals.ask),
+      policy: new Consent({
+        ask: this.approvals.ask,
+        // A read's write is refused at once, so that a run needs nobody to watch it.
+        askAboutWrite: ({ tool, call, effect }) =>
+          effect === 'read' ? undefined : askAboutWrites(this.#panel, tool, call.args),
+      }).policy,
       signal: stopper.signal,
     };
-    this.progress.setState({
-      left: plan.cases,
-      done: 0,
-      total: size * wordings.length,
-      stop: () => stopper.abort(),
-    });
+    const stop = (): void => stopper.abort();
+    this.progress.setState({ left: plan.cases, done: 0, total: size * wordings.length, stop });
     try {
-      for (const [index, wording] of wordings.entries()) {
-        if (stopper.signal.aborted) break;
-        await this.#runOne(plan, { ...shared, wording, doneBefore: index * size });
-      }
+      await this.#panel.during({ view: 'evals', label: 'Evals are running', stop }, async () => {
+        for (const [index, wording] of wordings.entries()) {
+          if (stopper.signal.aborted) break;
+          await this.#runOne(plan, { ...shared, wording, doneBefore: index * size });
+        }
+      });
     } finally {
       await shared.tabs.close().finally(() => this.progress.setState(undefined, true));
     }

@@ -1,6 +1,6 @@
 import type { CallRecord } from '../../../../core/calls/record.ts';
 import type { Masker } from '../../../../core/secrets/masker.ts';
-import { maskRecord } from '../../../../core/secrets/record.ts';
+import { maskRecord } from '../../../../core/calls/mask-record.ts';
 import { count } from '../../../../core/wording.ts';
 import {
   historyOf,

@@ -4,7 +4,7 @@ import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { usePanel } from '../../hooks.ts';
-import { caughtWriting } from './caught-writing.ts';
+import { caughtWriting, forgetCaught } from './caught-writing.ts';
 
 /** Says why a read needs approval, if it does. With `canForget`, the user can trust it again. */
 export function CaughtWriting({ tool, canForget }: { tool: Tool; canForget?: boolean }): ReactNode {
@@ -13,11 +13,11 @@ export function CaughtWriting({ tool, canForget }: { tool: Tool; canForget?: boo
   const { tools } = useStore(caught);
   const key = toolKey(tool);
   if (!tools.includes(key) || panel.effectOf(tool) !== 'read') return null;
-  const forget = (): void => caught.setState({ tools: tools.filter((each) => each !== key) });
+  const forget = (): void => forgetCaught(panel, tool);
   return (
     <Notice tone="warning" action={canForget && <Button onClick={forget}>Forget</Button>}>
-      This tool is marked as a read, but an earlier call seemed to write. The Prompt tab now asks
-      before calling it.
+      This tool is marked as a read, but an earlier call seemed to write. Prompt, Check and Evals
+      now ask before calling it.
     </Notice>
   );
 }

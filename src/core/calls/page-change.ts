@@ -1,5 +1,5 @@
-import { notSent } from '../calls/classify.ts';
-import type { CallEnd } from '../calls/record.ts';
+import { notSent } from './classify.ts';
+import type { CallEnd } from './record.ts';
 import { Masker } from '../secrets/masker.ts';
 import { originOf } from '../sites.ts';
 import type { Frame } from '../tools/host.ts';

@@ -1,0 +1,262 @@
+import { Habits, identityOf } from '../../core/guard/habits.ts';
+import {
+  answerFor,
+  isAnalytics,
+  isKnownRead,
+  mayLeave,
+  renewsLogin,
+} from '../../core/guard/judge.ts';
+import { describeHeld, type Mark, type Orders, type Outgoing } from '../../core/guard/outgoing.ts';
+import { PendingWork } from '../../core/host/pending-work.ts';
+import { LIMITS } from '../../core/limits.ts';
+import type { GuardMessage } from '../../core/protocol/messages.ts';
+import { REFUSED, type HeldAnswer, type Release } from '../../core/tools/guarding.ts';
+import { clearTimer, nextTask, now, setTimer } from '../builtins.ts';
+import { USER_MS } from '../trace/attribution.ts';
+import { PAGE, USER, type Owner, type TracedCall } from '../trace/traced-call.ts';
+import type { Tracer } from '../trace/tracer.ts';
+
+/** The guarded call that some code is put down to. Without `call`, the host decides which it is. */
+export interface Blame {
+  orders: Orders;
+  call?: TracedCall;
+  unsure?: true;
+  /** One of the page's own timers is running, which may send what a call has changed. */
+  background?: true;
+}
+
+/** What happens to a request. `done` takes the status that the server gave to one that was let go. */
+export interface Decision {
+  release: Release;
+  done?: (status?: number) => void;
+}
+
+/** A page has loaded by then, if nobody has used it sooner. */
+const LOADING_MS = 10_000;
+/** Code that runs this soon after a timer began is taken for that timer's. */
+const TICK_MS = 50;
+/** How long after a guarded call the page's own timers are held, since one may be an autosave. */
+const AUTOSAVE_MS = 10_000;
+/** For this long, the page's timers may have something of the user's to save. */
+const UNSAVED_MS = 60_000;
+/** The network's guard may outlast its host by this long. */
+const MARKS_MS = 15_000;
+const FIRST_TICK_MS = 1100;
+const MOST_HELD = 1000;
+
+/** Decides which of a document's requests leave. It goes on doing so when its host has gone. */
+export class Guard {
+  readonly habits: Habits = new Habits();
+  /** The timers that guarded calls have set, and the page's intervals that have yet to tick. */
+  readonly lateWork: PendingWork = new PendingWork({ now, setTimer, clearTimer });
+  readonly firstTicks: PendingWork = new PendingWork({ now, setTimer, clearTimer });
+  /** When a login was last renewed. What the page stores then is the new login. */
+  renewedAt = -Infinity;
+
+  readonly #tracer: Tracer;
+  readonly #send: (message: GuardMessage) => void;
+  /** What was held stays held, whoever tries it again. */
+  readonly #held = new Map<string, Blame & { at: number }>();
+  readonly #questions = new Map<number, (release: Release) => void>();
+  #orders?: Orders;
+  #isHolding = false;
+  #hasHost = false;
+  #marksUntil = 0;
+  #stoodDownAt = -Infinity;
+  /** When the user last typed, or a call that may write last began. */
+  #changedAt = -Infinity;
+  #unguardedAt = -Infinity;
+  #hasBeenUsed = false;
+  #asked = 0;
+
+  constructor(tracer: Tracer, send: (message: GuardMessage) => void) {
+    this.#tracer = tracer;
+    this.#send = send;
+  }
+
+  /** While it is false, no request is looked at. */
+  readonly isActive = (): boolean => this.#tracer.isGuarding || this.marks;
+
+  /** The network's guard is up, and lets a write through only if it is marked. */
+  get marks(): boolean {
+    return now() < this.#marksUntil;
+  }
+
+  get isRehearsed(): boolean {
+    return this.#orders?.mode === 'rehearse';
+  }
+
+  /** With `isSuspect`, the document may have loaded what a guarded call stored, so it has no habits. */
+  async raise(orders: Orders, isSuspect = false): Promise<void> {
+    if (isSuspect) this.habits.clear();
+    else if (!this.#isHolding) await this.#calm();
+    if (!this.isRehearsed) this.#orders = orders;
+    this.#tracer.isGuarding = this.#isHolding = this.#hasHost = this.#hasBeenUsed = true;
+    this.#marksUntil = Infinity;
+  }
+
+  standDown(marks: boolean): void {
+    if (this.isRehearsed) return;
+    if (this.#isHolding) this.#stoodDownAt = now();
+    this.#isHolding = false;
+    this.#marksUntil = marks ? Infinity : 0;
+  }
+
+  /** The network's guard is up for another tab, which shares a service worker with this one. */
+  markForAWhile(): void {
+    this.#marksUntil = Math.max(this.#marksUntil, now() + MARKS_MS);
+  }
+
+  /** With nobody left to ask, whatever waits is refused. */
+  loseHost(): void {
+    const { marks } = this;
+    this.#hasHost = false;
+    this.standDown(false);
+    if (marks) this.markForAWhile();
+    for (const question of this.#questions.keys()) this.release(question, REFUSED);
+  }
+
+  callStarted({ settings: { orders } }: TracedCall): void {
+    this.#hasBeenUsed = this.#hasHost = true;
+    if (orders) this.#tracer.isGuarding = true;
+    else this.expectWrites();
+  }
+
+  /** A call that may write has begun, and what it sets off in this document may have no known owner. */
+  expectWrites(): void {
+    this.#changedAt = this.#unguardedAt = now();
+  }
+
+  userActed(hasTyped: boolean): void {
+    this.#hasBeenUsed = true;
+    this.#tracer.userActedAt = now();
+    if (hasTyped) this.#changedAt = now();
+    if (this.marks) this.tell({ type: 'user-acted' });
+  }
+
+  tell(message: GuardMessage): void {
+    if (this.#hasHost) this.#send(message);
+  }
+
+  /** Whether a request that the owner makes now would be learnt as one of the page's habits. */
+  habitOf(owner: Owner): Parameters<Habits['learn']>[1] | undefined {
+    if (owner !== PAGE && (owner.sure || owner.calls.length > 0)) return undefined;
+    if (!this.#hasBeenUsed && now() < LOADING_MS) return 'loading';
+    if (owner !== PAGE || this.isRehearsed) return undefined;
+    return now() - this.#tracer.tickedAt < TICK_MS ? 'timer' : 'other';
+  }
+
+  /** The guarded call whose work the owner's code is, or may be. */
+  callBehind(owner: Owner): Blame | undefined {
+    const guarded = owner.calls.filter(({ settings }) => settings.orders);
+    // A call that has ended is among them only if the code is known to follow from it.
+    const ended = guarded.find((call) => !this.#tracer.open.has(call));
+    const call = ended ?? (guarded.length === owner.calls.length ? guarded[0] : undefined);
+    if (!call || (!owner.sure && now() - call.endedAt > UNSAVED_MS)) return undefined;
+    return { call, orders: call.settings.orders!, unsure: owner.sure ? undefined : true };
+  }
+
+  /** Gives the mark with which a request leaves, or else whom to blame for holding it. */
+  judge(request: Outgoing, owner: Owner): Mark | Blame {
+    const blame = this.callBehind(owner) ?? this.#blameStray(request, owner);
+    if (!blame) return 'pass';
+    const { orders, call, unsure } = blame;
+    const isRehearsal = orders.mode === 'rehearse';
+    // A call may have restarted one of the page's polls, and is not to blame for that.
+    const mayBePages = !call?.isRunning || unsure;
+    if (mayBePages && this.habits.isRoutine(request, isRehearsal)) return 'pass';
+    if (renewsLogin(request) && (!isRehearsal || !call)) {
+      this.renewedAt = now();
+      return 'read';
+    }
+    if (!mayLeave(request, orders, this.habits)) return blame;
+    return request.method === 'POST' ? 'read' : 'pass';
+  }
+
+  /** A mark shows in the page's service worker, so it is left off where nothing looks for it. */
+  needsMark({ method }: Outgoing, mark: Mark): boolean {
+    return mark !== 'pass' || (this.marks && (method !== 'GET' || this.isRehearsed));
+  }
+
+  isKnownRead(request: Outgoing, call: TracedCall): boolean {
+    return isKnownRead(request, call.settings.readRequests ?? [], this.habits);
+  }
+
+  /** Whether the network's guard may answer instead, so that a mock in between gets its turn. */
+  mayDefer({ orders, call }: Blame): boolean {
+    const isWatched = call && this.#tracer.open.has(call) && this.#isHolding && this.#hasHost;
+    return Boolean(orders.hasMocks && isWatched && !navigator.serviceWorker?.controller);
+  }
+
+  /** Holds a request, and asks the user about it where they want that. */
+  async hold(request: Outgoing, blame: Blame): Promise<Decision> {
+    const { mode, asks: wantsToAsk } = blame.orders;
+    // A write that the user is running must not be lost, even if it looks like analytics or the page's own.
+    const isWorthAsking = mode === 'hold' || !(blame.background ?? isAnalytics(request));
+    const asks = wantsToAsk && this.#hasHost && isWorthAsking;
+    if (!asks) return { release: this.refuse(request, blame) };
+    const question = ++this.#asked;
+    const released = new Promise<Release>((resolve) => this.#questions.set(question, resolve));
+    this.#report(request, blame, undefined, question);
+    const release = await released;
+    if (release === 'send') this.#held.delete(identityOf(request) ?? '');
+    return { release, done: (status) => this.tell({ type: 'released', question, status }) };
+  }
+
+  /** Holds a request with no question, and gives its answer. */
+  refuse(request: Outgoing, blame: Blame): HeldAnswer {
+    const answer = answerFor(request, blame.orders);
+    // Nobody needs to hear of the page's own analytics.
+    if (!isAnalytics(request) || blame.call) this.#report(request, blame, answer);
+    return answer;
+  }
+
+  release(question: number, release: Release): void {
+    this.#questions.get(question)?.(release);
+    this.#questions.delete(question);
+  }
+
+  /** Waits for the timers that guarded calls have set for the next few seconds. */
+  async lateWorkEnded(): Promise<void> {
+    const since = now();
+    await this.lateWork.finished(since, since + 2 * LIMITS.pendingMs);
+  }
+
+  /** Waits until the page's polls are known, and until the user's last click has had its effect. */
+  async #calm(): Promise<void> {
+    const since = now();
+    if (!this.firstTicks.isEmpty) {
+      await this.firstTicks.finished(since, since + FIRST_TICK_MS);
+      await nextTask();
+    }
+    const left = Math.min(this.#tracer.userActedAt, since) + USER_MS - now();
+    if (left > 0) await new Promise((resolve) => setTimer(resolve, left));
+  }
+
+  #report(request: Outgoing, blame: Blame, answer?: HeldAnswer, question?: number): void {
+    const { call, unsure, background } = blame;
+    const identity = identityOf(request);
+    if (this.#held.size >= MOST_HELD) this.#held.delete(this.#held.keys().next().value!);
+    if (identity && !this.#held.has(identity)) this.#held.set(identity, { ...blame, at: now() });
+    const pending = question !== undefined || answer === 'hang' || undefined;
+    const held = { ...describeHeld(request, answer), unsure, background, pending };
+    this.tell({ type: 'held', request: held, call: call?.settings.id, question });
+  }
+
+  /** Code that no guarded call is known to have caused may still be sending that call's write. */
+  #blameStray(request: Outgoing, owner: Owner): Blame | undefined {
+    const orders = this.#orders;
+    if (!orders) return undefined;
+    const background = owner === PAGE || undefined;
+    if (this.isRehearsed) return { orders, background };
+    if (owner === USER || owner.calls.some(({ settings }) => !settings.orders)) return undefined;
+
+    if (!this.#isHolding && now() - this.#unguardedAt < LIMITS.pendingMs) return undefined;
+    const earlier = this.#held.get(identityOf(request) ?? '');
+    // A slow poll of the page's own looks like an autosave, and must not be held for good.
+    if (earlier && (!earlier.background || now() - earlier.at < UNSAVED_MS)) return earlier;
+    if (!background) return this.#isHolding ? { orders } : undefined;
+    const isRecent = this.#isHolding || now() - this.#stoodDownAt < AUTOSAVE_MS;
+    return isRecent && now() - this.#changedAt > UNSAVED_MS ? { orders, background } : undefined;
+  }
+}
