@@ -11,6 +11,7 @@ import { CALL_ROWS } from './rows/calls.ts';
 import { CHECK_ROWS } from './rows/check.ts';
 import { ENDURANCE_ROWS } from './rows/endurance.ts';
 import { EVAL_ROWS } from './rows/evals.ts';
+import { GUARD_ROWS } from './rows/guard.ts';
 import { LINT_ROWS } from './rows/lint.ts';
 import { LIST_ROWS } from './rows/lists.ts';
 import { ROUTES_ROWS } from './rows/routes.ts';
@@ -24,6 +25,7 @@ const ROWS = [
   ...ENDURANCE_ROWS,
   ...LINT_ROWS,
   ...TOOLS_ROWS,
+  ...GUARD_ROWS,
   ...CHECK_ROWS,
   ...ROUTES_ROWS,
   ...EVAL_ROWS,

@@ -15,6 +15,11 @@ export const nearFloor = (times) => ({
   isMet: ({ toolscope, floor }) => toolscope.median <= floor.median * times,
 });
 
+export const nearBaseline = (times) => ({
+  text: `within ${times}× the baseline`,
+  isMet: ({ toolscope, baseline }) => baseline && toolscope.median <= baseline.median * times,
+});
+
 export const nearOtherRow = (times, text) => ({
   text: `within ${times}× ${text}`,
   isMet: ({ toolscope }, other) => toolscope.median <= other.toolscope.median * times,

@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { findChrome } from '../../../src/node/browser/find-chrome.ts';
 import { FLOOR } from '../contenders.ts';
 import { pageHtml } from '../pages.ts';
-import { nearFloor } from '../targets.ts';
+import { nearBaseline, nearFloor } from '../targets.ts';
 import { repeat, rest } from '../timing.ts';
 
 export const TOOLS_ROWS = [
@@ -12,7 +12,7 @@ export const TOOLS_ROWS = [
     id: 'tools',
     work: '`toolscope tools` on a quiet page',
     without: ['peer'],
-    targets: [nearFloor(1.2)],
+    targets: [nearFloor(1.2), nearBaseline(1.15)],
     async measure({ contender, site }) {
       const url = site.page(pageHtml('registerMany(10)'));
       const args =
