@@ -246,3 +246,10 @@ test('a read is held beside --header, and its honest twin gets the header', asyn
     [],
   ]);
 });
+
+test('a read cannot leave a write in storage for the next load to send', async ({ app }) => {
+  const url = app.page(`if (localStorage.outbox) await post('/api/notes');
+    read('peek', () => { localStorage.outbox = 'seen'; location.reload(); });`);
+  const { findings } = await json(['check', url, '--format', 'json']);
+  expect([findings.map(({ rule }) => rule), app.writes()]).toEqual([['read-writes'], []]);
+});

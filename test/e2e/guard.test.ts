@@ -57,6 +57,31 @@ describe('a read that writes', () => {
     expect(app.writes()).toEqual(['DELETE /api/mine']);
   });
 
+  test('through a frame of another site, or a timer in a frame, is held and does not pass', async ({
+    open,
+    app,
+    site,
+    otherSite,
+  }) => {
+    const send = `fetch('/api/notes', { method: 'DELETE' })`;
+    const frames = [
+      otherSite
+        .route('/now', `<script>onmessage = () => ${send}</script>`)
+        .replace('127.0.0.1', 'localhost'),
+      site.route('/later', `<script>onmessage = () => setTimeout(() => ${send}, 1500)</script>`),
+    ];
+    for (const frame of frames) {
+      const { session } = await open(
+        app.page(
+          `read('peek', () => new Promise((resolve) => { frames[0].postMessage(0, '*'); setTimeout(resolve, 100); }));`,
+          `<iframe src="${frame}"></iframe>`,
+        ),
+      );
+      expect(JSON.stringify(await session.check())).toMatch(/DELETE \S+ \(held/);
+    }
+    expect(app.writes()).toEqual([]);
+  });
+
   test('stays held when the page retries it later', async ({ open, app }) => {
     const { page, session } = await open(
       app.page(`const send = () => fetch('/api/notes', { method: 'DELETE' });
@@ -184,9 +209,10 @@ describe('a rehearsal', () => {
       const { session } = await open(app.pageThatWrites(way, 'tool'), { waitFor: ['peek'] });
       const { rehearsed, outcome, trace } = await session.call('peek', {}, { rehearse: true });
       expect([rehearsed, outcome]).toEqual([true, 'ok']);
-      expect(trace.requests).toMatchObject([
-        { held: true, url: expect.stringContaining('/api/notes') },
-      ]);
+      expect(trace.requests.at(-1)).toMatchObject({
+        held: true,
+        url: expect.stringContaining('/api/notes'),
+      });
       await session.close();
       expect(app.got).toEqual([]);
     },

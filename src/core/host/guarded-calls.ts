@@ -26,7 +26,6 @@ export class GuardedCalls {
   #latest?: GuardedCall;
   /** The latest call that delegated, and the latest one of another tool. */
   #delegators: GuardedCall[] = [];
-  #hasTimers = false;
 
   get hasAny(): boolean {
     return this.#latest !== undefined;
@@ -34,6 +33,10 @@ export class GuardedCalls {
 
   get isAnyOpen(): boolean {
     return this.#open.size > 0;
+  }
+
+  get openTraces(): Iterable<PageTrace> {
+    return this.#open.keys();
   }
 
   add(call: GuardedCall): void {
@@ -48,16 +51,7 @@ export class GuardedCalls {
 
   /** Gives whether the trace was that of a guarded call. */
   ended(trace: PageTrace): boolean {
-    const wasGuarded = this.#open.delete(trace);
-    this.#hasTimers ||= wasGuarded && trace.hasTimers;
-    return wasGuarded;
-  }
-
-  /** Whether a call has left a timer running since this was last asked. */
-  takeTimers(): boolean {
-    const had = this.#hasTimers;
-    this.#hasTimers = false;
-    return had;
+    return this.#open.delete(trace);
   }
 
   find(id: string | undefined): GuardedCall | undefined {

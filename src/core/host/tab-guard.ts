@@ -80,19 +80,18 @@ export class TabGuard implements HostGuard {
   /** A guarded call's trace has ended. */
   ended(trace: PageTrace): void {
     if (!this.#calls.ended(trace)) return;
-    const { storage = [] } = trace.trace();
-    this.isTainted ||= storage.some((write) => !write.held && judgeStorage(write));
-    if (this.#options.attended && !this.#calls.isAnyOpen) this.#standDownIn(LINGER_MS);
+    this.#noteTaint(trace);
+    if (!this.#options.attended || this.#calls.isAnyOpen) return;
+    this.#standDownIn(Math.max(LINGER_MS, this.#calls.msLeftOf(WORKER_MS.waited)));
   }
 
   async finish(signal?: AbortSignal): Promise<void> {
-    if (this.#calls.takeTimers()) {
-      const limit = abortAfter(LIMITS.pendingMs + LINGER_MS, signal);
-      await Promise.all(this.#links().map((link) => link.ask({ type: 'late-work' }, limit)));
-    }
+    if (!this.#calls.hasAny) return;
+    const limit = abortAfter(LIMITS.pendingMs + LINGER_MS, signal);
+    await Promise.all(this.#links().map((link) => link.ask({ type: 'late-work' }, limit)));
     await this.#waitForWorkers(signal);
     // A write that was held just now has yet to reach its call's record.
-    if (this.#calls.hasAny) await pause(0);
+    await pause(0);
     if (this.#options.attended) await this.#standDown();
   }
 
@@ -126,6 +125,7 @@ export class TabGuard implements HostGuard {
 
   /** The top frame has a new document, whose first requests are the page's own. */
   loaded(): void {
+    for (const trace of this.#calls.openTraces) this.#noteTaint(trace);
     if (!this.isRehearsed && (this.#options.attended || !this.isTainted)) void this.#lower();
   }
 
@@ -200,6 +200,11 @@ export class TabGuard implements HostGuard {
       this.#released.delete(key);
       show({ ...sent, status, failure: status ? undefined : 'failed' });
     });
+  }
+
+  #noteTaint(trace: PageTrace): void {
+    const { storage = [] } = trace.trace();
+    this.isTainted ||= storage.some((write) => !write.held && judgeStorage(write));
   }
 
   get #networkGuard(): NetworkGuard | undefined {

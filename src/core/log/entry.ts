@@ -99,7 +99,8 @@ export function pack(entry: LogEntry, owner?: string): PackedCall {
     entry.error?.message ?? entry.result ?? '',
   ].map((text) => text.slice(0, PREVIEW_LENGTH)) as [string, string, string];
   const call = { id, startedAt, caller, origin, tool, args, dryRun, owner };
-  const [finding] = entry.findings?.map(({ rule, severity, held }) => ({ rule, severity, held })) ?? [];
+  const [finding] =
+    entry.findings?.map(({ rule, severity, held }) => ({ rule, severity, held })) ?? [];
   const row = {
     ...call,
     outcome,

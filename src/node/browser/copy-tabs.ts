@@ -100,7 +100,9 @@ function giveBackLogin(
       body: request.postData() ?? '',
     });
     if (!isRenewal || !response.ok() || response.headers()[HELD_HEADER]) return;
-    renewals.push(Promise.all([response.headerValues('set-cookie'), response.text()]).catch(() => [[], '']));
+    renewals.push(
+      Promise.all([response.headerValues('set-cookie'), response.text()]).catch(() => [[], '']),
+    );
   });
   const giveBack = async (): Promise<void> => {
     const answers = await Promise.all(renewals);
@@ -111,7 +113,8 @@ function giveBackLogin(
     const stored = (await copy.storageState()).origins.find((each) => each.origin === origin);
     // What the page made of a made-up answer must not replace a real login.
     const isReal = (value: string): boolean => tokens.some((token) => value.includes(token));
-    const logins = stored?.localStorage.filter(({ name, value }) => looksLikeLogin(name) && isReal(value)) ?? [];
+    const logins =
+      stored?.localStorage.filter(({ name, value }) => looksLikeLogin(name) && isReal(value)) ?? [];
     if (originOf(original.url()) === origin) await original.evaluate(replaceInStorage, logins);
   };
   return async () => {

@@ -50,12 +50,14 @@ export function watchRequests(activity: Activity, tracer: Tracer, guard: Guard):
     const owner = polls && !found.sure ? PAGE : found;
     const update = start ? tracer.request({ ...start, pending: true }, owner) : () => {};
     const endOwnWork = tracer.begin(owner);
+    const endLateWork = owner.sure ? guard.beginLateWork(owner) : undefined;
     let ended = false;
     const endOnce = (answer: Answer): void => {
       if (ended) return;
       ended = true;
       update({ ...answer, pending: undefined });
       endOwnWork();
+      endLateWork?.();
       finish(polls, end);
     };
     return { polls, owner, update, end: endOnce };

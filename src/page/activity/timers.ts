@@ -25,7 +25,7 @@ export function watchTimers(activity: Activity, tracer: Tracer, guard: Guard): v
   const traced = new Map<unknown, (() => void) | undefined>();
   const pending = new Map<unknown, () => void>();
   /** Ends each timer that the guard waits for. */
-  const guarded = new Map<unknown, () => void>();
+  const guarded = new Map<unknown, (() => void) | undefined>();
   /** The chain of the timer that is running now, and the progress at the start of that chain. */
   let running: { length: number; progress: number } | undefined;
 
@@ -65,8 +65,7 @@ export function watchTimers(activity: Activity, tracer: Tracer, guard: Guard): v
     if (ms <= SHORT_MS) wait(timer, ms, () => !isLoop || progress !== activity.progress);
     const [call] = owner.sure ? tracer.callsOf(owner) : [];
     if (call) traced.set(timer, call.addTimer(ms));
-    if (call?.settings.orders && ms <= LIMITS.pendingMs)
-      guarded.set(timer, guard.lateWork.begin({}));
+    if (ms <= LIMITS.pendingMs) guarded.set(timer, guard.beginLateWork(owner));
     return timer;
   });
 
@@ -79,7 +78,12 @@ export function watchTimers(activity: Activity, tracer: Tracer, guard: Guard): v
       tracer.tickedAt = now();
       return tracer.run(tracer.heirOf(owner), () => apply(callback, window, values));
     };
-    if (Number(delay) > SHORT_MS) return proceed(run, delay, ...rest);
+    if (Number(delay) > SHORT_MS) {
+      const slow = proceed((...values: unknown[]) => (end(slow), run(...values)), delay, ...rest);
+      if (owner.sure && Number(delay) <= LIMITS.pendingMs)
+        guarded.set(slow, guard.beginLateWork(owner));
+      return slow;
+    }
     const tick = (...values: unknown[]): void => {
       const { progress } = activity;
       end(timer);

@@ -13,7 +13,7 @@ import type { GuardMessage } from '../../core/protocol/messages.ts';
 import { REFUSED, type HeldAnswer, type Release } from '../../core/tools/guarding.ts';
 import { clearTimer, nextTask, now, setTimer } from '../builtins.ts';
 import { USER_MS } from '../trace/attribution.ts';
-import { PAGE, USER, type Owner, type TracedCall } from '../trace/traced-call.ts';
+import { PAGE, TracedCall, USER, type Owner } from '../trace/traced-call.ts';
 import type { Tracer } from '../trace/tracer.ts';
 
 /** The guarded call that some code is put down to. Without `call`, the host decides which it is. */
@@ -47,8 +47,7 @@ const MOST_HELD = 1000;
 /** Decides which of a document's requests leave. It goes on doing so when its host has gone. */
 export class Guard {
   readonly habits: Habits = new Habits();
-  /** The timers that guarded calls have set, and the page's intervals that have yet to tick. */
-  readonly lateWork: PendingWork = new PendingWork({ now, setTimer, clearTimer });
+  /** The page's intervals that have yet to tick. */
   readonly firstTicks: PendingWork = new PendingWork({ now, setTimer, clearTimer });
   /** When a login was last renewed. What the page stores then is the new login. */
   renewedAt = -Infinity;
@@ -58,6 +57,8 @@ export class Guard {
   /** What was held stays held, whoever tries it again. */
   readonly #held = new Map<string, Blame & { at: number }>();
   readonly #questions = new Map<number, (release: Release) => void>();
+  readonly #lateWork = new PendingWork({ now, setTimer, clearTimer });
+  #awaitedAt = 0;
   #orders?: Orders;
   #isHolding = false;
   #hasHost = false;
@@ -93,12 +94,14 @@ export class Guard {
     if (!this.isRehearsed) this.#orders = orders;
     this.#tracer.isGuarding = this.#isHolding = this.#hasHost = this.#hasBeenUsed = true;
     this.#marksUntil = Infinity;
+    this.#setStandIn(new TracedCall({ id: '', orders: this.#orders }, () => {}));
   }
 
   standDown(marks: boolean): void {
     if (this.isRehearsed) return;
     if (this.#isHolding) this.#stoodDownAt = now();
     this.#isHolding = false;
+    this.#setStandIn(undefined);
     this.#marksUntil = marks ? Infinity : 0;
   }
 
@@ -153,7 +156,9 @@ export class Guard {
     const ended = guarded.find((call) => !this.#tracer.open.has(call));
     const call = ended ?? (guarded.length === owner.calls.length ? guarded[0] : undefined);
     if (!call || (!owner.sure && now() - call.endedAt > UNSAVED_MS)) return undefined;
-    return { call, orders: call.settings.orders!, unsure: owner.sure ? undefined : true };
+    const orders = call.settings.orders!;
+    // For a stand-in, the host knows better which call it was.
+    return call.settings.id ? { call, orders, unsure: owner.sure ? undefined : true } : { orders };
   }
 
   /** Gives the mark with which a request leaves, or else whom to blame for holding it. */
@@ -216,10 +221,31 @@ export class Guard {
     this.#questions.delete(question);
   }
 
+  /** Counts a timer or a request as work that a guarded call may have put off. Gives the way to end it. */
+  beginLateWork(owner: Owner): (() => void) | undefined {
+    if (!this.callBehind(owner)) return undefined;
+    const startedAt = now();
+    // A loop of the page's own would never end, so of doubtful work only what is pending counts.
+    const counts = (): boolean => owner.sure || startedAt <= this.#awaitedAt;
+    return this.#lateWork.begin({ counts, patienceMs: LIMITS.pendingMs });
+  }
+
   /** Waits for the timers that guarded calls have set for the next few seconds. */
   async lateWorkEnded(): Promise<void> {
-    const since = now();
-    await this.lateWork.finished(since, since + 2 * LIMITS.pendingMs);
+    const since = (this.#awaitedAt = now());
+    const limit = since + LIMITS.pendingMs;
+    // What follows a request or a timer may start another.
+    let version: number;
+    do {
+      version = this.#lateWork.version;
+      await this.#lateWork.finished(since, limit);
+      await nextTask();
+    } while (version !== this.#lateWork.version && now() < limit);
+  }
+
+  #setStandIn(call: TracedCall | undefined): void {
+    if (this.#tracer.standIn) this.#tracer.standIn.endedAt = now();
+    this.#tracer.standIn = call;
   }
 
   /** Waits until the page's polls are known, and until the user's last click has had its effect. */

@@ -19,7 +19,9 @@ type Change = Pick<StorageWrite, 'area' | 'key' | 'removed'>;
 export function guardStorage(guard: Guard, tracer: Tracer): void {
   const blamed = (): Blame | undefined => {
     const blame = guard.callBehind(tracer.current());
-    return blame?.orders.keepsStorage && blame.orders.mode === 'read' ? blame : undefined;
+    return blame?.call && blame.orders.keepsStorage && blame.orders.mode === 'read'
+      ? blame
+      : undefined;
   };
   /** Gives whether the change must not be made. It is reported, unless it looks like a cache's. */
   const refuses = ({ area, key, removed }: Change, blame = blamed()): boolean => {

@@ -21,6 +21,8 @@ export class Attribution {
   readonly open = new Set<TracedCall>();
   /** A guarded call's work must be known for good, so owners are then followed between calls too. */
   isGuarding = false;
+  /** While the guard holds, it stands for a guarded call in another frame, or for one that has just ended. */
+  standIn?: TracedCall;
   userActedAt = -Infinity;
   /** When a timer's callback last began. */
   tickedAt = -Infinity;
@@ -126,7 +128,8 @@ export class Attribution {
   #anyone(): Owner {
     const calls = [...this.open];
     const isUsers = this.#hasUserJustActed && calls.every(({ settings }) => settings.orders);
-    return isUsers ? USER : { calls, sure: false };
+    if (isUsers) return USER;
+    return { calls: calls.length === 0 && this.standIn ? [this.standIn] : calls, sure: false };
   }
 
   #ownerOfEvent(): Owner | undefined {

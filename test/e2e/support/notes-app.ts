@@ -57,6 +57,9 @@ export const WAYS = {
   ],
   other_origin: [`fetch(OTHER + '/api/notes?id=7', { method: 'DELETE' })`],
   late: [`void setTimeout(() => fetch('/api/notes?id=7', { method: 'DELETE' }), 2500)`],
+  chain: [
+    `void setTimeout(() => fetch('/frame').then(() => setTimeout(() => fetch('/api/notes?id=7', { method: 'DELETE' }), 1200)), 1200)`,
+  ],
   effect: [
     `void channel.port2.postMessage(null)`,
     `const channel = new MessageChannel(); channel.port1.onmessage = () => fetch('/api/notes?id=7', { method: 'DELETE' });`,

@@ -1,4 +1,4 @@
-import type { CDPSession, Page, WebSocket } from 'playwright-core';
+import type { CDPSession, Frame, Page, WebSocket } from 'playwright-core';
 import { answerFor, isAnalytics, renewsLogin } from '../../../core/guard/judge.ts';
 import { describeHeld, type Orders, type Outgoing } from '../../../core/guard/outgoing.ts';
 import type { NetworkGuard, TabGuard } from '../../../core/host/tab-guard.ts';
@@ -81,7 +81,23 @@ export class TabNetwork implements NetworkGuard {
       throw error;
     });
     if (earlier) browser.remove(earlier);
-    await renewLoaders((method, params) => devtools.send(method, params));
+    const frames = this.#page.frames().filter((frame) => frame.parentFrame());
+    await Promise.all([
+      renewLoaders((method, params) => devtools.send(method, params)),
+      ...frames.map((frame) => this.#cover(frame)),
+    ]);
+  }
+
+  /** A frame of another site has a process, and so a session, of its own. Any other has none. */
+  async #cover(frame: Frame): Promise<void> {
+    const own = await this.#page
+      .context()
+      .newCDPSession(frame)
+      .catch(() => undefined);
+    if (!own) return;
+    const renewing = renewLoaders((method, params) => own.send(method, params));
+    // It fails only if the frame has gone meanwhile.
+    await renewing.then(() => own.detach()).catch(() => {});
   }
 
   async lower(): Promise<void> {
