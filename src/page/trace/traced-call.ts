@@ -22,6 +22,8 @@ const TIMERS_MS = { quick: 1000, full: 2000 };
 /** A longer timer is a timeout or the expiry of a cache, and not work that the call put off. */
 const LONGEST_TIMER_MS = 10_000;
 
+const UNREPORTED_MS = 20;
+
 let calls = 0;
 
 /** One call, for as long as the probe follows what it does. Each part goes to the host at once. */
@@ -83,11 +85,22 @@ export class TracedCall {
     leavesPage?: boolean,
   ): (change: Partial<TracedRequest>) => void {
     const part = { kind: 'request' as const, index: this.#requests++, request, leavesPage };
-    // Writes are counted apart, so that a flood of reads cannot hide one.
-    const isKept = this.add(part, judgeRequest(request) ?? 'request');
+    let isKept: boolean | undefined;
+    const report = (): void => {
+      clearTimer(timer);
+      this.checks.delete(part);
+      // Writes are counted apart, so that a flood of reads cannot hide one.
+      if (isKept === undefined) isKept = this.add(part, judgeRequest(request) ?? 'request');
+      else if (isKept) this.#send(part);
+    };
+    // Nobody watches a quick trace, so a GET that is answered soon takes one message and not two.
+    const canWait = this.settings.trace === 'quick' && request.pending && request.method === 'GET';
+    const timer = canWait ? setTimer(report, UNREPORTED_MS) : undefined;
+    if (canWait) this.checks.set(part, report);
+    else report();
     return (change) => {
       part.request = { ...part.request, ...change };
-      if (isKept) this.#send(part);
+      report();
     };
   }
 
