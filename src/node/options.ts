@@ -1,5 +1,6 @@
+import type { CallRequest } from '../core/calls/pipeline.ts';
 import type { Masker } from '../core/secrets/masker.ts';
-import type { OpenOptions } from './types.ts';
+import type { CallOptions, OpenOptions } from './types.ts';
 
 /** The library's options, and those that only Toolscope's own commands pass. */
 export interface SessionOptions extends OpenOptions {
@@ -21,4 +22,12 @@ export interface TargetOptions extends SessionOptions {
   loadTimeout: number;
   /** The reads that have tried to write, by `toolKey`. */
   caught: Set<string>;
+}
+
+export interface ToolCallOptions
+  extends
+    CallOptions,
+    Pick<CallRequest, 'inexact' | 'onPhase' | 'onUpdate' | 'settle' | 'limitWaiting'> {
+  /** The session ends after this call, so a rehearsal may have its page if that is ours alone. */
+  isLast?: boolean;
 }

@@ -1,5 +1,5 @@
 import type { CaughtReads } from '../core/calls/gate.ts';
-import type { CallRequest, Pipeline } from '../core/calls/pipeline.ts';
+import type { Pipeline } from '../core/calls/pipeline.ts';
 import type { PublicRecord } from '../core/calls/public-record.ts';
 import type { CallRecord } from '../core/calls/record.ts';
 import { InputError } from '../core/errors.ts';
@@ -11,7 +11,6 @@ import type { Grading } from '../core/lint/rule.ts';
 import type { Masker } from '../core/secrets/masker.ts';
 import type { SourceMaps } from '../core/source-maps/source-maps.ts';
 import { gapsOf, type Gap } from '../core/tools/gaps.ts';
-import { isHeldAnswer } from '../core/tools/guarding.ts';
 import { listTools } from '../core/tools/host.ts';
 import {
   toManifest,
@@ -22,10 +21,10 @@ import {
 import type { FilePlace, Registration } from '../core/tools/source-place.ts';
 import { nameInKey } from '../core/tools/tool.ts';
 import type { ToolsFile } from '../core/tools/tools-file.ts';
-import { abortAfter, until } from '../core/tools/until.ts';
 import { findTool } from './find-tool.ts';
-import type { TargetOptions } from './options.ts';
+import type { TargetOptions, ToolCallOptions } from './options.ts';
 import type { SessionPipelineOptions } from './pipeline.ts';
+import { checkRehearsal, EarlierCalls, rehearseInCopy, rehearseToEnd } from './rehearsal.ts';
 import { toPublicFindings } from './reports/lint-json.ts';
 import {
   auditTarget,
@@ -39,16 +38,6 @@ import type { PageTarget } from './target/page-target.ts';
 import type { ForkOptions, Target, TargetKind } from './target/target.ts';
 import type * as library from './types.ts';
 
-export interface ToolCallOptions
-  extends
-    library.CallOptions,
-    Pick<CallRequest, 'inexact' | 'onPhase' | 'onUpdate' | 'settle' | 'limitWaiting'> {
-  /** The session ends after this call, so a rehearsal may have its page if that is ours alone. */
-  isLast?: boolean;
-}
-
-const MOST_REPEATED = 20;
-
 /**
  * A target that is open: the one layer under the CLI, the library and the Playwright matchers. It
  * returns data, and never prints or exits. The call pipeline loads on first use. The linter loads
@@ -60,10 +49,9 @@ export class Session implements library.Session {
   readonly #target: Target;
   readonly #page?: PageTarget;
   readonly #options: TargetOptions;
+  readonly #earlier = new EarlierCalls();
   #sourceMaps?: Promise<SourceMaps>;
   #closing?: Promise<void>;
-  /** The user's own calls on the present document, which a rehearsal may need to repeat. */
-  #earlier = { documentId: '', calls: [] as { name: string; args: Json }[] };
 
   constructor(spec: string | undefined, target: Target, options: TargetOptions) {
     this.#spec = spec;
@@ -177,49 +165,13 @@ export class Session implements library.Session {
     checkRehearsal(options, this);
     const tool = findTool(this.host.frames(), name, origin);
     if (options.rehearse && (!options.isLast || this.sharesStorage)) {
-      return this.#rehearseInCopy(name, args, options);
+      return rehearseInCopy(this, this.#earlier, { name, args }, options);
     }
     const pipeline = await this.pipeline({ timeoutMs: () => timeout });
-    const { documentId = '' } = this.host.frames()[0] ?? {};
-    if (this.#earlier.documentId !== documentId) this.#earlier = { documentId, calls: [] };
-    this.#earlier.calls = [...this.#earlier.calls.slice(1 - MOST_REPEATED), { name, args }];
     const call = { ...request, tool, args, caller: 'user' as const, skipValidation: !validate };
-    if (!options.rehearse) return pipeline.call(call);
-
-    // What the call put off, such as an autosave, is part of what it would have sent.
-    let latest: CallRecord | undefined;
-    const onUpdate = (record: CallRecord): void => {
-      latest = record;
-      options.onUpdate?.(record);
-    };
-    const record = await pipeline.call({ ...call, onUpdate });
-    await this.host.guard?.finish(options.signal);
-    return latest ?? record;
-  }
-
-  async #rehearseInCopy(name: string, args: Json, options: ToolCallOptions): Promise<CallRecord> {
-    const { url, documentId } = this.host.frames()[0]!;
-    const { signal, timeout } = options;
-    const earlier = documentId === this.#earlier.documentId ? this.#earlier.calls : [];
-    const copy = await this.fork({ url, isolated: 'copy', signal });
-    const has = (wanted: string): boolean =>
-      listTools(copy.host.frames()).some((tool) => tool.name === wanted);
-    try {
-      // A tool that only an earlier call brings is reached by rehearsing that call too.
-      for (const call of earlier) {
-        if (has(name) || !has(call.name)) continue;
-        const rehearsal = { rehearse: true, isLast: true, settle: true, limitWaiting: true };
-        await copy.callTool(call.name, call.args, { ...rehearsal, signal, timeout });
-      }
-      await until(copy.host, () => has(name), abortAfter(LIMITS.pendingMs, signal));
-      signal?.throwIfAborted();
-      if (has(name)) return await copy.callTool(name, args, { ...options, isLast: true });
-      throw new InputError(
-        `${name} was not rehearsed: a rehearsal loads the page anew, and the new page does not have that tool.`,
-      );
-    } finally {
-      await copy.close();
-    }
+    if (options.rehearse) return rehearseToEnd(pipeline, call);
+    this.#earlier.add(this.host, { name, args });
+    return pipeline.call(call);
   }
 
   /** The target's contract as it is now, which is the JSON of `toolscope tools`. */
@@ -288,18 +240,6 @@ export class Session implements library.Session {
 
   #checkOpen(): void {
     if (this.#closing) throw new InputError('The session is closed.');
-  }
-}
-
-function checkRehearsal({ rehearse, answer }: library.CallOptions, { kind, spec }: Session): void {
-  if (answer !== undefined && !rehearse) throw new InputError('"answer" needs "rehearse" as well.');
-  if (answer !== undefined && !isHeldAnswer(answer)) {
-    throw new InputError('"answer" must be a status from 200 to 599, "offline" or "hang".');
-  }
-  if (rehearse && kind !== 'page') {
-    throw new InputError(
-      `Nothing in ${spec} can be rehearsed: a module runs in Node, where its writes cannot be held.`,
-    );
   }
 }
 

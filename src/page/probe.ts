@@ -123,7 +123,7 @@ export function startProbe({
         await guard.raise(message.orders, message.isSuspect);
         return reply({ type: 'answer', id: message.id });
       case 'late-work':
-        await guard.lateWorkEnded();
+        await guard.waits.lateWorkEnded();
         return reply({ type: 'answer', id: message.id });
       case 'stand-down':
         return guard.standDown(message.marks);

@@ -236,6 +236,13 @@ test("with --cdp it uses a tab of its own, and leaves the user's tabs and storag
   expect(headers).toEqual([undefined, 'on']);
   expect(await page.evaluate('String(fetch)')).toBe('function fetch() { [native code] }');
 
+  // A rehearsal has a copy of the login, and signing out there leaves the user signed in.
+  await session.goto(account);
+  expect(await session.call('signOut', {}, { rehearse: true })).toMatchObject({
+    outcome: 'ok',
+    rehearsed: true,
+  });
+
   await session.close();
   await expect.poll(() => users.pages()).toEqual([page]);
   expect(await users.cookies()).toMatchObject([{ value: TOKEN }]);

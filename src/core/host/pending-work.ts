@@ -104,6 +104,16 @@ export class PendingWork {
     }
   }
 
+  /** As `finished`, again and again, since what follows a request or a timer may start another. */
+  async drained(since: number, limit: number, nextTask: () => Promise<void>): Promise<void> {
+    let version: number;
+    do {
+      version = this.version;
+      await this.finished(since, limit);
+      await nextTask();
+    } while (version !== this.version && this.#clock.now() < limit);
+  }
+
   /** What is still under way, for a gap. */
   labels(): string[] {
     const labels = new Set([...this.#entries].flatMap(({ label }) => label ?? []));

@@ -96,8 +96,7 @@ export function watchTimers(activity: Activity, tracer: Tracer, guard: Guard): v
       });
     };
     const timer = proceed(tick, delay, ...rest);
-    // The guard knows a poll only once it has seen one of its requests.
-    if (!guard.isActive()) guarded.set(timer, guard.firstTicks.begin({ patienceMs: 2 * SHORT_MS }));
+    if (!guard.isActive()) guarded.set(timer, guard.waits.beginFirstTick());
     return timer;
   });
 

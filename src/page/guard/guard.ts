@@ -7,14 +7,13 @@ import {
   renewsLogin,
 } from '../../core/guard/judge.ts';
 import { describeHeld, type Mark, type Orders, type Outgoing } from '../../core/guard/outgoing.ts';
-import { PendingWork } from '../../core/host/pending-work.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { GuardMessage } from '../../core/protocol/messages.ts';
 import { REFUSED, type HeldAnswer, type Release } from '../../core/tools/guarding.ts';
-import { clearTimer, nextTask, now, setTimer } from '../builtins.ts';
-import { USER_MS } from '../trace/attribution.ts';
+import { now } from '../builtins.ts';
 import { PAGE, TracedCall, USER, type Owner } from '../trace/traced-call.ts';
 import type { Tracer } from '../trace/tracer.ts';
+import { Waits } from './waits.ts';
 
 /** The guarded call that some code is put down to. Without `call`, the host decides which it is. */
 export interface Blame {
@@ -41,14 +40,12 @@ const AUTOSAVE_MS = 10_000;
 const UNSAVED_MS = 60_000;
 /** The network's guard may outlast its host by this long. */
 const MARKS_MS = 15_000;
-const FIRST_TICK_MS = 1100;
 const MOST_HELD = 1000;
 
 /** Decides which of a document's requests leave. It goes on doing so when its host has gone. */
 export class Guard {
   readonly habits: Habits = new Habits();
-  /** The page's intervals that have yet to tick. */
-  readonly firstTicks: PendingWork = new PendingWork({ now, setTimer, clearTimer });
+  readonly waits: Waits = new Waits();
   /** When a login was last renewed. What the page stores then is the new login. */
   renewedAt = -Infinity;
 
@@ -57,8 +54,6 @@ export class Guard {
   /** What was held stays held, whoever tries it again. */
   readonly #held = new Map<string, Blame & { at: number }>();
   readonly #questions = new Map<number, (release: Release) => void>();
-  readonly #lateWork = new PendingWork({ now, setTimer, clearTimer });
-  #awaitedAt = 0;
   #orders?: Orders;
   #isHolding = false;
   #hasHost = false;
@@ -69,6 +64,7 @@ export class Guard {
   #unguardedAt = -Infinity;
   #hasBeenUsed = false;
   #asked = 0;
+  #turn = 0;
 
   constructor(tracer: Tracer, send: (message: GuardMessage) => void) {
     this.#tracer = tracer;
@@ -89,8 +85,11 @@ export class Guard {
 
   /** With `isSuspect`, the document may have loaded what a guarded call stored, so it has no habits. */
   async raise(orders: Orders, isSuspect = false): Promise<void> {
+    const turn = ++this.#turn;
     if (isSuspect) this.habits.clear();
-    else if (!this.#isHolding) await this.#calm();
+    else if (!this.#isHolding) await this.waits.calm(this.#tracer.userActedAt);
+    // The host may have stood down, or gone, during that wait.
+    if (turn !== this.#turn) return;
     if (!this.isRehearsed) this.#orders = orders;
     this.#tracer.isGuarding = this.#isHolding = this.#hasHost = this.#hasBeenUsed = true;
     this.#marksUntil = Infinity;
@@ -98,6 +97,7 @@ export class Guard {
   }
 
   standDown(marks: boolean): void {
+    this.#turn++;
     if (this.isRehearsed) return;
     if (this.#isHolding) this.#stoodDownAt = now();
     this.#isHolding = false;
@@ -221,42 +221,14 @@ export class Guard {
     this.#questions.delete(question);
   }
 
-  /** Counts a timer or a request as work that a guarded call may have put off. Gives the way to end it. */
+  /** Gives the way to end a timer or a request, if the end of a run must wait for it. */
   beginLateWork(owner: Owner): (() => void) | undefined {
-    if (!this.callBehind(owner)) return undefined;
-    const startedAt = now();
-    // A loop of the page's own would never end, so of doubtful work only what is pending counts.
-    const counts = (): boolean => owner.sure || startedAt <= this.#awaitedAt;
-    return this.#lateWork.begin({ counts, patienceMs: LIMITS.pendingMs });
-  }
-
-  /** Waits for the timers that guarded calls have set for the next few seconds. */
-  async lateWorkEnded(): Promise<void> {
-    const since = (this.#awaitedAt = now());
-    const limit = since + LIMITS.pendingMs;
-    // What follows a request or a timer may start another.
-    let version: number;
-    do {
-      version = this.#lateWork.version;
-      await this.#lateWork.finished(since, limit);
-      await nextTask();
-    } while (version !== this.#lateWork.version && now() < limit);
+    return this.callBehind(owner) && this.waits.beginLateWork(owner.sure);
   }
 
   #setStandIn(call: TracedCall | undefined): void {
     if (this.#tracer.standIn) this.#tracer.standIn.endedAt = now();
     this.#tracer.standIn = call;
-  }
-
-  /** Waits until the page's polls are known, and until the user's last click has had its effect. */
-  async #calm(): Promise<void> {
-    const since = now();
-    if (!this.firstTicks.isEmpty) {
-      await this.firstTicks.finished(since, since + FIRST_TICK_MS);
-      await nextTask();
-    }
-    const left = Math.min(this.#tracer.userActedAt, since) + USER_MS - now();
-    if (left > 0) await new Promise((resolve) => setTimer(resolve, left));
   }
 
   #report(request: Outgoing, blame: Blame, answer?: HeldAnswer, question?: number): void {

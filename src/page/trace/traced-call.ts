@@ -120,14 +120,7 @@ export class TracedCall {
   /** The call has ended. Resolves once the work that it left running has ended too. */
   async finish(): Promise<void> {
     const since = (this.endedAt = now());
-    const limit = since + LIMITS.pendingMs;
-    let version: number;
-    do {
-      version = this.work.version;
-      await this.work.finished(since, limit);
-      // What follows a request or a timer may start another.
-      await nextTask();
-    } while (version !== this.work.version && now() < limit);
+    await this.work.drained(since, since + LIMITS.pendingMs, nextTask);
     this.check();
     await leavingNow();
     this.#isDone = true;

@@ -112,7 +112,8 @@ export class BrowserGuard {
   async #onPaused(paused: Paused): Promise<void> {
     const { requestId, request: sent } = paused;
     // Most requests are a read's plain GET, which waits for as long as this takes.
-    const isPlain = sent.method === 'GET' && !sent.urlFragment && !/mutation|_method/.test(sent.url);
+    const isPlain =
+      sent.method === 'GET' && !sent.urlFragment && !/mutation|_method/.test(sent.url);
     if (isPlain && this.#pausing === 'writes') {
       return void (await this.devtools.send('Fetch.continueRequest', { requestId }));
     }
