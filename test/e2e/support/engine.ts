@@ -42,7 +42,7 @@ export const test = base.extend({
       const page = await engine.context.newPage();
       const trust = [url, site.origin, otherSite.origin];
       const session = await attachSession(page, { trust, ...options });
-      await session.goto(url);
+      await session.goto(url, { waitFor: options?.waitFor });
       const { host } = session;
       const tools = () => listTools(host.frames());
       let timeoutMs;
