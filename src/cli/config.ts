@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { isAccepted } from '../core/check/options.ts';
 import { expandHeaders } from '../core/config/headers.ts';
 import { inFile } from '../core/json/fields.ts';
 import { originOf } from '../core/sites.ts';
@@ -66,14 +67,13 @@ export async function guardSettings(
   page: string | undefined,
   flags: ConfigFlags,
 ): Promise<Pick<SessionOptions, 'readRequests' | 'acceptsWrites'>> {
-  const { url, readRequests, accept = {}, rules } = await configOf(flags);
+  const { url, readRequests, accept, rules } = await configOf(flags);
   if (url && page && !(await configFor(page, flags))) return {};
   return {
     readRequests,
     acceptsWrites: (tool, severity) =>
       severity === 'warning' &&
-      (rules?.['read-writes'] === 'off' ||
-        (Object.hasOwn(accept, tool) && accept[tool]!.includes('read-writes'))),
+      (rules?.['read-writes'] === 'off' || isAccepted({ accept }, tool, 'read-writes')),
   };
 }
 

@@ -36,11 +36,6 @@ export function soundsDestructive(text: string): string | undefined {
   return DELETES.test(words) ? 'may delete something' : undefined;
 }
 
-/** Whether a call would probably end the login that later calls need. */
-export function signsOut({ name }: Pick<ToolDescriptor, 'name'>): boolean {
-  return soundsDestructive(name) === MAY_SIGN_OUT;
-}
-
 /**
  * Says so if a tool's name, or the start of its description, tells of a payment or of a change of
  * roles, and the tool does not declare that it is irreversible.

@@ -89,11 +89,11 @@ export class SessionCheck {
     const { timeout = CHECK_LIMITS.callTimeoutMs, signal } = this.#options;
     const url = visit.reachedBy?.url ?? session.spec;
     const address = session.kind === 'page' && !enter ? session.host.frames()[0]!.url : url;
-    // Made-up passwords are ordinary words, which the session must not go on masking.
     const caught: CaughtReads = {
       has: (key) => this.#caught.has(key),
       add: (key) => [this.#caught, session.options.caught].map((each) => each.add(key)),
     };
+    // Made-up passwords are ordinary words, which the session must not go on masking.
     const calls = { timeoutMs: () => timeout, masker: new Masker(), caught, writes: this.writes };
     const page: PageToCheck = {
       reachedBy: { url: visit.isUsersPage ? address : url, after: [] },

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { describe, expect } from 'vitest';
 import { test as base } from './support/engine.ts';
 import { notesApp, WAYS } from './support/notes-app.ts';
@@ -224,13 +223,7 @@ describe('a rehearsal', () => {
     site,
   }) => {
     const messages = [];
-    site.upgrade((request, socket) => {
-      const accept = createHash('sha1')
-        .update(`${request.headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`)
-        .digest('base64');
-      socket.write(
-        `HTTP/1.1 101 OK\r\nupgrade: websocket\r\nconnection: upgrade\r\nsec-websocket-accept: ${accept}\r\n\r\n`,
-      );
+    site.acceptSockets((socket) => {
       socket
         .on('data', (frame) => (frame[0] & 15) === 1 && messages.push(frame))
         .on('error', () => {});

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { describe, expect } from 'vitest';
 import { LIMITS } from '../../src/core/limits.ts';
 import { Masker } from '../../src/core/secrets/masker.ts';
@@ -42,14 +41,7 @@ const requestsOf = ({ trace }) =>
 describe('what a trace holds', () => {
   test('requests of every kind, with no body or header', async ({ traced, site }) => {
     site.route('/broken', (request) => request.socket.destroy());
-    site.upgrade((request, socket) => {
-      const accept = createHash('sha1')
-        .update(`${request.headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`)
-        .digest('base64');
-      socket.write(
-        `HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`,
-      );
-    });
+    site.acceptSockets();
     const tab = await traced(
       `const socket = new WebSocket('/live');
       const opened = new Promise((resolve) => (socket.onopen = resolve));

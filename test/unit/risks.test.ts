@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { signsOut, soundsRisky } from '../../src/core/risks.ts';
+import { MAY_SIGN_OUT, soundsDestructive, soundsRisky } from '../../src/core/risks.ts';
 
 const NAMES = {
   'may spend money': `purchase_basket buyNow cart.checkout check_out pay_invoice placeOrder
@@ -16,7 +16,7 @@ const NAMES = {
 test.each(Object.entries(NAMES))('a name says that a tool %s', (risk, list) => {
   for (const name of list.split(/\s+/)) {
     expect.soft(soundsRisky({ name, description: '' }) ?? 'is harmless', name).toBe(risk);
-    expect.soft(signsOut({ name }), name).toBe(risk === 'may sign out');
+    expect.soft(soundsDestructive(name) === MAY_SIGN_OUT, name).toBe(risk === 'may sign out');
   }
 });
 

@@ -2,7 +2,7 @@ import type { EffectLabel } from '../tools/effect.ts';
 import type { AskAboutWrite } from '../tools/guarding.ts';
 import { listTools, type Frame, type ToolHost } from '../tools/host.ts';
 import { toolKey, type Tool } from '../tools/tool.ts';
-import type { CallFinding } from '../tools/trace.ts';
+import { readWriteAmong, type CallFinding } from '../tools/trace.ts';
 import { until } from '../tools/until.ts';
 import { notSent } from './classify.ts';
 import { pageChange, pageChanged } from './page-change.ts';
@@ -48,7 +48,7 @@ export interface CaughtReads {
 }
 
 export function noteIfCaught(caught: CaughtReads, record: CallRecord, tool: Tool): void {
-  const finding = record.findings?.find(({ rule }) => rule === 'read-writes');
+  const finding = readWriteAmong(record.findings);
   // A check tests its suspicion first, and then notes the tool itself.
   if (finding && record.caller !== 'check') caught.add(toolKey(tool), finding.severity);
 }

@@ -52,6 +52,10 @@ export interface CheckOptions {
   onProgress?: (progress: CheckProgress) => void;
 }
 
-export function isAccepted({ accept = {} }: CheckOptions, tool: string, rule: string): boolean {
+export function isAccepted(
+  { accept = {} }: Pick<CheckOptions, 'accept'>,
+  tool: string,
+  rule: string,
+): boolean {
   return Object.hasOwn(accept, tool) && accept[tool]!.includes(rule);
 }

@@ -11,7 +11,7 @@ export interface GuardedCall {
   delegatedAt?: number;
 }
 
-/** Past this many, the oldest calls with timers are forgotten. The latest of each tool is not. */
+/** Past this many, the oldest call is forgotten, so that a long session takes bounded memory. */
 const MOST_CALLS = 500;
 /** A worker's write is put down to a call that gave it work at most this long ago. */
 const BLAME_MS = 30_000;

@@ -7,6 +7,7 @@ import { ownValue, type Json, type JsonObject } from '../json/value.ts';
 import { valueInResult } from '../schema/known-values.ts';
 import { listTools } from '../tools/host.ts';
 import { replaceReferences, type Step } from '../tools/route.ts';
+import { readWriteAmong } from '../tools/trace.ts';
 import { clip } from '../wording.ts';
 import type { RouteTab } from './app.ts';
 
@@ -54,7 +55,7 @@ export class Steps {
           caller: 'user',
           args: needsKey ? withFreshKey(tool, args) : args,
         }));
-    const wrote = step.guarded && record.findings?.find(({ rule }) => rule === 'read-writes');
+    const wrote = step.guarded && readWriteAmong(record.findings);
     if (wrote) this.faults.push(`${step.tool}: ${wrote.message}`);
     if (record.outcome !== 'ok') throw new Error(describeFailure(record));
     this.results.set(step.tool, record.result ?? '');

@@ -82,6 +82,11 @@ export interface CallFinding {
   held?: boolean;
 }
 
+/** The finding that a read wrote, or tried to. */
+export function readWriteAmong(findings: CallFinding[] | undefined): CallFinding | undefined {
+  return findings?.find(({ rule }) => rule === 'read-writes');
+}
+
 export function hasFailed({ status = 0, failure }: TracedRequest): boolean {
   return status >= 400 || failure === 'failed';
 }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 
@@ -27,8 +28,18 @@ export async function startSite() {
     route,
     /** Serves HTML at a new path. Gives its URL. */
     page: (html) => route(`/page-${++pages}`, html),
-    /** Handles requests for a WebSocket. */
-    upgrade: (handler) => server.on('upgrade', handler),
+    /** Accepts every request for a WebSocket, and gives its connection to the listener. */
+    acceptSockets(listener) {
+      server.on('upgrade', (request, socket) => {
+        const accept = createHash('sha1')
+          .update(`${request.headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`)
+          .digest('base64');
+        socket.write(
+          `HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`,
+        );
+        listener?.(socket);
+      });
+    },
     close() {
       server.closeAllConnections();
       server.close();

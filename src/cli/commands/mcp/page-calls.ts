@@ -6,6 +6,7 @@ import type { CallEnd, CallRecord } from '../../../core/calls/record.ts';
 import type { ParsedJson } from '../../../core/json/parse.ts';
 import { nearest } from '../../../core/nearest.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
+import { readWriteAmong } from '../../../core/tools/trace.ts';
 import { clip } from '../../../core/wording.ts';
 import type { Catalog } from './catalog.ts';
 import type { Questions } from './elicitation.ts';
@@ -72,7 +73,7 @@ export class PageCalls {
       signal,
       settle: true,
       onUpdate({ findings }) {
-        const wrote = findings?.find(({ rule }) => rule === 'read-writes')?.message;
+        const wrote = readWriteAmong(findings)?.message;
         if (wrote && wrote !== told) log(`${tool.name}: ${(told = wrote)}`);
       },
       onPhase(phase) {

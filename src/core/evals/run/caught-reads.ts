@@ -1,5 +1,6 @@
 import type { CallingPipeline } from '../../calls/pipeline.ts';
 import { toolKey } from '../../tools/tool.ts';
+import { readWriteAmong } from '../../tools/trace.ts';
 import { failure, type Verdict } from '../report/report.ts';
 
 /** Watches the calls of one run of a case. `judge` fails the run if one of its reads tried to write. */
@@ -12,7 +13,7 @@ export function watchReads(pipeline: CallingPipeline): {
     pipeline.call({
       ...request,
       onUpdate(record) {
-        const finding = record.findings?.find(({ rule }) => rule === 'read-writes');
+        const finding = readWriteAmong(record.findings);
         // A read whose warning the user has accepted is not caught.
         if (finding && pipeline.caught.has(toolKey(request.tool))) {
           reasons.set(record.tool, `${record.tool}: ${finding.message}`);

@@ -1,7 +1,7 @@
 import type { Browser, CDPSession } from 'playwright-core';
 import { mayLeave } from '../../../core/guard/judge.ts';
 import { MARKS, type Orders, type Outgoing } from '../../../core/guard/outgoing.ts';
-import type { HeldAnswer } from '../../../core/tools/guarding.ts';
+import { REFUSED, type HeldAnswer } from '../../../core/tools/guarding.ts';
 import { answerPaused, isAsset, outgoingOf, type Paused } from './paused.ts';
 import { wrapFetch } from './shared-worker.ts';
 import { inWorker, type TargetInfo } from './workers.ts';
@@ -124,7 +124,7 @@ export class BrowserGuard {
   async #judge(request: Outgoing, paused: Paused): Promise<HeldAnswer | undefined> {
     const fragment = paused.request.urlFragment ?? '';
     // The page gives this request its real answer, once it has heard that no mock took it.
-    if (fragment === MARKS.hold) return 403;
+    if (fragment === MARKS.hold) return REFUSED;
     if (fragment.startsWith(MARKS.pass) || isAsset(paused)) return undefined;
     const wary = [...this.#tabs].filter(({ orders }) => !mayLeave(request, orders));
     if (wary.length === 0) return undefined;
