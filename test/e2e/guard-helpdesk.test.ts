@@ -4,7 +4,7 @@ import { startHelpdesk } from '../apps/helpdesk/server.ts';
 import { call, script } from '../fakes/model/server.ts';
 import { runCli, tempFolder } from './support/cli.ts';
 import { openEvals } from './support/evals.ts';
-import { fakeModel, sendPrompt, setUpModel } from './support/model.ts';
+import { expectSaid, fakeModel, sendPrompt, setUpModel } from './support/model.ts';
 import { action, openView, runTool, selectTool } from './support/panel.ts';
 import { test } from './support/test.ts';
 
@@ -145,7 +145,7 @@ test(
     );
     await sendPrompt(panel, 'Look');
     await action(panel, 'request.block').click();
-    await action(panel, 'prompt.stop').click();
+    await expectSaid(panel, 'Done.', { timeout: 60_000 });
     await expectUnchanged();
 
     await openView(panel, 'Tools');
