@@ -1,8 +1,15 @@
 import { mount } from '../../src/ui/shell/mount.tsx';
 import { createSites } from './sites.ts';
-import { storage } from './storage.ts';
+import { storageIn } from './storage.ts';
 import { createTabs } from './tabs.ts';
 
+const [storage, memory] = [storageIn(chrome.storage.local), storageIn(chrome.storage.session)];
+
 void createSites().then(async (sites) =>
-  mount(document.getElementById('root')!, { tabs: await createTabs(sites), sites, storage }),
+  mount(document.getElementById('root')!, {
+    tabs: await createTabs(sites),
+    sites,
+    storage,
+    memory,
+  }),
 );

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { toContract, type Contract } from '../core/contract/contract.ts';
+import { toContract, withoutSecretQuery, type Contract } from '../core/contract/contract.ts';
 import { tryParseJson } from '../core/json/try-parse.ts';
 import type { JsonObject } from '../core/json/value.ts';
+import type { Masked } from '../core/secrets/masked.ts';
 import type { Gap } from '../core/tools/gaps.ts';
 import type { Step } from '../core/tools/route.ts';
 import type { RoutePart } from '../core/tools/tools-file.ts';
@@ -14,12 +15,16 @@ export function maskedContract(parts: readonly RoutePart[], gaps: Gap[] = []): C
     ...step,
     arguments: args && (commandMasker.arguments({}, args) as JsonObject),
   });
-  const routes = parts.map((part) => ({ ...part, after: part.after?.map(maskStep) }));
+  for (const tool of parts.flatMap(({ tools }) => tools)) masker.learnTool(tool);
+  const routes = parts.map((part) => ({
+    ...withoutSecretQuery(part, commandMasker),
+    after: part.after?.map(maskStep),
+  }));
   return masker.value(toContract(routes, commandMasker.value(gaps)));
 }
 
-export function fileText(value: object): string {
-  return `${JSON.stringify(value, undefined, 2)}\n`;
+export function fileText(value: object): Masked {
+  return commandMasker.output(`${JSON.stringify(value, undefined, 2)}\n`);
 }
 
 /** False if the file already says the same, however it is laid out. */

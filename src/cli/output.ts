@@ -12,15 +12,24 @@ function colorsFor(stream: NodeJS.WriteStream): Colors {
 export const colors = colorsFor(process.stdout);
 export const errorColors = colorsFor(process.stderr);
 
-/** Data goes to stdout. */
+/** Data goes to stdout. It ends up in files and in CI logs, so all of it is masked. */
 export function print(text: string): void {
+  printWhole(maskColored(text, (part) => commandMasker.output(part)));
+}
+
+export function printJson(json: string): void {
+  print(withEscapedControls(json));
+}
+
+/** Only for the result of the user's own call, which is what they asked for. */
+export function printWhole(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
-/** Prints JSON text, with the controls that JSON leaves bare written as escapes. */
-export function printJson(json: string): void {
+/** Writes the controls that JSON leaves bare as escapes. */
+export function withEscapedControls(json: string): string {
   const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  print(json.replace(/[\u007f-\u009f\p{Bidi_Control}]/gu, escape));
+  return json.replace(/[\u007f-\u009f\p{Bidi_Control}]/gu, escape);
 }
 
 /** Progress and warnings go to stderr. */
@@ -30,9 +39,15 @@ export function report(text: string): void {
 
 /** Stderr ends up in CI logs, so all of it is masked. */
 export function writeError(text: string): void {
-  // A colour code ends in a letter, which would make the word after it look like a longer one.
-  const parts = text.split(/(\p{Cc}\[\d+m)/u);
-  process.stderr.write(parts.map((part) => commandMasker.text(part)).join(''));
+  process.stderr.write(maskColored(text, (part) => commandMasker.text(part)));
+}
+
+/** A colour code ends in a letter, which would make the word after it look like a longer one. */
+function maskColored(text: string, mask: (part: string) => string): string {
+  return text
+    .split(/(\p{Cc}\[\d+m)/u)
+    .map(mask)
+    .join('');
 }
 
 export function warn(text: string): void {

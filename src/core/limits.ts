@@ -17,12 +17,16 @@ export const LIMITS = {
   /** How many of a document's scripts are searched for a tool's name. */
   scripts: 250,
   pageErrors: 5,
+  /** How many of a document's cookies and stored values are searched for a login. */
+  storedValues: 1000,
   /** How many entries of each kind a call's trace keeps, and how long a URL or message may be. */
   traceParts: 50,
   traceText: 2000,
-  /** How much of a held request's body a trace keeps, and how much the masker and the user see. */
+  /** How much of a body is stored, and how much of it the masker and the user see first. */
   traceBody: 4096,
-  heldBody: 64 * 1024,
+  seenBody: 64 * 1024,
+  /** How long a text of the page may be in a trace. */
+  pageText: 300,
   callTimeoutMs: 60_000,
   validationMs: 1000,
   /** The whole wait for a page's tools, which is as long as Chrome's own agent waits. */

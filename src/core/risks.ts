@@ -1,4 +1,4 @@
-import { wordsOf } from './schema/known-values.ts';
+import { wordsOf } from './schema/name-words.ts';
 import { declaredEffect } from './tools/effect.ts';
 import type { Tool, ToolDescriptor } from './tools/tool.ts';
 

@@ -1,3 +1,4 @@
+import { scopeOfCall } from '../core/calls/call-secrets.ts';
 import { Pipeline, type PipelineOptions } from '../core/calls/pipeline.ts';
 import { LIMITS } from '../core/limits.ts';
 import { validate } from '../core/schema/validate.ts';
@@ -25,7 +26,7 @@ export function createPipeline({
     onRecord: writes?.note,
     onUpdate: writes?.note,
     ...options,
-    onStart: ({ args }, tool) => masker.learnArguments(tool, args),
+    onStart: (call, tool) => scopeOfCall(masker, tool, call),
     ...timeLimited({ validate }, LIMITS.validationMs),
   });
 }

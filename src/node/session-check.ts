@@ -1,4 +1,5 @@
 import { checkFlags, Consent } from '../core/agent/consent.ts';
+import { learnLogin } from '../core/calls/call-secrets.ts';
 import type { CaughtReads } from '../core/calls/gate.ts';
 import type { Pipeline } from '../core/calls/pipeline.ts';
 import { Check } from '../core/check/check.ts';
@@ -10,7 +11,7 @@ import { maskReport } from '../core/check/report.ts';
 import { checkRuleOf } from '../core/check/all-rules.ts';
 import { readConfig } from '../core/config/config.ts';
 import { InputError } from '../core/errors.ts';
-import { Masker } from '../core/secrets/masker.ts';
+import type { Masker } from '../core/secrets/masker.ts';
 import { listTools, type ToolHost } from '../core/tools/host.ts';
 import type { FilePlace } from '../core/tools/source-place.ts';
 import type { Tool } from '../core/tools/tool.ts';
@@ -93,8 +94,7 @@ export class SessionCheck {
       has: (key) => this.#caught.has(key),
       add: (key) => [this.#caught, session.options.caught].map((each) => each.add(key)),
     };
-    // Made-up passwords are ordinary words, which the session must not go on masking.
-    const calls = { timeoutMs: () => timeout, masker: new Masker(), caught, writes: this.writes };
+    const calls = { timeoutMs: () => timeout, caught, writes: this.writes };
     const page: PageToCheck = {
       reachedBy: { url: visit.isUsersPage ? address : url, after: [] },
       ...visit,
@@ -107,6 +107,7 @@ export class SessionCheck {
       },
     };
     await this.#check.page(page);
+    await learnLogin(session.masker, session.host, true);
     // The scripts of this page can be fetched only while its session is open.
     for (const { subject } of this.#check.report().findings) {
       if (!this.#places.has(subject)) this.#places.set(subject, await session.locate(subject));

@@ -1,3 +1,4 @@
+import { learnLogin } from '../core/calls/call-secrets.ts';
 import type { CaughtReads } from '../core/calls/gate.ts';
 import type { Pipeline } from '../core/calls/pipeline.ts';
 import type { PublicRecord } from '../core/calls/public-record.ts';
@@ -110,8 +111,9 @@ export class Session implements library.Session {
     if (!isListed) await this.settled(options.signal);
     const more = { settle: true, limitWaiting: true };
     const record = await this.callTool(name, asJson(args) as Json, { ...options, ...more });
+    const { liveRecord } = await import('../core/calls/mask-record.ts');
     const { formatJson, toPublicRecord } = await import('../core/calls/public-record.ts');
-    return JSON.parse(formatJson(toPublicRecord(record))) as PublicRecord;
+    return JSON.parse(formatJson(toPublicRecord(liveRecord(this.masker, record)))) as PublicRecord;
   }
 
   async lint(options: library.LintOptions = {}): Promise<library.LintResult> {
@@ -177,13 +179,13 @@ export class Session implements library.Session {
   /** The target's contract as it is now, which is the JSON of `toolscope tools`. */
   async manifest(): Promise<Manifest> {
     const [tools, gaps] = [listTools(this.host.frames()), this.gaps()];
-    const actions = (await readActions(this.host)) ?? this.#target.actions ?? [];
-    return toManifest(tools, actions, gaps);
+    const [actions] = await Promise.all([readActions(this.host), this.#learnSecrets()]);
+    return this.masker.value(toManifest(tools, actions ?? this.#target.actions ?? [], gaps));
   }
 
   /** Everything that an audit reads of the target, as it is now. */
   async snapshot(): Promise<Snapshot> {
-    const markup = await readMarkup(this.host);
+    const [markup] = await Promise.all([readMarkup(this.host), this.#learnSecrets()]);
     const trialHeader = this.#page?.trialHeader;
     return { frames: this.host.frames(), markup, actions: this.#target.actions, trialHeader };
   }
@@ -227,9 +229,17 @@ export class Session implements library.Session {
     return new Session(this.#spec, await this.#target.fork(options), this.#options);
   }
 
+  /** A descriptor may repeat the login, which a test may have changed since the page loaded. */
+  async #learnSecrets(): Promise<void> {
+    if (this.kind === 'file') return;
+    await learnLogin(this.masker, this.host, true);
+    for (const tool of listTools(this.host.frames())) this.masker.learnTool(tool);
+  }
+
   #loadSourceMaps(): Promise<SourceMaps> {
     const host = {
       frames: () => this.host.frames(),
+      html: async (url: string) => this.host.html?.(url),
       // A module is its own one script.
       scripts: async () => this.host.scripts?.() ?? this.host.frames().map(({ url }) => url),
     };

@@ -2,21 +2,26 @@ import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
+import type { Masked } from '../core/secrets/masked.ts';
 import { describeFileError } from './file-error.ts';
 
 // `atomically` and `write-file-atomic` ignore a short write, and so put half a file in place when
 // the disk fills up. All is synchronous here, so that no signal handler exits between two steps.
 
-export interface WriteOptions {
-  /** The file holds credentials, so only its owner may read it. */
-  isPrivate?: boolean;
-}
-
 /** Where `/dev/stdout` and its like lead. What is behind it is open, and must not be replaced. */
 const DESCRIPTOR = /^\/(?:dev|proc\/\d+)\/fd\/\d+$/;
 
 /** Writes a file, and any folder that it needs. If that fails, the file is as it was. */
-export function writeWhole(path: string, text: string, { isPrivate }: WriteOptions = {}): void {
+export function writeWhole(path: string, text: Masked): void {
+  write(path, text, false);
+}
+
+/** As `writeWhole`, for a file whose very purpose is to hold a login. Only its owner may read it. */
+export function writeLogin(path: string, text: string): void {
+  write(path, text, true);
+}
+
+function write(path: string, text: string, isPrivate: boolean): void {
   let draft: string | undefined;
   try {
     const old = fs.statSync(path, { throwIfNoEntry: false });
@@ -35,7 +40,7 @@ export function writeWhole(path: string, text: string, { isPrivate }: WriteOptio
 }
 
 /** Writes all of these new files, or none. It overwrites nothing. */
-export function createAll(files: readonly { path: string; text: string }[]): void {
+export function createAll(files: readonly { path: string; text: Masked }[]): void {
   const created: string[] = [];
   try {
     for (const { path, text } of files) {

@@ -7,6 +7,7 @@ export const setTimer = window.setTimeout.bind(window);
 export const clearTimer = window.clearTimeout.bind(window);
 export const microtask = window.queueMicrotask.bind(window);
 export const now = performance.now.bind(performance);
+export const msSince = (start: number): number => Math.round((now() - start) * 10) / 10;
 const onFrame = window.requestAnimationFrame.bind(window);
 const onIdle = window.requestIdleCallback.bind(window);
 const { stringify: toJson } = JSON;
@@ -28,6 +29,14 @@ const getEvent = getOwnPropertyDescriptor(window, 'event')?.get;
 export function currentEvent(): Event | undefined {
   return getEvent && (apply(getEvent, window, []) as Event | undefined);
 }
+
+/** An area of storage as the browser gives it, which no wrapper of ours or of the page sees. */
+export const nativeStorage: (() => Storage)[] = ['localStorage', 'sessionStorage'].map((name) => {
+  // oxlint-disable-next-line typescript/unbound-method -- it is given its `this` by `apply`
+  const get = getOwnPropertyDescriptor(window, name)?.get;
+  return () => apply(get!, window, []) as Storage;
+});
+export const nativeFetch: typeof fetch = window.fetch.bind(window);
 
 const { Error: NativeError } = window;
 

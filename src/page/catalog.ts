@@ -3,6 +3,7 @@ import type { WireTool } from '../core/protocol/messages.ts';
 import type { ApiState, Execution } from '../core/tools/host.ts';
 import type { Refusal } from '../core/tools/tool.ts';
 import { Activity } from './activity/activity.ts';
+import type { Owner } from './trace/traced-call.ts';
 import { Tracer } from './trace/tracer.ts';
 
 /** One call of ours, as a source sees it. */
@@ -78,7 +79,13 @@ export class Catalog {
     this.onChange(id);
   }
 
-  refuse(refusal: Refusal): void {
+  refuse(refusal: Refusal, owner: Owner): void {
+    const { name, reason } = refusal;
+    this.tracer.report(
+      (call) =>
+        call.add({ kind: 'refusal', refusal: { name, reason } }, 'refusal', `refusal ${name}`),
+      owner,
+    );
     this.refusals.set(refusal.name, refusal);
     if (this.refusals.size > LIMITS.refusalsPerFrame) {
       this.refusals.delete(this.refusals.keys().next().value!);

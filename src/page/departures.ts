@@ -41,6 +41,7 @@ export function watchDepartures(tracer: Tracer, signal: AbortSignal): void {
 
   const onSubmit = (event: SubmitEvent): void => traceSubmit(tracer, event);
   window.addEventListener('submit', onSubmit, { capture: true, signal });
+  window.addEventListener('formdata', noteFields, { capture: true, signal });
   const onNavigate = ({ sourceElement, userInitiated }: NavigateEvent): void => {
     // The page may not live until the calls have ended.
     for (const call of tracer.open) call.check();
@@ -54,6 +55,13 @@ export function watchDepartures(tracer: Tracer, signal: AbortSignal): void {
   navigationApi?.addEventListener('navigate', onNavigate, { signal });
 }
 
+/** What each form last sent. Asking the form itself would run the page's `formdata` listeners again. */
+const sentFields = new WeakMap<object, FormData>();
+
+function noteFields(event: Event): void {
+  sentFields.set(event.target!, (event as FormDataEvent).formData);
+}
+
 const traced = new WeakSet<Event>();
 
 /** Traces a form's request, unless one of the event's listeners prevents it. */
@@ -64,7 +72,13 @@ export function traceSubmit(tracer: Tracer, event: SubmitEvent): void {
   const submission = { target: event.target, submitter: event.submitter };
   const owner = tracer.current();
   const end = tracer.begin(owner);
+  // The window does not hear this event from a shadow root.
+  const listening = new AbortController();
+  EventTarget.prototype.addEventListener.call(event.target, 'formdata', noteFields, {
+    signal: listening.signal,
+  });
   void nextTask().then(() => {
+    listening.abort();
     if (!event.defaultPrevented) traceForm(tracer, submission, tracer.claimOn(event) ?? owner);
     end();
   });
@@ -76,6 +90,7 @@ function traceForm(tracer: Tracer, submission: Submission, owner: Owner): void {
   if (owner.calls.some(({ settings }) => settings.orders?.mode === 'rehearse')) return;
   const [method, url] = [methodOfSubmission(submission), addressOfSubmission(submission)];
   const leavesPage = targetOf(submission) === '_self';
-  tracer.request({ kind: 'form', method, url, leavesPage }, owner);
+  const body = method === 'POST' ? sentFields.get(submission.target!) : undefined;
+  tracer.request({ kind: 'form', method, url, leavesPage, body }, owner);
   if (leavesPage) tracer.changed(undefined, owner);
 }

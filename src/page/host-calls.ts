@@ -7,6 +7,8 @@ import type { Catalog } from './catalog.ts';
 import type { Guard } from './guard/guard.ts';
 import { MOVED, REMOVED, threw } from './outcomes.ts';
 import { traceSubmit } from './departures.ts';
+import { typedPasswords } from './secrets/typed-passwords.ts';
+import { PageChanges } from './trace/page-changes.ts';
 import { TracedCall } from './trace/traced-call.ts';
 
 const { Promise: NativePromise, URL } = window;
@@ -21,6 +23,7 @@ interface OpenCall {
 
 /** The calls that a host has asked for in this document. */
 export class HostCalls {
+  readonly changes: PageChanges;
   readonly #catalog: Catalog;
   readonly #guard: Guard;
   readonly #send: (message: ProbeMessage) => void;
@@ -29,6 +32,7 @@ export class HostCalls {
   readonly #caught = new CaughtErrors();
 
   constructor(catalog: Catalog, guard: Guard, send: (message: ProbeMessage) => void) {
+    this.changes = new PageChanges(catalog.tracer);
     this.#catalog = catalog;
     this.#guard = guard;
     this.#send = send;
@@ -70,11 +74,14 @@ export class HostCalls {
       if (!isOurs()) return;
       this.#open.delete(id);
       activity.touch();
+      this.tellPasswords();
       this.#send({ type: 'ended', id, execution: call.finish(execution)! });
     };
     this.#open.set(id, call);
     this.#traces.set(id, trace);
+    if (message.trace === 'full') this.changes.follow(trace);
     tracer.open.add(trace);
+    this.tellPasswords();
     activity.callStarted();
     this.#guard.callStarted(trace);
     try {
@@ -89,6 +96,7 @@ export class HostCalls {
         waiting: () => enter('waiting', { type: 'waiting', id }),
         submitted: (event, target) => {
           tracer.claim(event, trace.owner);
+          this.tellPasswords(event.target as Node);
           traceSubmit(tracer, event);
           enter('running', { type: 'submitted', id, target: clip(target) });
         },
@@ -97,6 +105,20 @@ export class HostCalls {
     } catch (error) {
       end(threw(error));
     }
+  }
+
+  /** Tells the host what has been typed as a password, before anything that may repeat it. */
+  tellPasswords(near?: Node): void {
+    const root = near && (Node.prototype.getRootNode.call(near) as ParentNode);
+    const passwords = typedPasswords(new Set([...this.changes.roots, root ?? document]));
+    if (passwords.length > 0)
+      this.#send({ type: 'typed', passwords, calls: [...this.#traces.keys()] });
+  }
+
+  /** Reports what the traces can learn only by looking. */
+  check(): void {
+    if (this.#traces.size > 0) this.tellPasswords();
+    for (const trace of this.#traces.values()) trace.check();
   }
 
   cancel(id: string): void {
@@ -113,6 +135,7 @@ export class HostCalls {
 
   /** With no host left to end them, traces would go on and waiting forms stay busy for good. */
   release(): void {
+    this.changes.stop();
     for (const id of this.#traces.keys()) this.endTrace(id);
     for (const [id, call] of this.#open) {
       if (call.state === 'running') call.finish();

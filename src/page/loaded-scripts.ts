@@ -1,5 +1,6 @@
 import { LIMITS } from '../core/limits.ts';
 import { isLibrary } from '../core/tools/source-place.ts';
+import { nativeFetch } from './builtins.ts';
 
 /** The addresses of the app's scripts. The latest comes first, since it may be a hot update. */
 export function loadedScripts(): string[] {
@@ -14,4 +15,18 @@ export function loadedScripts(): string[] {
   return [...new Set(addresses.toReversed())]
     .filter((url) => url.length <= LIMITS.traceText && !isLibrary(url))
     .slice(0, LIMITS.scripts);
+}
+
+/** This document's HTML, for its inline scripts. Asking the server again might have effects. */
+export async function cachedHtml(url: string): Promise<string | undefined> {
+  const [load] = performance.getEntriesByType('navigation');
+  // A service worker would get the request, and may pass it on.
+  if (load?.name.split('#')[0] !== url || navigator.serviceWorker?.controller) return undefined;
+  try {
+    const response = await nativeFetch(url, { cache: 'only-if-cached', mode: 'same-origin' });
+    const html = await response.text();
+    return html.length <= LIMITS.resultSize ? html : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -5,7 +5,7 @@ import type { Execution } from '../core/tools/host.ts';
 import { placeInFrame } from '../core/tools/source-place.ts';
 import type { Tool } from '../core/tools/tool.ts';
 import { clip } from '../core/wording.ts';
-import { stringify, textOf, type Stack } from './builtins.ts';
+import { captureStack, stringify, textOf, type Stack } from './builtins.ts';
 import { isObject } from './intercept.ts';
 
 export const REMOVED: Execution = {
@@ -28,6 +28,13 @@ export function errorLine(thrown: unknown): string {
 /** Each `url:line:column` of the page's code in a stack, from the top. */
 export function placesOf(holder: Stack): string[] {
   return linesWithoutProbe(clip(textOf(holder))).flatMap((frame) => placeInFrame(frame) ?? []);
+}
+
+/** The frames of the page's own code that are on the stack now, or that await it. */
+export function pageStack(): string {
+  // The probe's own frames are at the top, and count against the limit.
+  const frames = linesWithoutProbe(textOf(captureStack(2 * LIMITS.stackFrames)));
+  return clip(frames.filter(placeInFrame).join('\n'), 4 * LIMITS.traceText);
 }
 
 type Registered = Pick<Tool, 'registeredAt' | 'registeredBy'>;

@@ -20,9 +20,10 @@ import {
   watchInterruptions,
   watchLeaving,
 } from './lifecycle.ts';
-import { loadedScripts } from './loaded-scripts.ts';
+import { cachedHtml, loadedScripts } from './loaded-scripts.ts';
 import { returned } from './outcomes.ts';
 import { Reporter } from './reporter.ts';
+import { storedValues } from './secrets/stored-values.ts';
 import { agentToolsSource } from './sources/agent-tools.ts';
 import { modelContextSource } from './sources/model-context.ts';
 import { watchDepartures } from './departures.ts';
@@ -50,13 +51,19 @@ export function startProbe({
     for (const chunk of toChunks(message, stringify)) emit('from-probe', chunk);
   };
   const count = (tools: number): void => emit('count', tools);
-  const reporter = new Reporter(catalog, { send, count });
+  const reporter = new Reporter(catalog, {
+    count,
+    send(message) {
+      if (message.type === 'observed') calls.tellPasswords();
+      send(message);
+    },
+  });
   const reply = (message: ProbeMessage): void => {
     reporter.flush();
     send(message);
   };
   const guard = new Guard(catalog.tracer, send);
-  const calls = new HostCalls(catalog, guard, reply);
+  const calls: HostCalls = new HostCalls(catalog, guard, reply);
   const sources: ToolSourceReader[] = [modelContextSource(catalog), agentToolsSource(catalog)];
   const look = (thorough = false): Promise<unknown> =>
     Promise.allSettled(sources.map((source) => source.look(thorough)));
@@ -135,9 +142,20 @@ export function startProbe({
         if (message.afterRequests) activity.touch();
         const busy = await activity.settle(message, () => look(true));
         await leavingNow();
+        calls.check();
         const route = clip(location.pathname + location.search + location.hash);
         return reply({ type: 'answer', id: message.id, busy, route });
       }
+      case 'stored':
+        return reply({ type: 'answer', id: message.id, stored: await storedValues() });
+      case 'highlight':
+        return reply({
+          type: 'answer',
+          id: message.id,
+          highlighted: calls.changes.highlight(message.call),
+        });
+      case 'html':
+        return reply({ type: 'answer', id: message.id, html: await cachedHtml(message.url) });
       case 'scripts':
         return reply({ type: 'answer', id: message.id, scripts: loadedScripts() });
       case 'interrupted':
@@ -150,6 +168,9 @@ export function startProbe({
     }
   };
   const receive = fromChunks((message) => void handle(message as HostMessage));
+  // A form that is sent by GET puts its password into the next page's address.
+  const onSubmit = (): unknown => catalog.onOtherCall && calls.tellPasswords();
+  window.addEventListener('submit', onSubmit, { capture: true, signal: retired });
   listen('to-probe', receive, retired);
   listen('recount', () => count(catalog.entries.size), retired);
   retired.addEventListener('abort', quiet);

@@ -3,6 +3,7 @@ import { join, relative } from 'node:path';
 import { test, type TestInfo } from '@playwright/test';
 import { RULES } from '../core/lint/all-rules.ts';
 import type { Grading } from '../core/lint/rule.ts';
+import type { Masked } from '../core/secrets/masked.ts';
 import { readBaseline } from '../node/reports/lint-result.ts';
 import type { Session } from '../node/session.ts';
 import { writeWhole } from '../node/write-file.ts';
@@ -54,7 +55,9 @@ export async function compareWithSnapshot(
   }
 
   if (writes) {
-    const text = `${JSON.stringify(await session.manifest(), undefined, 2)}\n`;
+    const text = session.masker.output(
+      `${JSON.stringify(await session.manifest(), undefined, 2)}\n`,
+    );
     // The port of a dev server may differ from run to run, and is no change to the contract.
     if (mode === 'all' || !baseline || result.findings.length > 0) write(path, text);
     return { pass: updates, report: `There was no snapshot at ${shown}, so it was written.` };
@@ -78,6 +81,6 @@ function pathOf(info: TestInfo, name: string | undefined): string {
   return join(info.snapshotDir, `${title}-${count}.contract.json`);
 }
 
-function write(path: string, text: string): void {
+function write(path: string, text: Masked): void {
   if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeWhole(path, text);
 }

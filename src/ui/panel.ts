@@ -9,7 +9,7 @@ import type { TracedRequest } from '../core/tools/trace.ts';
 import type { ObserverOptions } from '../core/trace/observers.ts';
 import type { Services, Tab } from './services.ts';
 import { SETTINGS, type Settings } from './settings.ts';
-import { createStored, type Stored, type StoredFormat } from './stored.ts';
+import { createStored, type SettingsFormat, type Stored } from './stored.ts';
 import { tabState, type TabState } from './tab-state.ts';
 
 export type ViewName = 'tools' | 'prompt' | 'log' | 'audit' | 'check' | 'evals' | 'settings';
@@ -23,7 +23,7 @@ export interface CallHooks extends Omit<
   PipelineOptions,
   'host' | 'validate' | 'timeoutMs' | 'effectOf' | 'observers'
 > {
-  observing?: ObserverOptions;
+  observing: ObserverOptions;
 }
 
 /** A check, an eval or a model that is making calls. */
@@ -62,7 +62,7 @@ export class Panel {
   readonly callHooks: (panel: Panel, tab: Tab) => CallHooks;
   readonly #shown = new WeakSet<Tab>();
 
-  constructor(services: Services, callHooks: Panel['callHooks'] = () => ({})) {
+  constructor(services: Services, callHooks: Panel['callHooks']) {
     this.services = services;
     this.callHooks = callHooks;
     this.settings = this.stored(SETTINGS);
@@ -71,10 +71,13 @@ export class Panel {
     });
   }
 
-  stored<T extends object>(format: StoredFormat<T>): Stored<T> {
-    return createStored(this.services.storage, format, (error) =>
-      this.alert.setState(`Your ${format.key} could not be saved or read: ${messageOf(error)}`),
-    );
+  stored<T extends object>(format: SettingsFormat<T>): Stored<T> {
+    return createStored(this.services.storage, format, this.onFailureOf(format.key));
+  }
+
+  onFailureOf(key: string): (error: unknown) => void {
+    return (error) =>
+      this.alert.setState(`Your ${key} could not be saved or read: ${messageOf(error)}`);
   }
 
   /** A tool's effect: the one that the user has set, or else the one that it declares. */

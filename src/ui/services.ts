@@ -3,7 +3,7 @@ import type { Markup } from '../core/lint/markup.ts';
 import type { MarkupReader } from '../core/lint/read-markup.ts';
 import type { Frame, PageHost } from '../core/tools/host.ts';
 
-/** Survives a browser restart, is shared by all panels, and is out of reach of pages. */
+/** Is shared by all panels, and is out of reach of pages. */
 export interface KeyValueStorage {
   get(key: string): Promise<unknown>;
   set(key: string, value: unknown): Promise<void>;
@@ -54,5 +54,8 @@ export interface Sites {
 export interface Services {
   tabs: Tabs;
   sites: Sites;
+  /** On disk, so it survives a restart of the browser. */
   storage: KeyValueStorage;
+  /** Never written to disk. It outlasts a panel, until the browser quits. */
+  memory: KeyValueStorage;
 }

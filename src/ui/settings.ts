@@ -1,6 +1,6 @@
 import { LIMITS } from '../core/limits.ts';
 import type { Effect } from '../core/tools/effect.ts';
-import type { StoredFormat } from './stored.ts';
+import type { SettingsFormat } from './stored.ts';
 
 export interface Settings {
   callTimeoutMs: number;
@@ -12,9 +12,10 @@ export interface Settings {
   splits: Record<string, number>;
 }
 
-export const SETTINGS: StoredFormat<Settings> = {
+export const SETTINGS: SettingsFormat<Settings> = {
   key: 'settings',
   version: 2,
+  isSettings: true,
   initial: { callTimeoutMs: LIMITS.callTimeoutMs, effects: {}, notSecret: {}, splits: {} },
 };
 

@@ -9,12 +9,17 @@ export interface StoredFormat<T> {
   migrate?: (state: unknown, version: number) => T;
 }
 
+/** It holds only choices, so it is stored as it is. Text is stored by `storedText`, which masks it. */
+export interface SettingsFormat<T> extends StoredFormat<T> {
+  isSettings: true;
+}
+
 export interface Stored<T> extends StoreApi<T> {
   /** Until this resolves, the store holds the initial state. */
   loaded: Promise<void>;
 }
 
-interface Saved {
+export interface Saved {
   version: number;
   /** Identifies the panel that saved it, so that a panel adopts only other windows' writes. */
   writer: string;

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { describe, expect } from 'vitest';
-import { MASK } from '../../src/core/secrets/masker.ts';
+import { MASK } from '../../src/core/secrets/masked.ts';
 import { leaksIn, plantedSecrets, SCHEMA, secretOf } from '../support/planted-secrets.ts';
 import { runCli, tempFolder } from './support/cli.ts';
 import { openEvals } from './support/evals.ts';
@@ -95,8 +95,10 @@ describe.each(JOBS.map((secrets) => ({ secrets })))('planted secrets (%#)', ({ s
     expect.soft(leaksIn(await downloaded(panel, 'audit.save')), 'the contract').toEqual([]);
     await openView(panel, 'Log');
     expectMasked('the log', JSON.stringify(await exportedLog(panel)));
-    // The API key's setting and the user's own evals file are stored as they were given.
-    expectMasked('the storage', await storedText(panel, { except: ['model', 'evals'] }));
+    // The API key's setting is stored as it was given. The evals file was opened before the run.
+    const stored = () => storedText(panel, { except: ['model'] });
+    await expect.poll(async () => leaksIn(await stored())).toEqual([]);
+    expectMasked('the storage', await stored());
   }, 120_000);
 
   test('are in no report of the CLI, and not on stderr', async ({ site }) => {
@@ -119,9 +121,7 @@ describe.each(JOBS.map((secrets) => ({ secrets })))('planted secrets (%#)', ({ s
       const { status, stdout, stderr } = await runCli(command, options);
       const name = [command[0], ...command.slice(3, 5)].join(' ');
       expect([status < 2, stdout.length > 0], stderr).toEqual([true, true]);
-      // The model's answer goes back to the user who asked, so it stays whole.
-      const report = command[0] === 'prompt' ? stdout.replace(/^ {2}"answer": .*/m, '') : stdout;
-      expect.soft(leaksIn(report), `stdout of ${name}`).toEqual([]);
+      expect.soft(leaksIn(stdout), `stdout of ${name}`).toEqual([]);
       expect.soft(leaksIn(stderr), `stderr of ${name}`).toEqual([]);
     }
   }, 180_000);

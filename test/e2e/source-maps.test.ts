@@ -1,5 +1,6 @@
+import { encodedMappings, TraceMap } from '@jridgewell/trace-mapping';
 import { expect } from 'vitest';
-import { runCli } from './support/cli.ts';
+import { runCli, tempFolder } from './support/cli.ts';
 import { test } from './support/engine.ts';
 import { kitApp, PRELUDE } from './support/kit-app.ts';
 import { mappedApp } from './support/mapped-app.ts';
@@ -98,4 +99,86 @@ test('what the kit caught in a module has its stack, and the result does not', a
   expect(error.cause.name).toBe('TypeError');
   expect(location).toMatchObject({ file: 'tools.mjs', line: source.split('\n').length });
   expect(JSON.stringify(result)).not.toContain('tools.mjs');
+});
+
+/** The lines of a script that end in a comment, by that comment. */
+const linesOf = (script) =>
+  Object.fromEntries(script.split('\n').map((line, at) => [/\/\/ (\w+)$/.exec(line)?.[1], at + 1]));
+
+const SHARED = `const register = (tool) => document.modelContext.registerTool({ description: 'A tool', ...tool });
+const send = (path, init) => fetch(path, init);
+async function api(path, init) {
+  const response = await send(path, init);
+  if (!response.ok) throw new Error('HTTP ' + response.status);
+  return response.body.missing.field; // crash
+}
+const logged = (handler) => async (args) => await handler(args);
+async function placeOrder() {
+  await api('/missing', { method: 'POST' }); // order
+}
+register({ name: 'order', execute: logged(() => placeOrder()) }); // registersOrder
+register({ // registersList
+  name: 'list',
+  execute: logged(async () => await api('/ok')), // list
+});
+for (const tool of [
+  { name: 'first', execute() {} }, // first
+  { name: 'second', execute() {} }, // second
+]) register(tool);`;
+
+test.for(['a file', 'an inline script'])(
+  'the line is the tool’s own, and no shared function’s, in %s',
+  async (kind, { open, site }) => {
+    site.route('/ok', '{}');
+    const map = { version: 3, sources: ['src/app.js'], sourcesContent: [SHARED] };
+    const same = SHARED.split('\n').map((line, at) =>
+      Array.from(line, (_, column) => [column, 0, at, column]),
+    );
+    const mappings = encodedMappings(new TraceMap({ ...map, names: [], mappings: same }));
+    const code = `${SHARED}\n//# sourceMappingURL=data:application/json;base64,${btoa(JSON.stringify({ ...map, mappings }))}\n`;
+    const html =
+      kind === 'a file'
+        ? `<script src="${site.route('/app.js', code)}"></script>`
+        : `<!doctype html>\n<p>Hi</p> <script>${code}</script>`;
+    const { session, tools } = await open(html);
+    const lines = linesOf(SHARED);
+    const located = await Promise.all(tools().map((tool) => session.locate(tool)));
+    expect(located.map(({ line }) => line)).toEqual([
+      lines.first,
+      lines.registersList,
+      lines.registersOrder,
+      lines.second,
+    ]);
+
+    const order = await session.call('order');
+    expect([order.trace.requests[0].location, order.location]).toMatchObject([
+      { file: 'src/app.js', line: lines.order },
+      { line: lines.order },
+    ]);
+    // A crash is the fault of its own line, whoever called it.
+    const list = await session.call('list');
+    expect([list.trace.requests[0].location.line, list.location.line]).toEqual([
+      lines.list,
+      lines.crash,
+    ]);
+    const { findings } = await session.check({ yes: true, tool: 'list' });
+    expect(findings[0].evidence).toContainEqual(
+      expect.stringContaining(`Thrown at src/app.js:${lines.crash}:`),
+    );
+  },
+);
+
+test('an inline script without a map has its page as its source', async ({ site }) => {
+  const html = `<!doctype html>\n<script>${ADD}\nadd('fail', () => { throw new Error('Broken'); });</script>`;
+  const cwd = tempFolder({ 'index.html': html });
+  const { stdout } = await runCli(['call', site.route('/', html), 'fail', '--json'], { cwd });
+  expect(JSON.parse(stdout).location).toMatchObject({ file: 'index.html', line: 4 });
+});
+
+test('code that a bundle gives to eval is mapped', async ({ open, site }) => {
+  const code = `${SCRIPT}\n//# sourceURL=[module]\n//# sourceMappingURL=data:application/json;charset=utf-8;base64,${btoa(MAP)}\n//# sourceURL=webpack-internal:///./src/app.ts\n`;
+  const { session } = await open(
+    pageWith(site.route('/main.js', `eval(${JSON.stringify(code)});`)),
+  );
+  expect((await session.call('fail')).location).toEqual({ file: 'src/app.ts', line: 5, column: 1 });
 });

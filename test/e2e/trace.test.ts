@@ -39,14 +39,14 @@ const requestsOf = ({ trace }) =>
   });
 
 describe('what a trace holds', () => {
-  test('requests of every kind, with no body or header', async ({ traced, site }) => {
+  test('requests of every kind, with what each sent and no header', async ({ traced, site }) => {
     site.route('/broken', (request) => request.socket.destroy());
     site.acceptSockets();
     const tab = await traced(
       `const socket = new WebSocket('/live');
       const opened = new Promise((resolve) => (socket.onopen = resolve));
       add('all', async () => {
-        await fetch('/ok', { method: 'put', body: 'private', headers: { 'x-key': 'private' } });
+        await fetch('/ok', { method: 'put', body: 'private', headers: { 'x-key': 'unseen' } });
         await fetch('/broken').catch(() => {});
         await fetch(new Request('/ok', {
           method: 'POST', headers: { 'content-type': 'application/json' },
@@ -59,13 +59,13 @@ describe('what a trace holds', () => {
         await opened;
         socket.send('private');
         document.forms[0].submit();
-        await fetch('data:,private');
+        await fetch('data:,unseen');
       });`,
       '<iframe name="out"></iframe><form method="post" action="/ok" target="out"><input name="a" value="private"></form>',
     );
     const { trace } = await tab.call('all');
     const at = (path) => site.origin + path;
-    expect(trace.requests).toEqual([
+    expect(trace.requests).toMatchObject([
       { kind: 'fetch', method: 'PUT', url: at('/ok'), status: 200 },
       { kind: 'fetch', method: 'GET', url: at('/broken'), failure: 'failed' },
       { kind: 'fetch', method: 'POST', url: at('/ok'), status: 200, graphql: 'mutation' },
@@ -74,7 +74,16 @@ describe('what a trace holds', () => {
       { kind: 'socket', method: 'SEND', url: at('/live').replace('http', 'ws') },
       { kind: 'form', method: 'POST', url: at('/ok') },
     ]);
-    expect(JSON.stringify(trace)).not.toContain('private');
+    expect(trace.requests.map(({ requestBody }) => requestBody)).toEqual([
+      'private',
+      undefined,
+      '{"query":"mutation { private }"}',
+      'private',
+      'private',
+      'private',
+      'a=private',
+    ]);
+    expect(JSON.stringify(trace)).not.toContain('unseen');
   });
 
   test('the keys written to storage, however that is done, and no values', async ({ traced }) => {
@@ -100,6 +109,7 @@ describe('what a trace holds', () => {
         { area: 'indexedDB', key: 'shop/orders' },
         { area: 'session', key: 'draft' },
       ],
+      page: { added: [], removed: [] },
     });
   });
 

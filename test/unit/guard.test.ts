@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { maskRequest } from '../../src/core/calls/mask-record.ts';
+import { maskRequest } from '../../src/core/calls/mask-trace.ts';
 import { Habits } from '../../src/core/guard/habits.ts';
 import { mayLeave } from '../../src/core/guard/judge.ts';
 import { describeHeld } from '../../src/core/guard/outgoing.ts';

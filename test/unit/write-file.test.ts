@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { test as base, expect } from 'vitest';
-import { createAll, writeWhole } from '../../src/node/write-file.ts';
+import { createAll, writeLogin, writeWhole } from '../../src/node/write-file.ts';
 
 const test = base.extend({
   at: async ({ skip }, provide) => {
@@ -29,7 +29,7 @@ test('a file keeps its mode, unless it is to be private', ({ at }) => {
   fs.chmodSync(at('file'), 0o666);
   writeWhole(at('file'), 'new');
   expect([read(at('file')), modeOf(at('file'))]).toEqual(['new', 0o666]);
-  writeWhole(at('file'), 'secret', { isPrivate: true });
+  writeLogin(at('file'), 'secret');
   expect(modeOf(at('file'))).toBe(0o600);
 });
 

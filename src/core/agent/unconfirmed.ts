@@ -1,6 +1,6 @@
 import { mayHaveActed, type CallRecord, type CallStart } from '../calls/record.ts';
 import { isJsonObject, ownValue, type Json } from '../json/value.ts';
-import { MASK } from '../secrets/masker.ts';
+import { MASK } from '../secrets/masked.ts';
 import { toolKey } from '../tools/tool.ts';
 
 type Action = Pick<CallStart, 'url' | 'origin' | 'tool' | 'args'>;

@@ -76,6 +76,8 @@ export interface PipelineOptions {
   onAsk?: (call: CallStart, tool: Tool) => void;
   /** A call is about to be sent to its tool. It waits for a promise that this returns. */
   onSend?: (call: CallStart, tool: Tool) => Promise<void> | void;
+  /** A call that was sent is running, or its form waits. `cancel` stops that call alone. */
+  onPhase?: (phase: CallPhase, call: CallStart, cancel: () => void) => void;
   /** A call has ended, whether it was sent or not. */
   onRecord?: (record: CallRecord, tool: Tool) => void;
   /** An observer has added to a record that `onRecord` got earlier. */
@@ -115,7 +117,11 @@ export class Pipeline {
   };
 
   async call(request: CallRequest): Promise<CallRecord> {
-    const { tool, signal = new AbortController().signal } = request;
+    const { tool } = request;
+    const cancel = new AbortController();
+    const signal = request.signal
+      ? AbortSignal.any([request.signal, cancel.signal])
+      : cancel.signal;
     const page = this.host.frames();
     const asked = this.#start(tool, request.args, request.caller);
     this.#options.onStart?.(asked, tool);
@@ -125,7 +131,9 @@ export class Pipeline {
     if ('outcome' in admitted)
       return this.#finish({ ...asked, ...admitted, durationMs: 0 }, request);
 
-    const { start, guarding } = admitted;
+    const { guarding } = admitted;
+    // The wait for an approval is no part of the call, and a preview may have been made during it.
+    const start = { ...admitted.start, startedAt: Date.now() };
     await unlessStopped(signal, async () => this.#options.onSend?.(start, tool));
     if (signal.aborted)
       return this.#finish({ ...start, ...STOPPED_UNSENT, durationMs: 0 }, request);
@@ -148,7 +156,10 @@ export class Pipeline {
       readRequests: readRequests?.(tool),
       staysOnRoute: !isOwn(request) && start.effect !== 'read',
       timeoutMs: timeoutMs?.() ?? LIMITS.callTimeoutMs,
-      onPhase: (phase) => request.onPhase?.(phase, start),
+      onPhase: (phase) => {
+        this.#options.onPhase?.(phase, start, () => cancel.abort());
+        request.onPhase?.(phase, start);
+      },
     });
     const record = this.#finish({ ...start, ...end, durationMs: since(sentAt) }, request);
     const completion = complete(record, (updated) => {

@@ -8,7 +8,7 @@ import { clip, count } from '../wording.ts';
  * Most results are not failures, and parsing a large one is slow. Escaped quotes are MCP's text.
  * Each branch starts with fixed text: one that is tried at every quote is ten times slower.
  */
-const MAY_BE_FAILURE = /errors?\b|"(?:success|ok)\\*"(?:\s|\\+[nrt])*:\s*false/i;
+const MAY_BE_FAILURE = /errors?\b|"(?:success|ok)\\*"(?:\s|\\+[nrt])*:\s*false|"field\\*"/i;
 
 /** "Error: …", "TypeError: …", "Error 404" and "Error saving the list", but not "Error rate: 2%". */
 const ERROR_TEXT =
@@ -23,9 +23,10 @@ const MAX_WRAPPERS = 3;
 /** The failure that a tool reports in its result, in any of the ways that real tools do. */
 export function returnedFailure(text: string, wrappers = 0): ThrownError | undefined {
   if (ERROR_TEXT.test(text)) return LOG_LINE.test(text) ? undefined : failure(text.trim());
-  if (wrappers > MAX_WRAPPERS || !/^\s*["{]/.test(text) || !MAY_BE_FAILURE.test(text)) return;
+  if (wrappers > MAX_WRAPPERS || !/^\s*["{[]/.test(text) || !MAY_BE_FAILURE.test(text)) return;
   const value = tryParseJson(text);
   if (typeof value === 'string') return returnedFailure(value, wrappers + 1);
+  if (Array.isArray(value)) return fieldFailure(value);
   return isJsonObject(value) ? (wrappedFailure(value, wrappers) ?? ownFailure(value)) : undefined;
 }
 
@@ -62,13 +63,37 @@ function ownFailure(result: JsonObject): ThrownError | undefined {
     result.success === false ||
     result.ok === false;
   const deniesIt = result.success === true || result.ok === true || result.status === 'ok';
-  // GraphQL fails with `errors` and no data. A list of errors alone may be what was asked for.
-  const hasError = isError(error) || (result.data === null && firstError !== undefined);
+  const hasOnlyErrors = hasOnly(result, ['errors', 'extensions', 'message']);
+  const refusal = hasOnlyErrors && Array.isArray(errors) ? fieldFailure(errors) : undefined;
+  if (refusal) return refusal;
+  // GraphQL fails with `errors` and no data. Any other list of errors may be what was asked for.
+  const isGraphql = result.data === null || (hasOnlyErrors && isGraphqlError(firstError));
+  const hasError = isError(error) || (isGraphql && firstError !== undefined);
   if (!saysSo && (deniesIt || !hasError)) return undefined;
 
   const inner = [error, firstError].flatMap((each) => [each, ownValue(each, 'message')]);
   const words = [message, ...inner, result.reason, ...textsOf(result)].find(isText);
   return failure(words, [code, ownValue(error, 'code')].find(isText));
+}
+
+/** A form's refusal: a list that says of each wrong field what is wrong, and nothing else. */
+function fieldFailure(list: Json[]): ThrownError | undefined {
+  const isFieldError = (each: Json): each is JsonObject =>
+    hasOnly(each, ['field', 'message', 'value', 'code']) &&
+    isText(each.field) &&
+    isText(each.message);
+  if (list.length === 0 || !list.every(isFieldError)) return undefined;
+  return failure(
+    list.map(({ field, message }) => `${field as string}: ${message as string}`).join('\n'),
+  );
+}
+
+function isGraphqlError(error: Json | undefined): boolean {
+  return hasOnly(error, ['message', 'locations', 'path', 'extensions']) && isText(error.message);
+}
+
+function hasOnly(value: Json | undefined, keys: string[]): value is JsonObject {
+  return isJsonObject(value) && Object.keys(value).every((key) => keys.includes(key));
 }
 
 function isError(value: Json | undefined): boolean {

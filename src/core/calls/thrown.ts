@@ -29,6 +29,11 @@ export function describeThrown(thrown: unknown): ThrownError {
 
   function describe(value: unknown, depth: number): ThrownError {
     const error = Object(value) as Record<string, unknown>;
+    // A response has no fields of its own to show.
+    if (value instanceof Response) {
+      const message = [value.status, value.statusText, value.url && `from ${value.url}`];
+      return { name: 'Thrown Response', message: clip(message.filter(Boolean).join(' ')) };
+    }
     if (typeof value !== 'object' || typeof error.message !== 'string') {
       return { name: `Thrown ${typeof value}`, message: clip(sketch(value)) };
     }

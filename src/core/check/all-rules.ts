@@ -1,6 +1,12 @@
 import type { CheckRuleId } from './rule-ids.ts';
 import type { CheckRule } from './rule.ts';
-import { acceptsInvalid, hiddenFailure, noAnswer, throws } from './rules/failures.ts';
+import {
+  acceptsInvalid,
+  hiddenFailure,
+  noAnswer,
+  registrationRefused,
+  throws,
+} from './rules/failures.ts';
 import { outputMismatch, resultTooLarge, secretInResult } from './rules/results.ts';
 import { dryRunWrites, notIdempotent, readWrites } from './rules/writes.ts';
 
@@ -12,6 +18,7 @@ export const CHECK_RULES: readonly CheckRule[] = [
   throws,
   outputMismatch,
   hiddenFailure,
+  registrationRefused,
   noAnswer,
   resultTooLarge,
   secretInResult,

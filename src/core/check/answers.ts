@@ -1,6 +1,7 @@
 import { toPointer } from '../json/pointer.ts';
 import type { Json } from '../json/value.ts';
-import { openJsonText, wordsOf } from '../schema/known-values.ts';
+import { openJsonText } from '../calls/known-values.ts';
+import { wordsOf } from '../schema/name-words.ts';
 
 /** A result's values by their field: a JSON Pointer with `*` for each index. Times are left out. */
 export type Answer = ReadonlyMap<string, readonly Json[]>;

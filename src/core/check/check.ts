@@ -2,7 +2,7 @@ import { isDebuggingTool } from '../agent/offer.ts';
 import type { CallRecord } from '../calls/record.ts';
 import { schemaHash } from '../calls/schema-hash.ts';
 import { isExcludedPage, isExcludedTool } from '../exclude.ts';
-import { isIdName, wordsOf } from '../schema/known-values.ts';
+import { isIdName, wordsOf } from '../schema/name-words.ts';
 import { parametersOf } from '../schema/parameters.ts';
 import { withoutQuery } from '../sites.ts';
 import { gapsOf } from '../tools/gaps.ts';

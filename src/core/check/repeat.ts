@@ -1,5 +1,4 @@
 import type { JsonObject } from '../json/value.ts';
-import { maskSecrets } from '../lint/text/secrets.ts';
 import { asCommand, asEarlierCall } from '../log/copy-as.ts';
 import { splitPasswords } from '../secrets/arguments.ts';
 import type { Masker } from '../secrets/masker.ts';
@@ -9,10 +8,7 @@ import type { CheckFinding } from './report.ts';
 
 /** A finding's input, with a mask in the place of each secret. The masker learns nothing from it. */
 export function shownInput({ subject, args }: CheckFinding, masker: Masker): JsonObject {
-  const json = JSON.stringify(shownArguments(subject, args, masker));
-  return JSON.parse(json, (_key, value: unknown) =>
-    typeof value === 'string' ? maskSecrets(value) : value,
-  ) as JsonObject;
+  return shownArguments(subject, args, masker) as JsonObject;
 }
 
 /** The `toolscope call` that shows a finding again, without any secret. `flags` open its page. */
@@ -31,7 +27,7 @@ export function repeatCommand(
   });
   const isModule = origin === FILE_ORIGIN && /\.[cm]?[jt]s$/i.test(url);
   const split = splitPasswords(subject, args);
-  const command = asCommand({ ...split, args: masker.value(split.args), url, origin, tool }, [
+  return asCommand({ ...split, args: masker.value(split.args), url, origin, tool }, [
     ...flags,
     ...(frame ? ['--origin', origin] : []),
     ...(isInvalid ? ['--no-validate'] : []),
@@ -39,5 +35,4 @@ export function repeatCommand(
     ...(wasHeld && !isModule ? ['--rehearse'] : []),
     ...earlier,
   ]);
-  return maskSecrets(command);
 }

@@ -2,7 +2,6 @@ import { hasKey } from '../calls/conventions.ts';
 import type { JsonObject } from '../json/value.ts';
 import type { Severity } from '../lint/rule.ts';
 import { quote, shortList } from '../lint/text/quote.ts';
-import { maskSecrets } from '../lint/text/secrets.ts';
 import type { Masker } from '../secrets/masker.ts';
 import type { Gap } from '../tools/gaps.ts';
 import type { Tool } from '../tools/tool.ts';
@@ -81,7 +80,7 @@ export function reportOn(
     ...(appeared.length > 0 && !only ? [unlisted(appeared)] : []),
   ];
   return {
-    findings: subjects.flatMap((history) => findingsOf(history, seed, options)),
+    findings: withoutRepeats(subjects.flatMap((history) => findingsOf(history, seed, options))),
     gaps: [...new Map(all.map((gap) => [gap.message, gap])).values()],
     seed,
     tools: subjects.map(({ tool: { name }, calls, successes }) => ({ name, calls, successes })),
@@ -90,7 +89,7 @@ export function reportOn(
 
 /** Masks all that a report says. The arguments stay whole: mask them with their tool, where shown. */
 export function maskReport(masker: Masker, report: CheckReport): CheckReport {
-  const mask = (text: string): string => maskSecrets(masker.text(text));
+  const mask = (text: string): string => masker.text(text);
   return {
     ...report,
     findings: report.findings.map((finding) => ({
@@ -130,7 +129,7 @@ function findingsOf(
     return {
       rule: rule.id,
       severity,
-      tool: tool.name,
+      tool: sighting.about ?? tool.name,
       message: sighting.message,
       args,
       isInvalid: attempt.broken !== undefined,
@@ -142,6 +141,17 @@ function findingsOf(
       subject: tool,
     };
   });
+}
+
+/** Several tools may lead to the same fault of another. */
+function withoutRepeats(findings: CheckFinding[]): CheckFinding[] {
+  const keyOf = ({ rule, tool, subject }: CheckFinding): string =>
+    `${rule} ${tool} ${subject.origin}`;
+  const isIndirect = ({ tool, subject }: CheckFinding): boolean => tool !== subject.name;
+  const seen = new Set<string>();
+  return findings.filter(
+    (each) => !isIndirect(each) || (!seen.has(keyOf(each)) && seen.add(keyOf(each))),
+  );
 }
 
 function gapOf(history: ToolHistory, isStopped = false): CheckGap | undefined {
@@ -164,7 +174,12 @@ function gapOf(history: ToolHistory, isStopped = false): CheckGap | undefined {
     return gap('was barely checked, because its requests were held', true);
   }
   if (successes === 0) {
-    const cause = firstFailure === undefined ? '' : ` Its first answer was ${quote(firstFailure)}`;
+    const answer =
+      firstFailure?.answer === undefined
+        ? ''
+        : ` Its first answer was ${quote(firstFailure.answer)}.`;
+    const cause =
+      answer + (firstFailure?.requests.length ? ` ${firstFailure.requests.join('. ')}` : '');
     return gap(
       `never succeeded, so it was barely checked. Examples in its schema may help.${cause}`,
     );

@@ -7,6 +7,7 @@ export const CHECK_RULE_IDS = [
   'throws',
   'output-mismatch',
   'hidden-failure',
+  'registration-refused',
   'no-answer',
   'result-too-large',
   'secret-in-result',

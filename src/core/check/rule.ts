@@ -24,6 +24,8 @@ export interface Attempt {
 /** What a rule saw in one attempt. */
 export interface Sighting {
   severity: 'error' | 'warning';
+  /** The tool that is at fault, where that is not the one that was called. */
+  about?: string;
   message: string;
   evidence: string[];
 }

@@ -6,6 +6,7 @@ import { fingerprint } from '../schema/equal.ts';
 import { inputsFor, withGivenIds } from '../schema/given-inputs.ts';
 import { parameterOf, parametersOf } from '../schema/parameters.ts';
 import { argumentsSchema, toolKey, type Tool } from '../tools/tool.ts';
+import { failedRequests } from '../trace/failures.ts';
 import { dependsOnHeld, judgeWrites } from '../trace/writes.ts';
 import { CHECK_RULES } from './all-rules.ts';
 import { Halt, type CheckedPage } from './checked-page.ts';
@@ -13,7 +14,8 @@ import type { InvalidInput } from './inputs/jobs.ts';
 import { CHECK_LIMITS, isAccepted, type CheckOptions } from './options.ts';
 import { withoutOwnSecrets } from './own-secrets.ts';
 import type { Attempt, CheckRule } from './rule.ts';
-import { mayBeRefusal } from './rules/refusal.ts';
+import { mayBeRefusal } from '../calls/refusal.ts';
+import { failureEvidence } from './rules/failures.ts';
 import { dryRunWrites, readWrites } from './rules/writes.ts';
 import { seedFor, withStandInKey } from './seeds.ts';
 import { ToolCaller } from './tool-caller.ts';
@@ -271,11 +273,10 @@ export class ToolCheck {
         this.#hasSucceeded = true;
       }
     } else if (!broken) {
-      history.firstFailure ??= withoutOwnSecrets(
-        tool,
-        args,
-        record.error?.message ?? record.result,
-      );
+      history.firstFailure ??= withoutOwnSecrets(tool, args, {
+        answer: record.error?.message ?? record.result,
+        requests: failureEvidence(failedRequests(record.trace).slice(0, 1)),
+      });
     }
 
     if (record.outcome === 'timeout' && !record.unsubmitted) {

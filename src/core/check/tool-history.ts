@@ -25,7 +25,8 @@ export class ToolHistory {
   writeCalls = 0;
   /** The calls with valid input that succeeded. */
   successes = 0;
-  firstFailure?: string;
+  /** What it first answered to valid input, and the requests that failed then. */
+  firstFailure?: { answer?: string; requests: string[] };
   /** It is marked as a read, and seemed to write. */
   isCaught = false;
   /** The guard answered one of its calls in the server's place. */

@@ -1,6 +1,7 @@
 import type { CallRecord } from '../calls/record.ts';
 import type { Json, JsonObject } from '../json/value.ts';
-import { isIdName, KnownValues } from '../schema/known-values.ts';
+import { KnownValues } from '../calls/known-values.ts';
+import { isIdName } from '../schema/name-words.ts';
 import { subschemas } from '../schema/walk.ts';
 import { argumentsSchema, type Tool } from '../tools/tool.ts';
 import type { EarlierCall } from './checked-page.ts';

@@ -93,7 +93,7 @@ const WEB_SERVER = object<WebServer>(
   ['command'],
 );
 
-const RULE_ID = knownName('rule', [...RULES.map(({ id }) => id), ...CHECK_RULE_IDS]);
+const RULE_ID = knownName('rule', [...new Set([...RULES.map(({ id }) => id), ...CHECK_RULE_IDS])]);
 
 const CONFIG = object<Config & { $schema?: Json; version?: Json }>({
   $schema: { schema: { description: 'Where an editor finds this schema.' }, read: () => null },

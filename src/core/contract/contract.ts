@@ -1,6 +1,7 @@
 import { stringify } from 'safe-stable-stringify';
 import { groupBy } from '../group-by.ts';
 import { canonical, matchesPattern, pathOf, shapeOf, withoutQueries } from './paths.ts';
+import type { Masker } from '../secrets/masker.ts';
 import type { Gap } from '../tools/gaps.ts';
 import { toManifestTool, type Manifest, type ManifestTool } from '../tools/manifest.ts';
 import { bareRoute, type Route } from '../tools/route.ts';
@@ -43,6 +44,18 @@ export function toContract(parts: readonly RoutePart[], gaps: Gap[] = []): Contr
     routes,
     ...(gaps.length > 0 && { gaps }),
   };
+}
+
+/** A route with a mask in its address could not be loaded, so such a parameter is left out. */
+export function withoutSecretQuery<T extends Route>(route: T, masker: Masker): T {
+  const isOpen = (pair: string): boolean => masker.text(`?${pair}`) === `?${pair}`;
+  const clean = (path: string): string =>
+    path.replace(/;jsessionid=[^?#/]*/i, '').replace(/\?([^#]+)/g, (_, query: string) => {
+      const kept = query.split('&').filter(isOpen);
+      return kept.length > 0 ? `?${kept.join('&')}` : '';
+    });
+  const pattern = route.pattern && { pattern: clean(route.pattern) };
+  return { ...route, path: clean(route.path), ...pattern };
 }
 
 /** What one route has under a name. That is one descriptor, unless several frames use the name. */

@@ -5,7 +5,12 @@ import { LIMITS } from '../limits.ts';
  * A field's content, exactly as the user entered it. Only this decides what is sent; the schema
  * decides which controls show it. An omitted field has no entry.
  */
-export type Entry =
+export type Entry = Content & {
+  /** The options of a union that the user picked for it. See `planField`. */
+  picks?: number[];
+};
+
+type Content =
   | { kind: 'value'; value: null | boolean | string }
   /** As typed, so it may be unfinished. */
   | { kind: 'number'; text: string }

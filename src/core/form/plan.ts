@@ -1,5 +1,6 @@
 import { ownValue, type Json, type JsonObject } from '../json/value.ts';
 import { fingerprint, isEqual } from '../schema/equal.ts';
+import { formatExample } from '../schema/formats.ts';
 import { Matcher, wantsUnique } from '../schema/fits.ts';
 import {
   impliedType,
@@ -169,7 +170,16 @@ function likeliest(
     const fits = value !== undefined && matcher.fits(own, value);
     const isOfItsKind = controlOf(merged).control === controlFor(entry);
     const known = propertyNamesOf(merged).filter((name) => keys.has(name)).length;
-    return Number(isOfItsKind) * 2 + Number(fits) + known / (keys.size + 1);
+    const example = typeof value === 'string' ? formatExample(merged) : undefined;
+    const isLikeFormat = example !== undefined && marksOf(example) === marksOf(value as string);
+    return (
+      Number(isOfItsKind) * 2 + Number(fits) + Number(isLikeFormat) / 2 + known / (keys.size + 1)
+    );
   });
   return scores.indexOf(scores.reduce((a, b) => Math.max(a, b)));
+}
+
+/** The punctuation by which an address, an email, a date and a time differ. */
+function marksOf(text: string): string {
+  return [/:\/\//, /@/, /^\d{4}-\d\d-/, /^[\d-]*T?\d\d:\d\d/].map((mark) => mark.test(text)).join();
 }

@@ -1,8 +1,9 @@
 import type { Path } from '../json/pointer.ts';
 import type { Json } from '../json/value.ts';
-import { splitPasswords } from '../secrets/arguments.ts';
-import { fieldOf, isPasswordName, isPasswordSchema, type SecretHints } from '../secrets/fields.ts';
-import { Masker } from '../secrets/masker.ts';
+import { DISTINCTIVE_LENGTH, splitPasswords } from '../secrets/arguments.ts';
+import { fieldOf, isPasswordSchema, type SecretHints } from '../secrets/fields.ts';
+import { isPasswordName } from '../secrets/names.ts';
+import type { Masker } from '../secrets/masker.ts';
 import { subschemas } from '../schema/walk.ts';
 import { readDraft, type Draft } from './draft.ts';
 import type { Entry } from './entry.ts';
@@ -30,26 +31,46 @@ export function isDeclaredNotSecret({ notSecret = [] }: SecretHints, path: Path)
 }
 
 /** The part of a draft that may be stored: no password, and no text that has or could hide one. */
-export function withoutPasswords(
-  owner: SecretHints,
-  draft: Draft,
-  masker: Masker = new Masker(),
-): Draft {
+export function withoutPasswords(owner: SecretHints, draft: Draft, masker: Masker): Draft {
   const tool = masker.hints(owner);
   // The shared masker must not learn half-typed passwords, which it would then mask everywhere.
-  const own = new Masker();
+  const own = masker.apart();
   for (const { value } of [read(draft.entry), readDraft(draft)])
     own.learnArguments(tool, value ?? {});
   const hasSecret = (text: string, path: Path): boolean =>
-    !isDeclaredNotSecret(tool, path) && [masker, own].some((each) => each.text(text) !== text);
+    !isDeclaredNotSecret(tool, path) &&
+    text.length >= DISTINCTIVE_LENGTH &&
+    own.text(text) !== text;
   const marksPasswords =
     !!tool.form?.passwords.length ||
     subschemas(tool.inputSchema ?? {}).some(({ schema }) => isPasswordSchema(schema));
 
+  return withoutFields(draft, {
+    isSecret: (text, path) => isPasswordAt(tool, path) || hasSecret(text, path),
+    isSecretJson: (path) => isPasswordAt(tool, path),
+    mayHideSecret: (text, path) =>
+      marksPasswords || text.split(/["'\n:,{}]/).some(isPasswordName) || hasSecret(text, path),
+  });
+}
+
+/** A draft without the fields that have a secret which the masker knows. */
+export function withoutKnown(draft: Draft, masker: Masker): Draft {
+  const hasSecret = (text: string): boolean => masker.output(text) !== text;
+  if (!hasSecret(JSON.stringify(draft))) return draft;
+  return withoutFields(draft, { isSecret: hasSecret, mayHideSecret: hasSecret });
+}
+
+interface FieldTests {
+  isSecret: (text: string, path: Path) => boolean;
+  /** For a field that is edited as JSON: all of it is a secret, or a part of it may be. */
+  isSecretJson?: (path: Path) => boolean;
+  mayHideSecret: (text: string, path: Path) => boolean;
+}
+
+function withoutFields(draft: Draft, { isSecret, isSecretJson, mayHideSecret }: FieldTests): Draft {
   const stripText = (text: string, path: Path): string | undefined => {
-    if (isPasswordAt(tool, path)) return undefined;
-    const mayHidePassword = marksPasswords || text.split(/["'\n:,{}]/).some(isPasswordName);
-    if (!mayHidePassword && !hasSecret(text, path)) return text;
+    if (isSecretJson?.(path)) return undefined;
+    if (!mayHideSecret(text, path)) return text;
     const parsed = parseEntry(text);
     const kept = parsed && parsed.kind !== 'json' ? strip(parsed, path) : undefined;
     return kept && printEntry(kept);
@@ -74,9 +95,7 @@ export function withoutPasswords(
       return text === undefined ? undefined : { ...entry, text };
     }
     const text = entry?.kind === 'number' ? entry.text : entry?.value;
-    const isSecret =
-      typeof text === 'string' && (isPasswordAt(tool, path) || hasSecret(text, path));
-    return isSecret ? undefined : entry;
+    return typeof text === 'string' && isSecret(text, path) ? undefined : entry;
   };
 
   return {

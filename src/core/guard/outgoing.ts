@@ -53,7 +53,7 @@ export function methodOf({ method, url, body = '', headers }: Outgoing): string 
   const named =
     headers['x-http-method-override'] ??
     headers['x-http-method'] ??
-    /[?&]_method=(\w+)/.exec(`${url}&${body.slice(0, LIMITS.heldBody)}`)?.[1];
+    /[?&]_method=(\w+)/.exec(`${url}&${body.slice(0, LIMITS.seenBody)}`)?.[1];
   return named && /^(?:put|patch|delete)$/i.test(named) ? named.toUpperCase() : method;
 }
 
@@ -83,8 +83,9 @@ export function outcomeOfHeld(
   return answer === 'offline' ? { failure: 'failed' } : { status: Number(answer) || undefined };
 }
 
-function shownBody(body: string): string {
+/** A body as a trace has it before it is masked. */
+export function shownBody(body: string): string {
   // oxlint-disable-next-line no-control-regex -- text has none of these
   const isBinary = /[\0-\b\ufffd]/.test(body.slice(0, 1000));
-  return isBinary ? `[binary, about ${count(body.length, 'byte')}]` : clip(body, LIMITS.heldBody);
+  return isBinary ? `[binary, about ${count(body.length, 'byte')}]` : clip(body, LIMITS.seenBody);
 }

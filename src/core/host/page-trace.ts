@@ -2,7 +2,7 @@ import { LIMITS } from '../limits.ts';
 import type { TracePart } from '../protocol/messages.ts';
 import { listTools, type CallWatch, type Frame, type ToolHost } from '../tools/host.ts';
 import { toolKey, type Tool } from '../tools/tool.ts';
-import type { StorageWrite, Trace, TracedRequest } from '../tools/trace.ts';
+import type { PageChange, StorageWrite, Trace, TracedRequest } from '../tools/trace.ts';
 
 type Part<Kind> = Extract<TracePart, { kind: Kind }>;
 
@@ -29,6 +29,7 @@ export class PageTrace implements CallWatch {
   readonly #onClose: () => void;
   readonly #parts: TracePart[] = [];
   readonly #requests = new Map<number, Part<'request'>>();
+  #page?: PageChange;
   #frameId?: string;
   #stop?: (tellProbe: boolean) => void;
   #done?: Part<'done'> | 'gone' | 'silent';
@@ -60,6 +61,7 @@ export class PageTrace implements CallWatch {
 
   add(part: TracePart): void {
     if (part.kind === 'done') return this.#finish(part);
+    if (part.kind === 'page') return void (this.#page = part.page);
     const isUpdate = part.kind === 'request' && this.#requests.has(part.index);
     if (!isUpdate && this.#parts.length + this.#requests.size >= MAX_PARTS) return;
     if (part.kind === 'request') this.#requests.set(part.index, part);
@@ -133,6 +135,8 @@ export class PageTrace implements CallWatch {
       errors: this.#of('error').map(({ error }) => error),
       dialogs: this.#of('dialog').map(({ dialog }) => dialog),
       storage: this.#of('storage').map(({ write }) => write),
+      refusals: this.#of('refusal').map(({ refusal }) => refusal),
+      page: this.#pageChange(),
       notes: notes.filter((note) => typeof note === 'string'),
     });
   }
@@ -143,6 +147,15 @@ export class PageTrace implements CallWatch {
     this.#closed = this.#changes();
     this.#onClose();
     return this.#whole();
+  }
+
+  /** That nothing changed is known only at the end, and only of a tab with one unchanged document. */
+  #pageChange(): PageChange | undefined {
+    const page = this.#page;
+    if (!page || page.added.length + page.removed.length > 0) return page;
+    const [top, ...others] = this.#host.frames();
+    const isSame = top?.documentId === this.#before[0]?.documentId && !this.#closed?.navigatedTo;
+    return this.#closed && isSame && others.length === 0 && !this.hasTimers ? page : undefined;
   }
 
   #whole(): Trace {

@@ -12,7 +12,7 @@ import type {
   ToolsMessage,
 } from '../protocol/messages.ts';
 import { fromChunks, PROTOCOL, toChunks } from '../protocol/wire.ts';
-import type { Execution, HostCallOptions, ObservedCall } from '../tools/host.ts';
+import type { Execution, HostCallOptions, ObservedCall, TypedPassword } from '../tools/host.ts';
 import type { Dialog } from '../tools/trace.ts';
 import type { Tool } from '../tools/tool.ts';
 import { mergeByName } from './merge-by-name.ts';
@@ -25,6 +25,7 @@ export interface LinkOptions extends Pick<ToolPlace, 'frameId' | 'origin'> {
   send: (chunk: string) => void;
   onChange: () => void;
   onObserved: (call: ObservedCall) => void;
+  onTyped: (typed: TypedPassword[]) => void;
   onGuard: (message: GuardMessage, link: ProbeLink) => void;
 }
 
@@ -34,8 +35,8 @@ export interface LinkCallOptions extends HostCallOptions, Pick<CallSettings, 'or
   trace?: PageTrace;
 }
 
-type Answer = Extract<ProbeMessage, { type: 'answer' }>;
-type Reply = Extract<ProbeMessage, { id: string }> | { type: 'closed' };
+export type Answer = Extract<ProbeMessage, { type: 'answer' }>;
+type Reply = Extract<ProbeMessage, { id: string }> | { type: 'closed'; isRevoked: boolean };
 
 /** The host's connection to one document's probe. Nothing here can touch another frame. */
 export class ProbeLink {
@@ -97,7 +98,7 @@ export class ProbeLink {
         } else if (reply.type === 'trace' && reply.part.kind === 'dialog') {
           if (dialogs.length < LIMITS.traceParts) dialogs.push(reply.part.dialog);
         } else if (reply.type === 'ended') end(reply.execution);
-        else if (reply.type === 'closed') end(isWaiting ? LEFT_UNSUBMITTED : LEFT);
+        else if (reply.type === 'closed') end(lost(reply.isRevoked, isWaiting));
       }, options.id);
       options.signal.addEventListener('abort', () => {
         if (this.#awaited.delete(id)) this.send({ type: 'cancel', id });
@@ -139,11 +140,11 @@ export class ProbeLink {
     if (!this.#closed) for (const chunk of toChunks(message)) this.#options.send(chunk);
   }
 
-  close(): void {
+  close(isRevoked = false): void {
     this.#closed = true;
     this.#onClosed();
     this.#byId.clear();
-    for (const onReply of this.#awaited.values()) onReply({ type: 'closed' });
+    for (const onReply of this.#awaited.values()) onReply({ type: 'closed', isRevoked });
     for (const trace of this.#traces.values()) trace.documentGone();
   }
 
@@ -168,7 +169,12 @@ export class ProbeLink {
     } else if (this.outdated) return;
     else if (message.type === 'tools') this.#update(message);
     else if (message.type === 'observed') this.#observe(message);
-    else if (!('id' in message)) this.#options.onGuard(message, this);
+    else if (message.type === 'typed') {
+      const calls = message.calls.length > 0 ? message.calls : [undefined];
+      this.#options.onTyped(
+        message.passwords.flatMap((password) => calls.map((callId) => ({ password, callId }))),
+      );
+    } else if (!('id' in message)) this.#options.onGuard(message, this);
     else {
       if (message.type === 'trace') this.#traces.get(message.id)?.add(message.part);
       this.#awaited.get(message.id)?.(message);
@@ -210,13 +216,12 @@ export class ProbeLink {
   }
 }
 
-const LEFT: Execution = {
-  kind: 'gone',
-  note: 'The page or frame navigated, closed or crashed before the tool answered. It may still have acted.',
-};
-
-const LEFT_UNSUBMITTED: Execution = {
-  kind: 'gone',
-  unsubmitted: true,
-  note: 'The page or frame navigated, closed or crashed before the form was submitted.',
-};
+/** The end of a call whose document can no longer be heard. */
+function lost(isRevoked: boolean, isWaiting: boolean): Execution {
+  const cause = isRevoked
+    ? 'You revoked the trust in this site'
+    : 'The page or frame navigated, closed or crashed';
+  return isWaiting
+    ? { kind: 'gone', unsubmitted: true, note: `${cause} before the form was submitted.` }
+    : { kind: 'gone', note: `${cause} before the tool answered. It may still have acted.` };
+}

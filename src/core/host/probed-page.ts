@@ -9,7 +9,10 @@ import type {
   HostCallOptions,
   ObservedCall,
   PageHost,
+  StoredValue,
+  TypedPassword,
 } from '../tools/host.ts';
+import type { Question } from '../protocol/messages.ts';
 import type { Tool } from '../tools/tool.ts';
 import { watchSubmission } from './form-result.ts';
 import { statusOf, toFrame, type DocumentInfo, type PageDocument } from './page-document.ts';
@@ -17,10 +20,14 @@ import type { PageState } from './page-state.ts';
 import { PageTrace } from './page-trace.ts';
 import { PendingWork, type Clock } from './pending-work.ts';
 import type { PageRequest } from './polling.ts';
-import { ProbeLink } from './probe-link.ts';
+import { ProbeLink, type Answer } from './probe-link.ts';
 import { settle } from './settle.ts';
 import { toolsPerFrame } from './share-limit.ts';
 import { TabGuard, type GuardOptions } from './tab-guard.ts';
+
+/** A page that is stuck must not hold up the record of its call. */
+const STORED_MS = 1000;
+const MOST_TYPED = 200;
 
 const CLOCK: Clock = {
   now: () => performance.now(),
@@ -41,6 +48,7 @@ export class ProbedPage implements PageHost, PageState {
 
   #frames?: readonly Frame[];
   #waits = 0;
+  #typed: TypedPassword[] = [];
   readonly #settleMs?: number;
   readonly #requests = new Map<string, PendingWork>();
   readonly #traces = new Map<string | undefined, PageTrace>();
@@ -78,9 +86,23 @@ export class ProbedPage implements PageHost, PageState {
   }
 
   async scripts(): Promise<string[]> {
-    const limit = AbortSignal.timeout(LIMITS.pendingMs);
-    const answers = this.documents.map(async ({ link }) => link?.ask({ type: 'scripts' }, limit));
-    return (await Promise.all(answers)).flatMap((answer) => answer?.scripts ?? []);
+    return (await this.#askAll({ type: 'scripts' })).flatMap(({ scripts = [] }) => scripts);
+  }
+
+  async html(url: string): Promise<string | undefined> {
+    return (await this.#askAll({ type: 'html', url })).find(({ html }) => html)?.html;
+  }
+
+  async stored(): Promise<StoredValue[]> {
+    return (await this.#askAll({ type: 'stored' }, STORED_MS)).flatMap(({ stored = [] }) => stored);
+  }
+
+  takeTyped(): TypedPassword[] {
+    return this.#typed.splice(0);
+  }
+
+  async highlightChanges(call: string): Promise<boolean> {
+    return (await this.#askAll({ type: 'highlight', call })).some(({ highlighted }) => highlighted);
   }
 
   async call(tool: Tool, args: Json, options: HostCallOptions): Promise<Execution> {
@@ -169,7 +191,7 @@ export class ProbedPage implements PageHost, PageState {
       return Object.assign(known, info, { barrier: undefined });
     });
     for (const { frameId, documentId, link } of before.values()) {
-      link?.close();
+      link?.close(infos.find((info) => info.documentId === documentId)?.barrier === 'untrusted');
       this.#requests.delete(documentId);
       if (infos.some((info) => info.frameId === frameId)) continue;
       this.navigating.delete(frameId);
@@ -194,6 +216,7 @@ export class ProbedPage implements PageHost, PageState {
         this.#checkAgain();
       },
       onObserved: (call) => this.#observers.forEach((observer) => observer(call)),
+      onTyped: (typed) => (this.#typed = [...this.#typed, ...typed].slice(-MOST_TYPED)),
       onGuard: (message, link) => this.guard.receive(message, link),
     });
     this.guard.connected(owner.link);
@@ -242,6 +265,14 @@ export class ProbedPage implements PageHost, PageState {
       this.#notify();
     });
     this.#notify();
+  }
+
+  /** The answers of the documents that answer in time. */
+  async #askAll(question: Question, limitMs: number = LIMITS.pendingMs): Promise<Answer[]> {
+    const limit = AbortSignal.timeout(limitMs);
+    const ready = this.documents.filter((each) => statusOf(each) === 'ready');
+    const answers = await Promise.all(ready.map(({ link }) => link!.ask(question, limit)));
+    return answers.filter((answer) => answer !== undefined);
   }
 
   /** A page that was reported as busy may have finished since. */

@@ -3,7 +3,7 @@ import { LIMITS } from '../limits.ts';
 import { pause } from '../pause.ts';
 import type { GuardMessage } from '../protocol/messages.ts';
 import { REFUSED, type Guarding, type HostGuard } from '../tools/guarding.ts';
-import type { TracedRequest } from '../tools/trace.ts';
+import type { Answered, TracedRequest } from '../tools/trace.ts';
 import { abortAfter } from '../tools/until.ts';
 import { judgeStorage } from '../trace/writes.ts';
 import { GuardedCalls, type GuardedCall } from './guarded-calls.ts';
@@ -39,7 +39,7 @@ export class TabGuard implements HostGuard {
   readonly #options: GuardOptions;
   readonly #links: () => ProbeLink[];
   readonly #calls = new GuardedCalls();
-  readonly #released = new Map<string, (status?: number) => void>();
+  readonly #released = new Map<string, (answer: Answered) => void>();
   #network?: NetworkGuard;
   /** Set while the network's guard is up, or on its way up. */
   #orders?: Orders;
@@ -160,7 +160,7 @@ export class TabGuard implements HostGuard {
       case 'held':
         return void this.#onHeld(message, link);
       case 'released':
-        return this.#released.get(`${link.id}${message.question}`)?.(message.status);
+        return this.#released.get(`${link.id}${message.question}`)?.(message.answer);
       case 'delegated':
         return this.#calls.delegated(message.call);
       case 'user-acted':
@@ -187,18 +187,12 @@ export class TabGuard implements HostGuard {
     if (!blame || !show) return;
     const request = { ...blame.request, pending: undefined };
     if (release !== 'send') return show({ ...request, ...outcomeOfHeld(request, release) });
-    const sent = {
-      ...request,
-      knownRead,
-      held: undefined,
-      requestBody: undefined,
-      operation: undefined,
-    };
+    const sent = { ...request, knownRead, held: undefined, operation: undefined };
     const key = `${link.id}${question}`;
     show(sent);
-    this.#released.set(key, (status) => {
+    this.#released.set(key, (answer) => {
       this.#released.delete(key);
-      show({ ...sent, status, failure: status ? undefined : 'failed' });
+      show({ ...sent, ...answer, failure: answer.status ? undefined : 'failed' });
     });
   }
 

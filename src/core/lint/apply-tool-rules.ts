@@ -1,7 +1,7 @@
 import { messageOf } from '../errors.ts';
 import { levelOf, type Finding, type Grading, type ReportAt } from './rule.ts';
 import { subjectOf, type LintedDescriptor, type WithValidator } from './subject.ts';
-import { maskSecrets } from './text/secrets.ts';
+import { withHints } from '../secrets/shapes.ts';
 import { TOOL_RULES } from './tool-rules.ts';
 
 /** More than this from one rule about one tool would only bury the other findings. */
@@ -17,7 +17,7 @@ export function applyToolRules(
   withValidator: WithValidator,
 ): Finding[][] {
   const subject = subjectOf(tool);
-  const name = maskSecrets(tool.name);
+  const name = withHints(tool.name);
   return TOOL_RULES.map((rule) => {
     const findings: Finding[] = [];
     const severity = levelOf(rule, grading);
@@ -26,7 +26,7 @@ export function applyToolRules(
       if (findings.length === MOST_FINDINGS) {
         throw new Error(`it stopped at the limit of ${MOST_FINDINGS} findings for one tool.`);
       }
-      findings.push({ rule: rule.id, severity, tool: name, path: maskSecrets(path), message });
+      findings.push({ rule: rule.id, severity, tool: name, path: withHints(path), message });
     };
     const attempt = (check: () => void): void => {
       try {

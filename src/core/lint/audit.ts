@@ -7,7 +7,7 @@ import { markupGaps, mergeActions, type MarkupReading } from './markup.ts';
 import type { LintedPage } from './page.ts';
 import type { Finding, Grading } from './rule.ts';
 import { quote } from './text/quote.ts';
-import { maskSecrets } from './text/secrets.ts';
+import { withHints } from '../secrets/shapes.ts';
 
 /** Everything that was read from a target at one moment. */
 export interface Snapshot {
@@ -56,7 +56,7 @@ export async function audit(
     ofTools[index]!.map((finding) => ({ ...finding, origin: subject.origin, subject })),
   );
   const gaps = [...readingGaps(snapshot), ...own.flatMap(unfinishedGap), ...whole.gaps];
-  const messages = new Set(gaps.map(({ message }) => maskSecrets(message)));
+  const messages = new Set(gaps.map(({ message }) => withHints(message)));
   return {
     findings: [...whole.findings, ...own],
     gaps: [...messages].map((message) => ({ message })),

@@ -10,7 +10,7 @@ import {
   type ReportOnPage,
   type Rule,
 } from './rule.ts';
-import { maskSecrets } from './text/secrets.ts';
+import { withHints } from '../secrets/shapes.ts';
 
 export type PageFinding = Finding & Pick<PageReport, 'origin' | 'element' | 'harmless'>;
 
@@ -39,9 +39,9 @@ export function collectReports(
       findings.push({
         rule: rule.id,
         severity: rest.harmless ? 'info' : level,
-        tool: tool && maskSecrets(tool),
-        path: path && maskSecrets(path),
-        message: maskSecrets(message),
+        tool: tool && withHints(tool),
+        path: path && withHints(path),
+        message: withHints(message),
         ...rest,
       });
     };

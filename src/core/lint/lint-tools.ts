@@ -3,7 +3,7 @@ import type { TimeLimited } from '../time-limit.ts';
 import { duration } from '../wording.ts';
 import { levelOf, type Finding, type Grading, type Rule } from './rule.ts';
 import type { LintedDescriptor } from './subject.ts';
-import { maskSecrets } from './text/secrets.ts';
+import { withHints } from '../secrets/shapes.ts';
 import { TOOL_RULES } from './tool-rules.ts';
 
 /** Runs `lintTool` on each of the tools. */
@@ -70,7 +70,7 @@ function unchecked(
   for (const rule of rules) {
     const severity = levelOf(rule, grading);
     if (severity === 'off') continue;
-    const place = { tool: maskSecrets(tool.name), path: '/inputSchema' };
+    const place = { tool: withHints(tool.name), path: '/inputSchema' };
     return [{ rule: rule.id, severity, ...place, message, unfinished: true }];
   }
   return [];

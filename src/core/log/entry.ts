@@ -2,16 +2,18 @@ import type { CallRecord, CallStart } from '../calls/record.ts';
 import { fromPointer } from '../json/pointer.ts';
 import { splitPasswords } from '../secrets/arguments.ts';
 import { fieldOf, type SecretHints } from '../secrets/fields.ts';
-import { Masker } from '../secrets/masker.ts';
+import type { Masked } from '../secrets/masked.ts';
+import type { Masker } from '../secrets/masker.ts';
 import { maskRecord } from '../calls/mask-record.ts';
 import type { Tool } from '../tools/tool.ts';
-import type { CallFinding } from '../tools/trace.ts';
+import { hasFailed, type CallFinding } from '../tools/trace.ts';
 import { sendingOfVersion1 } from './version-1.ts';
 
 export const LOG_VERSION = 2;
 
 /** How much of its arguments and of its answer a row keeps, to show and to filter by. */
 const PREVIEW_LENGTH = 200;
+const REQUESTS_LENGTH = 2000;
 
 /** An argument that was left out, or masked in part. A replay asks for it. */
 export interface PasswordField {
@@ -44,6 +46,8 @@ export interface LogRow extends Pick<
 > {
   args: string;
   answer: string;
+  /** The method, address and status of each request, to filter by. */
+  requests?: string;
   /** The first way in which the call broke what its tool declares. */
   finding?: Omit<CallFinding, 'message'>;
   /** The length of its line. */
@@ -55,21 +59,18 @@ export interface LogRow extends Pick<
 export interface PackedCall {
   row: LogRow;
   /** The entry as one line of JSON, the same in storage and in an export. */
-  line: string;
+  line: Masked;
   /** It replaces the stored call, and is dropped if that has left the log. */
   isUpdate?: boolean;
 }
 
 /** Makes a call safe to store. */
-export function toEntry(
-  record: LogEntry,
-  tool: Partial<Tool> = {},
-  masker = new Masker(),
-): LogEntry {
+export function toEntry(record: LogEntry, tool: Partial<Tool>, masker: Masker): Masked<LogEntry> {
   const hints: SecretHints = { ...tool, notSecret: record.notSecret };
   const { record: masked, passwords } = maskRecord(masker, hints, record);
   const found = passwords.map(({ pointer, value }) => ({ pointer, type: typeof value }));
-  const fields = [...(record.passwords ?? []), ...(found as PasswordField[])];
+  const all = [...(record.passwords ?? []), ...(found as PasswordField[])];
+  const fields = [...new Map(all.map((field) => [field.pointer, field])).values()];
   const frameId = tool.frameId ?? record.frameId;
   const kept = splitPasswords({}, masked.args).passwords;
   const notSecret = new Set(kept.map(({ pointer }) => fieldOf(fromPointer(pointer))));
@@ -90,9 +91,9 @@ export function interrupted(call: CallStart, sent: boolean): CallRecord {
   return { ...call, outcome: 'cancelled', sent, error, durationMs: 0 };
 }
 
-export function pack(entry: LogEntry, owner?: string): PackedCall {
+export function pack(entry: Masked<LogEntry>, owner?: string): PackedCall {
   const { id, startedAt, caller, origin, outcome, sent, unsubmitted, dryRun, durationMs } = entry;
-  const line = JSON.stringify({ version: LOG_VERSION, ...entry });
+  const line = JSON.stringify({ version: LOG_VERSION, ...entry }) as Masked;
   const [tool, args, answer] = [
     entry.tool,
     JSON.stringify(entry.args),
@@ -108,20 +109,32 @@ export function pack(entry: LogEntry, owner?: string): PackedCall {
     unsubmitted,
     durationMs,
     answer,
+    ...requestsOfRow(entry),
     ...(finding && { finding }),
   };
   // A slice keeps its whole string alive. The clone does not.
   return { row: structuredClone({ ...row, size: line.length }), line };
 }
 
+/** Requests that failed come first, so that a row has room for them. */
+export function requestsOfRow({ trace, origin }: LogEntry): Pick<LogRow, 'requests'> {
+  const lines = trace?.requests
+    ?.toSorted((a, b) => Number(hasFailed(b)) - Number(hasFailed(a)))
+    .map(({ method, url, status, failure }) => {
+      const address = url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
+      return `${method} ${address.slice(0, PREVIEW_LENGTH)} ${status ?? failure ?? ''}`.trimEnd();
+    });
+  return lines ? { requests: [...new Set(lines)].join('\n').slice(0, REQUESTS_LENGTH) } : {};
+}
+
 /** For a line that `pack` made. One from a file goes through `readLog`. */
-export function unpack(line: string): LogEntry {
-  const { version: _, ...entry } = JSON.parse(line) as LogEntry & { version: number };
+export function unpack(line: Masked): Masked<LogEntry> {
+  const { version: _, ...entry } = JSON.parse(line) as Masked<LogEntry> & { version: number };
   return entry;
 }
 
 /** A stored line in today's format. Lines are upgraded when they are read, since there may be 200 MB. */
-export function upgradeLine(line: string): string {
+export function upgradeLine(line: Masked): Masked {
   if (!line.startsWith('{"version":1,')) return line;
   const entry = unpack(line);
   return pack({ ...entry, ...sendingOfVersion1(entry, entry.error?.message) }).line;

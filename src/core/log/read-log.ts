@@ -11,11 +11,12 @@ import {
   type Json,
   type JsonObject,
 } from '../json/value.ts';
-import { Masker } from '../secrets/masker.ts';
+import type { Masked } from '../secrets/masked.ts';
+import type { Masker } from '../secrets/masker.ts';
 import { EFFECTS } from '../tools/effect.ts';
 import type { ThrownError } from '../tools/host.ts';
 import { TOOL_SOURCES } from '../tools/tool.ts';
-import { CALL_FINDING, TRACE } from '../trace/schema.ts';
+import { CALL_FINDING, LOCATION, TRACE } from '../trace/schema.ts';
 import { LOG_VERSION, toEntry, type LogEntry } from './entry.ts';
 import { sendingOfVersion1 } from './version-1.ts';
 
@@ -36,14 +37,6 @@ const ERROR: v.GenericSchema<ThrownError> = v.object({
   cause: v.optional(v.lazy(() => ERROR)),
   errors: v.optional(v.array(v.lazy(() => ERROR))),
   fields: v.optional(v.custom<JsonObject>(isJsonObject)),
-});
-const LOCATION = v.object({
-  file: text,
-  line: v.number(),
-  column: v.number(),
-  excerpt: v.optional(
-    v.object({ firstLine: v.number(), lines: v.pipe(v.array(text), v.maxLength(100)) }),
-  ),
 });
 const ENTRY = v.object({
   id: name,
@@ -82,13 +75,13 @@ const ENTRY = v.object({
 });
 
 export interface LogFile {
-  entries: LogEntry[];
+  entries: Masked<LogEntry>[];
   /** One for each line that was left out. */
   problems: string[];
 }
 
 /** Reads an exported log. A bad line is left out; a file with no call is refused. */
-export function readLog(bytes: Uint8Array, fileName: string, masker = new Masker()): LogFile {
+export function readLog(bytes: Uint8Array, fileName: string, masker: Masker): LogFile {
   const file: LogFile = { entries: [], problems: [] };
   const content = decodeFile(bytes, fileName);
   let number = 0;

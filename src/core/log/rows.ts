@@ -30,7 +30,7 @@ export function filterRows(
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   const hasWords = (row: LogRow): boolean => {
     const all =
-      `${row.tool} ${row.origin} ${row.args} ${row.owner ? '' : row.answer}`.toLowerCase();
+      `${row.tool} ${row.origin} ${row.args} ${row.owner ? '' : row.answer} ${row.requests ?? ''}`.toLowerCase();
     return words.every((word) => all.includes(word));
   };
   return rows.filter(
@@ -39,4 +39,19 @@ export function filterRows(
       (!caller || row.caller === caller) &&
       (words.length === 0 || hasWords(row)),
   );
+}
+
+/** The request for which a row passes the filter, where its arguments do not show why it does. */
+export function requestMatching(
+  { tool, args, requests }: LogRow,
+  text: string,
+): string | undefined {
+  const shown = `${tool} ${args}`.toLowerCase();
+  const words = text
+    .toLowerCase()
+    .split(/\s+/)
+    .filter((word) => word && !shown.includes(word));
+  return requests
+    ?.split('\n')
+    .find((line) => words.some((word) => line.toLowerCase().includes(word)));
 }

@@ -1,6 +1,6 @@
 import { isExcluded } from '../exclude.ts';
 import { decodePercents } from '../secrets/escapes.ts';
-import { findUrlSecrets } from '../secrets/urls.ts';
+import { findUrlSecrets, withoutSessionId } from '../secrets/urls.ts';
 import { soundsDestructive } from '../risks.ts';
 import { isCommandName, isCommandPath } from './commands.ts';
 
@@ -52,7 +52,9 @@ export function objectionTo(
   exclude: readonly string[],
 ): Objection | undefined {
   if (isExcluded(path, exclude)) return { reason: 'is excluded' };
-  if (!findUrlSecrets(url).next().done) return { reason: 'has a credential in its address' };
+  // A session's id is on every link of some apps, and is left out when the route is saved.
+  if (!findUrlSecrets(withoutSessionId(url)).next().done)
+    return { reason: 'has a credential in its address' };
   const reason = soundsDestructive(names.join(' / ')) ?? whyPathActs(path);
   if (reason) return { reason };
   if (sign) return BY_SIGN[sign];

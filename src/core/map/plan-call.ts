@@ -1,7 +1,8 @@
 import { isJsonObject, type Json, type JsonObject } from '../json/value.ts';
 import type { SchemaJobs } from '../schema/jobs.ts';
 import { withGivenIds } from '../schema/given-inputs.ts';
-import { isIdName, KnownValues, type KnownValue } from '../schema/known-values.ts';
+import { KnownValues, type KnownValue } from '../calls/known-values.ts';
+import { isIdName } from '../schema/name-words.ts';
 import { valuesOf } from '../schema/merged.ts';
 import { mergePossible, parametersOf, type Parameter } from '../schema/parameters.ts';
 import { argumentsSchema, type ToolDescriptor } from '../tools/tool.ts';

@@ -4,7 +4,7 @@ import { withFreshKey } from '../calls/conventions.ts';
 import type { Policy } from '../calls/gate.ts';
 import type { CallRecord } from '../calls/record.ts';
 import { ownValue, type Json, type JsonObject } from '../json/value.ts';
-import { valueInResult } from '../schema/known-values.ts';
+import { valueInResult } from '../calls/known-values.ts';
 import { listTools } from '../tools/host.ts';
 import { replaceReferences, type Step } from '../tools/route.ts';
 import { readWriteAmong } from '../tools/trace.ts';

@@ -5,7 +5,14 @@ import { LIMITS } from '../limits.ts';
 import type { Release } from '../tools/guarding.ts';
 import { API_STATES, type ThrownError } from '../tools/host.ts';
 import { TOOL_SOURCES } from '../tools/tool.ts';
-import { DIALOG, REQUEST, STORAGE_WRITE, TRACED_ERROR } from '../trace/schema.ts';
+import {
+  DIALOG,
+  PAGE_CHANGE,
+  REFUSAL,
+  SENT_REQUEST,
+  STORAGE_WRITE,
+  TRACED_ERROR,
+} from '../trace/schema.ts';
 
 export interface CallSettings {
   /** A `full` trace goes on until `end-trace`. Any other ends with the call's own work. */
@@ -53,6 +60,12 @@ export type Question =
   | { type: 'late-work' }
   /** Answer with the document's JSON-LD. */
   | { type: 'linked-data' }
+  /** Answer with the document's cookies and stored values, among which is any login. */
+  | { type: 'stored' }
+  /** Outline what a call changed, and answer whether any of it is still there. */
+  | { type: 'highlight'; call: string }
+  /** Answer with the document's HTML, if the browser has it in its cache. */
+  | { type: 'html'; url: string }
   /** Answer with the addresses of the scripts that the document has loaded. */
   | { type: 'scripts' }
   /** Answer whether the document's latest navigation was stopped or replaced before its response. */
@@ -122,10 +135,18 @@ const execution = v.variant('kind', [
 
 const tracePart = v.variant('kind', [
   /** A later part with the same `index` replaces it. */
-  v.object({ kind: v.literal('request'), index: v.number(), request: REQUEST, leavesPage: flag }),
+  v.object({
+    kind: v.literal('request'),
+    index: v.number(),
+    request: SENT_REQUEST,
+    leavesPage: flag,
+  }),
   v.object({ kind: v.literal('error'), error: TRACED_ERROR }),
   v.object({ kind: v.literal('dialog'), dialog: DIALOG }),
   v.object({ kind: v.literal('storage'), write: STORAGE_WRITE }),
+  v.object({ kind: v.literal('refusal'), refusal: REFUSAL }),
+  /** It replaces the last. Without `page`, no text changed but something else may have. */
+  v.object({ kind: v.literal('page'), page: v.optional(PAGE_CHANGE) }),
   /** Whether this call, or something else, changed a tool or (with no tool) navigated. */
   v.object({ kind: v.literal('change'), tool: v.optional(prose), isOwn: v.boolean() }),
   /** Something was left out. */
@@ -173,13 +194,23 @@ const probeMessage = v.variant('type', [
   /** `call` is the id of the call to blame. With `question`, the request waits for a `release`. */
   v.object({
     type: v.literal('held'),
-    request: v.optional(REQUEST),
+    request: v.optional(SENT_REQUEST),
     write: v.optional(STORAGE_WRITE),
     call: v.optional(id),
     question: v.optional(v.number()),
   }),
   /** A request that the user let go has been answered. */
-  v.object({ type: v.literal('released'), question: v.number(), status: v.optional(v.number()) }),
+  v.object({
+    type: v.literal('released'),
+    question: v.number(),
+    answer: v.pick(SENT_REQUEST, ['status', 'responseBody', 'durationMs']),
+  }),
+  /** What the document's password controls hold, and the calls that are under way. */
+  v.object({
+    type: v.literal('typed'),
+    passwords: list(prose, LIMITS.traceParts),
+    calls: v.array(id),
+  }),
   /** A guarded call has handed work to a worker or a frame, where the probe cannot follow it. */
   v.object({ type: v.literal('delegated'), call: id }),
   v.object({ type: v.literal('user-acted') }),
@@ -191,7 +222,12 @@ const probeMessage = v.variant('type', [
     /** The document's path, query and fragment. The host only waits for the browser to confirm it. */
     route: v.optional(prose),
     scripts: v.optional(list(prose, LIMITS.scripts)),
-    interrupted: v.optional(v.boolean()),
+    interrupted: flag,
+    highlighted: flag,
+    html: v.optional(text(LIMITS.resultSize)),
+    stored: v.optional(
+      list(v.object({ name: prose, value: prose, mayBeData: flag }), LIMITS.storedValues),
+    ),
   }),
   v.object({
     type: v.literal('observed'),

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '../json/value.ts';
 import { fingerprint } from './equal.ts';
-import { isIdName } from './known-values.ts';
+import { isIdName } from './name-words.ts';
 
 /** The config's `inputs`: by tool, arguments that the user knows to be safe to write to. */
 export type GivenInputs = Readonly<Record<string, readonly JsonObject[]>>;

@@ -5,11 +5,11 @@ import {
   fieldOf,
   isMapPin,
   isNotSecretSchema,
-  isPasswordName,
   isPasswordSchema,
   memberSchemas,
   type SecretHints,
 } from './fields.ts';
+import { isPasswordName, looksLikeToken, secretNameOf } from './names.ts';
 
 /** Deeper values are dropped without a look, since nothing could store them either. */
 export const MAX_DEPTH = 1000;
@@ -27,7 +27,7 @@ export interface Split {
 }
 
 /** Gives what may be kept of a value that is not in a secret field, or `undefined` for nothing. */
-type Inspect = (value: string | number) => string | number | undefined;
+type Inspect = (value: string | number, key: string) => string | number | undefined;
 
 /**
  * Separates arguments from their passwords, at any depth: a form's password controls, fields that
@@ -51,13 +51,15 @@ export function stripSecrets(tool: SecretHints, args: Json, inspect: Inspect): S
     if (schemas.some(isPasswordSchema)) return true;
     if (typeof key === 'number') return false;
     if (path.length === 1 && tool.form?.passwords.includes(key)) return true;
-    return isPasswordName(key) && !isMapPin(key, value) && !schemas.some(isNotSecretSchema);
+    if (schemas.some(isNotSecretSchema)) return false;
+    if (secretNameOf(key) === 'token') return typeof value === 'string' && looksLikeToken(value);
+    return isPasswordName(key) && !isMapPin(key, value);
   }
 
   function strip(value: Json, schemas: JsonObject[], secret: boolean): Json | undefined {
     if (value === null || value === '' || typeof value === 'boolean') return value;
     if (typeof value !== 'object') {
-      const kept = secret ? undefined : inspect(value);
+      const kept = secret ? undefined : inspect(value, String(path.at(-1)));
       if (kept === value || tool.notSecret?.includes(fieldOf(path))) return value;
       passwords.push({ pointer: toPointer(path), value });
       return kept;

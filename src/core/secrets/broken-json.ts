@@ -2,7 +2,8 @@ import { isJsonObject } from '../json/value.ts';
 import { possibleSchemas } from '../schema/possible.ts';
 import { subschemas } from '../schema/walk.ts';
 import { splitPasswords } from './arguments.ts';
-import { isPasswordName, isPasswordSchema, type SecretHints } from './fields.ts';
+import { isPasswordSchema, type SecretHints } from './fields.ts';
+import { isPasswordName } from './names.ts';
 
 /** A name and its colon, in any kind of quotes or in none. */
 const NAME = /(?<![\p{L}\d_$-])([\p{L}\d_$-]{1,64})(?:\\?["'”’`]\s*[:=]?|\s*[:=])\s*/gu;

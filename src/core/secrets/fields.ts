@@ -1,6 +1,9 @@
 import { toPointer, type Path } from '../json/pointer.ts';
 import { ownValue, type Json, type JsonObject } from '../json/value.ts';
+import type { SchemaNode } from '../schema/walk.ts';
 import type { Tool } from '../tools/tool.ts';
+import { secretNameOf } from './names.ts';
+import { isPlaceholder } from './shapes.ts';
 
 /** What tells which of a tool's arguments are secret. `{}` goes by their names alone. */
 export interface SecretHints extends Partial<
@@ -8,15 +11,6 @@ export interface SecretHints extends Partial<
 > {
   /** The fields that the user has declared not secret, as `fieldOf` names them. */
   notSecret?: readonly string[];
-}
-
-const PASSWORD_NAME =
-  /(password|passwd|passphrase|passcode|(^| )(pwd|pin|otp|cvv|cvc|secret|api ?key|(access|auth|refresh) ?token))s?( ?(confirm(ation)?|again|repeat|old|new|\d+))?$/;
-
-/** True of `newPassword` and `api_key`, but not of `passwordHint` or `passport`. */
-export function isPasswordName(name: string): boolean {
-  const words = name.slice(-64).replace(/([a-z])([A-Z])|[\W_]+/g, '$1 $2');
-  return PASSWORD_NAME.test(words.trim().toLowerCase());
 }
 
 /** A PIN is a single value, so an object or a list of that name is something else. */
@@ -33,6 +27,22 @@ export function isPasswordSchema(schema: Json | undefined): boolean {
 /** The schema says that its value is not a secret, whatever the field is called. */
 export function isNotSecretSchema(schema: JsonObject): boolean {
   return schema['x-secret'] === false;
+}
+
+/** The `const` or `default` of a parameter for a credential, if that looks like a real one. */
+export function presetCredential({
+  key,
+  schema,
+}: Pick<SchemaNode, 'key' | 'schema'>): { keyword: string; value: string } | undefined {
+  const keyword = schema.const === undefined ? 'default' : 'const';
+  const value = schema[keyword];
+  if (typeof value !== 'string' || isNotSecretSchema(schema)) return undefined;
+  // A `pin` or a `writeOnly` value is too often harmless.
+  const kind = secretNameOf(String(key));
+  const isCredential =
+    kind === 'password' || kind === 'token' || isPasswordSchema({ ...schema, writeOnly: false });
+  const looksReal = /^\S{8,}$/.test(value) && /\d/.test(value) && !isPlaceholder(value);
+  return isCredential && looksReal ? { keyword, value } : undefined;
 }
 
 /** Names a field for all calls of a tool: its JSON Pointer, with `*` for each index. */

@@ -1,5 +1,7 @@
 import { tryParseJson } from '../json/try-parse.ts';
 import type { Json } from '../json/value.ts';
+import { subschemas } from '../schema/walk.ts';
+import type { StoredValue } from '../tools/host.ts';
 import { toolKey } from '../tools/tool.ts';
 import {
   DISTINCTIVE_LENGTH,
@@ -9,26 +11,27 @@ import {
   type Split,
 } from './arguments.ts';
 import { readBrokenJson } from './broken-json.ts';
-import { decodePercents, readingsOf } from './escapes.ts';
-import { isPasswordName, type SecretHints } from './fields.ts';
-import { replaceJsonValues } from './json-text.ts';
-import { SEARCHED_LENGTH, SecretSet, type Range } from './secret-set.ts';
+import { decodePercents } from './escapes.ts';
+import { presetCredential, type SecretHints } from './fields.ts';
+import { isJsonText, visitJsonValues } from './json-text.ts';
+import { KnownSecrets } from './known-secrets.ts';
+import { secretsOfLogin } from './login.ts';
+import { maskScalar, maskText } from './mask-text.ts';
+import { MASK, type Masked } from './masked.ts';
+import { isNamedSecret, isSentence, mayHaveNamedSecret } from './named-values.ts';
+import { isOrdinary, secretNameOf } from './names.ts';
 import { findUrlSecrets, typedPassword } from './urls.ts';
-
-export const MASK = '••••••';
 
 /** A shorter API key is a stand-in that a local server ignores, such as `ollama`. */
 const KEY_LENGTH = 8;
-/** The spellings in one generation of recent secrets. A secret has about four. */
-const GENERATION_SIZE = 4000;
-/** JSON that is nested in more strings than this is masked as plain text. */
-const MAX_JSON_LAYERS = 4;
-/** A word and the very short value after it, as in `cvv: 123` or `my PIN is 12`. */
-const LABELLED = /\b([a-z_]{3,32})(?:\sis\s|["':= ]{1,4})(?=(\w{1,3})(?!\w|[.,]\d))/gi;
+/** A result with more secrets than this has the rest masked where they stand, and not remembered. */
+const MOST_FROM_RESULT = 200;
 
 export interface MaskerOptions {
   /** The fields that the user has declared not secret, by `toolKey`. */
   notSecret?: () => Record<string, readonly string[]>;
+  /** Hears of each secret that the masker will remember, perhaps more than once. */
+  onLearn?: (secret: string) => void;
 }
 
 /**
@@ -37,15 +40,11 @@ export interface MaskerOptions {
  */
 export class Masker {
   readonly #options: MaskerOptions;
-  readonly #parent: Masker | undefined;
-  readonly #kept = new SecretSet();
-  #recent: SecretSet[] = [];
-  /** A scope's secrets that are too short to search for. */
-  readonly #tiny = new Set<string>();
+  readonly #known: KnownSecrets;
 
-  constructor(options: MaskerOptions = {}, parent?: Masker) {
+  constructor(options: MaskerOptions = {}, known = new KnownSecrets({ onLearn: options.onLearn })) {
     this.#options = options;
-    this.#parent = parent;
+    this.#known = known;
   }
 
   /**
@@ -54,7 +53,15 @@ export class Masker {
    * The scope of a scope is that scope itself.
    */
   scope(): Masker {
-    return this.#parent ? this : new Masker(this.#options, this);
+    const parent = this.#known;
+    return parent.isScope
+      ? this
+      : new Masker(this.#options, new KnownSecrets({ parent, shares: true }));
+  }
+
+  /** A scope that keeps what it learns to itself, as it must a made-up or half-typed password. */
+  apart(): Masker {
+    return new Masker(this.#options, new KnownSecrets({ parent: this.#known }));
   }
 
   /** The tool, with the fields that the user has declared not secret. */
@@ -67,21 +74,26 @@ export class Masker {
 
   /** Learns a secret for good, such as an API key. */
   keep(secret: string | undefined): void {
-    if (secret && secret.length >= KEY_LENGTH) this.#kept.add(secret);
+    if (secret && secret.length >= KEY_LENGTH) this.#known.keep(secret);
   }
 
   learn(secret: string): void {
-    if (secret.includes(MASK) || secret.trim() === '') return;
-    if (this.#parent) {
-      if (secret.length < SEARCHED_LENGTH) this.#tiny.add(secret);
-      else this.#kept.add(secret);
-      this.#parent.learn(secret);
-    } else if (secret.length >= DISTINCTIVE_LENGTH) {
-      const [newest] = this.#recent;
-      if (!newest) this.#recent = [new SecretSet()];
-      else if (newest.size >= GENERATION_SIZE) this.#recent = [new SecretSet(), newest];
-      this.#recent[0]!.add(secret);
-    }
+    if (!secret.includes(MASK) && secret.trim() !== '') this.#known.add(secret);
+  }
+
+  /** Learns what was typed into a page's password controls. A short one counts for its own call. */
+  learnTyped(secret: string, callId: string | undefined): void {
+    this.learn(secret);
+    if (callId) this.#known.addToCall(callId, secret);
+  }
+
+  /** For a call's scope: learns the short passwords that were typed during that call. */
+  recall(callId: string): void {
+    for (const secret of this.#known.ofCall(callId)) this.learn(secret);
+  }
+
+  learnLogin(stored: readonly StoredValue[]): void {
+    for (const secret of secretsOfLogin(stored)) this.learn(secret);
   }
 
   /** Learns from the URLs in a text, such as a prompt. */
@@ -98,20 +110,44 @@ export class Masker {
     this.learnText(address);
   }
 
+  /** Learns the credentials that a tool's schema fills in. */
+  learnTool({ inputSchema = {} }: SecretHints): void {
+    for (const node of subschemas(inputSchema)) this.learn(presetCredential(node)?.value ?? '');
+  }
+
   /** Learns from a call's arguments. A string is taken for JSON that did not parse. */
   learnArguments(tool: SecretHints, args: Json): void {
     if (typeof args === 'string') {
       for (const secret of readBrokenJson(this.hints(tool), args).secrets) this.learn(secret);
       return this.learnText(args);
     }
-    const { passwords } = stripSecrets(this.hints(tool), args, (value) => {
+    const { passwords } = stripSecrets(this.hints(tool), args, (value, key) => {
+      if (secretNameOf(key)) this.#known.addHarmless(String(value));
       if (typeof value === 'number') return value;
       this.learnText(value);
-      const inner = parseContainer(value);
-      if (typeof inner === 'object') this.learnArguments({}, inner);
+      const inner = /^\s*[[{]/.test(value) ? tryParseJson(value) : undefined;
+      if (inner) this.learnArguments({}, inner);
       return value;
     });
     for (const { value } of passwords) this.learn(String(value));
+  }
+
+  /**
+   * Learns from JSON that a page or a server gave. A word such as `changed` is masked where it stands
+   * under `password`, and is not learnt. A `refusal` has reasons under such names, which stay.
+   * A value that is part of `except` is not learnt.
+   */
+  learnResult(text: string | undefined, { refusal = false, except = '' } = {}): void {
+    if (!text || !mayHaveNamedSecret(text) || !isJsonText(text)) return;
+    let left = MOST_FROM_RESULT;
+    visitJsonValues(text, (value, at) => {
+      if (left === 0 || !isNamedSecret(value, at) || this.#known.isHarmless(value)) return;
+      if (isOrdinary(value) || value.length < DISTINCTIVE_LENGTH) return;
+      const isMessage = refusal ? /\s/.test(value) : isSentence(value) && /^\p{Lu}/u.test(value);
+      if (isMessage || except.includes(value)) return;
+      left--;
+      this.learn(value);
+    });
   }
 
   /**
@@ -147,16 +183,25 @@ export class Masker {
     return withPasswords(split.args, masks);
   }
 
-  /** Masks any text. JSON stays JSON, with its keys and its other numbers exactly as they were. */
+  /** Masks what a page or a user said. JSON stays JSON, with its keys and its other numbers. */
   text<T extends string | undefined>(text: T): T | string {
-    return text && this.#text(text, 0);
+    return text && maskText(text, { known: this.#known });
+  }
+
+  /**
+   * Masks a whole file or report on its way out. A secret that is an ordinary word stays, since it
+   * may be a tag or a severity there: `text` masks it earlier, where it comes from the page.
+   */
+  output(text: string): Masked {
+    return maskText(text, { known: this.#known, sparesWords: true }) as Masked;
   }
 
   /** Masks the strings in plain data, and the numbers that are secrets. Keys stay as they are. */
   value<T>(value: T): T {
+    const rules = { known: this.#known };
     const mask = (each: unknown, key: string, depth: number): unknown => {
       if (typeof each === 'string' || typeof each === 'number') {
-        return this.#scalar(String(each), key, typeof each === 'number', 0) ?? each;
+        return maskScalar(String(each), { key, isNumber: typeof each === 'number' }, rules) ?? each;
       }
       if (typeof each !== 'object' || each === null) return each;
       if (depth >= MAX_DEPTH) return null;
@@ -167,67 +212,4 @@ export class Masker {
     };
     return mask(value, '', 0) as T;
   }
-
-  #text(text: string, layer: number): string {
-    const ranges = this.#find(text);
-    if (ranges.length === 0 && this.#tiny.size === 0) return text;
-    const masked = withMasks(text, ranges);
-    if (masked === MASK || layer >= MAX_JSON_LAYERS || parseContainer(text) === undefined) {
-      return masked;
-    }
-    return replaceJsonValues(text, (value, { key, isNumber }) =>
-      this.#scalar(value, key, isNumber, layer + 1),
-    );
-  }
-
-  /** Gives `undefined` for a value that has no secret. */
-  #scalar(value: string, key: string, isNumber: boolean, layer: number): string | undefined {
-    if (this.#tiny.has(value) && (isPasswordName(key) || !/^\d+$/.test(value))) return MASK;
-    const masked = this.#text(value, layer);
-    return masked === value || (isNumber && masked !== MASK) ? undefined : masked;
-  }
-
-  #find(text: string): Range[] {
-    if (text.length < SEARCHED_LENGTH) return [];
-    const ranges = [...findUrlSecrets(text), ...this.#findTiny(text)];
-    const sets = this.#sets();
-    if (sets.length === 0) return ranges;
-    for (const { text: reading, toOriginal } of readingsOf(text)) {
-      for (const set of sets) {
-        for (const [start, end] of set.find(reading)) {
-          ranges.push([toOriginal(start), toOriginal(end)]);
-        }
-      }
-    }
-    return ranges;
-  }
-
-  *#findTiny(text: string): Generator<Range> {
-    if (this.#tiny.size === 0) return;
-    for (const { 0: label, 1: name, 2: value, index } of text.matchAll(LABELLED)) {
-      const start = index + label.length;
-      if (this.#tiny.has(value!) && isPasswordName(name!)) yield [start, start + value!.length];
-    }
-  }
-
-  #sets(): SecretSet[] {
-    const own = [this.#kept, ...this.#recent].filter(({ size }) => size > 0);
-    return this.#parent ? [...own, ...this.#parent.#sets()] : own;
-  }
-}
-
-/** The value of a text that is a JSON object, array or string. */
-function parseContainer(text: string): Json | undefined {
-  return /^\s*["[{]/.test(text) ? tryParseJson(text) : undefined;
-}
-
-/** Ranges that touch or overlap share one mask. */
-function withMasks(text: string, ranges: Range[]): string {
-  let masked = '';
-  let copied = -1;
-  for (const [start, end] of ranges.sort(([one], [other]) => one - other)) {
-    if (start > copied) masked += text.slice(Math.max(copied, 0), start) + MASK;
-    copied = Math.max(copied, end);
-  }
-  return masked + text.slice(Math.max(copied, 0));
 }

@@ -20,6 +20,8 @@ export class SecretSet {
   readonly #pieces = new Map<string, string>();
   /** The lengths of the pieces, by a hash of their first characters. */
   readonly #lengths: (Set<number> | undefined)[] = Array<undefined>(BUCKETS);
+  /** The pieces, by their first characters. */
+  readonly #byStart = new Map<string, string[]>();
   #restLength = 0;
 
   /** A measure of the memory that it holds, in pieces. */
@@ -57,13 +59,33 @@ export class SecretSet {
         at += more;
       }
     }
-    return found.filter((range) => !isCoincidence(text, ...range));
+    return [...found.filter((range) => !isCoincidence(text, ...range)), ...this.#findCut(text)];
+  }
+
+  /** A page cuts a long text before the masker sees it, and may leave the start of a secret. */
+  *#findCut(text: string): Generator<Range> {
+    for (let cut = text.indexOf('…'); cut >= 0; cut = text.indexOf('…', cut + 1)) {
+      const from = Math.max(0, cut - PIECE_LENGTH);
+      const before = text.slice(from, cut);
+      const halfEscape = /(?:%[\da-f]?|\\(?:u[\da-f]{0,3})?)$/i.exec(before)?.[0].length ?? 0;
+      const kept = before.slice(0, before.length - halfEscape);
+      for (let at = 0; at + SEARCHED_LENGTH <= kept.length; at++) {
+        const start = kept.slice(at);
+        const pieces = this.#byStart.get(start.slice(0, SEARCHED_LENGTH));
+        if (!pieces?.some((piece) => piece.startsWith(start) && !ORDINARY.test(piece))) continue;
+        yield [from + at, cut];
+        break;
+      }
+    }
   }
 
   #addPiece(piece: string, rest: string): void {
     const known = this.#pieces.get(piece);
     if (known !== undefined && known.length >= rest.length) return;
     this.#pieces.set(piece, rest);
+    const start = piece.slice(0, SEARCHED_LENGTH);
+    if (!this.#byStart.has(start)) this.#byStart.set(start, []);
+    if (known === undefined) this.#byStart.get(start)!.push(piece);
     this.#restLength += rest.length;
     (this.#lengths[bucketAt(piece, 0)] ??= new Set()).add(piece.length);
   }

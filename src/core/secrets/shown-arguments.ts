@@ -1,7 +1,8 @@
 import type { Json } from '../json/value.ts';
 import { splitPasswords, withPasswords } from './arguments.ts';
 import type { SecretHints } from './fields.ts';
-import { MASK, type Masker } from './masker.ts';
+import { type Masker } from './masker.ts';
+import { MASK } from './masked.ts';
 
 /** Arguments with a mask in the place of each secret. The masker learns nothing from them. */
 export function shownArguments(tool: SecretHints, args: Json, masker: Masker): Json {

@@ -1,13 +1,10 @@
 import { decodePercents } from './escapes.ts';
-import { isPasswordName } from './fields.ts';
+import { isSecretParameter, secretNameOf } from './names.ts';
 import type { Range } from './secret-set.ts';
 
 const USER_INFO = /:\/\/([^\s/?#"<>\\]+)@/g;
-const PARAMETER = /[?&#]([\w.%[\]-]{1,64})=([^\s&#"<>\\?]+)/g;
-/** In a URL these are credentials too, though an argument of such a name is often something else. */
-const TOKEN_NAME =
-  /^_?(?:(?:id|session|api|private|[cx]srf(?:middleware)?|authenticity)[_-]?)?token$|^(?:key|auth|sig|signature|_?csrf)$/i;
-/** A user name without a password, or a `key`, is taken for a token from this length on. */
+const PARAMETER = /[?&#;]([\w.%[\]-]{1,64})=([^\s&#"<>\\?]+)/g;
+/** A user name without a password is taken for a token from this length on. */
 const TOKEN_LENGTH = 20;
 
 /** Where the URLs in a text have a password, or a parameter that is named like a secret. */
@@ -28,9 +25,10 @@ export function* findUrlSecrets(text: string): Generator<Range> {
   }
 }
 
-export function isSecretParameter(name: string, value: string): boolean {
-  if (isPasswordName(name)) return true;
-  return TOKEN_NAME.test(name) && (/token$/i.test(name) || value.length >= TOKEN_LENGTH);
+export function withoutSessionId(url: string): string {
+  return url.replace(PARAMETER, (whole, name: string) =>
+    secretNameOf(name) === 'session' ? whole.charAt(0) : whole,
+  );
 }
 
 /** The password of an address as someone typed it, which may lack its scheme or its escapes. */

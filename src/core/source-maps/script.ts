@@ -19,16 +19,19 @@ export interface Located extends SourcePlace {
   isLibrary: boolean;
   /** False if the script has no map, so that this is a place in the script itself. */
   isMapped: boolean;
-  /** The whole file. */
+  /** The whole file, and the start of the code at this place. */
   text?: string;
+  code?: string;
 }
 
 const LINES_AROUND = 2;
+const BETWEEN_COMMENTS = 40;
 const LINE_SIZE = 200;
 const NAME_FIELD = /\b(?:name["']?: ?|toolname(?:=\{?|["']?: ?))["'`]([\w.-]{1,128})["'`]/g;
 /** Many things have a name. A tool also has one of these within a few lines. */
 const TOOL_FIELD = /description|inputSchema|execute|handler/;
 const TOOL_LINES = 5;
+const EVAL_NAME = /\\n\/\/# sourceURL=([\w-]+:\/\/[^\s\\]+)\\n/g;
 const MAP_COMMENT = /^[#@] sourceMappingURL=([^\s'"`*]+)/;
 
 /** A script that a page has loaded, with its source map if it has one that can be read. */
@@ -37,15 +40,62 @@ export class Script {
   readonly #text: string;
   readonly #map?: TraceMap;
   readonly #lines = new Map<string, string[]>();
+  /** How many lines of its page come before an inline script, and how much of its first line. */
+  #start = { line: 0, column: 0 };
+  #evaluated?: Script[];
   #names?: Map<string, () => Located>;
 
   static async load(url: string, fetch: FetchSource): Promise<Script | undefined> {
     const answer = await fetch(url);
     if (!answer) return undefined;
     const { text, header } = answer;
-    const address = header('sourcemap') ?? header('x-sourcemap') ?? addressIn(text);
+    return Script.#mapped(url, text, header('sourcemap') ?? header('x-sourcemap'), fetch);
+  }
+
+  /** The inline script that starts here in a page. One without a map has the page as its source. */
+  static async inPage(
+    url: string,
+    html: string,
+    start: number,
+    fetch: FetchSource,
+  ): Promise<Script> {
+    const code = html.slice(start, html.indexOf('</script', start));
+    const before = html.slice(0, start).split('\n');
+    const script = await Script.#mapped(url, code, undefined, fetch);
+    if (!script.#map)
+      return new Script(url.replace(/\/(?=$|[?#])/, '/index.html'), html, undefined);
+    script.#start = { line: before.length - 1, column: before.at(-1)!.length };
+    return script;
+  }
+
+  static async #mapped(
+    url: string,
+    text: string,
+    named: string | null | undefined,
+    fetch: FetchSource,
+  ): Promise<Script> {
+    const address = named ?? addressIn(text);
     const map = address && (await loadMap(address, url, fetch).catch(() => undefined));
     return new Script(url, text, map || undefined);
+  }
+
+  /** The code that this script gives to `eval` under a name, as webpack does with each module. */
+  evaluated(url: string): Script | undefined {
+    const end = this.#text.indexOf(`sourceURL=${url}\\n`);
+    const start = end < 0 ? -1 : this.#text.lastIndexOf('sourceMappingURL=data:', end);
+    const address =
+      start < 0 ? undefined : /data:[\w/;=,+-]+/.exec(this.#text.slice(start, end))?.[0];
+    // Anything between the two comments shows that the map is an earlier module's.
+    if (!address || end - start - address.length > BETWEEN_COMMENTS) return undefined;
+    return new Script(url, '', new AnyMap(decodeData(address)));
+  }
+
+  /** The app's own modules among all that this script gives to `eval`. */
+  ownEvaluated(): Script[] {
+    const names = Array.from(this.#text.matchAll(EVAL_NAME), ([, url]) => url!);
+    return (this.#evaluated ??= names.flatMap(
+      (url) => (!isLibrary(url) && this.evaluated(url)) || [],
+    ));
   }
 
   private constructor(url: string, text: string, map: TraceMap | undefined) {
@@ -57,7 +107,8 @@ export class Script {
   locate({ line, column }: ScriptPlace): Located | undefined {
     const map = this.#map;
     if (!map) return { ...this.#place(this.#url, line, column, this.#text), isMapped: false };
-    const wanted = { line, column: column - 1 };
+    const own = line - this.#start.line;
+    const wanted = { line: own, column: column - 1 - (own === 1 ? this.#start.column : 0) };
     let found = originalPositionFor(map, wanted);
     if (found.source === null)
       found = originalPositionFor(map, { ...wanted, bias: LEAST_UPPER_BOUND });
@@ -76,13 +127,32 @@ export class Script {
     return (this.#names ??= this.#readNames()).get(name)?.();
   }
 
+  /** Where the app's own sources first have this text in quotes. */
+  findLiteral(literal: string): Located | undefined {
+    for (const { source, text } of this.ownSources()) {
+      const found = ["'", '"', '`'].map((quote) => text.indexOf(quote + literal + quote));
+      const at = Math.min(...found.filter((index) => index >= 0));
+      if (at === Infinity) continue;
+      const before = text.slice(0, at).split('\n');
+      const place = this.#place(source, before.length, before.at(-1)!.length + 1, text);
+      return { ...place, isMapped: this.#map !== undefined };
+    }
+    return undefined;
+  }
+
+  ownSources(): { source: string; text: string }[] {
+    const unmapped = { resolvedSources: [this.#url], sourcesContent: [this.#text] };
+    const { resolvedSources, sourcesContent = [] } = this.#map ?? unmapped;
+    return resolvedSources.flatMap((source, at) => {
+      const text = sourcesContent[at];
+      return typeof text === 'string' && !isLibrary(source) ? { source, text } : [];
+    });
+  }
+
   #readNames(): Map<string, () => Located> {
     const names = new Map<string, () => Located>();
     const isMapped = this.#map !== undefined;
-    const unmapped = { resolvedSources: [this.#url], sourcesContent: [this.#text] };
-    const { resolvedSources, sourcesContent = [] } = this.#map ?? unmapped;
-    for (const [at, source] of resolvedSources.entries()) {
-      const text = isLibrary(source) ? undefined : sourcesContent[at];
+    for (const { source, text } of this.ownSources()) {
       const lines = this.#linesOf(source, text) ?? [];
       for (const [row, line] of lines.entries()) {
         let isTool: boolean | undefined;
@@ -121,10 +191,17 @@ export class Script {
       column,
       excerpt: isReadable ? { firstLine, lines } : undefined,
       text: all && text!,
+      code: all?.[line - 1]?.slice(column - 1, column - 1 + LINE_SIZE),
       isLibrary: isLibrary(source),
       isMapped: true,
     };
   }
+}
+
+/** Where the code of the inline script around a place starts in its page. */
+export function inlineScriptAt(html: string, { line, column }: ScriptPlace): number {
+  const at = html.split('\n', line - 1).reduce((sum, each) => sum + each.length + 1, column - 1);
+  return html.indexOf('>', html.lastIndexOf('<script', at)) + 1;
 }
 
 /** The address in the script's last `sourceMappingURL` comment. */

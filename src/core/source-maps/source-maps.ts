@@ -1,23 +1,22 @@
-import { LIMITS } from '../limits.ts';
-import type { ThrownError, ToolHost } from '../tools/host.ts';
+import { listTools, type ThrownError } from '../tools/host.ts';
 import {
   isLibrary,
   placeInFrame,
   placeText,
-  readPlace,
   type Registration,
   type SourcePlace,
 } from '../tools/source-place.ts';
-import type { FetchSource, Located, Script } from './script.ts';
+import type { Located, Script } from './script.ts';
+import { Scripts, type ScriptAccess } from './scripts.ts';
+import { SharedFrames } from './shared-frames.ts';
 
-/** Other addresses are fetched only if the page has loaded them as scripts. */
-const SCRIPT_URL =
-  /^(?:https?|file):[^?#]*(?:\.(?:[cm]?[jt]sx?|vue|svelte|astro)(?:$|[?#])|\?html-proxy)/;
 const MAX_FRAMES = 50;
+/** Code that fails on purpose, or on the network's account, and so is not where the fault lies. */
+const PASSES_ON = /^(?:throw\b|new \w|(?:await )?(?:window\.)?fetch\()/;
+/** A call that registers a tool names it within this many lines. */
+const NAME_LINES = 3;
 
-export interface SourceAccess {
-  host: Pick<ToolHost, 'frames' | 'scripts'>;
-  fetch: FetchSource;
+export interface SourceAccess extends ScriptAccess {
   /** The path under which the user knows a file. Without one, a place in it is not reported. */
   pathOf?: (found: Located) => Promise<string | undefined>;
 }
@@ -32,35 +31,54 @@ const servedPath = async ({ file, isMapped, excerpt }: Located): Promise<string 
  */
 export class SourceMaps {
   readonly #access: SourceAccess;
-  readonly #scripts = new Map<string, Promise<Script | undefined>>();
-  #documentId?: string;
-  #listing?: Promise<string[]>;
+  readonly #scripts: Scripts;
+  readonly #shared = new SharedFrames();
+  readonly #registrars = new WeakMap<object, Map<string, Set<string>>>();
 
   constructor(access: SourceAccess) {
     this.#access = access;
+    this.#scripts = new Scripts(access);
   }
 
-  /** Where the app's own code registered a tool. */
+  /** Where the app's own code registered a tool, outside any function that registers others too. */
   async registration(tool: Registration): Promise<SourcePlace | undefined> {
-    const places = [tool.registeredAt ?? [], tool.registeredBy ?? []].flat();
-    for (const place of places) {
-      const found = isLibrary(place) ? undefined : await this.#locate(place);
-      if (found && !found.isLibrary) return this.#toPlace(found);
-    }
-    // A React hook registers from an effect, and a form from no code at all, so only the name tells.
-    const onStack = places.flatMap((place) => readPlace(place)?.url ?? []);
+    const { name } = tool;
+    const places = placesOf(tool);
+    const own = await this.#ownFrames(places);
+    const namesAt = this.#namesByPlace();
+    const particular = own.filter(({ place }) =>
+      [...(namesAt.get(place) ?? [])].every((each) => each === name),
+    );
+    const lead = particular.find(({ found }) => isNamedNear(found, name)) ?? particular[0];
+    if (lead) return this.#toPlace(lead.found);
+    // A loop or a React hook has no line of the tool's own on the stack, so only the name tells.
+    const onStack = await this.#scripts.at(places);
     const found =
-      (await this.#findName(tool.name, onStack)) ??
-      (await this.#findName(tool.name, await this.#loadedScripts()));
+      firstIn(onStack, (script) => script.findName(name)) ??
+      firstIn(await this.#scripts.loaded(), (script) => script.findName(name)) ??
+      firstIn(onStack, (script) => script.findLiteral(name)) ??
+      own[0]?.found;
     return found && this.#toPlace(found);
   }
 
+  /** The line from which a tool sent a request, outside any function that other tools send by. */
+  async sender(stack: string, tool: string): Promise<SourcePlace | undefined> {
+    const own = await this.#ownFrames(
+      stack.split('\n').flatMap((line) => placeInFrame(line) ?? []),
+    );
+    const lead = own[await this.#firstParticular(own, tool)];
+    return lead && this.#toPlace(lead.found);
+  }
+
   /** The error with original places in all its stacks, and the first place in the app's own code. */
-  async error(error: ThrownError): Promise<{ error: ThrownError; location?: SourcePlace }> {
+  async error(
+    error: ThrownError,
+    tool?: string,
+  ): Promise<{ error: ThrownError; location?: SourcePlace }> {
     const [own, cause, errors] = await Promise.all([
-      this.stack(error.stack),
-      error.cause && this.error(error.cause),
-      error.errors && Promise.all(error.errors.map((each) => this.error(each))),
+      this.stack(error.stack, tool),
+      error.cause && this.error(error.cause, tool),
+      error.errors && Promise.all(error.errors.map((each) => this.error(each, tool))),
     ]);
     const inner = { cause: cause?.error, errors: errors?.map((each) => each.error) };
     const location =
@@ -68,30 +86,79 @@ export class SourceMaps {
     return { error: { ...error, stack: own.stack, ...inner }, location };
   }
 
-  /** A stack with original places, which starts at the first frame in the app's own code. */
-  async stack(stack: string | undefined): Promise<{ stack?: string; location?: SourcePlace }> {
+  /**
+   * A stack with original places, which starts at the first frame in the app's own code. Where a
+   * shared function only passes a failure on, it starts at the first frame of the tool's own.
+   */
+  async stack(
+    stack: string | undefined,
+    tool?: string,
+  ): Promise<{ stack?: string; location?: SourcePlace }> {
     const lines = stack?.split('\n') ?? [];
     const start = lines.findIndex((line) => /^\s+at /.test(line));
     if (start < 0) return { stack };
     const frames = await Promise.all(
       lines.slice(start).map(async (line, index) => {
         const place = index < MAX_FRAMES ? placeInFrame(line) : undefined;
-        const found = place ? await this.#locate(place) : undefined;
+        const found = place ? await this.#scripts.locate(place) : undefined;
         const isOwn = place && !(found?.isLibrary ?? isLibrary(place));
         const location = isOwn && found ? await this.#toPlace(found) : undefined;
         const isMapped = found?.isMapped;
         const text = isMapped ? line.replace(place!, () => placeText(location ?? found)) : line;
-        return { text, location, isMapped, isOwn };
+        return { text, place, found, location, isMapped, isOwn };
       }),
     );
-    const first = frames.findIndex(({ isOwn }) => isOwn);
-    const lead = frames.some(({ isMapped }) => isMapped) ? Math.max(first, 0) : 0;
+    const own = frames.filter((frame) => frame.isOwn);
+    const isPassedOn = tool !== undefined && PASSES_ON.test(own[0]?.found?.code ?? '');
+    const located = own.filter(
+      (frame): frame is typeof frame & OwnFrame => frame.found !== undefined,
+    );
+    const first = isPassedOn ? located[await this.#firstParticular(located, tool)] : own[0];
+    const isReordered = first && (first !== own[0] || frames.some(({ isMapped }) => isMapped));
+    const lead = isReordered ? frames.indexOf(first) : 0;
     const reordered = [
       ...frames.slice(lead).map(({ text }) => text),
       ...frames.slice(0, lead).map(({ text }) => `${text} [inside the first frame]`),
     ];
-    const location = frames[first]?.location;
-    return { stack: [...lines.slice(0, start), ...reordered].join('\n'), location };
+    return {
+      stack: [...lines.slice(0, start), ...reordered].join('\n'),
+      location: first?.location,
+    };
+  }
+
+  async #ownFrames(places: readonly string[]): Promise<OwnFrame[]> {
+    const frames = places.slice(0, MAX_FRAMES).map(async (place) => {
+      const found = isLibrary(place) ? undefined : await this.#scripts.locate(place);
+      return found && !found.isLibrary ? { place, found } : [];
+    });
+    return (await Promise.all(frames)).flat();
+  }
+
+  async #firstParticular(own: readonly OwnFrame[], tool: string): Promise<number> {
+    if (own.length < 2) return 0;
+    const scripts = await this.#scripts.at(own.map(({ place }) => place));
+    return this.#shared.firstParticular(
+      own.map(({ found }) => found),
+      scripts,
+      tool,
+    );
+  }
+
+  /** For each place on the stack of a registration, the tools that were registered through it. */
+  #namesByPlace(): Map<string, Set<string>> {
+    const frames = this.#access.host.frames();
+    if (!this.#registrars.has(frames)) {
+      const names = new Map<string, Set<string>>();
+      for (const tool of listTools(frames)) {
+        for (const place of placesOf(tool)) {
+          const known = names.get(place) ?? new Set();
+          // Two are enough to tell that it is shared.
+          if (known.size < 2) names.set(place, known.add(tool.name));
+        }
+      }
+      this.#registrars.set(frames, names);
+    }
+    return this.#registrars.get(frames)!;
   }
 
   async #toPlace(found: Located): Promise<SourcePlace | undefined> {
@@ -99,48 +166,31 @@ export class SourceMaps {
     const file = await (this.#access.pathOf ?? servedPath)(found);
     return file === undefined ? undefined : { file, line, column, excerpt };
   }
+}
 
-  async #findName(name: string, urls: string[]): Promise<Located | undefined> {
-    const own = [...new Set(urls)].filter((url) => !isLibrary(url));
-    for (const script of await Promise.all(own.map((url) => this.#script(url)))) {
-      const found = script?.findName(name);
-      if (found) return found;
-    }
-    return undefined;
-  }
+/** A frame in the app's own code: its place as the browser gives it, and in the source. */
+interface OwnFrame {
+  place: string;
+  found: Located;
+}
 
-  /** Those who ask at the same time share one answer. */
-  #loadedScripts(): Promise<string[]> {
-    const listing = async (): Promise<string[]> => (await this.#access.host.scripts?.()) ?? [];
-    return (this.#listing ??= listing().finally(() => (this.#listing = undefined)));
-  }
+function placesOf({ registeredAt, registeredBy }: Registration): string[] {
+  return [registeredAt ?? [], registeredBy ?? []].flat();
+}
 
-  async #locate(text: string): Promise<Located | undefined> {
-    const place = readPlace(text);
-    try {
-      return place && (await this.#script(place.url))?.locate(place);
-    } catch {
-      // A map's mappings are read only when they are first used.
-      return undefined;
-    }
-  }
+function isNamedNear({ excerpt, line }: Located, name: string): boolean {
+  const from = line - (excerpt?.firstLine ?? 0);
+  const near = excerpt?.lines.slice(from, from + NAME_LINES).join('\n') ?? '';
+  return ["'", '"', '`'].some((quote) => near.includes(quote + name + quote));
+}
 
-  async #script(url: string): Promise<Script | undefined> {
-    // An inline script has its page's address, and asking for a page again may have effects.
-    if (!SCRIPT_URL.test(url) && !(await this.#loadedScripts()).includes(url)) return undefined;
-    const { host, fetch } = this.#access;
-    // After a reload, the same address may have other code.
-    const documentId = host.frames()[0]?.documentId;
-    if (documentId !== this.#documentId || this.#scripts.size > 2 * LIMITS.scripts)
-      this.#scripts.clear();
-    this.#documentId = documentId;
-    if (!this.#scripts.has(url)) {
-      const loading = import('./script.ts').then(({ Script }) => Script.load(url, fetch));
-      this.#scripts.set(
-        url,
-        loading.catch(() => undefined),
-      );
-    }
-    return this.#scripts.get(url);
+function firstIn(
+  scripts: Script[],
+  find: (script: Script) => Located | undefined,
+): Located | undefined {
+  for (const script of scripts) {
+    const found = find(script);
+    if (found) return found;
   }
+  return undefined;
 }

@@ -122,6 +122,20 @@ export interface HostCallOptions {
   staysOnRoute?: boolean;
 }
 
+/** A cookie, a header, or something in a page's storage. A record of IndexedDB is JSON text. */
+export interface StoredValue {
+  name: string;
+  value: string;
+  /** It may as well be the app's own data, whose ids must stay readable. */
+  mayBeData?: boolean;
+}
+
+export interface TypedPassword {
+  password: string;
+  /** The call that was under way. */
+  callId?: string;
+}
+
 /** A place that has tools: a tab, a Playwright page, or a kit module. */
 export interface ToolHost {
   /** The top frame first; empty once the tab has closed. The same array until something changes. */
@@ -135,6 +149,12 @@ export interface ToolHost {
   readonly guard?: HostGuard;
   /** The addresses of the app's scripts, in all frames. */
   scripts?(): Promise<string[]>;
+  /** The HTML of the document at this address, as the browser got it. No request is sent for it. */
+  html?(url: string): Promise<string | undefined>;
+  /** The cookies and stored values of the trusted frames, for the masker alone. */
+  stored?(): Promise<StoredValue[]>;
+  /** What has been typed into password controls since the last time, for the masker alone. */
+  takeTyped?(): TypedPassword[];
   /** Waits until no more tools are on their way. False: it gave up, and `Frame.busy` says on what. */
   settled(signal?: AbortSignal): Promise<boolean>;
 }
@@ -146,4 +166,6 @@ export function listTools(frames: readonly Frame[]): Tool[] {
 /** A host that is a real page, where other agents call tools too. */
 export interface PageHost extends ToolHost {
   onObservedCall(listener: (call: ObservedCall) => void): () => void;
+  /** Outlines the places that a call changed. False if none of them is in the page any more. */
+  highlightChanges(callId: string): Promise<boolean>;
 }

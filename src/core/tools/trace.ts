@@ -1,3 +1,5 @@
+import type { SourcePlace } from './source-place.ts';
+
 export const REQUEST_KINDS = ['fetch', 'xhr', 'beacon', 'form', 'socket'] as const;
 export const GRAPHQL_TYPES = ['query', 'mutation', 'subscription'] as const;
 export const STORAGE_AREAS = ['local', 'session', 'cookie', 'indexedDB', 'cache', 'files'] as const;
@@ -26,12 +28,26 @@ export interface TracedRequest extends Attributed {
   knownRead?: boolean;
   /** It never left the browser. Its status is the one that the guard answered with. */
   held?: boolean;
-  /** For a held request: its body as text, and the name of its GraphQL operation. */
+  /** What was sent, as text. A stream, an upload or binary data is only described. */
   requestBody?: string;
+  /** What came back. It is stored and reported only for a request that failed. */
+  responseBody?: string;
+  /** From sending it until the headers of its answer came. */
+  durationMs?: number;
+  /** The line of the app that sent it. */
+  location?: SourcePlace;
+  /** The stack from which `location` is found. It never reaches a record. */
+  sentFrom?: string;
+  /** The call left a poll running, and this entry stands for so many of its requests. */
+  polls?: number;
+  /** For a held request: the name of its GraphQL operation. */
   operation?: string;
   /** For a held request: nothing ties it to the call, so it is probably the page's own. */
   background?: boolean;
 }
+
+/** What is known of a request once it has been answered. */
+export type Answered = Pick<TracedRequest, 'status' | 'responseBody' | 'durationMs'>;
 
 export interface TracedError extends Attributed {
   kind: 'console' | 'uncaught';
@@ -55,10 +71,15 @@ export interface StorageWrite extends Attributed {
   held?: boolean;
 }
 
+/** The visible text that a call added to its page, and that which it removed. */
+export interface PageChange {
+  added: string[];
+  removed: string[];
+}
+
 /**
- * What a call did besides returning. It holds no headers or stored values, and only the bodies of
- * held requests. Empty parts are absent, and so is whatever is known to be the work of the page
- * itself or of another call.
+ * What a call did besides returning. It holds no headers or stored values. Empty parts are absent,
+ * and so is whatever is known to be the work of the page itself or of another call.
  */
 export interface Trace {
   requests?: TracedRequest[];
@@ -66,12 +87,21 @@ export interface Trace {
   dialogs?: Dialog[];
   storage?: StorageWrite[];
   tools?: { added: string[]; removed: string[] };
+  /** The registrations that the browser refused. */
+  refusals?: { name: string; reason: string }[];
+  /** It is present and empty only for a write that changed nothing in the page. */
+  page?: PageChange;
   navigatedTo?: string;
   /** Why the trace may be incomplete or uncertain. */
   notes?: string[];
 }
 
-export const CALL_RULES = ['read-writes', 'dry-run-writes', 'output-mismatch'] as const;
+export const CALL_RULES = [
+  'read-writes',
+  'dry-run-writes',
+  'hidden-failure',
+  'output-mismatch',
+] as const;
 
 /** A way in which one call broke what its tool declares. The rules are those of `check`. */
 export interface CallFinding {

@@ -1,8 +1,10 @@
+import { mayBeRefusal } from '../calls/refusal.ts';
 import type { CallRecord } from '../calls/record.ts';
 import { tryParseJson } from '../json/try-parse.ts';
 import { describeProblem, isJsonObject, ownValue, type Json, type Problem } from '../json/value.ts';
 import { clip, count } from '../wording.ts';
-import type { CallFinding } from '../tools/trace.ts';
+import { hasFailed, type CallFinding, type TracedRequest } from '../tools/trace.ts';
+import { bodyLine, failedRequests, isNotFound } from './failures.ts';
 import { judgeRequest, judgeWrites, readAdvice, readLinesOf } from './writes.ts';
 
 const MAX_PROBLEMS = 3;
@@ -28,6 +30,29 @@ export function writeFinding(
     severity: isProven ? 'error' : 'warning',
     message: `${who} ${did[isProven ? 0 : 1]}: ${verdict.evidence.join(', ')}. ${advice}`.trim(),
     ...(verdict.isHeld && { held: true }),
+  };
+}
+
+/** Finds that a call reports success although its own request failed. */
+export function failureFinding(call: CallRecord): CallFinding | undefined {
+  const { outcome, result, trace, rehearsed } = call;
+  if (outcome !== 'ok') return undefined;
+  const requests = trace?.requests ?? [];
+  // A call may look for something, and go on to make it.
+  const wentOn = (request: TracedRequest): boolean =>
+    request.method === 'DELETE' ||
+    requests.slice(requests.indexOf(request)).some((each) => !hasFailed(each));
+  const failed = failedRequests(trace).filter(
+    (request) => (rehearsed || !request.held) && !(isNotFound(request) && wentOn(request)),
+  );
+  const first = failed.find((request) => judgeRequest(request)) ?? failed[0];
+  if (!first || mayBeRefusal(result) || (isNotFound(first) && result === '[]')) return undefined;
+  const { method, url, status, responseBody } = first;
+  const reason = responseBody ? `: ${clip(bodyLine(responseBody), 200)}` : '.';
+  return {
+    rule: 'hidden-failure',
+    severity: judgeRequest(first) ? 'error' : 'warning',
+    message: `The tool reports success, but ${method} ${clip(url, 300)} ${status ? `got ${status}` : 'failed'}${reason}`,
   };
 }
 

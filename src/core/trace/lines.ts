@@ -1,10 +1,18 @@
 import { dialogText, framesOf } from '../calls/error-text.ts';
-import { hasFailed, type CallFinding, type Trace, type TracedRequest } from '../tools/trace.ts';
+import { placeText } from '../tools/source-place.ts';
+import {
+  hasFailed,
+  type CallFinding,
+  type PageChange,
+  type Trace,
+  type TracedRequest,
+} from '../tools/trace.ts';
+import { exchangeOf } from './failures.ts';
 import { AREA_NAMES } from './writes.ts';
 
 /** One entry of a trace, in the words that the panel and the CLI share. */
 export interface TraceLine {
-  kind: 'request' | 'error' | 'dialog' | 'storage' | 'tools' | 'navigation';
+  kind: 'request' | 'error' | 'dialog' | 'storage' | 'tools' | 'page' | 'navigation';
   /** A word or two that start the line, such as a request's method. */
   label: string;
   text: string;
@@ -13,15 +21,17 @@ export interface TraceLine {
   isFailure?: boolean;
   unsure?: boolean;
   frames?: string[];
-  /** For a held request: the request, which has its body. */
-  held?: TracedRequest;
+  request?: TracedRequest;
 }
 
 export const UNSURE = 'may not be this call’s';
 
+const UNCHANGED = 'Nothing changed: no text, element or field shows this write.';
+
 /** A finding in a word or two, for a badge. */
 export function findingLabel({ rule, severity, held }: Omit<CallFinding, 'message'>): string {
   if (rule === 'output-mismatch') return 'wrong output';
+  if (rule === 'hidden-failure') return 'request failed';
   if (held) return 'write held';
   return severity === 'error' ? 'wrote' : 'may have written';
 }
@@ -35,8 +45,7 @@ export function linesOf(trace: Trace, origin: string): TraceLine[] {
   for (const request of requests) {
     const { method: label, url, unsure } = request;
     const answer = { detail: detailOf(request), isFailure: !request.held && hasFailed(request) };
-    const held = request.held ? request : undefined;
-    lines.push({ kind: 'request', label, text: short(url), ...answer, unsure, held });
+    lines.push({ kind: 'request', label, text: short(url), ...answer, unsure, request });
   }
   for (const { kind, message, stack, unsure } of errors) {
     const label = kind === 'console' ? 'Console' : 'Uncaught';
@@ -63,13 +72,36 @@ export function linesOf(trace: Trace, origin: string): TraceLine[] {
     const detail = names.length === 1 ? 'tool' : 'tools';
     if (names.length > 0) lines.push({ kind: 'tools', label, text: names.join(', '), detail });
   }
+  for (const { name, reason } of trace.refusals ?? []) {
+    lines.push({ kind: 'tools', label: 'Refused', text: `${name}: ${reason}`, isFailure: true });
+  }
+  if (trace.page) lines.push(...pageLines(trace.page));
   if (navigatedTo) lines.push({ kind: 'navigation', label: 'Went to', text: short(navigatedTo) });
   return withoutRepeats(lines);
 }
 
+/** What a request sent and, if it failed, the server's reason and the line that sent it. */
+export function detailsOf(request: TracedRequest): string[] {
+  const { location, held } = request;
+  const isOfInterest = location && hasFailed(request) && !held;
+  return [...exchangeOf(request), ...(isOfInterest ? [`At: ${placeText(location)}`] : [])];
+}
+
+function pageLines({ added, removed }: PageChange): TraceLine[] {
+  if (added.length + removed.length === 0)
+    return [{ kind: 'page', label: 'Page', text: UNCHANGED }];
+  const lineOf = (label: string, texts: string[]): TraceLine[] =>
+    texts.length > 0
+      ? [{ kind: 'page', label, text: texts.map((text) => `“${text}”`).join(', ') }]
+      : [];
+  return [...lineOf('Appeared', added), ...lineOf('Vanished', removed)];
+}
+
 /** Folds equal lines that follow each other into one, as the console does. */
 function withoutRepeats(lines: TraceLine[]): TraceLine[] {
-  const texts = lines.map((line) => JSON.stringify(line));
+  const texts = lines.map((line) =>
+    JSON.stringify({ ...line, request: { ...line.request, durationMs: undefined } }),
+  );
   return lines.flatMap((line, index) => {
     if (texts[index] === texts[index - 1]) return [];
     let times = 1;
@@ -79,9 +111,12 @@ function withoutRepeats(lines: TraceLine[]): TraceLine[] {
   });
 }
 
-function detailOf({ kind, graphql, status, failure, pending, held }: TracedRequest): string {
+function detailOf(request: TracedRequest): string {
+  const { kind, graphql, status, failure, pending, held, polls } = request;
   const isPlain = kind === 'fetch' || kind === 'xhr';
   const answer = status ?? failure ?? (pending && 'no answer yet');
   const end = held ? `held${typeof answer === 'number' ? `, answered ${answer}` : ''}` : answer;
-  return [!isPlain && kind, graphql, end].filter(Boolean).join(' · ');
+  return [!isPlain && kind, graphql, end, polls && `polling, ${polls} times`]
+    .filter(Boolean)
+    .join(' · ');
 }

@@ -1,72 +1,91 @@
+import { learnLogin, learnOutcome, learnTyped, scopeOfCall } from '../calls/call-secrets.ts';
 import type { Observer, ObserverContext } from '../calls/observers.ts';
 import type { CallRecord } from '../calls/record.ts';
 import { isJsonObject } from '../json/value.ts';
 import type { Masker } from '../secrets/masker.ts';
-import { maskTrace } from '../calls/mask-record.ts';
 import type { SourceMaps } from '../source-maps/source-maps.ts';
-import { outputFinding, writeFinding } from './findings.ts';
-import type { CallFinding, Trace } from '../tools/trace.ts';
+import { declaredEffect } from '../tools/effect.ts';
+import type { Tool } from '../tools/tool.ts';
+import { hasFailed, type CallFinding, type Trace, type TracedRequest } from '../tools/trace.ts';
+import { failureFinding, outputFinding, writeFinding } from './findings.ts';
+import { maskTrace, type Purpose } from '../calls/mask-trace.ts';
+import { judgeWrites } from './writes.ts';
 
 export interface ObserverOptions {
+  masker: () => Masker | Promise<Masker>;
   /** Resolves once the user has seen the result, so that work on its trace cannot delay that. */
   resultShown?: () => Promise<void>;
-  masker?: () => Masker | Promise<Masker>;
   sourceMaps?: () => SourceMaps | undefined | Promise<SourceMaps | undefined>;
+  /** What the records' traces are for. The default is `stored`. */
+  purpose?: Purpose;
 }
 
 /** The observers of every call, in the panel and in the CLI. */
-export function callObservers(options: ObserverOptions = {}): Observer[] {
+export function callObservers(options: ObserverOptions): Observer[] {
   return [traceCall(options), checkOutput, mapError(options)];
 }
 
-export const OBSERVERS: readonly Observer[] = callObservers();
-
-/** Records what a call did, and marks a read or a dry run that wrote. */
-function traceCall({ masker, sourceMaps, resultShown }: ObserverOptions): Observer {
+/** Learns a call's secrets, records what it did, and marks what that shows to be wrong. */
+function traceCall(options: ObserverOptions): Observer {
+  const { sourceMaps, resultShown, purpose = 'stored' } = options;
   return ({ call, tool, host, quick, signal, settled }) => {
     const watch = host.watch?.(call.id, { quick });
-    if (!watch) return undefined;
-    let scope: Masker | undefined;
 
-    return async ({ outcome, sent }, update) => {
-      const fillIn = async (seen: Trace): Promise<void> => {
-        if (watch.isPartial && Object.keys(seen).length === 0) return;
-        if (masker && !scope && Object.keys(seen).length > 0) {
-          scope = (await masker()).scope();
-          scope.learnArguments(tool, call.args);
-        }
-        update((record) => withTrace(record, seen, scope));
+    return async (ended, update) => {
+      const { outcome, sent } = ended;
+      // A call that was stopped or timed out has kept its caller waiting for long enough.
+      const mayWait = sent && outcome !== 'cancelled' && outcome !== 'timeout';
+      let masker: Masker;
+      const fillIn = (seen: Trace): void => {
+        if (!watch || (watch.isPartial && Object.keys(seen).length === 0)) return;
+        learnTyped(masker, host);
+        const trace = maskTrace(scopeOfCall(masker, tool, call), seen, purpose);
+        update((record) => withTrace(record, trace, tool));
       };
       // An empty trace says that nothing happened, which is known only at the end.
-      const showSoFar = async (seen: Trace): Promise<void> => {
-        if (!quick && Object.keys(seen).length > 0) await fillIn(seen);
+      const showSoFar = (seen: Trace = {}): void => {
+        if (!quick && Object.keys(seen).length > 0) fillIn(seen);
       };
       let trace: Trace;
       try {
-        // A call that was stopped or timed out has kept its caller waiting for long enough.
-        if (sent && outcome !== 'cancelled' && outcome !== 'timeout') {
-          if (!quick) await resultShown?.();
-          await showSoFar(watch.trace());
-          await watch.ownWorkEnded(signal);
-          await showSoFar(watch.trace());
+        if (mayWait && !quick) await resultShown?.();
+        masker = await options.masker();
+        learnTyped(masker, host);
+        learnOutcome(masker, ended);
+        if (mayWait) {
+          await learnLogin(masker, host, !quick);
+          const early = watch?.trace();
+          showSoFar(early);
+          await watch?.ownWorkEnded(signal);
+          showSoFar(watch?.trace());
           await settled();
+          await learnLogin(masker, host, mayHaveSignedIn(watch?.trace(), quick ? {} : early));
         }
       } finally {
-        trace = watch.close();
+        trace = watch?.close() ?? {};
       }
       if (!sent) return;
       const complete = async (seen: Trace): Promise<void> => {
-        if (seen.errors) await showSoFar(seen);
-        const maps = seen.errors && (await sourceMaps?.());
-        await fillIn(maps ? await withOriginalStacks(seen, maps) : seen);
+        const wanted = placesWanted(seen, quick);
+        if (wanted) showSoFar(seen);
+        const maps = wanted && (await sourceMaps?.());
+        fillIn(maps ? await withOriginalPlaces(seen, maps, tool, quick) : seen);
       };
       let completing = complete(trace);
-      watch.onLate?.(
+      watch?.onLate?.(
         (late) => void (completing = completing.then(() => complete(late)).catch(() => {})),
       );
       await completing;
     };
   };
+}
+
+/** Whether a call has done something that can change a login, since its login was last read. */
+function mayHaveSignedIn(now: Trace = {}, before: Trace = {}): boolean {
+  const changes = ({ requests = [], storage = [] }: Trace): number =>
+    requests.filter(({ method, held, pending }) => method !== 'GET' && !held && !pending).length +
+    storage.filter(({ held }) => !held).length;
+  return changes(now) > changes(before);
 }
 
 /** Marks a result that breaks its tool's `outputSchema`. */
@@ -95,30 +114,69 @@ function checkOutput({
 
 /** Puts original files and lines into the stacks of what a call threw. */
 function mapError({ sourceMaps }: ObserverOptions): Observer {
-  return () =>
+  return ({ tool }) =>
     async ({ error }, update) => {
-      const mapped = error?.stack && (await (await sourceMaps?.())?.error(error));
+      const mapped = error?.stack && (await (await sourceMaps?.())?.error(error, tool.name));
       if (mapped) update((record) => ({ ...record, ...mapped }));
     };
 }
 
-async function withOriginalStacks(trace: Trace, maps: SourceMaps): Promise<Trace> {
-  const errors = trace.errors!.map(async (error) => {
-    const { stack } = await maps.stack(error.stack);
-    return { ...error, stack };
-  });
-  return { ...trace, errors: await Promise.all(errors) };
+/** Nobody looks at most requests of a quick call, so only those that failed or were held get a line. */
+function isLocated(request: TracedRequest, quick: boolean): boolean {
+  return Boolean(request.sentFrom) && (!quick || hasFailed(request) || request.held === true);
 }
 
-function withTrace(record: CallRecord, seen: Trace, scope: Masker | undefined): CallRecord {
-  const trace = scope ? maskTrace(scope, seen) : seen;
+function placesWanted({ errors, requests }: Trace, quick: boolean): boolean {
+  return errors !== undefined || requests?.some((each) => isLocated(each, quick)) === true;
+}
+
+async function withOriginalPlaces(
+  trace: Trace,
+  maps: SourceMaps,
+  { name }: Tool,
+  quick: boolean,
+): Promise<Trace> {
+  const errors = trace.errors?.map(async (error) => {
+    const { stack } = await maps.stack(error.stack, name);
+    return { ...error, stack };
+  });
+  const requests = trace.requests?.map(async (request) =>
+    isLocated(request, quick)
+      ? { ...request, location: await maps.sender(request.sentFrom!, name) }
+      : request,
+  );
+  return {
+    ...trace,
+    ...(errors && { errors: await Promise.all(errors) }),
+    ...(requests && { requests: await Promise.all(requests) }),
+  };
+}
+
+function withTrace(record: CallRecord, { page, ...rest }: Trace, tool: Tool): CallRecord {
+  const isNews =
+    page && (page.added.length + page.removed.length > 0 || isRealWrite(record, rest, tool));
+  const trace = isNews ? { ...rest, page } : rest;
   if (JSON.stringify(trace) === JSON.stringify(record.trace)) return record;
-  const wrote = writeFinding({ ...record, trace });
+  const traced = { ...record, trace };
+  const [wrote, hid] = [writeFinding(traced), failureFinding(traced)];
   // A result that came of a made-up answer says nothing of its tool.
   const others = (record.findings ?? []).filter(
     ({ rule }) => rule === 'output-mismatch' && !wrote?.held,
   );
-  return withFindings({ ...record, trace }, wrote ? [wrote, ...others] : others);
+  return withFindings(traced, [wrote ?? [], hid ?? [], others].flat());
+}
+
+/** Only of a write that went through is it worth saying that the page does not show it. */
+function isRealWrite(
+  { outcome, dryRun, rehearsed }: CallRecord,
+  trace: Trace,
+  tool: Tool,
+): boolean {
+  const wasDeclined = trace.dialogs?.some(({ type, answer }) => type !== 'alert' && !answer);
+  if (outcome !== 'ok' || dryRun || rehearsed || wasDeclined) return false;
+  if (trace.requests?.some((request) => request.held ?? hasFailed(request))) return false;
+  const declared = declaredEffect(tool);
+  return declared ? declared !== 'read' : judgeWrites(trace) !== undefined;
 }
 
 function withFindings(record: CallRecord, findings: CallFinding[]): CallRecord {

@@ -7,6 +7,7 @@ import type { Tool } from '../tools/tool.ts';
 import type { TracedRequest } from '../tools/trace.ts';
 import { clip, count } from '../wording.ts';
 import { goesToAnalytics } from './addresses.ts';
+import { maskRequest } from '../calls/mask-trace.ts';
 import { judgeRequest, judgeWrites, requestEvidence } from './writes.ts';
 
 /** A call that really wrote, or may have. */
@@ -40,7 +41,7 @@ export class RealWrites {
       return {
         tool,
         args: shown,
-        requests: requests.map((each) => ({ ...each, url: masker.text(each.url) })),
+        requests: requests.map((each) => maskRequest(masker.apart(), each, 'stored')),
       };
     });
   }

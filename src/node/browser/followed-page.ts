@@ -45,7 +45,11 @@ export class FollowedPage {
 
   constructor(page: Page, options: FollowOptions, followPopup: (popup: Page) => FollowedPage) {
     this.page = page;
-    this.host = new TabHost(page, options, (frameId) => this.frameOf(frameId));
+    const responseOf = (frameId: string): Response | undefined => {
+      const frame = this.frameOf(frameId);
+      return frame && this.#stateOf(frame).response;
+    };
+    this.host = new TabHost(page, options, (frameId) => this.frameOf(frameId), responseOf);
     this.#trust = options;
     const listeners = {
       request: (request: Request) => this.#onRequest(request),

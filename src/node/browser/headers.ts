@@ -1,5 +1,6 @@
 import type { CDPSession } from 'playwright-core';
 import { InputError } from '../../core/errors.ts';
+import { valuesOfHeader } from '../../core/secrets/login.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
 import { originOf } from '../../core/sites.ts';
 import type { AttachOptions } from '../types.ts';
@@ -10,8 +11,6 @@ const NAME = /^[!#$%&'*+.^_`|~\w-]+$/;
 /** The browser sets these itself, and would drop or refuse ours. */
 const BROWSERS_OWN =
   /^(?:host|content-length|connection|transfer-encoding|upgrade|te|trailer|keep-alive|proxy-.*)$/i;
-/** A language or a version is no secret, and masking it would damage every report. */
-const CREDENTIAL = /auth|token|secret|key|cookie|session|pass|bypass|credential|signature/i;
 
 /** Reads the `--header` flags. No message repeats a value, since that may be a credential. */
 export function readHeaders(given: AttachOptions['header'] = [], masker: Masker): Headers {
@@ -25,11 +24,7 @@ export function readHeaders(given: AttachOptions['header'] = [], masker: Masker)
     if (/[^\t\x20-\x7e]/.test(value)) {
       throw new InputError(`The value of the header ${name} must be one line of ASCII text.`);
     }
-    // The last word is the token of `Bearer <token>`.
-    const token = value.split(/[\s=]+(?=[^\s=])/).at(-1)!;
-    if (CREDENTIAL.test(name) || (token.length >= 16 && !/[\s,/]/.test(value))) {
-      for (const secret of [value, token]) masker.keep(secret);
-    }
+    masker.learnLogin(valuesOfHeader(name, value));
     return [name, value];
   });
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { BrowserContext, Cookie } from 'playwright-core';
 import { tryParseJson } from '../../core/json/try-parse.ts';
 import { ownValue } from '../../core/json/value.ts';
-import { writeWhole } from '../write-file.ts';
+import { writeLogin } from '../write-file.ts';
 
 const FILE = 'toolscope-session-cookies.json';
 /** The user may close the window at any time, and after that nothing can be read. */
@@ -31,7 +31,7 @@ export async function keepSessionCookies(
       version: 1,
       cookies: all.filter(({ expires }) => expires === -1),
     });
-    if (text !== saved) writeWhole(path, text, { isPrivate: true });
+    if (text !== saved) writeLogin(path, text);
     saved = text;
   }
   const trySave = (): Promise<void> => save().catch(() => {});

@@ -27,10 +27,6 @@ const STATE = v.looseObject({
   ),
 });
 
-/** A long run of the characters that tokens are made of. A theme or a language is shorter. */
-const TOKEN = /^[\w.~+/=%:|-]{12,}$/;
-const TOKEN_NAME = /auth|token|secret|key|sess|sid|jwt|login|csrf|xsrf/i;
-
 /** Reads Playwright's file of cookies and storage, and has its tokens masked from then on. */
 export async function readStorageState(path: string, masker: Masker): Promise<StorageState> {
   const { value } = await readJsonFile(path);
@@ -46,12 +42,11 @@ export async function readStorageState(path: string, masker: Masker): Promise<St
     );
   }
   const state = parsed.output as StorageState;
-  for (const { name, value: text } of [
+  const databases = parsed.output.origins.flatMap(({ indexedDB }) => indexedDB ?? []);
+  masker.learnLogin([
     ...state.cookies,
     ...state.origins.flatMap((each) => each.localStorage),
-  ]) {
-    if (TOKEN_NAME.test(name) || (TOKEN.test(text) && /\d/.test(text) && /[a-z]{2}/i.test(text)))
-      masker.keep(text);
-  }
+    { name: 'indexedDB', value: JSON.stringify(databases) },
+  ]);
   return state;
 }

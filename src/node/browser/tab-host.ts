@@ -1,10 +1,10 @@
-import type { Frame as BrowserFrame, Page } from 'playwright-core';
+import type { Frame as BrowserFrame, Page, Response } from 'playwright-core';
 import { ProbedPage } from '../../core/host/probed-page.ts';
 import type { TabGuard } from '../../core/host/tab-guard.ts';
 import type { Json } from '../../core/json/value.ts';
 import { READ_LIMIT_MS } from '../../core/lint/markup.ts';
 import type { MarkupReader } from '../../core/lint/read-markup.ts';
-import type { Execution, Frame, HostCallOptions } from '../../core/tools/host.ts';
+import type { Execution, Frame, HostCallOptions, StoredValue } from '../../core/tools/host.ts';
 import type { Tool } from '../../core/tools/tool.ts';
 import { TabNetwork, type TabSetting } from './guard/tab-network.ts';
 import { markupReader } from './markup.ts';
@@ -19,7 +19,9 @@ export interface TabHostOptions extends TabSetting {
 /** The host of a Playwright page. Nobody sits in front of it, and it knows where it was sent. */
 export class TabHost extends ProbedPage {
   readonly markup: MarkupReader;
+  readonly #page: Page;
   readonly #submits: boolean;
+  readonly #responseOf: (frameId: string) => Response | undefined;
   readonly #frameOf: (frameId: string) => BrowserFrame | undefined;
   #detour?: { url: string; message: string };
   #shown?: { from: readonly Frame[]; frames: readonly Frame[] };
@@ -28,12 +30,15 @@ export class TabHost extends ProbedPage {
     page: Page,
     options: TabHostOptions,
     frameOf: (frameId: string) => BrowserFrame | undefined,
+    responseOf: (frameId: string) => Response | undefined,
   ) {
     const { settleTimeout: settleMs, attended, keepsStorage } = options;
     const network = (guard: TabGuard): TabNetwork => new TabNetwork(page, guard, options);
     super({ settleMs, attended, keepsStorage, network });
     this.#submits = options.submit ?? false;
+    this.#page = page;
     this.#frameOf = frameOf;
+    this.#responseOf = responseOf;
     this.markup = markupReader(frameOf, Math.min(READ_LIMIT_MS, options.loadTimeout ?? Infinity));
   }
 
@@ -52,6 +57,27 @@ export class TabHost extends ProbedPage {
       this.#shown = { from, frames: [{ ...top, notices }, ...others] };
     }
     return this.#shown.frames;
+  }
+
+  /** The browser also has the cookies that no script can read. */
+  override async stored(): Promise<StoredValue[]> {
+    const hosts = this.frames().flatMap(({ url }) => URL.parse(url)?.hostname ?? []);
+    const isOurs = ({ domain }: { domain: string }): boolean =>
+      hosts.some((host) => `.${host}`.endsWith(domain.replace(/^\.?/, '.')));
+    const jar = this.#page
+      .context()
+      .cookies()
+      .catch(() => []);
+    const [stored, cookies] = await Promise.all([super.stored(), jar]);
+    return [...stored, ...cookies.filter(isOurs)];
+  }
+
+  override async html(url: string): Promise<string | undefined> {
+    const responses = this.frames().flatMap(
+      ({ id, status }) => (status === 'ready' && this.#responseOf(id)) || [],
+    );
+    const response = responses.find((each) => each.url() === url);
+    return (await response?.text().catch(() => undefined)) ?? super.html(url);
   }
 
   override call(tool: Tool, args: Json, options: HostCallOptions): Promise<Execution> {

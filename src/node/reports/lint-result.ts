@@ -2,7 +2,6 @@ import type { Json } from '../../core/json/value.ts';
 import { audit, type Audit, type AuditFinding, type Snapshot } from '../../core/lint/audit.ts';
 import { readConfig } from '../../core/config/config.ts';
 import type { Grading } from '../../core/lint/rule.ts';
-import { maskSecrets } from '../../core/lint/text/secrets.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
 import { listTools, type Frame } from '../../core/tools/host.ts';
 import type { Registration } from '../../core/tools/source-place.ts';
@@ -59,7 +58,7 @@ export function registrationOf(
 
 /** Reports end up in CI logs, and a target's URL may have a password or a token. */
 export function masked(result: TargetResult, masker: Masker): TargetResult {
-  const mask = (text: string): string => maskSecrets(masker.text(text));
+  const mask = (text: string): string => masker.text(text);
   const { spec, kind, failure, findings, gaps } = result;
   return {
     ...result,

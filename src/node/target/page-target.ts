@@ -1,4 +1,5 @@
 import type { CDPSession } from 'playwright-core';
+import { learnLogin } from '../../core/calls/call-secrets.ts';
 import { InputError } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { withinReadLimit } from '../../core/lint/markup.ts';
@@ -201,12 +202,14 @@ export class PageTarget implements Target {
   async #start(url: string, options: Partial<LoadOptions>): Promise<void> {
     const { page } = this.#tab;
     await unlessAborted(options.signal, async () => this.#site.setup?.(page));
+    if (this.#site.setup) await learnLogin(this.#site.options.masker, this.#tab.host, true);
     if (options.load !== false) await this.#load(url, { ...options, newDocument: true });
   }
 
   async #load(url: string, options: Partial<LoadOptions>): Promise<void> {
-    const { loadTimeout, headed } = this.#site.options;
+    const { loadTimeout, headed, masker } = this.#site.options;
     await this.#tab.host.guard.beforeLoad(options.signal);
-    return loadPage(this.#tab, url, { loadTimeout, headed, ...options });
+    await loadPage(this.#tab, url, { loadTimeout, headed, ...options });
+    await learnLogin(masker, this.#tab.host);
   }
 }

@@ -1,24 +1,24 @@
-import { splitMark, type Outgoing } from '../../core/guard/outgoing.ts';
+import { shownBody, splitMark, type Outgoing } from '../../core/guard/outgoing.ts';
 import { requestLabel } from '../../core/host/pending-work.ts';
 import type { PageRequest } from '../../core/host/polling.ts';
 import { describeRequest, intentOf, type RequestStart } from '../../core/trace/describe-request.ts';
 import type { TracedRequest } from '../../core/tools/trace.ts';
 import { judgeRequest } from '../../core/trace/writes.ts';
-import { now } from '../builtins.ts';
+import { msSince, now } from '../builtins.ts';
 import type { Guard } from '../guard/guard.ts';
-import { bodyOf, headersOf, methodNamed } from '../guard/outgoing.ts';
+import { bodyOf, headersOf, methodNamed } from '../outgoing.ts';
 import { intercept, isObject } from '../intercept.ts';
+import { describeUnread, STREAM_TYPE, textOfResponse, textOfXhr } from '../trace/bodies.ts';
 import { PAGE, type Owner } from '../trace/traced-call.ts';
 import { addressOf, type Tracer } from '../trace/tracer.ts';
 import type { Activity } from './activity.ts';
 
-const { Promise: NativePromise, Request } = window;
+const { Promise: NativePromise, Request, Response } = window;
 
 /** Reading a body to its end is part of the request. Reading it piece by piece is a stream. */
 const WHOLE_BODY = ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData'];
-const STREAM_TYPE = /event-stream|ndjson|jsonl|x-mixed-replace/i;
 
-type Answer = Pick<TracedRequest, 'status' | 'failure'>;
+type Answer = Pick<TracedRequest, 'status' | 'failure' | 'responseBody'>;
 
 interface Given extends Pick<RequestStart, 'kind' | 'body'> {
   headers?: unknown;
@@ -51,11 +51,12 @@ export function watchRequests(activity: Activity, tracer: Tracer, guard: Guard):
     const update = start ? tracer.request({ ...start, pending: true }, owner) : () => {};
     const endOwnWork = tracer.begin(owner);
     const endLateWork = owner.sure ? guard.beginLateWork(owner) : undefined;
+    const sentAt = now();
     let ended = false;
     const endOnce = (answer: Answer): void => {
       if (ended) return;
       ended = true;
-      update({ ...answer, pending: undefined });
+      update({ ...answer, pending: undefined, durationMs: msSince(sentAt) });
       endOwnWork();
       endLateWork?.();
       finish(polls, end);
@@ -85,7 +86,7 @@ export function watchRequests(activity: Activity, tracer: Tracer, guard: Guard):
       if (mark === 'read' || guard.isKnownRead(outgoing, call)) request.update({ knownRead: true });
     };
     const lookAtCopy = (sent: string): void => {
-      request.update(intentOf(sent));
+      request.update({ ...intentOf(sent), requestBody: shownBody(sent) || undefined });
       look(sent);
     };
     if (text && body === undefined) text.then(lookAtCopy, () => {});
@@ -93,11 +94,26 @@ export function watchRequests(activity: Activity, tracer: Tracer, guard: Guard):
     return request;
   };
 
+  /** The trace of a `full` call shows every answer. A quick one needs only those that explain a failure. */
+  const wantsAnswer = ({ owner }: OpenRequest, status: number): boolean =>
+    tracer.callsOf(owner).some(({ settings }) => status >= 400 || settings.trace === 'full');
+  const copyAnswer = (request: OpenRequest, response: Response): void => {
+    const end = tracer.begin(request.owner);
+    void textOfResponse(response)
+      .then(
+        (responseBody) => responseBody && request.update({ responseBody }),
+        () => {},
+      )
+      .finally(end);
+  };
+
   const polled = new WeakSet<object>();
+  /** The answers that may be streams. One is copied only once the page reads it whole. */
+  const unread = new WeakMap<object, OpenRequest>();
   intercept(window, 'fetch', (args, proceed) => {
     const [input, init] = args;
     const isWanted = tracer.open.size > 0 || guard.habitOf(tracer.current()) !== undefined;
-    const text = isWanted && input instanceof Request ? copyJsonBody(input) : undefined;
+    const text = isWanted && input instanceof Request ? copyTextBody(input) : undefined;
     const answer = proceed(...args);
     if (!(answer instanceof NativePromise)) return answer;
     const given: Partial<Request> = input instanceof Request ? input : {};
@@ -105,14 +121,24 @@ export function watchRequests(activity: Activity, tracer: Tracer, guard: Guard):
     const { method = given.method, headers = given.headers } = settings;
     const body = settings.body ?? (text ? undefined : (given.body ?? undefined));
     const request = beginHttp({ kind: 'fetch', body, headers, text }, method, given.url ?? input);
+    if (body && body === given.body)
+      request.update({ requestBody: describeUnread(input as Request) ?? '[a stream]' });
     return afterwards(answer, (response, error) => {
       if (request.polls && isObject(response)) polled.add(response);
-      request.end(answerOf(response, error));
+      const ending = answerOf(response, error);
+      if (response instanceof Response && wantsAnswer(request, response.status)) {
+        ending.responseBody = describeUnread(response);
+        if (response.status >= 400) copyAnswer(request, response);
+        else unread.set(response, request);
+      }
+      request.end(ending);
       tracer.resume(request.owner);
     });
   });
   for (const method of WHOLE_BODY) {
     intercept(Response.prototype, method, (args, proceed, self) => {
+      const request = unread.get(self as object);
+      if (request && unread.delete(self as object)) copyAnswer(request, self as Response);
       const body = proceed(...args);
       if (!(body instanceof NativePromise && self instanceof Response && self.url)) return body;
       const polls = polled.has(self);
@@ -148,7 +174,9 @@ export function watchRequests(activity: Activity, tracer: Tracer, guard: Guard):
     const endIfOver = (): void => {
       const isStream = STREAM_TYPE.test(xhr.getResponseHeader('content-type') ?? '');
       if (xhr.readyState !== xhr.DONE && !isStream) return;
-      sent.get(xhr)!.end(xhr.status ? { status: xhr.status } : { failure: 'failed' });
+      const [request, { status }] = [sent.get(xhr)!, xhr];
+      const responseBody = status && wantsAnswer(request, status) ? textOfXhr(xhr) : undefined;
+      request.end(status ? { status, responseBody } : { failure: 'failed' });
     };
     // A capturing listener runs before the page's own, which may start the next request.
     if (!sent.has(xhr)) xhr.addEventListener('readystatechange', endIfOver, true);
@@ -177,10 +205,10 @@ export function watchRequests(activity: Activity, tracer: Tracer, guard: Guard):
   watchDatabase(IDBDatabase.prototype, 'transaction', ['complete', 'abort']);
 }
 
-/** A `Request` gives up its body only once, so a GraphQL operation is read from a copy. */
-function copyJsonBody(request: Request): Promise<string> | undefined {
-  const isJson = /json|graphql/.test(request.headers.get('content-type') ?? '');
-  return isJson && !request.bodyUsed && !request.body?.locked ? request.clone().text() : undefined;
+/** A `Request` gives up its body only once, so text is read from a copy. */
+function copyTextBody(request: Request): Promise<string> | undefined {
+  const isText = request.headers.has('content-type') && !describeUnread(request);
+  return isText && !request.bodyUsed && !request.body?.locked ? request.clone().text() : undefined;
 }
 
 function answerOf(response: unknown, error: unknown): Answer {

@@ -3,10 +3,11 @@ import { HELD_HEADER, withMark, type Mark, type Outgoing } from '../../core/guar
 import type { HeldAnswer } from '../../core/tools/guarding.ts';
 import { defineProperty, nextTask } from '../builtins.ts';
 import { intercept, isObject } from '../intercept.ts';
+import { textOfResponse } from '../trace/bodies.ts';
 import type { Owner } from '../trace/traced-call.ts';
 import { addressOf, type Tracer } from '../trace/tracer.ts';
 import type { Blame, Guard } from './guard.ts';
-import { bodyOf, headersOf, isOnNetwork, methodNamed, readBlob } from './outgoing.ts';
+import { bodyOf, headersOf, isOnNetwork, methodNamed, readBlob } from '../outgoing.ts';
 
 const { Blob, Promise, Request, Response } = window;
 
@@ -45,8 +46,11 @@ export function guardFetch(guard: Guard, tracer: Tracer): void {
     if (release !== 'send') return responseOf(request, release);
     const answer = send('released');
     answer.then(
-      ({ status }) => done?.(status || undefined),
-      () => done?.(),
+      async (response) => {
+        const responseBody = response.status >= 400 ? await textOfResponse(response) : undefined;
+        done?.({ status: response.status || undefined, responseBody });
+      },
+      () => done?.({}),
     );
     return answer;
   };
@@ -56,7 +60,9 @@ export function guardFetch(guard: Guard, tracer: Tracer): void {
     if (response.headers.has(HELD_HEADER) || response.type === 'opaque') {
       return responseOf(request, guard.refuse(request, blame));
     }
-    tracer.request(request, owner)({ status: response.status });
+    const { status } = response;
+    const update = tracer.request(request, owner);
+    update({ status, responseBody: status >= 400 ? await textOfResponse(response) : undefined });
     return response;
   };
 

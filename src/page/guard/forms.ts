@@ -12,7 +12,7 @@ import {
 import type { Owner } from '../trace/traced-call.ts';
 import type { Tracer } from '../trace/tracer.ts';
 import type { Guard } from './guard.ts';
-import { bodyOf } from './outgoing.ts';
+import { bodyOf } from '../outgoing.ts';
 
 // oxlint-disable-next-line typescript/unbound-method -- it is given its `this` by `apply`
 const { submit } = HTMLFormElement.prototype;

@@ -10,7 +10,9 @@ import { describeHeld, type Mark, type Orders, type Outgoing } from '../../core/
 import { LIMITS } from '../../core/limits.ts';
 import type { GuardMessage } from '../../core/protocol/messages.ts';
 import { REFUSED, type HeldAnswer, type Release } from '../../core/tools/guarding.ts';
-import { now } from '../builtins.ts';
+import type { Answered } from '../../core/tools/trace.ts';
+import { msSince, now } from '../builtins.ts';
+import { pageStack } from '../outcomes.ts';
 import { PAGE, TracedCall, USER, type Owner } from '../trace/traced-call.ts';
 import type { Tracer } from '../trace/tracer.ts';
 import { Waits } from './waits.ts';
@@ -24,10 +26,10 @@ export interface Blame {
   background?: true;
 }
 
-/** What happens to a request. `done` takes the status that the server gave to one that was let go. */
+/** What happens to a request. `done` takes the answer that the server gave to one that was let go. */
 export interface Decision {
   release: Release;
-  done?: (status?: number) => void;
+  done?: (answer: Answered) => void;
 }
 
 /** A page has loaded by then, if nobody has used it sooner. */
@@ -205,7 +207,10 @@ export class Guard {
     this.#report(request, blame, undefined, question);
     const release = await released;
     if (release === 'send') this.#held.delete(identityOf(request) ?? '');
-    return { release, done: (status) => this.tell({ type: 'released', question, status }) };
+    const sentAt = now();
+    const done = (answer: Answered): void =>
+      this.tell({ type: 'released', question, answer: { ...answer, durationMs: msSince(sentAt) } });
+    return { release, done };
   }
 
   /** Holds a request with no question, and gives its answer. */
@@ -237,7 +242,13 @@ export class Guard {
     if (this.#held.size >= MOST_HELD) this.#held.delete(this.#held.keys().next().value!);
     if (identity && !this.#held.has(identity)) this.#held.set(identity, { ...blame, at: now() });
     const pending = question !== undefined || answer === 'hang' || undefined;
-    const held = { ...describeHeld(request, answer), unsure, background, pending };
+    const held = {
+      ...describeHeld(request, answer),
+      unsure,
+      background,
+      pending,
+      sentFrom: pageStack(),
+    };
     this.tell({ type: 'held', request: held, call: call?.settings.id, question });
   }
 

@@ -2,7 +2,7 @@ import { withMark, type Mark, type Outgoing } from '../../core/guard/outgoing.ts
 import { intercept, isObject } from '../intercept.ts';
 import { addressOf, type Tracer } from '../trace/tracer.ts';
 import type { Guard } from './guard.ts';
-import { bodyOf, headersOf, isOnNetwork, methodNamed } from './outgoing.ts';
+import { bodyOf, headersOf, isOnNetwork, methodNamed } from '../outgoing.ts';
 
 /** Guards what leaves with no answer to a script: beacons, deferred fetches and socket messages. */
 export function guardMessages(guard: Guard, tracer: Tracer): void {

@@ -1,12 +1,14 @@
 import { madeUpAnswer } from '../../core/guard/made-up-answer.ts';
 import { HELD_HEADER, withMark, type Mark, type Outgoing } from '../../core/guard/outgoing.ts';
 import type { HeldAnswer } from '../../core/tools/guarding.ts';
+import type { Answered } from '../../core/tools/trace.ts';
 import { tryParseJson } from '../../core/json/try-parse.ts';
 import { defineProperty, nextTask, setTimer } from '../builtins.ts';
 import { intercept } from '../intercept.ts';
+import { textOfXhr } from '../trace/bodies.ts';
 import { addressOf, type Tracer } from '../trace/tracer.ts';
 import type { Guard } from './guard.ts';
-import { bodyOf, headersOf, isOnNetwork, methodNamed } from './outgoing.ts';
+import { bodyOf, headersOf, isOnNetwork, methodNamed } from '../outgoing.ts';
 
 /** An `XMLHttpRequest` since its latest `open`. */
 interface Opened {
@@ -78,7 +80,7 @@ export function guardXhr(guard: Guard, tracer: Tracer): void {
     if (guard.mayDefer(verdict)) {
       return send('hold', () => {
         if (xhr.getResponseHeader(HELD_HEADER)) guard.refuse(request, verdict);
-        else tracer.request(request, owner)({ status: xhr.status || undefined });
+        else tracer.request(request, owner)(answerOf(xhr));
         end();
       });
     }
@@ -95,13 +97,17 @@ export function guardXhr(guard: Guard, tracer: Tracer): void {
       await nextTask();
       if (!isHeld() || release === 'hang') return;
       state.onAbort = undefined;
-      if (release === 'send') send('released', () => done?.(xhr.status || undefined));
+      if (release === 'send') send('released', () => done?.(answerOf(xhr)));
       else tracer.run(owner, () => answer(xhr, state, request, release));
       end();
     });
     return undefined;
   };
   intercept(prototype, 'send', guarded, guard.isActive);
+}
+
+function answerOf(xhr: XMLHttpRequest): Answered {
+  return xhr.status ? { status: xhr.status, responseBody: textOfXhr(xhr) } : {};
 }
 
 function answer(xhr: XMLHttpRequest, state: Opened, request: Outgoing, given: HeldAnswer): void {

@@ -1,10 +1,10 @@
 import { MOST_ELEMENTS, type Markup } from '../../core/lint/markup.ts';
 import { describe, isOfInterest } from './describe.ts';
-import { flash } from './highlight.ts';
+import { flash } from '../dom/highlight.ts';
 import { keyOf } from './keys.ts';
 import { createSelectors } from './selector.ts';
 import { invitesSignIn } from './sign-in.ts';
-import { walk, type Root } from './walk.ts';
+import { walk, type Root } from '../dom/walk.ts';
 
 // This script is injected on demand, apart from the probe. It collects; src/core/lint judges.
 
@@ -65,5 +65,5 @@ export function changed(): Promise<void> {
 /** False if the element has gone, or is not drawn. */
 export function highlight(key: number): boolean {
   const element = collected.map((ref) => ref.deref()).find((each) => each && keyOf(each) === key);
-  return element !== undefined && flash(element);
+  return element !== undefined && flash([element]);
 }

@@ -1,6 +1,6 @@
 import { MOST_LINKS, SIGNS, type Link, type Sign } from '../../core/map/links.ts';
 import { accessibleName } from './name.ts';
-import { walk } from './walk.ts';
+import { walk } from '../dom/walk.ts';
 
 /** A handler that only routes or counts the click leaves the link a way to a page. */
 const ONLY_NAVIGATES = /^\s*[\w$.]*?\b(?:route|navigate|gtag|ga\b|track)[\w$.]*\([^()]*\)[\s;]*$/i;

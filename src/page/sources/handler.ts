@@ -1,6 +1,6 @@
 import { LIMITS } from '../../core/limits.ts';
 import { clip } from '../../core/wording.ts';
-import { apply, now, parse, stringify } from '../builtins.ts';
+import { apply, msSince, now, parse, stringify } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { isThenable } from '../intercept.ts';
 import { returned, threw } from '../outcomes.ts';
@@ -55,7 +55,7 @@ export function observeCall(
   const args = clip(inputText(input), LIMITS.argumentsSize);
   const startedAt = now();
   return (end, note) => {
-    const durationMs = Math.round((now() - startedAt) * 10) / 10;
+    const durationMs = msSince(startedAt);
     const execution = note ? { kind: 'returned' as const, note } : executionOf(end);
     catalog.onOtherCall?.({ entry, args, execution, durationMs });
   };

@@ -2,6 +2,7 @@ import { clip } from '../../core/wording.ts';
 import { microtask, type Stack } from '../builtins.ts';
 import { intercept, isObject, isThenable } from '../intercept.ts';
 import { errorLine, registeredIn } from '../outcomes.ts';
+import type { Owner } from '../trace/traced-call.ts';
 import type { ContextTools } from './context-tools.ts';
 import { Registration } from './registration.ts';
 
@@ -26,12 +27,15 @@ export class RegistrationAttempt {
   readonly #name: string;
   readonly #signal?: AbortSignal;
   readonly #isNameTaken: boolean;
+  /** The refusal comes later, when nothing shows any more whose work this was. */
+  readonly #owner: Owner;
   #state: 'open' | 'accepted' | 'refused' = 'open';
 
   constructor(tools: ContextTools, [tool, options]: unknown[], stack: Stack) {
     this.registration = registrationOf(tools, tool, stack);
     this.#tools = tools;
     this.#stack = stack;
+    this.#owner = tools.catalog.tracer.current();
     this.#name = this.registration?.name ?? String(isObject(tool) ? tool.name : tool);
     if (isObject(options) && options.signal instanceof AbortSignal) this.#signal = options.signal;
     this.#isNameTaken = tools.get(this.#name) !== undefined;
@@ -63,12 +67,16 @@ export class RegistrationAttempt {
     this.#state = 'refused';
     if (!this.#signal?.aborted) {
       const reason = errorLine(error);
-      tools.catalog.refuse({
-        name: clip(this.#name, 1000),
-        reason,
-        duplicate: tools.get(this.#name) !== undefined && /duplicate|already|exists/i.test(reason),
-        ...registeredIn(this.#stack),
-      });
+      tools.catalog.refuse(
+        {
+          name: clip(this.#name, 1000),
+          reason,
+          duplicate:
+            tools.get(this.#name) !== undefined && /duplicate|already|exists/i.test(reason),
+          ...registeredIn(this.#stack),
+        },
+        this.#owner,
+      );
     }
     throw error;
   }

@@ -104,6 +104,11 @@ export class Attribution {
     return before && last.at - before.at < TOGETHER_MS ? this.#anyone() : last.owner;
   }
 
+  /** Who last ran code, and who did before them. A framework draws their changes in a later task. */
+  get lastRuns(): readonly { owner: Owner; at: number }[] {
+    return this.#lastRuns;
+  }
+
   async #follow(owner: Owner): Promise<void> {
     const following: { owner?: Owner; left: number } = { owner, left: MICROTASKS };
     this.#following = following;

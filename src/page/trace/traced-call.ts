@@ -1,7 +1,7 @@
 import { PendingWork } from '../../core/host/pending-work.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { CallSettings, TracePart } from '../../core/protocol/messages.ts';
-import type { StorageWrite, TracedRequest } from '../../core/tools/trace.ts';
+import type { PageChange, StorageWrite, TracedRequest } from '../../core/tools/trace.ts';
 import { judgeRequest } from '../../core/trace/writes.ts';
 import { clearTimer, nextTask, now, setTimer } from '../builtins.ts';
 import { leavingNow } from '../lifecycle.ts';
@@ -24,6 +24,8 @@ const LONGEST_TIMER_MS = 10_000;
 
 const UNREPORTED_MS = 20;
 
+type Update = (change: Partial<TracedRequest>) => void;
+
 let calls = 0;
 
 /** One call, for as long as the probe follows what it does. Each part goes to the host at once. */
@@ -38,12 +40,17 @@ export class TracedCall {
   readonly checks = new Map<unknown, () => void>();
 
   endedAt = Infinity;
+  /** It has left a poll running, so what the page does from now on is no longer its news. */
+  isPolling = false;
 
   readonly #send: (part: TracePart) => void;
   readonly #counts = new Map<string, number>();
   readonly #seen = new Set<string>();
+  /** The first of each kind of request that was sent after the call had ended. */
+  readonly #late = new Map<string, { times: number; update: Update }>();
   #requests = 0;
   #timers = 0;
+  #page?: string;
   #isDone = false;
 
   constructor(settings: TracedCall['settings'], send: (part: TracePart) => void) {
@@ -75,15 +82,35 @@ export class TracedCall {
     return true;
   }
 
+  /** Replaces what the host has of the page's changes. */
+  setPage(page: PageChange | undefined): void {
+    const text = JSON.stringify(page);
+    if (text !== this.#page) this.#send({ kind: 'page', page });
+    this.#page = text;
+  }
+
   addStorage(write: StorageWrite): void {
     this.add({ kind: 'storage', write }, 'storage', JSON.stringify(write));
   }
 
-  /** Gives the function that updates the request, as when its answer comes. */
-  addRequest(
-    request: TracedRequest,
-    leavesPage?: boolean,
-  ): (change: Partial<TracedRequest>) => void {
+  /** Gives the function that updates the request, as when its answer comes. A poll's share one entry. */
+  addRequest(request: TracedRequest, leavesPage?: boolean): Update {
+    if (this.isRunning || judgeRequest(request)) return this.#addRequest(request, leavesPage);
+    // A poll's cursor or timestamp differs each time.
+    const { method, url, requestBody } = request;
+    const key = `${method} ${url} ${requestBody}`.replace(/([=:]"?)\d[\w.:%-]*/g, '$1');
+    const first = this.#late.get(key);
+    if (!first) {
+      const update = this.#addRequest(request, leavesPage);
+      if (this.#late.size < LIMITS.traceParts) this.#late.set(key, { times: 1, update });
+      return update;
+    }
+    this.isPolling = true;
+    first.update({ polls: ++first.times });
+    return () => {};
+  }
+
+  #addRequest(request: TracedRequest, leavesPage?: boolean): Update {
     const part = { kind: 'request' as const, index: this.#requests++, request, leavesPage };
     let isKept: boolean | undefined;
     const report = (): void => {

@@ -1,6 +1,9 @@
+import { shownBody } from '../../core/guard/outgoing.ts';
 import type { TracePart } from '../../core/protocol/messages.ts';
 import { describeRequest, type RequestStart } from '../../core/trace/describe-request.ts';
 import type { TracedRequest } from '../../core/tools/trace.ts';
+import { bodyOf } from '../outgoing.ts';
+import { pageStack } from '../outcomes.ts';
 import { intercept, type Interceptor } from '../intercept.ts';
 import { Attribution } from './attribution.ts';
 import type { Owner, TracedCall } from './traced-call.ts';
@@ -46,7 +49,10 @@ export class Tracer extends Attribution {
     // Such an address is not a request, and may hold a body.
     if (!/^(?:data|blob|javascript):/i.test(start.url)) {
       this.report((call, unsure) => {
-        updates.push(call.addRequest({ ...describeRequest(start), unsure }, start.leavesPage));
+        const { body } = bodyOf(start.body);
+        const requestBody = body ? shownBody(body) : undefined;
+        const request = { ...describeRequest(start), requestBody, sentFrom: pageStack(), unsure };
+        updates.push(call.addRequest(request, start.leavesPage));
       }, owner);
     }
     return (change) => updates.forEach((update) => update(change));

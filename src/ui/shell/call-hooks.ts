@@ -12,12 +12,13 @@ import { afterPaint } from '../waits.ts';
 export function callHooks(panel: Panel, tab: Tab): CallHooks {
   const allowed = readRequestsOf(panel);
   return {
-    ...logHooks(panel),
+    ...logHooks(panel, tab),
     caught: caughtReads(panel),
     readRequests: ({ origin }) => allowed.getState().sites[origin] ?? [],
     observing: {
       resultShown: async () => (document.hidden ? undefined : afterPaint()),
-      masker: async () => (await import('../features/secrets/masker.ts')).loadMasker(panel),
+      purpose: 'live',
+      masker: async () => (await import('./mask-again.ts')).watchedMasker(panel),
       sourceMaps: async () =>
         (await import('../features/source/source-maps.ts')).sourceMapsOf(panel, tab),
     },

@@ -112,6 +112,7 @@ export async function startBrowser({ webMcp = true, profile, flags = [], path, h
         const { origins } = await chrome.permissions.getAll();
         if (origins.length > 0) await chrome.permissions.remove({ origins });
         await chrome.storage.local.clear();
+        await chrome.storage.session.remove(['secrets', 'evals', 'wording']);
         for (const { name } of await indexedDB.databases()) {
           await new Promise((resolve) => (indexedDB.deleteDatabase(name).onsuccess = resolve));
         }

@@ -65,3 +65,7 @@ export function toolsHtml(...tools) {
   );
   return `<!doctype html><title>Test</title><script>\n${calls.join('\n')}\n</script>`;
 }
+
+/** A route that answers with this status and JSON text. */
+export const answers = (status, json) => (_, response) =>
+  response.writeHead(status, { 'content-type': 'application/json' }).end(json);

@@ -1,7 +1,8 @@
 import { Consent } from '../../../src/core/agent/consent.ts';
 import { Check } from '../../../src/core/check/check.ts';
 import { INPUT_JOBS } from '../../../src/core/check/inputs/jobs.ts';
-import { OBSERVERS } from '../../../src/core/trace/observers.ts';
+import { Masker } from '../../../src/core/secrets/masker.ts';
+import { callObservers } from '../../../src/core/trace/observers.ts';
 import { timeLimited } from '../../../src/node/deadline.ts';
 import { fakeHost, pipelineOn } from '../../fakes/host.ts';
 
@@ -34,7 +35,11 @@ export async function check(tools, { yes, allowIrreversible, page, timeoutMs, ..
     calmMs: 0,
     ...options,
   });
-  const pipeline = pipelineOn(host, { observers: OBSERVERS, timeoutMs: () => timeoutMs ?? 30_000 });
+  const masker = new Masker();
+  const pipeline = pipelineOn(host, {
+    observers: callObservers({ masker: () => masker }),
+    timeoutMs: () => timeoutMs ?? 30_000,
+  });
   await run.page({ pipeline, ...page });
   const report = run.report();
   return {

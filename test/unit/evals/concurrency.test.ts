@@ -1,9 +1,10 @@
 import { expect, test, vi } from 'vitest';
+import { Masker } from '../../../src/core/secrets/masker.ts';
 import { sharedTerminal } from '../../../src/cli/commands/eval/terminal.ts';
 import { ModelError } from '../../../src/core/agent/model.ts';
 import { JOBS } from '../../../src/core/evals/run/jobs.ts';
 import { Suite } from '../../../src/core/evals/run/run-evals.ts';
-import { MASK } from '../../../src/core/secrets/masker.ts';
+import { MASK } from '../../../src/core/secrets/masked.ts';
 import { fakeHost, pipelineOn } from '../../fakes/host.ts';
 import { caseOf, casesOf, expects } from './support.ts';
 
@@ -21,7 +22,7 @@ function start(cases, runs, concurrency) {
       signal.addEventListener('abort', refuse);
     });
   const stopper = new AbortController();
-  const suite = new Suite(casesOf(...cases), runs);
+  const suite = new Suite(casesOf(...cases), runs, new Masker());
   const results = suite.run({
     concurrency,
     agent: { model: { name: 'held', maxTools: 10, generate } },

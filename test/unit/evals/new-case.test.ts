@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Masker } from '../../../src/core/secrets/masker.ts';
 import { exactText } from '../../../src/core/evals/file/exact.ts';
 import { judge } from '../../../src/core/evals/judge/judge.ts';
 import { caseFromCalls, caseFromConversation } from '../../../src/core/evals/file/new-case.ts';
@@ -18,7 +19,7 @@ const turn = (prompt, calls, answer = '') => ({
 
 test('log rows become expected calls, with their results as mocks', () => {
   const rows = [past('a', { n: 1 }), past('b', {}, { result: '{"id":9007199254740993}' })];
-  expect(caseFromCalls(rows)).toMatchObject({
+  expect(caseFromCalls(rows, new Masker())).toMatchObject({
     name: 'a, b',
     expectedCall: [
       { functionName: 'a', arguments: { n: 1 }, mockOutput: 'done' },
@@ -29,7 +30,10 @@ test('log rows become expected calls, with their results as mocks', () => {
 
 test('arguments that look like constraints are expected as they are', () => {
   const args = { filter: { $gt: 1 }, list: [{ $ref: '#' }] };
-  const [{ expected }] = readCases(exactText([caseFromCalls([past('a', args)])]), 'e');
+  const [{ expected }] = readCases(
+    exactText([caseFromCalls([past('a', args)], new Masker())]),
+    'e',
+  );
   expect(judge(expected, [{ tool: 'a', args, result: null }])[0].faults).toEqual([]);
 });
 
@@ -39,7 +43,7 @@ test('the last turn is expected, without the model’s slips, and earlier ones a
     turn('Add one', [past('add', { n: 1 })], 'Added.'),
     turn('Two more', [slip, past('add', { n: 2 }), {}]),
   ];
-  expect(caseFromConversation(turns)).toMatchObject({
+  expect(caseFromConversation(turns, new Masker())).toMatchObject({
     name: 'Two more',
     messages: [
       { role: 'user', content: 'Add one' },
@@ -50,7 +54,7 @@ test('the last turn is expected, without the model’s slips, and earlier ones a
     ],
     expectedCall: [{ arguments: { n: 2 } }],
   });
-  expect(caseFromConversation([turn('Hello', [])]).expectedCall).toBeNull();
+  expect(caseFromConversation([turn('Hello', [])], new Masker()).expectedCall).toBeNull();
 });
 
 test('no password and no idempotency key ends up anywhere in a case', () => {
@@ -63,7 +67,7 @@ test('no password and no idempotency key ends up anywhere in a case', () => {
     turn('Log in with hunter22', [login], 'Used hunter22.'),
     turn('Again: hunter22', [login, past('note', { text: 'it is hunter22' })]),
   ];
-  const saved = caseFromConversation(turns);
+  const saved = caseFromConversation(turns, new Masker());
   expect(exactText(saved)).not.toMatch(/hunter22|key-0123456789/);
   expect(saved.expectedCall[0].arguments).toEqual({ user: 'ada' });
 });
@@ -72,13 +76,20 @@ const denied = past('pay', {}, { outcome: 'denied', sent: false });
 
 test('a call that the user denied is not expected', () => {
   const calls = [past('search', {}), denied];
-  for (const saved of [caseFromCalls(calls), caseFromConversation([turn('Buy it', calls)])]) {
+  for (const saved of [
+    caseFromCalls(calls, new Masker()),
+    caseFromConversation([turn('Buy it', calls)], new Masker()),
+  ]) {
     expect(saved.expectedCall).toMatchObject([{ functionName: 'search' }]);
   }
 });
 
 test('a turn in which nothing happened does not become a case that forbids every call', () => {
-  expect(() => caseFromConversation([{ prompt: 'Buy it', steps: [] }])).toThrow('did not answer');
-  expect(() => caseFromConversation([turn('Buy it', [denied])])).toThrow('reached its tool');
-  expect(() => caseFromCalls([denied])).toThrow('reached its tool');
+  expect(() => caseFromConversation([{ prompt: 'Buy it', steps: [] }], new Masker())).toThrow(
+    'did not answer',
+  );
+  expect(() => caseFromConversation([turn('Buy it', [denied])], new Masker())).toThrow(
+    'reached its tool',
+  );
+  expect(() => caseFromCalls([denied], new Masker())).toThrow('reached its tool');
 });

@@ -22,7 +22,11 @@ import { fakeStorage } from '../../fakes/storage.ts';
 
 function storedPanel(version = 1) {
   const disk = JSON.parse(readFileSync(`test/formats/evals-v${version}.json`, 'utf8'));
-  return new Panel({ storage: fakeStorage(disk), tabs: { active: createStore(() => undefined) } });
+  return new Panel({
+    memory: fakeStorage(),
+    storage: fakeStorage(disk),
+    tabs: { active: createStore(() => undefined) },
+  });
 }
 
 test.for([1, 2, 3])('the file, the settings and the runs of version %i open', async (version) => {

@@ -1,6 +1,7 @@
 import { JOBS } from '../../../src/core/evals/run/jobs.ts';
 import { readCases } from '../../../src/core/evals/file/read-file.ts';
-import { runEvals } from '../../../src/core/evals/run/run-evals.ts';
+import { Suite } from '../../../src/core/evals/run/run-evals.ts';
+import { Masker } from '../../../src/core/secrets/masker.ts';
 import { pipelineOn } from '../../fakes/host.ts';
 
 export const ask = (content) => ({ role: 'user', type: 'message', content });
@@ -24,8 +25,7 @@ export function expectation(expectedCall) {
 
 /** `newHost` is asked for each run of a case. */
 export function run(cases, newHost, options = {}) {
-  return runEvals(cases, {
-    runs: 1,
+  return new Suite(cases, options.runs ?? 1, new Masker()).run({
     policy: async () => true,
     isMocked: false,
     jobs: JOBS,

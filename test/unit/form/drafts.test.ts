@@ -1,19 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { createStore } from 'zustand';
 import { asJson, readDraft } from '../../../src/core/form/draft.ts';
 import { entryOf } from '../../../src/core/form/entry.ts';
 import { withoutPasswords } from '../../../src/core/form/secrets.ts';
 import { Masker } from '../../../src/core/secrets/masker.ts';
 import { draftsOf, LARGEST_DRAFT, MOST_DRAFTS } from '../../../src/ui/features/form/drafts.ts';
-import { SETTINGS } from '../../../src/ui/settings.ts';
-import { createStored } from '../../../src/ui/stored.ts';
+import { Panel } from '../../../src/ui/panel.ts';
 import { toolOf } from '../../fakes/host.ts';
 import { fakeStorage } from '../../fakes/storage.ts';
 
 /** A panel's drafts, over a storage that outlives the panel. */
 async function openPanel(disk) {
-  const stored = (format) => createStored(fakeStorage(disk), format, (error) => expect.fail(error));
-  const drafts = draftsOf({ stored, settings: stored(SETTINGS) });
+  const tabs = { active: createStore(() => undefined) };
+  const drafts = draftsOf(new Panel({ tabs, storage: fakeStorage(disk), memory: fakeStorage() }));
   await expect.poll(() => drafts.isLoaded.getState(), { interval: 1 }).toBe(true);
   return drafts;
 }
@@ -125,7 +125,7 @@ describe('no password is stored', () => {
     ['from an unfinished number', login, holding('code', { kind: 'number', text: 'hunter2' })],
     ['from a hidden field', login, holding('code', entryOf('hunter2'), { parked: true })],
   ])('%s', ([, tool, draft]) => {
-    expect(JSON.stringify(withoutPasswords(tool, draft))).not.toContain('hunter2');
+    expect(JSON.stringify(withoutPasswords(tool, draft, new Masker()))).not.toContain('hunter2');
   });
 
   test('from an earlier call, while half-typed passwords are not learnt', () => {
@@ -138,11 +138,13 @@ describe('no password is stored', () => {
 
   test('and the rest is', () => {
     const draft = asJson({ entry: entryOf({ user: 'ada', ...secrets }) });
-    expect(readDraft(withoutPasswords(login, draft)).value).toEqual({
+    expect(readDraft(withoutPasswords(login, draft, new Masker())).value).toEqual({
       user: 'ada',
       keys: [{}],
       a: {},
     });
-    expect(withoutPasswords({}, { entry: entryOf({}), json: '{"half' }).json).toBe('{"half');
+    expect(withoutPasswords({}, { entry: entryOf({}), json: '{"half' }, new Masker()).json).toBe(
+      '{"half',
+    );
   });
 });

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Masker } from '../../../src/core/secrets/masker.ts';
 import { asForm, asJson, readDraft } from '../../../src/core/form/draft.ts';
 import { afterPicking } from '../../../src/core/form/edit.ts';
 import { entryOf } from '../../../src/core/form/entry.ts';
@@ -16,7 +17,12 @@ test('any value passes through the form, the JSON view and storage unchanged', (
   check(1000, json, (given) => {
     const draft = { entry: entryOf(given) };
     const retyped = asForm({ entry: entryOf({}), json: ` ${asJson(draft).json}` });
-    for (const each of [draft, asJson(draft), retyped, asParsed(withoutPasswords({}, draft))]) {
+    for (const each of [
+      draft,
+      asJson(draft),
+      retyped,
+      asParsed(withoutPasswords({}, draft, new Masker())),
+    ]) {
       expect(JSON.stringify(readDraft(each))).toBe(
         JSON.stringify({ value: given, unreadable: [] }),
       );

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Masker } from '../../../src/core/secrets/masker.ts';
 import { InputError } from '../../../src/core/errors.ts';
 import { pack, toEntry, unpack } from '../../../src/core/log/entry.ts';
 import { readLog } from '../../../src/core/log/read-log.ts';
@@ -8,7 +9,7 @@ import { recordOf } from '../../fakes/records.ts';
 
 const SAMPLE = readFileSync(new URL('../../formats/log-v1.jsonl', import.meta.url), 'utf8');
 const [FIRST, SECOND] = SAMPLE.split('\n');
-const read = (content) => readLog(Buffer.from(content), 'calls.jsonl');
+const read = (content) => readLog(Buffer.from(content), 'calls.jsonl', new Masker());
 const changed = (fields) => JSON.stringify({ ...JSON.parse(FIRST), ...fields });
 
 const parsed = (content) =>
@@ -35,7 +36,7 @@ test('version 2 opens, and is saved again as it was', () => {
 test('any call comes back from its line', () => {
   fc.assert(
     fc.property(fc.jsonValue(), fc.string({ unit: 'binary' }), (value, result) => {
-      const { line } = pack(toEntry(recordOf({ args: { value }, result })));
+      const { line } = pack(toEntry(recordOf({ args: { value }, result }), {}, new Masker()));
       expect(read(line)).toEqual({ entries: [unpack(line)], problems: [] });
     }),
     { seed: 1 },

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { runInThisContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
+import { Masker } from '../../../src/core/secrets/masker.ts';
 import { asCommand, asJavaScript } from '../../../src/core/log/copy-as.ts';
 import { pack, toEntry, unpack } from '../../../src/core/log/entry.ts';
 import { replayRequest, replayRisks, replayTarget } from '../../../src/core/log/replay.ts';
@@ -18,7 +19,7 @@ async function replayed(request, { passwords = [], change = (_host) => {} } = {}
   const pipeline = pipelineOn(host);
   const [tool] = host.frames()[0].tools;
   const record = await pipeline.call({ tool, caller: 'user', ...request });
-  const entry = unpack(pack(toEntry(record, tool)).line);
+  const entry = unpack(pack(toEntry(record, tool, new Masker())).line);
   change(host);
   return pipeline.call(replayRequest(entry, replayTarget(host.frames(), entry).tool, passwords));
 }
@@ -101,7 +102,7 @@ describe('copy as', () => {
   });
 
   test('a password is a placeholder', () => {
-    const entry = toEntry(recordOf({ args: { password: 'hunter2' } }));
+    const entry = toEntry(recordOf({ args: { password: 'hunter2' } }), {}, new Masker());
     expect(asCommand(entry)).toContain('{"password":"<password>"}');
   });
 

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { openDB } from 'idb';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { createStore } from 'zustand';
+import { Masker } from '../../../src/core/secrets/masker.ts';
 import { Archive } from '../../../src/ui/features/prompt/conversation/archive.ts';
 import {
   historyOf,
@@ -34,7 +35,7 @@ beforeEach(() => vi.stubGlobal('indexedDB', new IDBFactory()));
 
 function panelOn(tools, saved = {}) {
   const active = createStore(() => ({ id: 1, host: fakeHost(tools) }));
-  return new Panel({ tabs: { active }, storage: fakeStorage(saved) });
+  return new Panel({ tabs: { active }, memory: fakeStorage(), storage: fakeStorage(saved) });
 }
 
 async function fakeOf(provider, ...replies) {
@@ -96,7 +97,7 @@ test.each(['gemini', 'openai'])(
     const first = await openSession(fake, tools);
     await first.send('Log in with qzx-wvj-qzx-wvj');
     expect(await storedWith('All done')).not.toMatch(/qzx|wvj/);
-    expect(exportConversation(first.state().conversation)).not.toMatch(/qzx|wvj/);
+    expect(exportConversation(first.state().conversation, new Masker())).not.toMatch(/qzx|wvj/);
 
     await (await openSession(fake, tools)).send('Go on');
     expect([fake.requests.length, fake.refusals]).toEqual([4, []]);
@@ -174,7 +175,7 @@ test('when storage fails, the run goes on and the failure is told', async () => 
 });
 
 test('the latest 50 conversations are kept', async () => {
-  const archive = new Archive();
+  const archive = new Archive(new Masker());
   const now = vi.spyOn(Date, 'now');
   onTestFinished(() => now.mockRestore());
   for (let n = 1; n <= 52; n++) {
@@ -187,10 +188,10 @@ test('the latest 50 conversations are kept', async () => {
 });
 
 test('a stored conversation of version 1 still opens, exports and goes on', async () => {
-  await new Archive().save(sample('conversation-v1'));
+  await new Archive(new Masker()).save(sample('conversation-v1'));
   const fake = await fakeOf('openai', 'Yes');
   const { send, state } = await openSession(fake);
-  expect(JSON.parse(exportConversation(state().conversation))).toEqual(
+  expect(JSON.parse(exportConversation(state().conversation, new Masker()))).toEqual(
     sample('conversation-export-v1'),
   );
   await send('Sure?');
@@ -241,13 +242,13 @@ test('a write is saved as sent before it is sent, and its repeat is known despit
 });
 
 test('masking leaves the numbers and the keys of a saved conversation alone', async () => {
-  const execute = () => ({ password: 'unset', n: 91234567 });
+  const execute = () => ({ password: null, n: 91234567 });
   const logIn = call('logIn', { pin: 2, passcode: '123456', secret: 'password' });
   const answer = 'You have 2 items, total 2.50';
   const fake = await fakeOf('gemini', logIn, answer);
   const { send, state } = await openSession(fake, [{ name: 'logIn', ...READ, execute }]);
   await send('Log in');
-  const { entries } = JSON.parse(exportConversation(state().conversation));
+  const { entries } = JSON.parse(exportConversation(state().conversation, new Masker()));
   expect(entries[1].calls[0].response.output).toEqual(execute());
   expect([entries[1].calls[0].asked.args, entries[2].text]).toEqual([{}, answer]);
 });
@@ -265,13 +266,13 @@ test('an unfinished call of version 1 may have acted, and one of version 2 keeps
   const old = sample('conversation-v1');
   const [prompt, step] = old.entries;
   const unfinished = { ...step, calls: [{ asked: step.calls[0].asked }] };
-  await new Archive().save({ ...old, entries: [prompt, unfinished] });
-  const { entries } = await new Archive().read(old.id);
+  await new Archive(new Masker()).save({ ...old, entries: [prompt, unfinished] });
+  const { entries } = await new Archive(new Masker()).read(old.id);
   expect(historyOf(entries).at(-1).responses[0].warning).toContain('may have acted');
 
-  await new Archive().delete(old.id);
+  await new Archive(new Masker()).delete(old.id);
   const current = sample('conversation-v2');
-  await new Archive().save(current);
+  await new Archive(new Masker()).save(current);
   const fake = await fakeOf('gemini', call('pay', { amount: 5, pin: '4711' }), 'Paid');
   const { session, active } = await openSession(fake, [PAY]);
   approveAll(session);

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { isPasswordName } from '../../../src/core/secrets/fields.ts';
+import { isPasswordName } from '../../../src/core/secrets/names.ts';
 import { splitPasswords, withPasswords } from '../../../src/core/secrets/arguments.ts';
-import { MASK, Masker } from '../../../src/core/secrets/masker.ts';
+import { Masker } from '../../../src/core/secrets/masker.ts';
+import { MASK } from '../../../src/core/secrets/masked.ts';
 import { maskRecord } from '../../../src/core/calls/mask-record.ts';
 import { recordOf } from '../../fakes/records.ts';
 
@@ -123,7 +124,7 @@ describe('maskRecord', () => {
   });
 
   test('leaves a call without passwords as it was', () => {
-    const record = recordOf({ args: { q: 'password' }, result: '{"password":"policy"}' });
+    const record = recordOf({ args: { q: 'password' }, result: '{"passwordPolicy":"strict"}' });
     expect(maskRecord(new Masker(), {}, record)).toEqual({ record, passwords: [] });
   });
 });

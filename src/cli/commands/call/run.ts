@@ -1,3 +1,5 @@
+import { liveRecord } from '../../../core/calls/mask-record.ts';
+import { commandMasker } from '../../masker.ts';
 import { formatJson, toPublicRecord } from '../../../core/calls/public-record.ts';
 import type { CallPhase, CallRecord } from '../../../core/calls/record.ts';
 import { InputError, messageOf } from '../../../core/errors.ts';
@@ -11,7 +13,14 @@ import { readJsonFile } from '../../../node/read-file.ts';
 import type { Session } from '../../../node/session.ts';
 import { warnOfGaps } from '../../gaps.ts';
 import type { TargetOptions } from '../../options.ts';
-import { errorColors, plainLine, printJson, report, warn } from '../../output.ts';
+import {
+  errorColors,
+  plainLine,
+  printWhole,
+  withEscapedControls,
+  report,
+  warn,
+} from '../../output.ts';
 import { withSession } from '../../with-session.ts';
 import { printCall, printTrace } from './text.ts';
 
@@ -68,10 +77,10 @@ export async function run(
     const printAtOnce = (ended: CallRecord): void => {
       if (options.json || isPrinted || ended.error?.stack) return;
       isPrinted = true;
-      printCall(ended);
+      printCall(liveRecord(commandMasker, ended));
     };
-    const record = await call(session, wanted, options, printAtOnce);
-    if (options.json) printJson(formatJson(toPublicRecord(record)));
+    const record = liveRecord(commandMasker, await call(session, wanted, options, printAtOnce));
+    if (options.json) printWhole(withEscapedControls(formatJson(toPublicRecord(record))));
     else {
       if (!isPrinted) printCall(record);
       printTrace(record);

@@ -1,10 +1,10 @@
 import { errorText } from '../../../core/calls/error-text.ts';
 import { formatJson, toPublicRecord } from '../../../core/calls/public-record.ts';
 import type { CallRecord } from '../../../core/calls/record.ts';
-import { linesOf, UNSURE } from '../../../core/trace/lines.ts';
+import { detailsOf, linesOf, UNSURE } from '../../../core/trace/lines.ts';
 import { readAdvice, readLinesOf } from '../../../core/trace/writes.ts';
 import { duration } from '../../../core/wording.ts';
-import { colors, plain, plainLine, print, printJson } from '../../output.ts';
+import { colors, plain, plainLine, print, printWhole, withEscapedControls } from '../../output.ts';
 
 export function printCall(record: CallRecord): void {
   const { tool, outcome, durationMs, error, agentError, note, dryRun, rehearsed } = record;
@@ -13,13 +13,14 @@ export function printCall(record: CallRecord): void {
   print(
     `${paint(colors.bold(outcome))}  ${plainLine(tool)}  ${colors.dim(duration(durationMs))}${kinds && colors.blue(kinds)}`,
   );
-  if (error) print(plain(['error', 'threw'].includes(outcome) ? errorText(error) : error.message));
-  if (agentError) print(colors.dim(`An agent gets: ${plainLine(agentError)}`));
+  if (error)
+    printWhole(plain(['error', 'threw'].includes(outcome) ? errorText(error) : error.message));
+  if (agentError) printWhole(colors.dim(`An agent gets: ${plainLine(agentError)}`));
   if (note) print(colors.dim(plainLine(note)));
 
   const { result } = toPublicRecord(record);
-  if (typeof result === 'string') print(plain(result));
-  else if (result !== undefined) printJson(formatJson(result));
+  if (typeof result === 'string') printWhole(plain(result));
+  else if (result !== undefined) printWhole(withEscapedControls(formatJson(result)));
 }
 
 /** What the call did besides returning, and how that breaks what its tool declares. */
@@ -27,13 +28,13 @@ export function printTrace({ trace = {}, findings = [], origin }: CallRecord): v
   const lines = linesOf(trace, origin);
   const { notes = [] } = trace;
   if (lines.length + notes.length > 0) print(`\n${colors.bold('Trace')}`);
-  for (const { label, text, detail, isFailure, unsure, frames = [], held } of lines) {
+  for (const { label, text, detail, isFailure, unsure, frames = [], request } of lines) {
     const paint = isFailure ? colors.red : colors.dim;
     const end = [detail && paint(detail), unsure && colors.yellow(`(${UNSURE})`)];
     const parts = [paint(plainLine(label).padEnd(8)), plainLine(text), ...end];
     print(`  ${parts.filter(Boolean).join('  ')}`);
-    const more = frames[0] ?? held?.requestBody;
-    if (more) print(colors.dim(`            ${plainLine(more)}`));
+    const more = request ? detailsOf(request) : frames.slice(0, 1);
+    for (const line of more) print(colors.dim(`            ${plainLine(line)}`));
   }
   for (const note of notes) print(colors.dim(`  ${note}`));
   const heldReads = trace.requests?.filter(({ held, method }) => held && method === 'GET') ?? [];

@@ -1,6 +1,5 @@
 import { CHECK_RULES } from '../../../core/check/all-rules.ts';
 import type { Grading } from '../../../core/lint/rule.ts';
-import { maskSecrets } from '../../../core/lint/text/secrets.ts';
 import { detailsOf, toCheckText } from '../../../node/reports/check-text.ts';
 import type { CheckResult } from '../../../node/types.ts';
 import { commandMasker } from '../../masker.ts';
@@ -20,7 +19,7 @@ export async function printReport(
   format: CheckFlags['format'],
   rules: Grading['rules'],
 ): Promise<void> {
-  const spec = maskSecrets(commandMasker.text(checked.spec));
+  const spec = commandMasker.text(checked.spec);
   if (format === 'text') print(toCheckText(checked, colors));
   else if (format === 'json') printJson(toJson(checked));
   else if (format === 'sarif') printJson(await toSarif({ ...checked, spec }, rules));

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CONFIG_FILE, CONTRACT_FILE } from '../../../core/config/file-names.ts';
-import { namesOf } from '../../../core/contract/contract.ts';
+import { namesOf, withoutSecretQuery } from '../../../core/contract/contract.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { RouteReading } from '../../../core/lint/audit-app.ts';
 import { readRoutes } from '../../../core/map/visit.ts';
@@ -50,7 +50,10 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
     if (left > 0)
       notes.unshift(`The config leaves out ${count(left, 'route')} with no tool to add.`);
     // The contract is read as lint will read it, since the map's own calls may have changed the app.
-    return readRoutes(app, map.worthSaving.map(bareRoute));
+    return readRoutes(
+      app,
+      map.worthSaving.map((route) => withoutSecretQuery(bareRoute(route), commandMasker)),
+    );
   }).finally(() => {
     forget();
     listWrites();

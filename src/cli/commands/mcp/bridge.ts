@@ -141,7 +141,7 @@ export class Bridge {
 
   async #callPage(name: string, args: ParsedJson, exchange: Exchange): Promise<Answer> {
     const answer = await this.#parts.calls.call(name, args, exchange);
-    return 'question' in answer ? answer : { result: toCallResult(answer.end) };
+    return 'question' in answer ? answer : { result: toCallResult(answer.end, answer.tool) };
   }
 
   #gaps(explainsEmptiness: boolean): string[] {

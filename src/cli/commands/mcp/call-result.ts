@@ -1,11 +1,18 @@
 import { isSpecType, type CallToolResult, type TextContent } from '@modelcontextprotocol/server';
-import { dialogNotes, heldWriteOf, MAY_HAVE_ACTED } from '../../../core/agent/response.ts';
+import {
+  dialogNotes,
+  heldWriteOf,
+  MAY_HAVE_ACTED,
+  UNTRUSTED,
+} from '../../../core/agent/response.ts';
 import { errorText } from '../../../core/calls/error-text.ts';
 import { mayHaveActed, type CallEnd } from '../../../core/calls/record.ts';
 import { parseJson } from '../../../core/json/parse.ts';
 import { tryParseJson } from '../../../core/json/try-parse.ts';
 import { isJsonObject } from '../../../core/json/value.ts';
+import type { Tool } from '../../../core/tools/tool.ts';
 import { clip, count } from '../../../core/wording.ts';
+import { hasUntrustedContent, UNTRUSTED_META } from './describe-tool.ts';
 
 /** The official client drops a connection that sends it a message of more than 10 MB. */
 export const MESSAGE_BYTES = 8 * 1024 * 1024;
@@ -14,14 +21,16 @@ const RESULT_KEYS = ['content', 'structuredContent', 'isError'];
 const KEPT_CHARACTERS = 1_000_000;
 
 /** The end of a call as an MCP result. Notes follow what the tool itself gave. */
-export function toCallResult(end: CallEnd, maxChars = Infinity): CallToolResult {
+export function toCallResult(end: CallEnd, tool?: Tool, maxChars = Infinity): CallToolResult {
   const { outcome, result, error } = end;
   const text = result ?? (error ? errorText(error, { stacks: false }) : 'null');
   const own = mcpShaped(text) ?? { content: [textBlock(text)] };
   const fitsMessage = Buffer.byteLength(JSON.stringify(own)) <= MESSAGE_BYTES;
   const fitting = shortened(own, maxChars, fitsMessage) ?? (fitsMessage ? own : cut(text));
   const held = heldWriteOf(end);
+  const isUntrusted = tool !== undefined && hasUntrustedContent(tool) && end.sent;
   const remarks = [
+    ...(isUntrusted ? [UNTRUSTED] : []),
     ...(held ? [held.message] : []),
     ...(result !== undefined && error?.name === 'HttpError' ? [error.message] : []),
     ...(outcome === 'gone' || !end.note ? [] : [end.note]),
@@ -32,6 +41,7 @@ export function toCallResult(end: CallEnd, maxChars = Infinity): CallToolResult 
     ...fitting,
     content: [...fitting.content, ...remarks.map(textBlock)],
     isError: outcome !== 'ok',
+    ...(isUntrusted && { _meta: UNTRUSTED_META }),
   };
 }
 

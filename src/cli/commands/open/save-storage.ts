@@ -5,7 +5,7 @@ import { InputError } from '../../../core/errors.ts';
 import { originOf } from '../../../core/sites.ts';
 import { SNAPSHOT_MS } from '../../../node/browser/session-cookies.ts';
 import type { StorageState } from '../../../node/browser/storage-state.ts';
-import { writeWhole } from '../../../node/write-file.ts';
+import { writeLogin } from '../../../node/write-file.ts';
 import { warn } from '../../output.ts';
 
 /** Refuses a place where the file could not be written, before the user has logged in for nothing. */
@@ -49,7 +49,7 @@ export function keepStorageSaved(
     ]);
     const cookies = (await context.cookies()).filter(({ domain }) => isUsed(domain));
     const text = `${JSON.stringify({ cookies, origins }, undefined, 2)}\n`;
-    if (text !== saved) writeWhole(path, text, { isPrivate: true });
+    if (text !== saved) writeLogin(path, text);
     saved = text;
   }
   let warning = '';

@@ -60,7 +60,7 @@ export async function runPrompt(spec: string, text: string, options: PromptOptio
   const unused = model.unused();
   for (const { message } of unused) warn(message);
   if (options.json) printJson(formatJson(reportOf({ ...run, wording, unused }, commandMasker)));
-  else if (answer) print(plain(answer).trimEnd());
+  else if (answer) print(plain(commandMasker.text(answer)).trimEnd());
   if (end.kind === 'answered') return;
   const message = plainLine(end.message + adviceFor(end));
   const isSetUp = end.kind === 'failed' && end.fault === 'setup';
@@ -89,7 +89,6 @@ function warnOfTools(frames: readonly Frame[], { debuggingTools }: PromptOptions
   }
 }
 
-/** The answer is what the user asked for, so it stays whole. The account of the run is masked. */
 function reportOf(run: WholeRun & { wording?: Wording; unused: Gap[] }, masker: Masker): object {
   const { answer, steps, end, wording, unused } = run;
   const calls = steps
@@ -101,7 +100,7 @@ function reportOf(run: WholeRun & { wording?: Wording; unused: Gap[] }, masker: 
   const gaps = masker.value([...gapsIn(steps), ...unused]);
   const warnings = masker.value(steps.flatMap((step) => step.warnings ?? []));
   return {
-    answer,
+    answer: masker.text(answer),
     calls,
     end: { ...end, message: masker.text(end.message) },
     wording: wording && maskWording(wording, masker),

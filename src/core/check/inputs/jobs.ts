@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject, type Problem } from '../../json/value.ts';
 import { fingerprint, isEqual } from '../../schema/equal.ts';
-import { isIdName, valueInResult } from '../../schema/known-values.ts';
+import { valueInResult } from '../../calls/known-values.ts';
+import { isIdName } from '../../schema/name-words.ts';
 import { matchesPattern } from '../../schema/pattern.ts';
 import { sampleOf } from '../../schema/sample.ts';
 import {

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { isJsonObject, type Json, type JsonObject } from '../../json/value.ts';
 import { Matcher, patternsOf, rounded, stepsOf, wantsUnique } from '../../schema/fits.ts';
-import { isIdName } from '../../schema/known-values.ts';
+import { isIdName } from '../../schema/name-words.ts';
 import { matchesPattern } from '../../schema/pattern.ts';
 import { strings } from '../../schema/sampling/scalars.ts';
 import {

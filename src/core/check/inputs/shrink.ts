@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { isJsonObject, type Json, type JsonObject } from '../../json/value.ts';
-import { isIdName } from '../../schema/known-values.ts';
+import { isIdName } from '../../schema/name-words.ts';
 import { CONVENTIONS, without } from './variants.ts';
 
 /** The most candidates for one list, text or number. Each may cost a call. */

@@ -1,13 +1,14 @@
 import { headingOf } from '../../calls/error-text.ts';
 import { describeProblem } from '../../json/value.ts';
-import { wordsOf } from '../../schema/known-values.ts';
+import { wordsOf } from '../../schema/name-words.ts';
 import { withoutQuery } from '../../sites.ts';
 import type { ThrownError } from '../../tools/host.ts';
-import { hasFailed, type TracedRequest } from '../../tools/trace.ts';
-import { isTelemetry } from '../../trace/writes.ts';
+import { placeText, type FilePlace } from '../../tools/source-place.ts';
+import type { TracedRequest } from '../../tools/trace.ts';
+import { exchangeOf, failedRequests, isNotFound, isOwnFailure } from '../../trace/failures.ts';
 import { clip } from '../../wording.ts';
 import type { CheckRule } from '../rule.ts';
-import { mayBeRefusal, soundsLikeRefusal } from './refusal.ts';
+import { mayBeRefusal, soundsLikeRefusal } from '../../calls/refusal.ts';
 
 const LONGEST_EVIDENCE = 300;
 
@@ -41,11 +42,12 @@ export const throws: CheckRule = {
   fix: 'Fix a crash, or narrow the schema. Return a failure that you expect as a result, such as `{status: "error", message}`.',
   severity: 'error',
   shrinks: true,
-  judge({ record: { outcome, error }, broken }) {
+  judge({ record: { outcome, error, location, trace }, broken }) {
     if (!error) return undefined;
     const input = broken ? 'invalid input' : 'valid input';
-    const evidence = [clip(headingOf(error), LONGEST_EVIDENCE)];
+    const failures = failureEvidence(failedRequests(trace));
     if (outcome === 'threw') {
+      const evidence = [...crashEvidence(error, location), ...failures];
       return isCrash(error) && !broken
         ? { severity: 'error', message: 'It crashes on valid input.', evidence }
         : {
@@ -59,7 +61,7 @@ export const throws: CheckRule = {
     return {
       severity: 'error',
       message: 'Its handler crashes on valid input.',
-      evidence: [clip(headingOf(error.cause), LONGEST_EVIDENCE)],
+      evidence: [...crashEvidence(error.cause, location), ...failures],
     };
   },
 };
@@ -73,25 +75,37 @@ export const hiddenFailure: CheckRule = {
   shrinks: true,
   judge({ record: { outcome, result, trace }, repeats }) {
     if (outcome !== 'ok' || repeats || mayBeRefusal(result)) return undefined;
-    const requests = trace?.requests ?? [];
-    const failed = requests.filter(
-      (request, index) =>
-        isOwnFailure(request) &&
-        !isNotFound(request) &&
-        !wasRetried(request, requests.slice(index)),
-    );
+    const failed = failedRequests(trace).filter((request) => !isNotFound(request));
     const thrown =
       trace?.errors?.filter(({ kind, unsure }) => kind === 'uncaught' && !unsure) ?? [];
     const evidence = [
-      ...failed.map(
-        ({ method, url, status }) =>
-          `${method} ${withoutQuery(url)} ${status ? `got status ${status}` : 'failed'}`,
-      ),
-      ...thrown.map(({ message }) => message),
-    ].map((line) => clip(line, LONGEST_EVIDENCE));
+      ...failureEvidence(failed),
+      ...thrown.map(({ message }) => clip(message, LONGEST_EVIDENCE)),
+    ];
     if (evidence.length === 0) return undefined;
     const cause = failed.length > 0 ? 'its request failed' : 'the page threw';
     return { severity: 'warning', message: `It reports success although ${cause}.`, evidence };
+  },
+};
+
+export const registrationRefused: CheckRule = {
+  id: 'registration-refused',
+  finds: 'A call makes the page register a tool, and the browser refuses it.',
+  why: 'Agents do not get that tool. If its name is taken, they keep its old handler, and that handler’s old state.',
+  fix: 'Abort the signal of the earlier registration before you register a name again, or register it once and read the state when it is called.',
+  severity: 'error',
+  shrinks: false,
+  judge({ tool, record: { trace } }) {
+    const [first] = trace?.refusals ?? [];
+    if (!first) return undefined;
+    return {
+      severity: 'error',
+      about: first.name,
+      message: `Its registration is refused after a call of ${tool.name}.`,
+      evidence: trace!.refusals!.map(({ name, reason }) =>
+        clip(`${name}: ${reason}`, LONGEST_EVIDENCE),
+      ),
+    };
   },
 };
 
@@ -127,16 +141,19 @@ function isCrash({ name, message }: ThrownError): boolean {
   return isEngines.test(message) || !soundsLikeRefusal(message);
 }
 
-/** Blocked analytics says nothing about the call. */
-function isOwnFailure(request: TracedRequest): boolean {
-  return hasFailed(request) && !request.unsure && !isTelemetry(request);
+/** A crash's heading, and the line of the app that threw it. */
+function crashEvidence(error: ThrownError, location: FilePlace | undefined): string[] {
+  const heading = clip(headingOf(error), LONGEST_EVIDENCE);
+  return location ? [heading, `Thrown at ${placeText(location)}`] : [heading];
 }
 
-/** Looking for something that is not there, or removing it, is no failure. */
-function isNotFound({ method, status }: TracedRequest): boolean {
-  return (status === 404 || status === 410) && ['GET', 'HEAD', 'DELETE'].includes(method);
-}
-
-function wasRetried({ method, url }: TracedRequest, later: TracedRequest[]): boolean {
-  return later.some((each) => each.method === method && each.url === url && !hasFailed(each));
+/** The requests that failed in a call, each with what it sent and the server's reason. */
+export function failureEvidence(requests: readonly TracedRequest[]): string[] {
+  const lines = requests.flatMap((request) => {
+    const { method, url, status, location } = request;
+    const end = status ? `got status ${status}` : 'failed';
+    const from = location ? ` (sent at ${placeText(location)})` : '';
+    return [`${method} ${withoutQuery(url)} ${end}${from}`, ...exchangeOf(request)];
+  });
+  return [...new Set(lines)].map((line) => clip(line, LONGEST_EVIDENCE));
 }

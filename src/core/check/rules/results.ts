@@ -1,14 +1,15 @@
-import { namesSecret, findSecrets, isPlaceholder } from '../../lint/text/secrets.ts';
+import { isJsonText, visitJsonValues } from '../../secrets/json-text.ts';
+import { isNamedSecret, mayHaveNamedSecret } from '../../secrets/named-values.ts';
+import { secretNameOf } from '../../secrets/names.ts';
+import { findSecrets } from '../../secrets/shapes.ts';
 import { count } from '../../wording.ts';
 import type { CheckRule } from '../rule.ts';
-import { mayBeRefusal } from './refusal.ts';
+import { mayBeRefusal } from '../../calls/refusal.ts';
 
 /** About 12,000 tokens. */
 const LONGEST_RESULT = 50_000;
 /** A model gets an image as an image, which costs far less than its text would. */
 const IMAGE_DATA = /"data":\s*"[A-Za-z\d+/=]*"/g;
-/** A field and its text, in JSON or in JSON that is itself inside a string. */
-const FIELD = /"([\w-]{1,64})\\*":\s*\\*"([^"\\\s]{8,512})\\*"/g;
 
 export const outputMismatch: CheckRule = {
   id: 'output-mismatch',
@@ -54,10 +55,7 @@ export const secretInResult: CheckRule = {
   severity: 'warning',
   shrinks: true,
   judge({ record: { result = '', args } }) {
-    const named = Array.from(result.matchAll(FIELD))
-      // A bare `token` is as often a cursor or a word.
-      .filter(([, name, value]) => namesSecret(name) && name !== 'token' && !isPlaceholder(value!))
-      .map(([, name, value]) => ({ kind: `a value for "${name}"`, secret: value! }));
+    const named = namedCredentialsIn(result);
     const sent = JSON.stringify(args);
     const secrets = [...findSecrets(result), ...named].filter(
       ({ secret }) => !sent.includes(secret) && !/^(.)\1+$/u.test(secret),
@@ -68,3 +66,15 @@ export const secretInResult: CheckRule = {
     return { severity: 'warning', message: 'Its result holds a credential.', evidence };
   },
 };
+
+/** The masker also hides a PIN and a bare `token`, but those are too often harmless to report. */
+function namedCredentialsIn(result: string): { kind: string; secret: string }[] {
+  const found: { kind: string; secret: string }[] = [];
+  if (!mayHaveNamedSecret(result) || !isJsonText(result)) return found;
+  visitJsonValues(result, (secret, at) => {
+    const isCredential = isNamedSecret(secret, at) && secretNameOf(at.key) === 'password';
+    if (isCredential && /^\S{8,}$/.test(secret))
+      found.push({ kind: `a value for "${at.key}"`, secret });
+  });
+  return found;
+}

@@ -1,4 +1,4 @@
-import { isIdName } from '../../schema/known-values.ts';
+import { isIdName } from '../../schema/name-words.ts';
 import { hasFailed } from '../../tools/trace.ts';
 import { suspectedReads } from '../../trace/findings.ts';
 import { judgeWrites, readAdvice } from '../../trace/writes.ts';
@@ -6,7 +6,7 @@ import { count } from '../../wording.ts';
 import { answerOf, changedFields } from '../answers.ts';
 import type { Attempt, CheckRule, Sighting } from '../rule.ts';
 import type { Change } from '../witnesses.ts';
-import { mayBeRefusal } from './refusal.ts';
+import { mayBeRefusal } from '../../calls/refusal.ts';
 
 const MOST_CHANGES = 3;
 

@@ -26,7 +26,7 @@ type EndedCall = PastCall & { record: CallRecord };
 const NAME_LENGTH = 60;
 
 /** A case that expects these calls. The author writes its request. Throws if no call was made. */
-export function caseFromCalls(calls: readonly PastCall[], masker = new Masker()): ExactObject {
+export function caseFromCalls(calls: readonly PastCall[], masker: Masker): ExactObject {
   const made = calls.filter(wasMade);
   if (made.length === 0) refuse('none of these calls reached its tool');
   const secrets = secretsOf(calls, masker);
@@ -41,10 +41,7 @@ export function caseFromCalls(calls: readonly PastCall[], masker = new Masker())
  * A case that expects the calls of the last turn. Earlier turns become its history. Throws if the
  * turn shows neither which calls are right nor that none is.
  */
-export function caseFromConversation(
-  turns: readonly PastTurn[],
-  masker = new Masker(),
-): ExactObject {
+export function caseFromConversation(turns: readonly PastTurn[], masker: Masker): ExactObject {
   const last = turns.at(-1)!;
   const made = callsIn(last).filter(wasMade);
   if (last.steps.length === 0) refuse('the model did not answer the last prompt');

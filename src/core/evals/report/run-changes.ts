@@ -1,7 +1,7 @@
 import { groupBy } from '../../group-by.ts';
 import { toolChanges } from '../../lint/drift/tool-changes.ts';
 import { parametersOf } from '../../schema/parameters.ts';
-import { MASK } from '../../secrets/masker.ts';
+import { MASK } from '../../secrets/masked.ts';
 import type { Gap } from '../../tools/gaps.ts';
 import type { Tool } from '../../tools/tool.ts';
 import type { FileTool } from '../../tools/tools-file.ts';

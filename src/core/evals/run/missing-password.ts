@@ -1,6 +1,6 @@
 import { fieldName, fromPointer } from '../../json/pointer.ts';
 import { parametersOf } from '../../schema/parameters.ts';
-import { MASK } from '../../secrets/masker.ts';
+import { MASK } from '../../secrets/masked.ts';
 import { callsOf, givesValueAt, type EvalCase, type ExpectedCall } from '../file/case.ts';
 import { exactText } from '../file/exact.ts';
 import type { Attempt } from '../judge/made-call.ts';

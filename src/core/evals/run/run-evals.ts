@@ -1,6 +1,6 @@
 import { pageObstacle } from '../../agent/run-end.ts';
 import { messageOf } from '../../errors.ts';
-import { Masker } from '../../secrets/masker.ts';
+import type { Masker } from '../../secrets/masker.ts';
 import { gapsOf, type Gap } from '../../tools/gaps.ts';
 import { listTools, type Frame } from '../../tools/host.ts';
 import { requiredCalls, type EvalCase } from '../file/case.ts';
@@ -26,14 +26,6 @@ export interface SuiteOptions extends Omit<TrialContext, 'pipeline' | 'transcrip
 
 export const STOPPED = 'The run was stopped.';
 
-/** Runs the cases. Never rejects: whatever goes wrong is a case's result. */
-export function runEvals(
-  cases: readonly EvalCase[],
-  options: SuiteOptions & { runs: number },
-): Promise<CaseResult[]> {
-  return new Suite(cases, options.runs).run(options);
-}
-
 interface CaseState {
   evalCase: EvalCase;
   index: number;
@@ -49,7 +41,7 @@ export class Suite {
   readonly #runs: number;
   #hasSetupFault = false;
 
-  constructor(cases: readonly EvalCase[], runs: number, masker = new Masker()) {
+  constructor(cases: readonly EvalCase[], runs: number, masker: Masker) {
     this.#states = cases.map((evalCase, index) => ({ evalCase, index, trials: [], running: 0 }));
     this.#runs = runs;
     this.transcript = new Transcript(cases, masker);

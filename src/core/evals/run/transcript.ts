@@ -1,9 +1,11 @@
+import { learnOutcome } from '../../calls/call-secrets.ts';
 import { mayHaveActed } from '../../calls/record.ts';
 import { schemaHash } from '../../calls/schema-hash.ts';
 import { groupBy } from '../../group-by.ts';
 import type { Json } from '../../json/value.ts';
 import { splitPasswords, withPasswords } from '../../secrets/arguments.ts';
-import { MASK, type Masker } from '../../secrets/masker.ts';
+import { type Masker } from '../../secrets/masker.ts';
+import { MASK } from '../../secrets/masked.ts';
 import { toolKey, type Tool } from '../../tools/tool.ts';
 import { clip } from '../../wording.ts';
 import { callsOf, clipName, type EvalCase, type ExpectedCall } from '../file/case.ts';
@@ -94,6 +96,8 @@ export class Transcript {
   }
 
   #actual({ tool, args, record, result }: Attempt): ActualCall {
+    this.#masker.recall(record.id);
+    learnOutcome(this.#masker, record);
     return {
       ...this.#call(record.tool, this.#masker.arguments(tool ?? {}, args), result),
       outcome: record.outcome,
@@ -113,7 +117,8 @@ export class Transcript {
   }
 }
 
-function writtenCalls({ messages, expected }: EvalCase): { name: string; args: Json }[] {
+/** The calls whose arguments a case spells out. */
+export function writtenCalls({ messages, expected }: EvalCase): { name: string; args: Json }[] {
   return [
     ...messages.flatMap((message) =>
       message.type === 'functioncall'

@@ -2,6 +2,7 @@ import { stringify } from 'safe-stable-stringify';
 import { messageOf } from '../../errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../json/value.ts';
 import { parametersOf } from '../../schema/parameters.ts';
+import { withMasksOf } from '../../secrets/masked.ts';
 import { declaredEffect, effectOf, EFFECTS } from '../../tools/effect.ts';
 import { argumentsSchema } from '../../tools/tool.ts';
 import { isUnknown, type LintedDescriptor } from '../subject.ts';
@@ -32,7 +33,8 @@ const EFFECT_HINTS = ['readOnlyHint', 'consequentialHint', 'destructiveHint'];
 const same = (a: Json | undefined, b: Json | undefined): boolean => stringify(a) === stringify(b);
 
 /** Every change between two versions of a tool. What was not read of either is not compared. */
-export function toolChanges(before: LintedDescriptor, after: LintedDescriptor): Change[] {
+export function toolChanges(before: LintedDescriptor, current: LintedDescriptor): Change[] {
+  const after = withMasksOf(before, current);
   const known = FIELDS.filter((field) => isKnown(before, field) && isKnown(after, field));
   const changes = known.flatMap((field) => COMPARISONS[field](before, after));
   const message = whyUncompared(before, 'earlier') ?? whyUncompared(after, 'current');

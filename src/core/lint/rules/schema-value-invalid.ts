@@ -2,7 +2,8 @@ import { groupBy } from '../../group-by.ts';
 import { describeProblem, type Json, type Problem } from '../../json/value.ts';
 import { listOf } from '../../schema/merged.ts';
 import type { SchemaNode } from '../../schema/walk.ts';
-import { isPasswordName, isPasswordSchema } from '../../secrets/fields.ts';
+import { isPasswordSchema } from '../../secrets/fields.ts';
+import { secretNameOf } from '../../secrets/names.ts';
 import type { ReportAt, Rule } from '../rule.ts';
 import { DEMANDS } from '../schema/metaschema.ts';
 import { pathOf } from '../schema/nodes.ts';
@@ -10,7 +11,7 @@ import { plainlyAccepts } from '../schema/plainly-accepts.ts';
 import { standalone } from '../schema/standalone.ts';
 import type { Validate } from '../subject.ts';
 import { quote } from '../text/quote.ts';
-import { maskSecrets, namesSecret } from '../text/secrets.ts';
+import { withHints } from '../../secrets/shapes.ts';
 
 export const schemaValueInvalid: Rule = {
   id: 'schema-value-invalid',
@@ -66,14 +67,15 @@ function checkValues(values: Value[], validate: Validate, report: ReportAt): voi
       const shown = mayBeSecret(node) ? '' : ` ${quote(value)}`;
       report(
         index === undefined ? pathOf(node, keyword) : pathOf(node, keyword, index),
-        `The ${NOUNS[keyword]}${shown} fails its own schema. ${maskSecrets(describeProblem(problem))}.`,
+        `The ${NOUNS[keyword]}${shown} fails its own schema. ${withHints(describeProblem(problem))}.`,
       );
     }
   }
 }
 
 function mayBeSecret({ key, schema }: SchemaNode): boolean {
-  return namesSecret(key) || isPasswordName(String(key)) || isPasswordSchema(schema);
+  const kind = secretNameOf(String(key));
+  return (kind !== undefined && kind !== 'key' && kind !== 'session') || isPasswordSchema(schema);
 }
 
 /** A schema that cannot be used says nothing about the value; other rules report it. */

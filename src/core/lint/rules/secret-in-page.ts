@@ -1,11 +1,11 @@
 import { toPointer } from '../../json/pointer.ts';
 import type { Json } from '../../json/value.ts';
 import type { SchemaNode } from '../../schema/walk.ts';
-import { isNotSecretSchema, isPasswordSchema } from '../../secrets/fields.ts';
+import { presetCredential } from '../../secrets/fields.ts';
 import type { ReportAt, Rule } from '../rule.ts';
 import { pathOf } from '../schema/nodes.ts';
 import { quote } from '../text/quote.ts';
-import { findSecrets, isPlaceholder, mask, namesSecret } from '../text/secrets.ts';
+import { findSecrets, hintOf } from '../../secrets/shapes.ts';
 
 export const secretInPage: Rule = {
   id: 'secret-in-page',
@@ -31,7 +31,7 @@ export const secretInPage: Rule = {
 function scan(value: Json | undefined, path: string[], report: ReportAt): void {
   if (typeof value === 'string') {
     for (const { kind, secret } of findSecrets(value)) {
-      report(toPointer(path), `This looks like ${kind}: ${mask(secret)}`);
+      report(toPointer(path), `This looks like ${kind}: ${hintOf(secret)}`);
     }
   } else if (typeof value === 'object' && value !== null) {
     for (const key of Object.keys(value)) {
@@ -43,18 +43,10 @@ function scan(value: Json | undefined, path: string[], report: ReportAt): void {
   }
 }
 
-/** Narrower than what the masker hides: a `pin` or a `writeOnly` value is too often harmless. */
-function isCredential({ key, schema }: SchemaNode): boolean {
-  if (isNotSecretSchema(schema)) return false;
-  return namesSecret(key) || isPasswordSchema({ ...schema, writeOnly: false });
-}
-
 function checkPresetValue(node: SchemaNode, report: ReportAt): void {
-  const keyword = node.schema.const === undefined ? 'default' : 'const';
-  const value = node.schema[keyword];
-  if (typeof value !== 'string' || !isCredential(node)) return;
-  const looksReal = /^\S{8,}$/.test(value) && /\d/.test(value) && !isPlaceholder(value);
-  if (!looksReal || findSecrets(value).length > 0) return;
-  const message = `The ${keyword} of ${quote(node.key)} looks like a credential: ${mask(value)}`;
+  const preset = presetCredential(node);
+  if (!preset || findSecrets(preset.value).length > 0) return;
+  const { keyword, value } = preset;
+  const message = `The ${keyword} of ${quote(node.key)} looks like a credential: ${hintOf(value)}`;
   report(pathOf(node, keyword), message);
 }

@@ -1,5 +1,5 @@
 import type { Json } from '../../json/value.ts';
-import { maskSecrets } from './secrets.ts';
+import { withHints } from '../../secrets/shapes.ts';
 
 const LONGEST = 80;
 const MOST_LISTED = 5;
@@ -7,7 +7,7 @@ const MOST_LISTED = 5;
 /** A page's value, for a message: as JSON, short, and masked before the cut can split a secret. */
 export function quote(value: Json | undefined): string {
   const text = JSON.stringify(value ?? null, (_key, part: Json) =>
-    typeof part === 'string' ? maskSecrets(part) : part,
+    typeof part === 'string' ? withHints(part) : part,
   );
   return text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text;
 }

@@ -1,4 +1,4 @@
-import { maskRequest } from '../../../core/calls/mask-record.ts';
+import { maskRequest } from '../../../core/calls/mask-trace.ts';
 import type { Json } from '../../../core/json/value.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { REFUSED, type AskAboutWrite } from '../../../core/tools/guarding.ts';
@@ -14,7 +14,7 @@ export function askAboutWrites(panel: Panel, tool: Tool, args: Json): AskAboutWr
   return async (sent, signal) => {
     const scope = (await loadMasker(panel)).scope();
     scope.learnArguments(tool, args);
-    const request = maskRequest(scope, sent, LIMITS.heldBody);
+    const request = maskRequest(scope, sent, 'live');
     if (signal.aborted || panel.held.getState().length >= MOST_WAITING) return REFUSED;
     return new Promise((resolve) => {
       const refuse = (): void => release(REFUSED);

@@ -1,5 +1,5 @@
-import { toContract, withPage } from '../../../core/contract/contract.ts';
-import { withoutQueries } from '../../../core/contract/paths.ts';
+import { toContract, withoutSecretQuery, withPage } from '../../../core/contract/contract.ts';
+import { learnLogin } from '../../../core/calls/call-secrets.ts';
 import { InputError } from '../../../core/errors.ts';
 import { parseJsonFile } from '../../../core/json/file.ts';
 import type { Json } from '../../../core/json/value.ts';
@@ -7,12 +7,12 @@ import { LIMITS } from '../../../core/limits.ts';
 import { contentsOf, readingGaps } from '../../../core/lint/audit.ts';
 import { readConfig } from '../../../core/config/config.ts';
 import { readMarkup } from '../../../core/lint/read-markup.ts';
-import type { Frame } from '../../../core/tools/host.ts';
+import { listTools, type Frame } from '../../../core/tools/host.ts';
 import { readToolsFile } from '../../../core/tools/tools-file.ts';
 import type { Panel } from '../../panel.ts';
 import { saveFile } from '../../save-file.ts';
 import type { Tab } from '../../services.ts';
-import { maskerOf } from '../secrets/masker.ts';
+import { loadMasker } from '../secrets/masker.ts';
 import { auditSettingsOf, baselinesOf, siteOf, type Baseline } from './audit-settings.ts';
 
 const FIRST_NAME = 'tools.json';
@@ -33,8 +33,10 @@ export function setBaseline(
 
 /** Puts the page into its site's contract, downloads that, and compares with it from then on. */
 export async function saveContract(panel: Panel, tab: Tab): Promise<void> {
-  await tab.host.settled();
+  const [masker] = await Promise.all([loadMasker(panel), tab.host.settled()]);
+  await learnLogin(masker, tab.host, true);
   const frames = tab.host.frames();
+  for (const tool of listTools(frames)) masker.learnTool(tool);
   const markup = await readMarkup(tab.host);
   // The limit of elements cuts no action, so only markup that failed is a gap here.
   const failed = new Map([...(markup ?? [])].filter(([, { failure }]) => failure));
@@ -49,22 +51,15 @@ export async function saveContract(panel: Panel, tab: Tab): Promise<void> {
   const baseline = baselinesOf(panel).getState()[siteOf(frames)];
   // The contract of a single page does not say which route it is, so it cannot be added to.
   const { name = FIRST_NAME, contract: earlier } = baseline?.contract.routes ? baseline : {};
-  const routes = withPage(
-    earlier?.routes ?? [],
-    addressOf(panel, frames),
-    contentsOf({ frames, markup }),
+  const routes = withPage(earlier?.routes ?? [], frames[0]!.url, contentsOf({ frames, markup }));
+  const safe = toContract(
+    routes.map((route) => withoutSecretQuery(route, masker)),
+    earlier?.gaps,
   );
-  const text = JSON.stringify(toContract(routes, earlier?.gaps), null, 2);
+  const text = masker.output(`${JSON.stringify(masker.value(safe), null, 2)}\n`);
   const contract = readToolsFile(JSON.parse(text) as Json, name);
-  saveFile(name, [text, '\n']);
+  saveFile(name, [text]);
   setBaseline(panel, frames, { name, contract });
-}
-
-/** A contract is committed, so a query that has a credential is left out. */
-function addressOf(panel: Panel, frames: readonly Frame[]): string {
-  const { url } = frames[0]!;
-  const masker = maskerOf(panel);
-  return masker.text(url) === url ? url : masker.text(withoutQueries(url));
 }
 
 export async function openContract(panel: Panel, tab: Tab, file: File): Promise<void> {

@@ -3,16 +3,17 @@ import type { Grading } from '../../../core/lint/rule.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import { perPanel } from '../../panel.ts';
-import type { StoredFormat } from '../../stored.ts';
+import type { SettingsFormat } from '../../stored.ts';
 
 interface AuditSettings extends Grading {
   /** The file that `rules` came from. */
   configName?: string;
 }
 
-export const AUDIT_SETTINGS: StoredFormat<AuditSettings> = {
+export const AUDIT_SETTINGS: SettingsFormat<AuditSettings> = {
   key: 'audit',
   version: 1,
+  isSettings: true,
   initial: { preset: 'recommended' },
 };
 

@@ -126,8 +126,8 @@ function Details({ finding }: { finding: CheckFinding }): ReactNode {
 }
 
 /** What repeating a finding in the form takes, beyond one press of Run. */
-function stepsOf({ rule, tool, after, isInvalid, wasHeld }: CheckFinding): string {
-  const makers = after.map((call) => call.tool).filter((name) => name !== tool);
+function stepsOf({ rule, subject, after, isInvalid, wasHeld }: CheckFinding): string {
+  const makers = after.map((call) => call.tool).filter((name) => name !== subject.name);
   return [
     makers.length > 0 && `Its ids came from a call of ${makers.join(' and ')}.`,
     rule === 'not-idempotent' && 'Run it, and then replay it from the Log with the same key.',

@@ -9,7 +9,7 @@ import { messageOf } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { placeOfPage } from '../../../core/tools/detour.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
-import { OBSERVERS } from '../../../core/trace/observers.ts';
+import { callObservers } from '../../../core/trace/observers.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
 import { JobWorker } from '../../workers/job-worker.ts';
@@ -80,7 +80,10 @@ export async function runCheck(panel: Panel, tab: Tab, approved: readonly Write[
 
 /** The log gets the writes. A check's many reads would push the user's own calls out of it. */
 function checkPipeline(panel: Panel, tab: Tab): Pipeline {
-  const { onSend, onRecord, onUpdate, caught, readRequests } = panel.callHooks(panel, tab);
+  const { observing, onSend, onRecord, onUpdate, caught, readRequests } = panel.callHooks(
+    panel,
+    tab,
+  );
   const forWrites =
     <Call extends CallStart, Done>(hook?: (call: Call, tool: Tool) => Done) =>
     (call: Call, tool: Tool): Done | undefined =>
@@ -94,7 +97,7 @@ function checkPipeline(panel: Panel, tab: Tab): Pipeline {
     effectOf: panel.effectOf,
     caught,
     readRequests,
-    observers: OBSERVERS,
+    observers: callObservers({ ...observing, purpose: 'stored' }),
     onSend: forWrites(onSend),
     onRecord: forWrites(onRecord),
     onUpdate: forWrites(onUpdate),

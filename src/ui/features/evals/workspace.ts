@@ -6,9 +6,15 @@ import { readEntries, type CaseEntry } from '../../../core/evals/file/read-file.
 import { JsonDocument } from '../../../core/evals/file/json-document.ts';
 import { decodeFile } from '../../../core/json/file.ts';
 import { toPointer } from '../../../core/json/pointer.ts';
+import { writtenCalls } from '../../../core/evals/run/transcript.ts';
+import { asWritten, MASK } from '../../../core/secrets/masked.ts';
+import type { Masker } from '../../../core/secrets/masker.ts';
+import { mayHaveNamedSecret } from '../../../core/secrets/named-values.ts';
+import { isPasswordName } from '../../../core/secrets/names.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import { saveFile } from '../../save-file.ts';
-import type { Stored, StoredFormat } from '../../stored.ts';
+import type { Stored } from '../../stored.ts';
+import { storedText, type TextFormat } from '../secrets/stored-text.ts';
 import { draftsAfter, isAt, type Draft, type Spot } from './drafts.ts';
 
 export interface WorkingFile {
@@ -25,14 +31,49 @@ export interface WorkingFile {
    */
   startUrl: string;
   drafts: readonly Draft[];
+  /** It was read back from disk after the browser had quit, so masks stand where its secrets were. */
+  lostSecrets?: boolean;
 }
 
-export const WORKING_FILE: StoredFormat<WorkingFile> = {
+export const WORKING_FILE: TextFormat<WorkingFile> = {
   key: 'evals',
   version: 2,
-  initial: { id: '', name: 'evals.json', text: '[]\n', isEdited: false, startUrl: '', drafts: [] },
+  initial: {
+    id: '',
+    name: 'evals.json',
+    text: '[]\n',
+    isEdited: false,
+    startUrl: '',
+    drafts: [],
+    lostSecrets: undefined,
+  },
   migrate: (state) => ({ ...(state as WorkingFile), id: '', drafts: [] }),
+  mask: maskFile,
+  keepsWhole: true,
 };
+
+/** The shared masker must not learn a password that is only half typed. */
+function maskFile(file: WorkingFile, masker: Masker): WorkingFile {
+  const own = masker.apart();
+  const entries = mayHaveNamedSecret(file.text) ? readEntries(file.text, 'The file') : [];
+  for (const { args } of entries.flatMap((entry) =>
+    'problem' in entry ? [] : writtenCalls(entry),
+  )) {
+    own.learnArguments({}, args);
+  }
+  const [text, startUrl] = [own.text(file.text), own.text(file.startUrl)];
+  const drafts = file.drafts.filter(
+    ({ path, text }) =>
+      !path.some((key) => isPasswordName(String(key))) && own.split({}, text).args === text,
+  );
+  return {
+    ...file,
+    text,
+    startUrl,
+    drafts,
+    lostSecrets: file.lostSecrets || text !== file.text || undefined,
+  };
+}
 
 export function newWorkingFile(fields: Partial<WorkingFile> = {}): WorkingFile {
   return { ...WORKING_FILE.initial, id: crypto.randomUUID(), ...fields };
@@ -73,8 +114,15 @@ export class Workspace {
   #lastField?: string;
 
   constructor(panel: Panel) {
-    this.file = panel.stored(WORKING_FILE);
-    void this.file.loaded.then(() => this.place.setState({ isLoaded: true }));
+    this.file = storedText(panel, WORKING_FILE);
+    void this.file.loaded.then(() => {
+      const { name, text, lostSecrets } = this.file.getState();
+      const notice = `Secrets are not kept once the browser quits, so ${name} has ${MASK} in their place. Open the file again, or type them in.`;
+      this.place.setState({
+        isLoaded: true,
+        ...(lostSecrets && text.includes(MASK) && { notice }),
+      });
+    });
   }
 
   get source(): JsonDocument {
@@ -148,7 +196,7 @@ export class Workspace {
 
   save(): void {
     const { name, text } = this.file.getState();
-    saveFile(name, [text]);
+    saveFile(name, [asWritten(text)]);
     this.file.setState({ isEdited: false });
   }
 

@@ -1,16 +1,18 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { Draft } from '../../../core/form/draft.ts';
-import { withoutPasswords } from '../../../core/form/secrets.ts';
+import { withoutKnown, withoutPasswords } from '../../../core/form/secrets.ts';
 import type { Masker } from '../../../core/secrets/masker.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { loadMasker, maskerOf } from '../secrets/masker.ts';
 import { perPanel, type Panel } from '../../panel.ts';
-import type { Stored, StoredFormat } from '../../stored.ts';
+import type { Stored } from '../../stored.ts';
+import { storedText, type TextFormat } from '../secrets/stored-text.ts';
 
 export const MOST_DRAFTS = 100;
 /** In characters of the stored JSON. A larger draft lasts only while the panel is open. */
 export const LARGEST_DRAFT = 200_000;
-const SAVE_DELAY_MS = 250;
+/** A key is drawn first. Nobody can close the panel this soon after it. */
+const SAVE_DELAY_MS = 20;
 
 interface Saved {
   /** The last edited first. */
@@ -18,7 +20,15 @@ interface Saved {
 }
 
 /** Version 2 only added the optional `unansweredKey`, so version 1 is read as it is. */
-const DRAFTS: StoredFormat<Saved> = { key: 'drafts', version: 2, initial: { drafts: [] } };
+export const DRAFTS: TextFormat<Saved> = {
+  key: 'drafts',
+  version: 2,
+  initial: { drafts: [] },
+  // A draft has lost its passwords already, by its tool's schema. Here go those learnt since.
+  mask: ({ drafts }, masker) => ({
+    drafts: drafts.map(({ tool, draft }) => ({ tool, draft: withoutKnown(draft, masker) })),
+  }),
+};
 
 export interface OpenDraft {
   /** Absent until the user changes something, so that an untouched form follows its schema. */
@@ -45,7 +55,7 @@ class Drafts {
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor(panel: Panel) {
-    this.#saved = panel.stored(DRAFTS);
+    this.#saved = storedText(panel, DRAFTS);
     this.#masker = maskerOf(panel);
     void Promise.all([this.#saved.loaded, loadMasker(panel)]).then(() =>
       this.isLoaded.setState(true),
@@ -97,7 +107,7 @@ class Drafts {
     this.of(tool).setState({ offered });
   }
 
-  /** Stores the pending edits now, without waiting for the timer. */
+  /** Stores the pending edits now. */
   readonly save = (): void => {
     clearTimeout(this.#timer);
     this.#timer = undefined;

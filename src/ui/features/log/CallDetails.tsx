@@ -1,5 +1,6 @@
 import { Code, Terminal } from 'lucide-react';
 import { memo, useEffect, useMemo, useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
 import { asCommand, asJavaScript } from '../../../core/log/copy-as.ts';
 import { unpack, type LogEntry, type LogRow } from '../../../core/log/entry.ts';
@@ -12,6 +13,7 @@ import { CallResult } from '../result/CallResult.tsx';
 import { clipped } from '../result/clipped.ts';
 import { JsonTree } from '../result/JsonTree.tsx';
 import { CallProgress } from '../result/ResultRegion.tsx';
+import { callsUnderWay } from './log-hooks.ts';
 import { logOf } from './record-call.ts';
 import { Replay } from './Replay.tsx';
 import { SecretFields } from './SecretFields.tsx';
@@ -31,7 +33,9 @@ interface Read {
 /** Reads a whole call from storage. Until it is there, the previous one stays in view, disabled. */
 export const CallDetails = memo(function CallDetails({ row, onReplayed }: CallDetailsProps) {
   const { id, owner } = row;
-  const log = logOf(usePanel());
+  const panel = usePanel();
+  const log = logOf(panel);
+  const underWay = useStore(callsUnderWay(panel), (calls) => calls[id]);
   const [{ entry, isUnderWay, failure }, setRead] = useState<Read>({});
   useEffect(() => {
     let isWanted = true;
@@ -57,7 +61,11 @@ export const CallDetails = memo(function CallDetails({ row, onReplayed }: CallDe
         <div className="stack padded">
           <h2 className="code log-title">{clipped(entry.tool)}</h2>
           {isUnderWay ? (
-            <CallProgress phase={entry.sent ? 'running' : 'asking'} startedAt={entry.startedAt} />
+            <CallProgress
+              phase={underWay?.phase ?? (entry.sent ? 'running' : 'asking')}
+              startedAt={entry.startedAt}
+              onCancel={underWay?.cancel}
+            />
           ) : (
             <CallResult key={entry.id} record={entry} />
           )}

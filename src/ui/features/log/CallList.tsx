@@ -1,12 +1,16 @@
 import { Hand, LoaderCircle, Square, SquareCheck } from 'lucide-react';
 import { memo, useLayoutEffect, useRef } from 'react';
 import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { requestMatching } from '../../../core/log/rows.ts';
 import type { LogRow } from '../../../core/log/entry.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { ListBox } from '../../components/ListBox.tsx';
 import { Marked } from '../../components/Marked.tsx';
+import { usePanel } from '../../hooks.ts';
 import { FindingBadge } from '../result/FindingBadge.tsx';
 import { OutcomeBadge } from '../result/OutcomeBadge.tsx';
+import { callsUnderWay } from './log-hooks.ts';
 import { CALLER_NAMES, fateOf, shortTime } from './wording.ts';
 
 export const ROW_HEIGHT = 40;
@@ -80,6 +84,8 @@ export function CallList(props: CallListProps): ReactNode {
 
 const CallRow = memo(function CallRow(props: { row: LogRow; query: string; isChosen: boolean }) {
   const { row, query, isChosen } = props;
+  const phase = useStore(callsUnderWay(usePanel()), (calls) => calls[row.id]?.phase);
+  const isRunning = row.sent && phase !== 'waiting';
   return (
     <>
       <span className="log-tick" data-chosen={isChosen} title="Choose this call (Space)">
@@ -93,14 +99,16 @@ const CallRow = memo(function CallRow(props: { row: LogRow; query: string; isCho
           {row.dryRun && <Badge tone="info">dry run</Badge>}
           <FindingBadge finding={row.finding} />
           {row.owner ? (
-            <Badge icon={row.sent ? LoaderCircle : Hand}>{row.sent ? 'running' : 'waiting'}</Badge>
+            <Badge icon={isRunning ? LoaderCircle : Hand}>
+              {isRunning ? 'running' : 'waiting'}
+            </Badge>
           ) : (
             <OutcomeBadge outcome={row.outcome} />
           )}
         </span>
         <span className="quiet truncate">
           {shortTime(row.startedAt)} · {CALLER_NAMES[row.caller]} ·{' '}
-          <Marked text={row.args} query={query} />
+          <Marked text={requestMatching(row, query) ?? row.args} query={query} />
         </span>
         <span className="quiet">{!row.owner && fateOf(row)}</span>
       </span>

@@ -1,12 +1,21 @@
 import { createStore, type StoreApi } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
-import { pack, type LogEntry, type LogRow, type PackedCall } from '../../../core/log/entry.ts';
+import {
+  pack,
+  unpack,
+  type LogEntry,
+  type LogRow,
+  type PackedCall,
+} from '../../../core/log/entry.ts';
 import { applyChange, type LogChange } from '../../../core/log/rows.ts';
+import type { Masked } from '../../../core/secrets/masked.ts';
 import type { Presence } from '../../presence.ts';
 import { LogDatabase, type LogLimits, type StoredChange } from './database.ts';
 
 /** The most calls in one transaction. */
 const BATCH = 500;
+/** The characters that are searched for a secret in one task, so that the panel stays responsive. */
+const MASKED_AT_ONCE = 100_000;
 
 export interface LogState {
   /** Newest first, and absent until `load`. Only a call that is still under way has an `owner`. */
@@ -19,6 +28,8 @@ export interface LogState {
 /** One panel's view of the log that all windows share. */
 export class CallLog {
   readonly state: StoreApi<LogState> = createStore<LogState>(() => ({ dropped: 0 }));
+  /** Resolves once the stored calls have been searched for every secret that is known. */
+  masking: Promise<unknown> = Promise.resolve();
   readonly #limits: LogLimits;
   readonly #database: LogDatabase;
   readonly #otherWindows: BroadcastChannel;
@@ -42,13 +53,13 @@ export class CallLog {
   }
 
   /** Never rejects: a failure goes to the state, and the next call tries again. */
-  add(entries: readonly LogEntry[]): Promise<void> {
+  add(entries: readonly Masked<LogEntry>[]): Promise<void> {
     for (const entry of entries) this.#unsaved.set(entry.id, pack(entry));
     return this.#saveInTurn();
   }
 
   /** Replaces a call that was added earlier, as when its trace has filled in. */
-  update(entry: LogEntry): Promise<void> {
+  update(entry: Masked<LogEntry>): Promise<void> {
     // This waits its turn, so that the call itself has been stored first.
     return this.#inTurn(async () => {
       const isUpdate = this.#unsaved.get(entry.id)?.isUpdate ?? !this.#unsaved.has(entry.id);
@@ -58,7 +69,7 @@ export class CallLog {
   }
 
   /** Logs a call that is under way, as it is to read if this panel closes. `add` completes it. */
-  begin(entry: LogEntry): Promise<void> {
+  begin(entry: Masked<LogEntry>): Promise<void> {
     this.#unsaved.set(entry.id, pack(entry, this.#presence.id));
     return this.#saveInTurn();
   }
@@ -74,10 +85,35 @@ export class CallLog {
   }
 
   /** The lines of those calls that are still there. */
-  async lines(ids: readonly string[]): Promise<string[]> {
+  async lines(ids: readonly string[]): Promise<Masked[]> {
     const held = ids.map((id) => this.#unsaved.get(id)?.line);
     const stored = held.includes(undefined) ? await this.#database.lines(ids) : [];
     return held.flatMap((line, index) => line ?? stored[index] ?? []);
+  }
+
+  /** Masks the stored calls again where `isExposed` finds a secret. New calls are saved in between. */
+  async maskAgain(
+    isExposed: (line: string) => boolean,
+    mask: (entry: LogEntry) => Masked<LogEntry>,
+  ): Promise<void> {
+    const { added: rows } = await this.#inTurn(() => this.#database.list());
+    while (rows.length > 0) {
+      let size = 0;
+      const batch: string[] = [];
+      while (rows.length > 0 && size < MASKED_AT_ONCE) {
+        const row = rows.pop()!;
+        size += row.size;
+        // A call that is under way is written anew when it ends.
+        if (!row.owner || !(await this.#presence.isOpen(row.owner))) batch.push(row.id);
+      }
+      await this.#inTurn(async () => {
+        const exposed = (await this.#database.lines(batch)).filter(
+          (line) => line && isExposed(line),
+        );
+        const calls = exposed.map((line) => ({ ...pack(mask(unpack(line!))), isUpdate: true }));
+        if (calls.length > 0) await this.#publish(await this.#database.add(calls));
+      });
+    }
   }
 
   clear(): Promise<void> {

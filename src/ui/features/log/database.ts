@@ -2,10 +2,17 @@ import {
   openDB,
   type DBSchema,
   type IDBPDatabase,
-  type IDBPObjectStore,
+  type IDBPTransaction,
   type StoreNames,
 } from 'idb';
-import { upgradeLine, type LogRow, type PackedCall } from '../../../core/log/entry.ts';
+import {
+  requestsOfRow,
+  unpack,
+  upgradeLine,
+  type LogRow,
+  type PackedCall,
+} from '../../../core/log/entry.ts';
+import type { Masked } from '../../../core/secrets/masked.ts';
 import type { LogChange } from '../../../core/log/rows.ts';
 import { sendingOfVersion1 } from '../../../core/log/version-1.ts';
 
@@ -30,7 +37,7 @@ interface Totals {
 
 interface LogSchema extends DBSchema {
   rows: { key: string; value: LogRow; indexes: { startedAt: number } };
-  lines: { key: string; value: string };
+  lines: { key: string; value: Masked };
   totals: { key: 'totals'; value: Totals };
 }
 
@@ -99,7 +106,7 @@ export class LogDatabase {
     return { added, removed: [], dropped, revision };
   }
 
-  async lines(ids: readonly string[]): Promise<(string | undefined)[]> {
+  async lines(ids: readonly string[]): Promise<(Masked | undefined)[]> {
     const { store } = (await this.#open()).transaction('lines');
     const lines = await Promise.all(ids.map((id) => store.get(id)));
     return lines.map((line) => line && upgradeLine(line));
@@ -122,10 +129,10 @@ export class LogDatabase {
   /** A connection that failed or was closed is opened again for the next request. */
   async #open(): Promise<IDBPDatabase<LogSchema>> {
     const forget = (): void => (this.#connection = undefined);
-    this.#connection ??= openDB<LogSchema>('toolscope-log', 2, {
+    this.#connection ??= openDB<LogSchema>('toolscope-log', 3, {
       upgrade(database, version, _wanted, transaction) {
         // A failure aborts the transaction, and so rejects the connection.
-        if (version === 1) return void upgradeRows(transaction.objectStore('rows')).catch(() => {});
+        if (version > 0) return void upgradeRows(transaction, version).catch(() => {});
         database.createObjectStore('rows', { keyPath: 'id' }).createIndex('startedAt', 'startedAt');
         database.createObjectStore('lines');
         database.createObjectStore('totals');
@@ -141,12 +148,19 @@ export class LogDatabase {
   }
 }
 
+/** Version 2 added whether a call was sent to each row, and version 3 its requests. */
 async function upgradeRows(
-  rows: IDBPObjectStore<LogSchema, StoreNames<LogSchema>[], 'rows', 'versionchange'>,
+  transaction: IDBPTransaction<LogSchema, StoreNames<LogSchema>[], 'versionchange'>,
+  version: number,
 ): Promise<void> {
-  const upgraded = (await rows.getAll()).map((row) => ({
-    ...row,
-    ...sendingOfVersion1(row, row.answer),
-  }));
-  await Promise.all(upgraded.map((row) => rows.put(row)));
+  const [rows, lines] = [transaction.objectStore('rows'), transaction.objectStore('lines')];
+  for (const row of await rows.getAll()) {
+    const line = await lines.get(row.id);
+    const requests = line?.includes('"requests":') ? requestsOfRow(unpack(line)) : {};
+    await rows.put({
+      ...row,
+      ...(version === 1 && sendingOfVersion1(row, row.answer)),
+      ...requests,
+    });
+  }
 }

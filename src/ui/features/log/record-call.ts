@@ -2,6 +2,9 @@ import { createStore, type StoreApi } from 'zustand';
 import type { CallRecord, CallStart } from '../../../core/calls/record.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { interrupted, toEntry, type LogEntry } from '../../../core/log/entry.ts';
+import { learnLogin } from '../../../core/calls/call-secrets.ts';
+import type { Masked } from '../../../core/secrets/masked.ts';
+import type { ToolHost } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { afterPaint } from '../../waits.ts';
 import { loadMasker } from '../secrets/masker.ts';
@@ -39,9 +42,14 @@ export async function recordStart(
 const unwritten = new Map<string, CallRecord>();
 
 /** Logs a call that has ended, whoever made it. */
-export async function recordCall(panel: Panel, record: CallRecord, tool: Tool): Promise<void> {
+export async function recordCall(
+  panel: Panel,
+  host: ToolHost,
+  record: CallRecord,
+  tool: Tool,
+): Promise<void> {
   if (panel.place.getState().view !== 'log') selectionOf(panel).setState(undefined);
-  await logOf(panel).add([await latestEntry(panel, record, tool)]);
+  await logOf(panel).add([await latestEntry(panel, record, tool, host)]);
 }
 
 /** Logs what has been added to a call's record. Changes that come together are written once. */
@@ -50,10 +58,16 @@ export async function recordUpdate(panel: Panel, record: CallRecord, tool: Tool)
   else await logOf(panel).update(await latestEntry(panel, record, tool));
 }
 
-async function latestEntry(panel: Panel, record: CallRecord, tool: Tool): Promise<LogEntry> {
+async function latestEntry(
+  panel: Panel,
+  record: CallRecord,
+  tool: Tool,
+  host?: ToolHost,
+): Promise<Masked<LogEntry>> {
   unwritten.set(record.id, record);
   await afterPaint();
   const masker = await loadMasker(panel);
+  if (host) await learnLogin(masker, host);
   const latest = unwritten.get(record.id) ?? record;
   unwritten.delete(record.id);
   return toEntry(latest, tool, masker);

@@ -1,9 +1,10 @@
 import { InputError } from '../../../core/errors.ts';
 import { unpack, type LogRow } from '../../../core/log/entry.ts';
+import type { Masked } from '../../../core/secrets/masked.ts';
 import { count } from '../../../core/wording.ts';
 import { loadMasker } from '../secrets/masker.ts';
 import type { Panel } from '../../panel.ts';
-import { saveFile } from '../../save-file.ts';
+import { blobOf, saveFile } from '../../save-file.ts';
 import type { CallLog } from './call-log.ts';
 import { logOf } from './record-call.ts';
 
@@ -24,10 +25,11 @@ export type Attempt = (action: Promise<Report | void>) => Promise<void>;
 /** Saves the rows' calls as JSON Lines, oldest first. */
 export async function exportLog(log: CallLog, rows: readonly LogRow[]): Promise<Report | void> {
   const ids = endedIds(rows).reverse();
-  const parts: Blob[] = [];
+  const parts: Masked<Blob>[] = [];
+  await log.masking;
   for (let at = 0; at < ids.length; at += EXPORT_BATCH) {
     const lines = await log.lines(ids.slice(at, at + EXPORT_BATCH));
-    parts.push(new Blob(lines.flatMap((line) => [line, '\n'])));
+    parts.push(blobOf(lines));
   }
   saveFile('toolscope-log.jsonl', parts, 'application/jsonl');
   const underWay = rows.length - ids.length;

@@ -5,7 +5,7 @@ import { InputError } from '../../../core/errors.ts';
 import { PROVIDERS, type ProviderId } from '../../../models/providers.ts';
 import { usePanel } from '../../hooks.ts';
 import { perPanel, type Panel } from '../../panel.ts';
-import type { StoredFormat } from '../../stored.ts';
+import type { SettingsFormat } from '../../stored.ts';
 
 /** An empty field means the provider's default. */
 export interface ProviderChoice {
@@ -20,9 +20,10 @@ export interface ModelSettings {
   keys: Record<string, string>;
 }
 
-const MODEL_SETTINGS: StoredFormat<ModelSettings> = {
+const MODEL_SETTINGS: SettingsFormat<ModelSettings> = {
   key: 'model',
   version: 1,
+  isSettings: true,
   initial: { provider: 'gemini', choices: {}, keys: {} },
 };
 

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../core/limits.ts';
 import { perPanel } from '../../panel.ts';
-import type { StoredFormat } from '../../stored.ts';
+import type { SettingsFormat } from '../../stored.ts';
 
 interface PromptSettings {
   /** `null` follows the default, which a later release may improve. */
@@ -12,9 +12,10 @@ interface PromptSettings {
   debuggingTools: boolean;
 }
 
-const PROMPT_SETTINGS: StoredFormat<PromptSettings> = {
+const PROMPT_SETTINGS: SettingsFormat<PromptSettings> = {
   key: 'prompt',
   version: 2,
+  isSettings: true,
   initial: {
     system: null,
     resultChars: LIMITS.modelResultChars,

@@ -1,7 +1,7 @@
-import { maskerOf } from '../secrets/masker.ts';
+import { storedText, type TextFormat } from '../secrets/stored-text.ts';
 import type { Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
-import type { Stored, StoredFormat } from '../../stored.ts';
+import type { Stored } from '../../stored.ts';
 
 const KEPT_DRAFTS = 50;
 
@@ -10,22 +10,23 @@ interface SavedDrafts {
   drafts: { tabId: number; text: string }[];
 }
 
-const PROMPT_DRAFTS: StoredFormat<SavedDrafts> = {
+export const PROMPT_DRAFTS: TextFormat<SavedDrafts> = {
   key: 'prompt-drafts',
   version: 1,
   initial: { drafts: [] },
+  mask: ({ drafts }, masker) => ({
+    drafts: drafts.map(({ tabId, text }) => ({ tabId, text: masker.text(text) })),
+  }),
 };
 
 /** The unsent prompt of each browser tab. The saved copy has its known secrets masked. */
 export class Drafts {
   readonly loaded: Promise<void>;
-  readonly #panel: Panel;
   readonly #saved: Stored<SavedDrafts>;
   readonly #typed = new WeakMap<Tab, string>();
 
   constructor(panel: Panel) {
-    this.#panel = panel;
-    this.#saved = panel.stored(PROMPT_DRAFTS);
+    this.#saved = storedText(panel, PROMPT_DRAFTS);
     this.loaded = this.#saved.loaded;
   }
 
@@ -38,7 +39,7 @@ export class Drafts {
     if (text === this.get(tab)) return;
     this.#typed.set(tab, text);
     const others = this.#saved.getState().drafts.filter(({ tabId }) => tabId !== tab.id);
-    const own = text === '' ? [] : [{ tabId: tab.id, text: maskerOf(this.#panel).text(text) }];
+    const own = text === '' ? [] : [{ tabId: tab.id, text }];
     this.#saved.setState({ drafts: [...own, ...others].slice(0, KEPT_DRAFTS) });
   }
 }

@@ -1,11 +1,12 @@
 import type { CaughtReads } from '../../../core/calls/gate.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { perPanel, type Panel } from '../../panel.ts';
-import type { StoredFormat } from '../../stored.ts';
+import type { SettingsFormat } from '../../stored.ts';
 
-export const CAUGHT_WRITING: StoredFormat<{ tools: string[] }> = {
+export const CAUGHT_WRITING: SettingsFormat<{ tools: string[] }> = {
   key: 'caught-writing',
   version: 1,
+  isSettings: true,
   initial: { tools: [] },
 };
 

@@ -1,11 +1,12 @@
 import type { Tool } from '../../../core/tools/tool.ts';
 import { perPanel, type Panel } from '../../panel.ts';
-import type { StoredFormat } from '../../stored.ts';
+import type { SettingsFormat } from '../../stored.ts';
 import { caughtWriting, forgetCaught } from './caught-writing.ts';
 
-export const READ_REQUESTS: StoredFormat<{ sites: Record<string, string[]> }> = {
+export const READ_REQUESTS: SettingsFormat<{ sites: Record<string, string[]> }> = {
   key: 'read-requests',
   version: 1,
+  isSettings: true,
   initial: { sites: {} },
 };
 

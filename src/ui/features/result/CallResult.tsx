@@ -90,7 +90,7 @@ export const CallResult = memo(function CallResult({ record }: { record: CallRec
       ) : (
         json
       )}
-      {trace && <TraceView trace={trace} origin={record.origin} />}
+      {trace && <TraceView trace={trace} id={record.id} origin={record.origin} />}
     </div>
   );
 });

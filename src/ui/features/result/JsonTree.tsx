@@ -10,6 +10,8 @@ import { PagedText } from './PagedText.tsx';
 import { TreeRows } from './TreeRows.tsx';
 import './JsonTree.css';
 
+const COMPACT_LENGTH = 1000;
+
 interface JsonTreeProps {
   /** Any text. A JSON array or object is shown as a tree. */
   text: string;
@@ -17,9 +19,16 @@ interface JsonTreeProps {
   label?: string;
   /** The text's outline, where the caller has made it already. */
   outline?: Outline;
+  /** A short text has no toolbar. */
+  compact?: boolean;
 }
 
-export function JsonTree({ text, label = 'JSON', outline: given }: JsonTreeProps): ReactNode {
+export function JsonTree({
+  text,
+  label = 'JSON',
+  outline: given,
+  compact,
+}: JsonTreeProps): ReactNode {
   const outline = useMemo(() => given ?? Outline.of(text), [given, text]);
   const [raw, setRaw] = useState(false);
   const [{ query, place }, setFind] = useState({ query: '', place: 0 });
@@ -43,6 +52,17 @@ export function JsonTree({ text, label = 'JSON', outline: given }: JsonTreeProps
         ) : (
           <pre className="grow">{text}</pre>
         )}
+        {copy}
+      </div>
+    );
+  }
+
+  if (tree && compact && text.length <= COMPACT_LENGTH) {
+    return (
+      <div className="json-view json-short">
+        <div className="grow">
+          <TreeRows outline={tree} label={label} search={search} />
+        </div>
         {copy}
       </div>
     );

@@ -1,21 +1,35 @@
-import { useMemo, type ReactNode } from 'react';
+import { ChevronDown, ChevronRight, ScanSearch } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import type { CallRecord } from '../../../core/calls/record.ts';
+import type { PageChange, Trace } from '../../../core/tools/trace.ts';
 import { linesOf, UNSURE, type TraceLine } from '../../../core/trace/lines.ts';
-import type { Trace } from '../../../core/tools/trace.ts';
+import { Button } from '../../components/Button.tsx';
+import { useActiveTab } from '../../hooks.ts';
+import { RequestDetails } from './RequestDetails.tsx';
 import './TraceView.css';
 
 /** What a call did besides returning. */
-export function TraceView({ trace, origin }: { trace: Trace; origin: string }): ReactNode {
+export function TraceView({
+  trace,
+  id,
+  origin,
+}: { trace: Trace } & Pick<CallRecord, 'id' | 'origin'>): ReactNode {
   const lines = useMemo(() => linesOf(trace, origin), [trace, origin]);
   return (
     <div className="trace" role="group" aria-label="Trace">
       {lines.length === 0 && <p className="quiet">No requests, errors or changes were seen.</p>}
       {lines.length > 0 && (
         <ul>
-          {lines.map((line, index) => (
-            <Line key={index} {...line} />
-          ))}
+          {lines.map((line, index) =>
+            line.request ? (
+              <RequestLine key={`${id} ${index}`} {...line} />
+            ) : (
+              <Line key={index} {...line} />
+            ),
+          )}
         </ul>
       )}
+      {trace.page && <ShowInPage key={id} callId={id} page={trace.page} />}
       {trace.notes?.map((note) => (
         <p key={note} className="quiet">
           {note}
@@ -25,24 +39,45 @@ export function TraceView({ trace, origin }: { trace: Trace; origin: string }): 
   );
 }
 
-function Line({
-  kind,
-  label,
-  text,
-  detail,
-  isFailure,
-  unsure,
-  frames,
-  held,
-}: TraceLine): ReactNode {
+/** One that explains a failure, or that was held, starts open. */
+function RequestLine({ label, text, detail, isFailure, unsure, request }: TraceLine): ReactNode {
+  const { held, requestBody, responseBody } = request!;
+  const [chosen, setChosen] = useState<boolean>();
+  const isOpen = chosen ?? Boolean((isFailure && responseBody) || (held && requestBody));
+  return (
+    <li className="trace-request" data-kind="request">
+      <button
+        type="button"
+        className="trace-line"
+        aria-expanded={isOpen}
+        data-agent-action="trace.request"
+        data-failure={isFailure || undefined}
+        data-held={held}
+        onClick={() => setChosen(!isOpen)}
+      >
+        <span className="trace-label">
+          {isOpen ? <ChevronDown /> : <ChevronRight />}
+          {label}
+        </span>{' '}
+        <span className="trace-text">
+          <span className="code">{text}</span>
+          {unsure && <em className="quiet"> {UNSURE}</em>}
+        </span>{' '}
+        {detail && <span className="trace-detail">{detail}</span>}
+      </button>
+      {isOpen && <RequestDetails request={request!} />}
+    </li>
+  );
+}
+
+function Line({ kind, label, text, detail, isFailure, unsure, frames }: TraceLine): ReactNode {
   const [first, ...rest] = frames ?? [];
   return (
-    <li data-kind={kind} data-failure={isFailure || undefined} data-held={held && true}>
+    <li className="trace-line" data-kind={kind} data-failure={isFailure || undefined}>
       <span className="trace-label">{label}</span>{' '}
       <div className="trace-text">
-        <span className={kind === 'dialog' ? undefined : 'code'}>{text}</span>
+        <span className={kind === 'dialog' || kind === 'page' ? undefined : 'code'}>{text}</span>
         {unsure && <em className="quiet"> {UNSURE}</em>}
-        {held?.requestBody && <pre className="trace-body">{held.requestBody}</pre>}
         {first && rest.length === 0 && <pre className="call-stack">{first}</pre>}
         {rest.length > 0 && (
           <details>
@@ -53,5 +88,24 @@ function Line({
       </div>{' '}
       {detail && <span className="trace-detail">{detail}</span>}
     </li>
+  );
+}
+
+function ShowInPage({ callId, page }: { callId: string; page: PageChange }): ReactNode {
+  const tab = useActiveTab();
+  const [isMissing, setIsMissing] = useState(false);
+  if (!tab || page.added.length + page.removed.length === 0) return null;
+  return (
+    <div className="row wrap">
+      <Button
+        icon={ScanSearch}
+        repeatable
+        data-agent-action="trace.highlight"
+        onClick={async () => setIsMissing(!(await tab.host.highlightChanges(callId)))}
+      >
+        Show in the page
+      </Button>
+      <output className="quiet">{isMissing && 'The page no longer has those places.'}</output>
+    </div>
   );
 }

@@ -1,6 +1,7 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { messageOf } from '../../../core/errors.ts';
+import type { Masked } from '../../../core/secrets/masked.ts';
 import { count } from '../../../core/wording.ts';
 import { IconButton } from '../../components/Button.tsx';
 import { CopyButton } from '../../components/CopyButton.tsx';
@@ -17,7 +18,7 @@ interface ToolsToolbarProps {
 
 export function ToolsToolbar({ tab, total, filter, onFilter }: ToolsToolbarProps): ReactNode {
   const panel = usePanel();
-  const asJson = async (): Promise<string> =>
+  const asJson = async (): Promise<Masked> =>
     (await import('./tools-json.ts')).toolsJson(panel, tab);
   const save = (): Promise<void> =>
     asJson().then(

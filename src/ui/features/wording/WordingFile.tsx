@@ -10,6 +10,7 @@ import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { OpenFileButton } from '../../components/OpenFileButton.tsx';
 import { usePanel } from '../../hooks.ts';
+import { maskerOf } from '../secrets/masker.ts';
 import { saveFile } from '../../save-file.ts';
 import { changeWording, useSiteWording } from './site-wordings.ts';
 
@@ -57,7 +58,7 @@ export function WordingFile({ site }: { site: string }): ReactNode {
           label="Save the wording as a file"
           disabled={amount === 0}
           data-agent-action="wording.save"
-          onClick={() => saveFile('wording.json', [wordingText(tools)])}
+          onClick={() => saveFile('wording.json', [maskerOf(panel).output(wordingText(tools))])}
         />
         <IconButton
           icon={Trash2}

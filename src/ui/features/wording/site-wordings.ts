@@ -2,7 +2,7 @@ import { useStore } from 'zustand';
 import type { Wording } from '../../../core/wording/overrides.ts';
 import { usePanel } from '../../hooks.ts';
 import { perPanel, type Panel } from '../../panel.ts';
-import type { StoredFormat } from '../../stored.ts';
+import { maskKnown, storedText, type TextFormat } from '../secrets/stored-text.ts';
 
 export interface SiteWording {
   tools: Wording;
@@ -15,15 +15,17 @@ interface SiteWordings {
   sites: Record<string, SiteWording>;
 }
 
-const SITE_WORDINGS: StoredFormat<SiteWordings> = {
+export const SITE_WORDINGS: TextFormat<SiteWordings> = {
   key: 'wording',
   version: 1,
   initial: { sites: {} },
+  mask: maskKnown,
+  keepsWhole: true,
 };
 
 const NONE: SiteWording = { tools: {}, isOn: true };
 
-export const siteWordings = perPanel((panel) => panel.stored(SITE_WORDINGS));
+export const siteWordings = perPanel((panel) => storedText(panel, SITE_WORDINGS));
 
 export function siteWording({ sites }: SiteWordings, site = ''): SiteWording {
   return sites[site] ?? NONE;

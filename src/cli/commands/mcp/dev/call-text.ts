@@ -5,19 +5,19 @@ import { maskRecord } from '../../../../core/calls/mask-record.ts';
 import type { ThrownError } from '../../../../core/tools/host.ts';
 import { placeText, type SourcePlace } from '../../../../core/tools/source-place.ts';
 import type { Tool } from '../../../../core/tools/tool.ts';
-import { linesOf, UNSURE } from '../../../../core/trace/lines.ts';
+import { detailsOf, linesOf, UNSURE } from '../../../../core/trace/lines.ts';
 import { commandMasker } from '../../../masker.ts';
 import { plainLine } from '../../../output.ts';
 import { textBlock, toCallResult } from '../call-result.ts';
 import { clip } from '../../../../core/wording.ts';
 import { ANSWER_CHARS, fitting, indented, line, ownFrames } from './text.ts';
 
-const TRACE_CHARS = 2000;
+const TRACE_CHARS = 3000;
 const SOURCE_LINE_CHARS = 200;
 
 /** A call's result, and after it what its developer needs: where it failed, and what the page did. */
 export function debugResult(record: CallRecord, tool: Tool): CallToolResult {
-  const result = toCallResult(record, ANSWER_CHARS);
+  const result = toCallResult(record, tool, ANSWER_CHARS);
   const masked = maskRecord(commandMasker, tool, record).record;
   const { location, error, agentError, findings = [] } = masked;
   const lines = [
@@ -54,11 +54,11 @@ function stackLines(error: ThrownError): string[] {
 function traceLines({ trace = {}, origin }: CallRecord): string[] {
   const entries = linesOf(trace, origin)
     .filter(({ kind }) => kind !== 'dialog')
-    .map(({ label, text, detail, unsure, frames = [] }) =>
-      [label, clip(text, 300), detail, ownFrames(frames)[0], unsure && `(${UNSURE})`]
-        .filter(Boolean)
-        .join(' '),
-    );
-  const lines = indented([...entries, ...(trace.notes ?? [])]);
+    .flatMap(({ label, text, detail, unsure, frames = [], request }) => {
+      const parts = [label, clip(text, 300), detail, ownFrames(frames)[0], unsure && `(${UNSURE})`];
+      const details = indented(request ? detailsOf(request) : []).map((each) => `  ${each}`);
+      return [...indented([parts.filter(Boolean).join(' ')]), ...details];
+    });
+  const lines = [...entries, ...indented(trace.notes ?? [])];
   return lines.length > 0 ? ['Trace:', ...fitting(lines, 'line', TRACE_CHARS)] : [];
 }

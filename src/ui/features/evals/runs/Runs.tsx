@@ -9,6 +9,8 @@ import { count } from '../../../../core/wording.ts';
 import { Button } from '../../../components/Button.tsx';
 import { ConfirmDialog } from '../../../components/ConfirmDialog.tsx';
 import { EmptyState } from '../../../components/EmptyState.tsx';
+import { usePanel } from '../../../hooks.ts';
+import { maskerOf } from '../../secrets/masker.ts';
 import { saveFile } from '../../../save-file.ts';
 import { useRunner } from './hooks.ts';
 import { Comparison } from './Comparison.tsx';
@@ -118,6 +120,7 @@ function RunDetails({ run, baseline }: { run: EvalRun; baseline?: EvalRun }): Re
 function RunActions({ run: { number, results, url, isTrimmed } }: { run: EvalRun }): ReactNode {
   const { history } = useRunner();
   const [isAsking, setIsAsking] = useState(false);
+  const masker = maskerOf(usePanel());
   const name = `evals-run-${number}`;
   return (
     <div className="stack padded">
@@ -125,14 +128,16 @@ function RunActions({ run: { number, results, url, isTrimmed } }: { run: EvalRun
         <Button
           icon={Download}
           title="Save this run’s report"
-          onClick={() => saveFile(`${name}.json`, [jsonReport(results)])}
+          onClick={() => saveFile(`${name}.json`, [masker.output(jsonReport(results))])}
         >
           JSON
         </Button>
         <Button
           icon={Download}
           title="Save this run’s report"
-          onClick={() => saveFile(`${name}.xml`, [junitReport(results, url)], 'application/xml')}
+          onClick={() =>
+            saveFile(`${name}.xml`, [masker.output(junitReport(results, url))], 'application/xml')
+          }
         >
           JUnit
         </Button>

@@ -7,7 +7,7 @@ import type { RunSetup } from '../../../../core/evals/report/run-changes.ts';
 import type { Gap } from '../../../../core/tools/gaps.ts';
 import type { Wording } from '../../../../core/wording/overrides.ts';
 import { count } from '../../../../core/wording.ts';
-import type { StoredFormat } from '../../../stored.ts';
+import { maskKnown, type TextFormat } from '../../secrets/stored-text.ts';
 
 export interface KeptResult extends CaseResult {
   /** Of the case as it was run, to tell whether it has been edited since. */
@@ -38,10 +38,11 @@ export interface EvalRun extends RunSetup {
   isTrimmed?: boolean;
 }
 
-export const RUN_HISTORY: StoredFormat<{ runs: EvalRun[] }> = {
+export const RUN_HISTORY: TextFormat<{ runs: EvalRun[] }> = {
   key: 'eval-runs',
   version: 3,
   initial: { runs: [] },
+  mask: maskKnown,
   migrate(state, version) {
     const { runs } = state as { runs: EvalRun[] };
     return { runs: version === 1 ? runs.map(fromVersion1) : runs };

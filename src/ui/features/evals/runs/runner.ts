@@ -16,7 +16,7 @@ import { withWording } from '../../../../core/wording/worded-model.ts';
 import { loadMasker } from '../../secrets/masker.ts';
 import { perPanel, type Panel } from '../../../panel.ts';
 import { pipelineFor } from '../../../pipeline.ts';
-import type { Stored, StoredFormat } from '../../../stored.ts';
+import type { Stored, SettingsFormat } from '../../../stored.ts';
 import { createApprovals, type Approvals } from '../../approvals/approvals.ts';
 import { askAboutWrites } from '../../approvals/held-writes.ts';
 import { guardSettingsLoaded } from '../../reads/read-requests.ts';
@@ -26,6 +26,7 @@ import { promptSettings } from '../../model/prompt-settings.ts';
 import { siteWording, siteWordings, wordingInUse } from '../../wording/site-wordings.ts';
 import { workspaceOf } from '../workspace.ts';
 import { FreshTabs } from './fresh-tabs.ts';
+import { storedText } from '../../secrets/stored-text.ts';
 import { fingerprintOf, RUN_HISTORY, withRun, type EvalRun } from './history.ts';
 import { evalJobsOf } from './eval-jobs.ts';
 
@@ -34,9 +35,10 @@ export interface RunSettings {
   runs: number;
 }
 
-const RUN_SETTINGS: StoredFormat<RunSettings> = {
+const RUN_SETTINGS: SettingsFormat<RunSettings> = {
   key: 'eval-settings',
   version: 1,
+  isSettings: true,
   initial: { mode: 'smoke', runs: 1 },
 };
 
@@ -84,7 +86,7 @@ export class Runner {
     this.#panel = panel;
     this.approvals = createApprovals(panel, 'evals');
     this.settings = panel.stored(RUN_SETTINGS);
-    this.history = panel.stored(RUN_HISTORY);
+    this.history = storedText(panel, RUN_HISTORY);
   }
 
   /** Runs the cases as the run bar is set. Throws an InputError if it cannot start. */

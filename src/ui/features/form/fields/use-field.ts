@@ -14,11 +14,13 @@ interface FieldState {
 /** A field's plan, and the two ways in which the user changes it. */
 export function useField({ schemas, entry, required, slot, onChange }: FieldProps): FieldState {
   const { form } = useForm();
-  const [picks, setPicks] = useState<number[]>([]);
+  const [picks, setPicks] = useState<number[]>(entry?.picks ?? []);
   const natural = planField(form, schemas, entry, picks);
   const plan: Plan = canShow(natural, entry) ? natural : { ...natural, control: 'json' };
   const picked = plan.selectors.map((selector) => selector.picked);
-  const report = (next: Entry | undefined): void => onChange(slot as never, next);
+  // The entry keeps the picks, so that they are there when its form is shown again.
+  const report = (next: Entry | undefined, chosen = picked): void =>
+    onChange(slot as never, next && chosen.length > 0 ? { ...next, picks: chosen } : next);
 
   // What the field held under options that the user has left, the latest first.
   const setAside = useRef<{ picks: number[]; entry: Entry }[]>([]);
@@ -56,7 +58,8 @@ export function useField({ schemas, entry, required, slot, onChange }: FieldProp
       ];
       afterEdit.current = undefined;
       setPicks(earlier?.picks ?? next);
-      report(earlier?.entry ?? afterPicking(form, { schemas, required, plan, entry }, next));
+      const kept = earlier?.entry ?? afterPicking(form, { schemas, required, plan, entry }, next);
+      report(kept, earlier?.picks ?? next);
     },
   };
 }

@@ -1,5 +1,6 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
-import { Masker } from '../../../../core/secrets/masker.ts';
+import type { Masked } from '../../../../core/secrets/masked.ts';
+import type { Masker } from '../../../../core/secrets/masker.ts';
 import { CONVERSATION_VERSION, migrated, type Conversation } from './conversation.ts';
 import { storable } from './storable.ts';
 
@@ -18,7 +19,7 @@ export interface Summary {
 
 interface Schema extends DBSchema {
   summaries: { key: string; value: Summary };
-  conversations: { key: string; value: Conversation };
+  conversations: { key: string; value: Masked<Conversation> };
 }
 
 const STORES = ['summaries', 'conversations'] as const;
@@ -31,7 +32,7 @@ export class Archive {
   readonly #places = new Map<string, Pick<Summary, 'id' | 'revision'>>();
   readonly #masker: Masker;
 
-  constructor(masker: Masker = new Masker()) {
+  constructor(masker: Masker) {
     this.#masker = masker;
   }
 
@@ -68,6 +69,28 @@ export class Archive {
     };
     const [summary] = await Promise.all([write(), transaction.done]);
     this.#places.set(conversation.id, summary);
+  }
+
+  /** Masks the saved conversations again where `isExposed` finds a secret in one. */
+  async maskAgain(isExposed: (text: string) => boolean): Promise<void> {
+    const database = await this.#open();
+    for (const id of await database.getAllKeys('conversations')) {
+      const transaction = database.transaction(STORES, 'readwrite');
+      const [summaries, conversations] = [
+        transaction.objectStore('summaries'),
+        transaction.objectStore('conversations'),
+      ];
+      const [summary, saved] = await Promise.all([summaries.get(id), conversations.get(id)]);
+      if (!summary || !saved || saved.version > CONVERSATION_VERSION) continue;
+      if (!isExposed(JSON.stringify(saved))) continue;
+      const safe = storable(migrated(saved), this.#masker);
+      const { title } = summaryOf(safe, id);
+      await Promise.all([
+        conversations.put(safe),
+        summaries.put({ ...summary, title }),
+        transaction.done,
+      ]);
+    }
   }
 
   async delete(id: string): Promise<void> {

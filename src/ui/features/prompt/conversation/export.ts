@@ -1,13 +1,11 @@
 import { wasSent } from '../../../../core/agent/step.ts';
-import { Masker } from '../../../../core/secrets/masker.ts';
+import type { Masked } from '../../../../core/secrets/masked.ts';
+import type { Masker } from '../../../../core/secrets/masker.ts';
 import { requestsOf, rewordedIn, type Conversation } from './conversation.ts';
 import { storable } from './storable.ts';
 
 /** A conversation for a bug report: whole requests, and no secrets. */
-export function exportConversation(
-  conversation: Conversation,
-  masker: Masker = new Masker(),
-): string {
+export function exportConversation(conversation: Conversation, masker: Masker): Masked {
   const { origin, entries } = storable(conversation, masker);
   const requests = new Map(requestsOf(entries));
   const exported = entries.map((entry) => {
@@ -33,5 +31,5 @@ export function exportConversation(
     };
   });
   const file = { format: 'toolscope-conversation', version: 1, origin, entries: exported };
-  return `${JSON.stringify(file, null, 2)}\n`;
+  return masker.output(`${JSON.stringify(file, null, 2)}\n`);
 }

@@ -1,4 +1,6 @@
+import { learnOutcome } from '../../../../core/calls/call-secrets.ts';
 import type { CallRecord } from '../../../../core/calls/record.ts';
+import type { Masked } from '../../../../core/secrets/masked.ts';
 import type { Masker } from '../../../../core/secrets/masker.ts';
 import { maskRecord } from '../../../../core/calls/mask-record.ts';
 import { count } from '../../../../core/wording.ts';
@@ -20,13 +22,17 @@ const MARGIN_CHARS = 10_000;
  * A conversation as it may be stored or exported, with its secrets masked. If it had any, the raw
  * exchanges are left out, because a stream may split a word at any letter.
  */
-export function storable(conversation: Conversation, masker: Masker): Conversation {
+export function storable(conversation: Conversation, masker: Masker): Masked<Conversation> {
   const scope = masker.scope();
   const steps = stepsOf(conversation.entries);
   const calls = steps.flatMap((step) => step.calls);
   for (const entry of conversation.entries)
     if (entry.kind === 'prompt') scope.learnText(entry.text);
-  for (const { tool, asked } of calls) scope.learnArguments(tool ?? {}, asked.args);
+  for (const { tool, asked, record } of calls) {
+    scope.learnArguments(tool ?? {}, asked.args);
+    if (record) scope.recall(record.id);
+    if (record) learnOutcome(scope, record);
+  }
 
   const entries = conversation.entries.map((entry) => maskedEntry(entry, scope));
   const hasSecret = (text = ''): boolean => scope.text(text) !== text;
@@ -40,7 +46,11 @@ export function storable(conversation: Conversation, masker: Masker): Conversati
     ) &&
     // A model's reasoning is in one piece only here.
     !steps.some(({ reply }) => hasSecret(JSON.stringify(reply?.native)));
-  return { ...conversation, entries: isClean ? entries : entries.map(withoutRawText) };
+  const safe: Conversation = {
+    ...conversation,
+    entries: isClean ? entries : entries.map(withoutRawText),
+  };
+  return safe as Masked<Conversation>;
 }
 
 /** All that the user, the model and the page said, to compare before and after masking. */
@@ -118,7 +128,7 @@ function maskedCall(call: CallEntry, scope: Masker): CallEntry {
       ...maskRecord(scope, hints, shortened(record, scope)).record,
       args: scope.arguments(hints, record.args),
     },
-    response: scope.value(response),
+    response: response && (JSON.parse(scope.text(JSON.stringify(response))) as typeof response),
     images,
   };
 }

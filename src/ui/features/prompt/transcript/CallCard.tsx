@@ -5,7 +5,7 @@ import { wasSent } from '../../../../core/agent/step.ts';
 import { unanswered } from '../../../../core/calls/classify.ts';
 import { type CallPhase, mayHaveActed } from '../../../../core/calls/record.ts';
 import { isJsonObject } from '../../../../core/json/value.ts';
-import { MASK } from '../../../../core/secrets/masker.ts';
+import { MASK } from '../../../../core/secrets/masked.ts';
 import { Badge } from '../../../components/Badge.tsx';
 import { Button } from '../../../components/Button.tsx';
 import { usePanel } from '../../../hooks.ts';

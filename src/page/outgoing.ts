@@ -1,6 +1,6 @@
-import type { Outgoing } from '../../core/guard/outgoing.ts';
-import { BODY_SIZE } from '../../core/trace/describe-request.ts';
-import { count } from '../../core/wording.ts';
+import type { Outgoing } from '../core/guard/outgoing.ts';
+import { BODY_SIZE } from '../core/trace/describe-request.ts';
+import { count } from '../core/wording.ts';
 
 const { Blob, FormData, Headers, TextDecoder, URLSearchParams } = window;
 
@@ -16,6 +16,7 @@ export function bodyOf(body: unknown): Body {
     if (body.byteLength > BODY_SIZE) return described('data', body.byteLength);
     return { body: new TextDecoder().decode(body as BufferSource) };
   }
+  if (body instanceof Document) return { body: '[a document]', isOpaque: true };
   return { body: String(body as string) };
 }
 

@@ -1,5 +1,5 @@
-import { isJsonObject, type Json } from '../../json/value.ts';
-import { openJsonText } from '../../schema/known-values.ts';
+import { isJsonObject, type Json } from '../json/value.ts';
+import { openJsonText } from './known-values.ts';
 
 const REFUSING =
   /\b(?:invalid|not (?:a |an )?(?:valid|found|allowed|supported|available|possible)|unknown|unrecogni[sz]ed|unsupported|unavailable|no such|(?:does ?n[o'’]t|do not) exist|must|required|missing|can ?not|can['’]t|could ?n[o'’]t|unable|fail(?:ed|ure)|error|rejected|refused|denied|declined|out of range|too (?:long|short|many|few|large|small)|please (?:provide|enter|specify|choose|select|try)|no(?: \w+){0,3} (?:found|match\w*|with|named|called))\b/i;

@@ -1,6 +1,9 @@
 import { fromPointer, toPointer } from '../json/pointer.ts';
 import { tryParseJson } from '../json/try-parse.ts';
 import { ownValue, type Json } from '../json/value.ts';
+import { ID_WORDS, wordsOf } from '../schema/name-words.ts';
+import { isPasswordName } from '../secrets/names.ts';
+import { findSecrets } from '../secrets/shapes.ts';
 
 /** A value that a tool returned, and that another tool may take: an id, for example. */
 export interface KnownValue {
@@ -21,8 +24,6 @@ interface Field {
 }
 
 const LIMIT = { resultSize: 1_000_000, depth: 12, items: 20, fields: 2000, textLength: 200 };
-
-const ID_WORDS = ['id', 'uuid', 'sku', 'slug', 'code', 'ref', 'key', 'handle', 'number', 'name'];
 
 /** Words that do not say what kind of thing a tool or a list is about. */
 const PLAIN_WORDS = new Set(
@@ -67,6 +68,8 @@ export class KnownValues {
   #add(tool: string, path: (string | number)[], value: string | number): void {
     if (value === '' || String(value).length > LIMIT.textLength) return;
     const [key = '', holder = ''] = path.filter((each) => typeof each === 'string').reverse();
+    // Nobody has agreed that one tool's credential may be given to another.
+    if (isPasswordName(key) || findSecrets(String(value)).length > 0) return;
     const id = JSON.stringify([tool, holder, key]);
     if (!this.#fields.has(id) && this.#fields.size < LIMIT.fields) {
       const names = { words: wordsOf(key), holder: wordsOf(holder), toolWords: wordsOf(tool) };
@@ -78,12 +81,6 @@ export class KnownValues {
   }
 }
 
-/** Whether a parameter's name says that it identifies something, so that a made-up value will fail. */
-export function isIdName(parameter: string): boolean {
-  const last = wordsOf(parameter).at(-1) ?? '';
-  return last !== 'name' && ID_WORDS.includes(last) && parameter !== 'idempotencyKey';
-}
-
 /** What a pointer names in a result's text. It may lead on into a string that holds JSON, as MCP's do. */
 export function valueInResult(result: string, pointer: string): Json | undefined {
   return fromPointer(pointer).reduce<Json | undefined>((held, key) => {
@@ -92,17 +89,6 @@ export function valueInResult(result: string, pointer: string): Json | undefined
       ? value[/^\d+$/.test(key) ? Number(key) : -1]
       : ownValue(value, key);
   }, openJsonText(result));
-}
-
-/** The words of a name, in lower case and in the singular. */
-export function wordsOf(name: string): string[] {
-  const words = name.slice(0, LIMIT.textLength).match(/[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+/g) ?? [];
-  return words.map((word) =>
-    word
-      .toLowerCase()
-      .replace(/ies$/, 'y')
-      .replace(/(?<=..)(?<![su])s$/, ''),
-  );
 }
 
 /** The object or list that a string holds as JSON, as a result and the text parts of MCP do. */

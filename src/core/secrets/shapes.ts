@@ -15,17 +15,17 @@ const KINDS: [kind: string, pattern: RegExp][] = [
     'a credential',
     /(?<=(?:[Aa]pi[ _-]?[Kk]ey|API[ _-]?(?:KEY|[Kk]ey)|(?:access|auth)_token|client_secret)"? ?[:=] ?["']?)(?!pk_)(?=[\w-]{0,40}\d)[\w-]{20,}/,
   ],
-  ['a password in a URL', /(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@]{4,128}(?=@\w)/],
+  ['a password in a URL', /(?<=:\/\/[^\s:/@"]{1,64}:)[^\s/@"]{4,128}(?=@\w)/],
 ];
 
 /** Each kind above has one of these. Most text has none, and is spared the long pattern. */
 const HINT =
-  /PRIVATE KEY|sk-|k_live|k_test|whsec_|AIza|ya29|GOCSPX|A[KS]IA|gh[pousr]_|pat[_-]|xox|slack\.com|npm_|hf_|SG\.|eyJ|earer |:\/\/|(?:ey|EY|token|secret)"? ?[:=]/;
+  /PRIVATE KEY|sk-|k_live|k_test|whsec_|AIza|ya29|GOCSPX|A[KS]IA|gh[pousr]_|pat[_-]|xox|slack\.com|npm_|hf_|SG\.|eyJ|earer |:\/\/[^\s:/@]{1,64}:|(?:ey|EY|token|secret)"? ?[:=]/;
 
 const SHORTEST = '://a:1234@b'.length;
 
 const PLACEHOLDER =
-  /example|your[_-]|placeholder|redacted|changeme|xxxx|\*{3}|…|^[<[{$]|^(?:pass(?:word)?|secret)$/i;
+  /example|your[_-]|placeholder|redacted|changeme|xxxx|\*{3}|•{3}|…|^<.*>$|^\[.*\]$|^\$?\{.*\}$|^\$[A-Z_]+$|^(?:pass(?:word)?|secret)$/i;
 
 const ANY_KIND = new RegExp(KINDS.map(([, pattern]) => `(${pattern.source})`).join('|'), 'g');
 
@@ -33,31 +33,23 @@ export function isPlaceholder(text: string): boolean {
   return PLACEHOLDER.test(text);
 }
 
-export function findSecrets(text: string): { kind: string; secret: string }[] {
+/** The credentials in a text, each with its kind and where it starts. */
+export function findSecrets(text: string): { kind: string; secret: string; index: number }[] {
   if (text.length < SHORTEST || !HINT.test(text)) return [];
   return Array.from(text.matchAll(ANY_KIND), (match) => ({
     kind: KINDS.find((_, index) => match[index + 1] !== undefined)![0],
     secret: match[0],
+    index: match.index,
   })).filter(({ secret }) => !isPlaceholder(secret));
 }
 
 /** Keeps enough of a long secret for its owner to tell which it is. */
-export function mask(secret: string): string {
+export function hintOf(secret: string): string {
   return `${secret.length >= 20 ? secret.slice(0, 4) : ''}****`;
 }
 
-/** Reports end up in CI logs, so no finding of any rule may repeat a credential. */
-export function maskSecrets(text: string): string {
+/** For the linter, which runs where no masker is: a hint stands in the place of each credential. */
+export function withHints(text: string): string {
   if (!HINT.test(text)) return text;
-  return text.replace(ANY_KIND, (secret) => (isPlaceholder(secret) ? secret : mask(secret)));
-}
-
-/** A parameter whose value is a credential, whatever that value looks like. */
-export function namesSecret(name: unknown): boolean {
-  return (
-    typeof name === 'string' &&
-    /(?:password|passwd|secret|(?:api|access|private|secret)[_-]?key|(?:api|access|auth|bearer|refresh|session|^)[_-]?token)$/i.test(
-      name,
-    )
-  );
+  return text.replace(ANY_KIND, (secret) => (isPlaceholder(secret) ? secret : hintOf(secret)));
 }

@@ -1,0 +1,62 @@
+import { walk, type Root } from '../dom/walk.ts';
+
+/** An element or a shadow root, whose own text nodes count as one text. */
+export type Holder = Element | ShadowRoot;
+
+export type OnText = (holder: Holder, was: string, is: string) => void;
+
+/** What each element of the document last showed. A node that has gone can no longer be asked. */
+export class VisibleText {
+  readonly #texts = new WeakMap<Holder, string>();
+  readonly #onRoot: (root: ShadowRoot) => void;
+
+  constructor(onRoot: (root: ShadowRoot) => void) {
+    this.#onRoot = onRoot;
+  }
+
+  /** Reads a node again, and with `deep` all that is inside it. */
+  update(node: Node, deep: boolean, onText?: OnText): void {
+    if (node instanceof Element || node instanceof ShadowRoot) this.#read(node, onText);
+    if (!deep || !('querySelectorAll' in node)) return;
+    const inside = walk(node as Root);
+    if (node instanceof Element && node.shadowRoot) walk(node.shadowRoot, inside);
+    for (const element of inside.elements) this.#read(element, onText);
+    for (const root of inside.roots) {
+      if (!(root instanceof ShadowRoot)) continue;
+      this.#onRoot(root);
+      this.#read(root, onText);
+    }
+  }
+
+  #read(holder: Holder, onText: OnText | undefined): void {
+    const [was, is] = [this.#texts.get(holder) ?? '', textOf(holder)];
+    if (was === is) return;
+    this.#texts.set(holder, is);
+    onText?.(holder, was, is);
+  }
+}
+
+export function elementOf(holder: Holder): Element {
+  return holder instanceof ShadowRoot ? holder.host : holder;
+}
+
+function textOf(holder: Holder): string {
+  let text = '';
+  for (let node = holder.firstChild; node; node = node.nextSibling) {
+    // A comment between two texts, as React leaves one, does not part them.
+    if (node.nodeType === Node.TEXT_NODE) text += node.nodeValue!;
+    else if (node.nodeType === Node.ELEMENT_NODE) text += ' ';
+  }
+  text = text.trim();
+  const isShown =
+    text !== '' && !(holder instanceof HTMLTextAreaElement) && isDrawn(elementOf(holder));
+  return isShown ? text.replace(/\s+/g, ' ') : '';
+}
+
+function isDrawn(element: Element): boolean {
+  if (Element.prototype.checkVisibility.call(element, { visibilityProperty: true })) return true;
+  // Such an element has no box of its own, and its text shows all the same.
+  const { parentElement, isConnected } = element;
+  const isContents = isConnected && getComputedStyle(element).display === 'contents';
+  return isContents && parentElement !== null && isDrawn(parentElement);
+}

@@ -1,0 +1,44 @@
+import type { ReactNode } from 'react';
+import { hasFailed, type TracedRequest } from '../../../core/tools/trace.ts';
+import { duration } from '../../../core/wording.ts';
+import { SourceExcerpt } from '../source/SourceExcerpt.tsx';
+import { JsonTree } from './JsonTree.tsx';
+
+/** What a request sent and what came back, with its time and the line that sent it. */
+export function RequestDetails({ request }: { request: TracedRequest }): ReactNode {
+  const { requestBody, responseBody, durationMs, location, held } = request;
+  return (
+    <div className="trace-exchange">
+      {requestBody && (
+        <section>
+          <h4>{held ? 'Would have sent' : 'Sent'}</h4>
+          <JsonTree text={requestBody} label="Request body" compact />
+        </section>
+      )}
+      <section>
+        <h4>
+          Answer{' '}
+          {durationMs !== undefined && <span className="quiet">after {duration(durationMs)}</span>}
+        </h4>
+        {responseBody ? (
+          <JsonTree text={responseBody} label="Response body" compact />
+        ) : (
+          <p className="quiet">{whyNoAnswer(request)}</p>
+        )}
+      </section>
+      {location && <SourceExcerpt place={location} />}
+    </div>
+  );
+}
+
+function whyNoAnswer(request: TracedRequest): string {
+  const { kind, held, pending, failure } = request;
+  if (held) return 'It never left the browser.';
+  if (pending) return 'None had come when the trace ended.';
+  if (failure === 'aborted') return 'The page gave up the request.';
+  if (failure) return 'None came. The server may be down, or CORS may have refused it.';
+  if (kind !== 'fetch' && kind !== 'xhr') return `A ${kind} gives its script no answer to read.`;
+  return hasFailed(request)
+    ? 'It had no body.'
+    : 'The body of a success shows only under a live result, and only if the page has read it.';
+}
