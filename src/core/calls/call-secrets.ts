@@ -1,6 +1,7 @@
 import type { SecretHints } from '../secrets/fields.ts';
 import type { Masker } from '../secrets/masker.ts';
 import type { ToolHost } from '../tools/host.ts';
+import { hasFailed, type Trace } from '../tools/trace.ts';
 import type { CallRecord, CallStart } from './record.ts';
 
 /** The scope that masks one call. It has learnt from the call's address and arguments. */
@@ -21,6 +22,16 @@ export function learnOutcome(masker: Masker, { outcome, result, error, args }: C
   const options = { refusal: outcome !== 'ok', except: JSON.stringify(args) };
   masker.learnResult(result, options);
   masker.learnResult(error?.fields && JSON.stringify(error.fields), options);
+}
+
+/** Learns the secrets that servers gave a call, such as a renewed login. */
+export function learnAnswers(masker: Masker, { args }: CallStart, { requests = [] }: Trace): void {
+  for (const request of requests.filter(({ responseBody }) => responseBody)) {
+    masker.learnResult(request.responseBody, {
+      refusal: hasFailed(request),
+      except: JSON.stringify(args),
+    });
+  }
 }
 
 export function learnTyped(masker: Masker, host: ToolHost): void {

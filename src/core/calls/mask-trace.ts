@@ -69,9 +69,8 @@ function masked(scope: Masker, request: TracedRequest, purpose: Purpose): Traced
 }
 
 function learnRequest(scope: Masker, request: TracedRequest): void {
-  const { url, requestBody, responseBody } = request;
+  const { url, requestBody } = request;
   scope.learnText(url);
-  scope.learnResult(responseBody, { refusal: hasFailed(request) });
   if (requestBody === undefined) return;
   scope.learnText(`?${requestBody}`);
   replaceSecretFields(requestBody, (value) => {

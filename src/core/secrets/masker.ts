@@ -20,6 +20,7 @@ import { maskScalar, maskText } from './mask-text.ts';
 import { MASK, type Masked } from './masked.ts';
 import { isNamedSecret, isSentence, mayHaveNamedSecret } from './named-values.ts';
 import { isOrdinary, secretNameOf } from './names.ts';
+import { findSecrets } from './shapes.ts';
 import { findUrlSecrets, typedPassword } from './urls.ts';
 
 /** A shorter API key is a stand-in that a local server ignores, such as `ollama`. */
@@ -96,8 +97,9 @@ export class Masker {
     for (const secret of secretsOfLogin(stored)) this.learn(secret);
   }
 
-  /** Learns from the URLs in a text, such as a prompt. */
+  /** Learns from a text such as a prompt: its URLs, and the credentials of a known format. */
   learnText(text: string): void {
+    for (const { secret } of findSecrets(text).slice(0, MOST_FROM_RESULT)) this.learn(secret);
     for (const range of findUrlSecrets(text)) {
       const secret = decodePercents(text.slice(...range));
       if (secret.length >= DISTINCTIVE_LENGTH) this.learn(secret);
@@ -133,12 +135,14 @@ export class Masker {
   }
 
   /**
-   * Learns from JSON that a page or a server gave. A word such as `changed` is masked where it stands
+   * Learns from text that a page or a server gave. A word such as `changed` is masked where it stands
    * under `password`, and is not learnt. A `refusal` has reasons under such names, which stay.
    * A value that is part of `except` is not learnt.
    */
   learnResult(text: string | undefined, { refusal = false, except = '' } = {}): void {
-    if (!text || !mayHaveNamedSecret(text) || !isJsonText(text)) return;
+    if (!text) return;
+    for (const { secret } of findSecrets(text).slice(0, MOST_FROM_RESULT)) this.learn(secret);
+    if (!mayHaveNamedSecret(text) || !isJsonText(text)) return;
     let left = MOST_FROM_RESULT;
     visitJsonValues(text, (value, at) => {
       if (left === 0 || !isNamedSecret(value, at) || this.#known.isHarmless(value)) return;

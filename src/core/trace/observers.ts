@@ -1,4 +1,10 @@
-import { learnLogin, learnOutcome, learnTyped, scopeOfCall } from '../calls/call-secrets.ts';
+import {
+  learnAnswers,
+  learnLogin,
+  learnOutcome,
+  learnTyped,
+  scopeOfCall,
+} from '../calls/call-secrets.ts';
 import type { Observer, ObserverContext } from '../calls/observers.ts';
 import type { CallRecord } from '../calls/record.ts';
 import { isJsonObject } from '../json/value.ts';
@@ -39,6 +45,7 @@ function traceCall(options: ObserverOptions): Observer {
       const fillIn = (seen: Trace): void => {
         if (!watch || (watch.isPartial && Object.keys(seen).length === 0)) return;
         learnTyped(masker, host);
+        learnAnswers(masker, call, seen);
         const trace = maskTrace(scopeOfCall(masker, tool, call), seen, purpose);
         update((record) => withTrace(record, trace, tool));
       };

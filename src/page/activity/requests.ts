@@ -2,6 +2,7 @@ import { shownBody, splitMark, type Outgoing } from '../../core/guard/outgoing.t
 import { requestLabel } from '../../core/host/pending-work.ts';
 import type { PageRequest } from '../../core/host/polling.ts';
 import { describeRequest, intentOf, type RequestStart } from '../../core/trace/describe-request.ts';
+import { mayHaveNamedSecret } from '../../core/secrets/named-values.ts';
 import type { TracedRequest } from '../../core/tools/trace.ts';
 import { judgeRequest } from '../../core/trace/writes.ts';
 import { msSince, now } from '../builtins.ts';
@@ -94,16 +95,24 @@ export function watchRequests(activity: Activity, tracer: Tracer, guard: Guard):
     return request;
   };
 
-  /** The trace of a `full` call shows every answer. A quick one needs only those that explain a failure. */
-  const wantsAnswer = ({ owner }: OpenRequest, status: number): boolean =>
-    tracer.callsOf(owner).some(({ settings }) => status >= 400 || settings.trace === 'full');
+  const isFollowed = ({ owner }: OpenRequest): boolean => tracer.callsOf(owner).length > 0;
+  /** A quick trace needs an answer only if it explains a failure, or has a secret for the masker. */
+  const wanted = (
+    { owner }: OpenRequest,
+    status: number,
+    body: string | undefined,
+  ): string | undefined => {
+    const isFull = tracer.callsOf(owner).some(({ settings }) => settings.trace === 'full');
+    return body && (status >= 400 || isFull || mayHaveNamedSecret(body)) ? body : undefined;
+  };
   const copyAnswer = (request: OpenRequest, response: Response): void => {
     const end = tracer.begin(request.owner);
+    const keep = (text: string | undefined): void => {
+      const responseBody = wanted(request, response.status, text);
+      if (responseBody) request.update({ responseBody });
+    };
     void textOfResponse(response)
-      .then(
-        (responseBody) => responseBody && request.update({ responseBody }),
-        () => {},
-      )
+      .then(keep, () => {})
       .finally(end);
   };
 
@@ -126,7 +135,7 @@ export function watchRequests(activity: Activity, tracer: Tracer, guard: Guard):
     return afterwards(answer, (response, error) => {
       if (request.polls && isObject(response)) polled.add(response);
       const ending = answerOf(response, error);
-      if (response instanceof Response && wantsAnswer(request, response.status)) {
+      if (response instanceof Response && isFollowed(request)) {
         ending.responseBody = describeUnread(response);
         if (response.status >= 400) copyAnswer(request, response);
         else unread.set(response, request);
@@ -175,7 +184,8 @@ export function watchRequests(activity: Activity, tracer: Tracer, guard: Guard):
       const isStream = STREAM_TYPE.test(xhr.getResponseHeader('content-type') ?? '');
       if (xhr.readyState !== xhr.DONE && !isStream) return;
       const [request, { status }] = [sent.get(xhr)!, xhr];
-      const responseBody = status && wantsAnswer(request, status) ? textOfXhr(xhr) : undefined;
+      const responseBody =
+        status && isFollowed(request) ? wanted(request, status, textOfXhr(xhr)) : undefined;
       request.end(status ? { status, responseBody } : { failure: 'failed' });
     };
     // A capturing listener runs before the page's own, which may start the next request.

@@ -10,22 +10,22 @@ export function RequestDetails({ request }: { request: TracedRequest }): ReactNo
   return (
     <div className="trace-exchange">
       {requestBody && (
-        <section>
-          <h4>{held ? 'Would have sent' : 'Sent'}</h4>
+        <div>
+          <p className="trace-part">{held ? 'Would have sent' : 'Sent'}</p>
           <JsonTree text={requestBody} label="Request body" compact />
-        </section>
+        </div>
       )}
-      <section>
-        <h4>
+      <div>
+        <p className="trace-part">
           Answer{' '}
           {durationMs !== undefined && <span className="quiet">after {duration(durationMs)}</span>}
-        </h4>
+        </p>
         {responseBody ? (
           <JsonTree text={responseBody} label="Response body" compact />
         ) : (
           <p className="quiet">{whyNoAnswer(request)}</p>
         )}
-      </section>
+      </div>
       {location && <SourceExcerpt place={location} />}
     </div>
   );
