@@ -103,3 +103,10 @@ export function idle(withinMs: number): Promise<unknown> {
   if (document.hidden) return nextTask();
   return new Promise((resolve) => onIdle(resolve, { timeout: Math.max(withinMs, 1) }));
 }
+
+/** For a look at the page that a call can do without. The page may have broken what it needs. */
+export function quietly(look: () => void): void {
+  try {
+    look();
+  } catch {}
+}

@@ -3,6 +3,7 @@ import type { HostMessage, ProbeMessage } from '../core/protocol/messages.ts';
 import { routeOf } from '../core/tools/detour.ts';
 import type { Execution } from '../core/tools/host.ts';
 import { clip } from '../core/wording.ts';
+import { quietly } from './builtins.ts';
 import type { Catalog } from './catalog.ts';
 import type { Guard } from './guard/guard.ts';
 import { MOVED, REMOVED, threw } from './outcomes.ts';
@@ -79,7 +80,7 @@ export class HostCalls {
     };
     this.#open.set(id, call);
     this.#traces.set(id, trace);
-    if (message.trace === 'full') this.changes.follow(trace);
+    if (message.trace === 'full') quietly(() => this.changes.follow(trace));
     tracer.open.add(trace);
     this.tellPasswords();
     activity.callStarted();
@@ -109,6 +110,10 @@ export class HostCalls {
 
   /** Tells the host what has been typed as a password, before anything that may repeat it. */
   tellPasswords(near?: Node): void {
+    quietly(() => this.#tellPasswords(near));
+  }
+
+  #tellPasswords(near?: Node): void {
     const root = near && (Node.prototype.getRootNode.call(near) as ParentNode);
     const passwords = typedPasswords(new Set([...this.changes.roots, root ?? document]));
     if (passwords.length > 0)

@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { around, button, field, jsonView, openForm } from './support/form.ts';
+import { storedText } from './support/log.ts';
 import { expectGoodLooks } from './support/looks.ts';
 import {
   action,
@@ -271,4 +272,35 @@ test('a field that the user declares not secret is shown and kept, until they ta
   await expect.poll(stored).not.toContain('"text":"13"');
   expect(await field(panel, '/pin').getAttribute('type')).toBe('password');
   expect(await field(panel, '/pin').inputValue()).toBe('13');
+});
+
+test('the option of a union, and the last key, outlast the form and the panel', async ({
+  inspect,
+  browser,
+}) => {
+  const anyOf = [
+    { title: 'Email', type: 'string', format: 'email' },
+    { title: 'Site', type: 'string', format: 'uri' },
+  ];
+  const inputSchema = JSON.stringify({ type: 'object', properties: { contact: { anyOf } } });
+  const { page, panel } = await inspect(
+    toolsHtml(`name: 'a', inputSchema: ${inputSchema}`, `name: 'b'`),
+  );
+  const shownIn = async (view) => [
+    await view.locator('[data-options-of="/contact"] option:checked').textContent(),
+    await field(view, '/contact').inputValue(),
+  ];
+  await selectTool(panel, 'a');
+  await panel.locator('[data-options-of="/contact"]').selectOption('Site');
+  await field(panel, '/contact').fill('www');
+  await selectTool(panel, 'b');
+  await selectTool(panel, 'a');
+  expect(await shownIn(panel)).toEqual(['Site', 'www']);
+
+  await field(panel, '/contact').fill('www.example');
+  await expect.poll(() => storedText(panel)).toContain('www.example');
+  await browser.closePanel(panel);
+  const again = await browser.openPanel(page);
+  await selectTool(again, 'a');
+  expect(await shownIn(again)).toEqual(['Site', 'www.example']);
 });

@@ -41,7 +41,9 @@ test('call --rehearse prints each request with its body, after a real --after', 
     'set_colour',
   ]);
   expect([status, app.writes()]).toEqual([0, ['POST /api/mine']]);
-  expect(stdout).toMatch(/rehearsed\n500\n.*POST +\/api\/notes +held, answered 500\n +\{"id":7\}/s);
+  expect(stdout).toMatch(
+    /rehearsed\n500\n.*POST +\/api\/notes +held, answered 500\n +Sent: \{"id":7\}/s,
+  );
   for (const flags of [
     ['--answer', '500'],
     ['--rehearse', '--answer', 'slow'],

@@ -80,3 +80,9 @@ test.for([
 ])('the effect of %j is %s', ([fields, effect]) => {
   expect(declaredEffect({ name: 'tool', description: '', ...fields })).toBe(effect);
 });
+
+test('an approved call is dated from when it was sent, and not from its question', async () => {
+  vi.useFakeTimers({ now: 1000, toFake: ['Date'] });
+  const confirm = async () => (vi.setSystemTime(9000), true);
+  expect((await setUp(() => 'done').call({ confirm })).startedAt).toBe(9000);
+});

@@ -6,10 +6,9 @@ import type { CallRecord, CallStart } from './record.ts';
 
 /** The scope that masks one call. It has learnt from the call's address and arguments. */
 export function scopeOfCall(masker: Masker, tool: SecretHints, call: CallStart): Masker {
-  const { id, caller, url, frame, args } = call;
+  const { id, url, frame, args } = call;
   for (const address of [url, frame?.url ?? '']) masker.learnText(address);
-  // A made-up password may be any word, which must not be masked in other calls.
-  const scope = caller === 'check' || caller === 'map' ? masker.apart() : masker.scope();
+  const scope = isMadeUp(call) ? masker.apart() : masker.scope();
   scope.recall(id);
   scope.learnText(url);
   scope.learnArguments(tool, args);
@@ -17,21 +16,31 @@ export function scopeOfCall(masker: Masker, tool: SecretHints, call: CallStart):
 }
 
 /** Learns the secrets that a tool returned or threw, for its later calls too. */
-export function learnOutcome(masker: Masker, { outcome, result, error, args }: CallRecord): void {
+export function learnOutcome(masker: Masker, record: CallRecord): void {
+  const { outcome, result, error } = record;
   if (result === undefined && !error?.fields) return;
-  const options = { refusal: outcome !== 'ok', except: JSON.stringify(args) };
+  const options = { refusal: outcome !== 'ok', except: madeUpText(record) };
   masker.learnResult(result, options);
   masker.learnResult(error?.fields && JSON.stringify(error.fields), options);
 }
 
 /** Learns the secrets that servers gave a call, such as a renewed login. */
-export function learnAnswers(masker: Masker, { args }: CallStart, { requests = [] }: Trace): void {
+export function learnAnswers(masker: Masker, call: CallStart, { requests = [] }: Trace): void {
   for (const request of requests.filter(({ responseBody }) => responseBody)) {
     masker.learnResult(request.responseBody, {
       refusal: hasFailed(request),
-      except: JSON.stringify(args),
+      except: madeUpText(call),
     });
   }
+}
+
+/** A made-up password may be any word, which must not be masked in other calls. */
+function isMadeUp({ caller }: CallStart): boolean {
+  return caller === 'check' || caller === 'map';
+}
+
+function madeUpText(call: CallStart): string {
+  return isMadeUp(call) ? JSON.stringify(call.args) : '';
 }
 
 export function learnTyped(masker: Masker, host: ToolHost): void {

@@ -35,13 +35,16 @@ export class RealWrites {
   };
 
   list(masker: Masker): RealWrite[] {
+    // The times are left out, so that the same seed gives the same report.
     return Array.from(this.#entries.values(), ({ tool, args, requests, subject }) => {
       // Made-up passwords are ordinary words, which the masker must not go on hiding.
       const shown = shownArguments(subject, args, masker);
       return {
         tool,
         args: shown,
-        requests: requests.map((each) => maskRequest(masker.apart(), each, 'stored')),
+        requests: requests.map(({ durationMs: _, ...each }) =>
+          maskRequest(masker.apart(), each, 'stored'),
+        ),
       };
     });
   }

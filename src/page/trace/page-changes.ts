@@ -1,4 +1,4 @@
-import { now } from '../builtins.ts';
+import { now, quietly } from '../builtins.ts';
 import { flash } from '../dom/highlight.ts';
 import { CallChanges } from './call-changes.ts';
 import { USER, type Owner, type TracedCall } from './traced-call.ts';
@@ -20,7 +20,7 @@ const KEPT_CALLS = 20;
  */
 export class PageChanges {
   readonly #tracer: Tracer;
-  readonly #observer = new MutationObserver((records) => this.#take(records));
+  readonly #observer = new MutationObserver((records) => quietly(() => this.#take(records)));
   readonly #text = new VisibleText((root) => this.#observe(root));
   readonly #changes = new WeakMap<TracedCall, CallChanges>();
   readonly #places = new Map<string, WeakRef<Element>[]>();

@@ -3,7 +3,7 @@ import { LIMITS } from '../../core/limits.ts';
 import type { CallSettings, TracePart } from '../../core/protocol/messages.ts';
 import type { PageChange, StorageWrite, TracedRequest } from '../../core/tools/trace.ts';
 import { judgeRequest } from '../../core/trace/writes.ts';
-import { clearTimer, nextTask, now, setTimer } from '../builtins.ts';
+import { clearTimer, nextTask, now, quietly, setTimer, stringify } from '../builtins.ts';
 import { leavingNow } from '../lifecycle.ts';
 
 /** Whose work some code is. With no calls, it is the page's own. */
@@ -84,7 +84,7 @@ export class TracedCall {
 
   /** Replaces what the host has of the page's changes. */
   setPage(page: PageChange | undefined): void {
-    const text = JSON.stringify(page);
+    const text = stringify(page);
     if (text !== this.#page) this.#send({ kind: 'page', page });
     this.#page = text;
   }
@@ -155,6 +155,6 @@ export class TracedCall {
   }
 
   check(): void {
-    for (const check of this.checks.values()) check();
+    for (const check of this.checks.values()) quietly(check);
   }
 }

@@ -1,4 +1,8 @@
+import { apply } from '../builtins.ts';
 import { walk, type Root } from '../dom/walk.ts';
+
+// oxlint-disable-next-line typescript/unbound-method -- it is given its `this` by `apply`
+const { checkVisibility } = Element.prototype;
 
 /** An element or a shadow root, whose own text nodes count as one text. */
 export type Holder = Element | ShadowRoot;
@@ -54,7 +58,7 @@ function textOf(holder: Holder): string {
 }
 
 function isDrawn(element: Element): boolean {
-  if (Element.prototype.checkVisibility.call(element, { visibilityProperty: true })) return true;
+  if (apply(checkVisibility, element, [{ visibilityProperty: true }])) return true;
   // Such an element has no box of its own, and its text shows all the same.
   const { parentElement, isConnected } = element;
   const isContents = isConnected && getComputedStyle(element).display === 'contents';

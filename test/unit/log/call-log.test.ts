@@ -120,9 +120,9 @@ test('a call of another window is under way until that panel closes', async () =
   ]);
 });
 
-test('a database of version 1 opens whole, and tells which calls were sent', async () => {
-  const sample = JSON.parse(readFileSync('test/formats/log-database-v1.json', 'utf8'));
-  const old = await openDB('toolscope-log', 1, {
+async function storeSample(version) {
+  const sample = JSON.parse(readFileSync(`test/formats/log-database-v${version}.json`, 'utf8'));
+  const old = await openDB('toolscope-log', version, {
     upgrade(database) {
       database.createObjectStore('rows', { keyPath: 'id' }).createIndex('startedAt', 'startedAt');
       database.createObjectStore('lines');
@@ -133,7 +133,18 @@ test('a database of version 1 opens whole, and tells which calls were sent', asy
   for (const [id, line] of Object.entries(sample.lines)) await old.add('lines', line, id);
   await old.add('totals', sample.totals, 'totals');
   old.close();
+  return sample;
+}
 
+test('a database of version 2 opens whole, and its requests can be searched', async () => {
+  const { rows, lines } = await storeSample(2);
+  const log = await openLog();
+  expect(filterRows(log.state.getState().rows, { text: 'api/orders 400' })).toMatchObject(rows);
+  expect(await log.lines(Object.keys(lines))).toEqual(Object.values(lines));
+});
+
+test('a database of version 1 opens whole, and tells which calls were sent', async () => {
+  const sample = await storeSample(1);
   const log = await openLog();
   const sent = [true, true, false, false, true];
   const withSent = (call, index) => ({ ...call, sent: sent[index] });

@@ -12,13 +12,13 @@ const pointersOf = (tool, args) => splitPasswords(tool, args).passwords.map((p) 
 
 describe('names', () => {
   test.each(
-    'password newPassword PASSWORD user[password] password_confirmation password2 pwd passphrase apiKey api_key clientSecret accessToken pin cvv'.split(
+    'password newPassword PASSWORD user[password] password_confirmation password2 pwd passphrase apiKey api_key clientSecret accessToken pin cvv pass pw db_pass passwordText password_plain secretValue sessionToken privateKey'.split(
       ' ',
     ),
   )('%s is a password', (name) => expect(isPasswordName(name)).toBe(true));
 
   test.each(
-    'passport passengers passwordHint passwordLength pinCode spin secretary pageToken idempotencyKey'.split(
+    'passport passengers passwordHint passwordLength pinCode spin secretary pageToken idempotencyKey boardingPass bypass passwordless passwordChangedAt secretSanta'.split(
       ' ',
     ),
   )('%s is not', (name) => expect(isPasswordName(name)).toBe(false));
