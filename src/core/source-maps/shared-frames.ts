@@ -1,8 +1,9 @@
 import { placeText } from '../tools/source-place.ts';
 import type { Located, Script } from './script.ts';
 
-/** The last name before the brackets of a call, as in `await api.post<Order>(`. */
-const CALLEE = /^(?:(?:await|return|new)\s+)*(?:[\w$]+\??\.)*([\w$]{2,64})\s*(?:<[^(]{0,80})?\(/;
+/** The first call in some code, as `post` is in `await api.post<Order>(`. A map may point before it. */
+const CALLEE =
+  /(?<![\w$])(?!(?:async|await|function|if|return)\b)([\w$]{2,64})\s*(?:<[^(]{0,80})?\(/;
 /** A wrapper calls a handler by one of these, and that handler is one tool's own. */
 const HANDLER = /^(?:execute|handler|callback|run|fn|cb|call|apply|current)$/;
 const MOST_PLACES = 5000;

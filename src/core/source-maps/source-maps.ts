@@ -11,8 +11,11 @@ import { Scripts, type ScriptAccess } from './scripts.ts';
 import { SharedFrames } from './shared-frames.ts';
 
 const MAX_FRAMES = 50;
-/** Code that fails on purpose, or on the network's account, and so is not where the fault lies. */
-const PASSES_ON = /^(?:throw\b|new \w|(?:await )?(?:window\.)?fetch\()/;
+/**
+ * Code that fails on purpose, or on the network's account, and so is not where the fault lies.
+ * Code that starts with a space comes from a map that gives only its line.
+ */
+const PASSES_ON = /^(?:throw\b|new \w|(?:await )?(?:window\.)?fetch\()|^\s.*\b(?:throw\b|fetch\()/;
 /** A call that registers a tool names it within this many lines. */
 const NAME_LINES = 3;
 

@@ -42,8 +42,8 @@ export class RealWrites {
       return {
         tool,
         args: shown,
-        requests: requests.map(({ durationMs: _, ...each }) =>
-          maskRequest(masker.apart(), each, 'stored'),
+        requests: requests.map((each) =>
+          maskRequest(masker.apart(), { ...each, durationMs: undefined }, 'stored'),
         ),
       };
     });
