@@ -9,6 +9,7 @@ import type { Guard } from './guard/guard.ts';
 import { MOVED, REMOVED, threw } from './outcomes.ts';
 import { traceSubmit } from './departures.ts';
 import { typedPasswords } from './secrets/typed-passwords.ts';
+import { controlsOf } from './sources/forms.ts';
 import { PageChanges } from './trace/page-changes.ts';
 import { TracedCall } from './trace/traced-call.ts';
 
@@ -77,6 +78,7 @@ export class HostCalls {
       activity.touch();
       this.tellPasswords();
       this.#send({ type: 'ended', id, execution: call.finish(execution)! });
+      if (message.trace === 'full') trace.check();
     };
     this.#open.set(id, call);
     this.#traces.set(id, trace);
@@ -97,7 +99,7 @@ export class HostCalls {
         waiting: () => enter('waiting', { type: 'waiting', id }),
         submitted: (event, target) => {
           tracer.claim(event, trace.owner);
-          this.tellPasswords(event.target as Node);
+          this.tellPasswords(event.target as HTMLFormElement);
           traceSubmit(tracer, event);
           enter('running', { type: 'submitted', id, target: clip(target) });
         },
@@ -109,13 +111,12 @@ export class HostCalls {
   }
 
   /** Tells the host what has been typed as a password, before anything that may repeat it. */
-  tellPasswords(near?: Node): void {
-    quietly(() => this.#tellPasswords(near));
+  tellPasswords(form?: HTMLFormElement): void {
+    quietly(() => this.#tellPasswords(form));
   }
 
-  #tellPasswords(near?: Node): void {
-    const root = near && (Node.prototype.getRootNode.call(near) as ParentNode);
-    const passwords = typedPasswords(new Set([...this.changes.roots, root ?? document]));
+  #tellPasswords(form?: HTMLFormElement): void {
+    const passwords = typedPasswords([...this.changes.controls, ...(form ? controlsOf(form) : [])]);
     if (passwords.length > 0)
       this.#send({ type: 'typed', passwords, calls: [...this.#traces.keys()] });
   }

@@ -19,9 +19,9 @@ export interface Located extends SourcePlace {
   isLibrary: boolean;
   /** False if the script has no map, so that this is a place in the script itself. */
   isMapped: boolean;
-  /** The whole file, and the start of the code at this place. */
+  /** The whole file, and this place's line. */
   text?: string;
-  code?: string;
+  lineText?: string;
 }
 
 const LINES_AROUND = 2;
@@ -191,7 +191,7 @@ export class Script {
       column,
       excerpt: isReadable ? { firstLine, lines } : undefined,
       text: all && text!,
-      code: all?.[line - 1]?.slice(column - 1, column - 1 + LINE_SIZE),
+      lineText: isReadable ? lines[line - firstLine] : undefined,
       isLibrary: isLibrary(source),
       isMapped: true,
     };

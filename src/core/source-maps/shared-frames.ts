@@ -1,9 +1,9 @@
 import { placeText } from '../tools/source-place.ts';
 import type { Located, Script } from './script.ts';
 
-/** The first call in some code, as `post` is in `await api.post<Order>(`. A map may point before it. */
+/** The name in a call, as `post` is in `await api.post<Order>(`. */
 const CALLEE =
-  /(?<![\w$])(?!(?:async|await|function|if|return)\b)([\w$]{2,64})\s*(?:<[^(]{0,80})?\(/;
+  /(?<![\w$])(?!(?:async|await|function|if|return)\b)([\w$]{2,64})\s*(?:<[^(]{0,80})?\(/g;
 /** A wrapper calls a handler by one of these, and that handler is one tool's own. */
 const HANDLER = /^(?:execute|handler|callback|run|fn|cb|call|apply|current)$/;
 const MOST_PLACES = 5000;
@@ -40,8 +40,12 @@ export class SharedFrames {
   }
 }
 
+/** A map may point at a call's line, at its `await` or at its bracket. */
 function calleeOf(caller: Located | undefined): string | undefined {
-  const name = CALLEE.exec(caller?.code ?? '')?.[1];
+  const { column = 0, lineText = '' } = caller ?? {};
+  const calls = [...lineText.matchAll(CALLEE)];
+  const name = (calls.find(({ 0: call, index }) => index + call.length >= column - 1) ??
+    calls.at(-1))?.[1];
   return name && !HANDLER.test(name) ? name : undefined;
 }
 

@@ -112,7 +112,8 @@ export class SourceMaps {
       }),
     );
     const own = frames.filter((frame) => frame.isOwn);
-    const isPassedOn = tool !== undefined && PASSES_ON.test(own[0]?.found?.code ?? '');
+    const { lineText = '', column = 1 } = own[0]?.found ?? {};
+    const isPassedOn = tool !== undefined && PASSES_ON.test(lineText.slice(column - 1));
     const located = own.filter(
       (frame): frame is typeof frame & OwnFrame => frame.found !== undefined,
     );

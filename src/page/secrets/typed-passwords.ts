@@ -5,14 +5,15 @@ import { clip } from '../../core/wording.ts';
 const SECRET_PURPOSE = /password|one-time-code|cc-csc/;
 const TYPED = ['text', 'tel', 'number'];
 
-/** What the password controls under these roots hold. "Show password" makes one a text field. */
-export function typedPasswords(roots: Iterable<ParentNode>): string[] {
+/** What the password fields among these controls hold. "Show password" makes one a text field. */
+export function typedPasswords(controls: Element[]): string[] {
   const isSecret = ({ type, autocomplete, name, id }: HTMLInputElement): boolean =>
     type === 'password' ||
     (TYPED.includes(type) && (SECRET_PURPOSE.test(autocomplete) || [name, id].some(isPassword)));
-  const filled = [...roots]
-    .flatMap((root) => [...root.querySelectorAll('input')])
-    .filter((input) => input.value !== '' && isSecret(input));
+  const filled = controls.filter(
+    (each): each is HTMLInputElement =>
+      each instanceof HTMLInputElement && each.value !== '' && isSecret(each),
+  );
   return [...new Set(filled.map(({ value }) => clip(value)))].slice(0, LIMITS.traceParts);
 }
 

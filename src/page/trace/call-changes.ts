@@ -28,8 +28,7 @@ export class CallChanges {
   readonly #children = new Map<Node, { gained: Set<Node>; lost: Set<Node> }>();
   readonly #controls: Map<Element, string>;
 
-  constructor(roots: ParentNode[]) {
-    const controls = roots.flatMap((root) => [...root.querySelectorAll('input, select, textarea')]);
+  constructor(controls: Element[]) {
     this.isInDoubt = controls.length > MOST_CONTROLS;
     this.#controls = new Map(controls.slice(0, MOST_CONTROLS).map((each) => [each, stateOf(each)]));
   }

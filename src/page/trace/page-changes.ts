@@ -21,10 +21,9 @@ const KEPT_CALLS = 20;
 export class PageChanges {
   readonly #tracer: Tracer;
   readonly #observer = new MutationObserver((records) => quietly(() => this.#take(records)));
-  readonly #text = new VisibleText((root) => this.#observe(root));
+  readonly #text = new VisibleText((root) => this.#observer.observe(root, EVERYTHING));
   readonly #changes = new WeakMap<TracedCall, CallChanges>();
   readonly #places = new Map<string, WeakRef<Element>[]>();
-  #shadowRoots = new Set<ShadowRoot>();
   /** The nodes that changed between calls, and whether all inside them may have. Absent: any may have. */
   #stale?: Map<Node, boolean>;
   #takenAt = -Infinity;
@@ -33,10 +32,13 @@ export class PageChanges {
     this.#tracer = tracer;
   }
 
-  /** The document, and those of its open shadow roots that are known. */
-  get roots(): ParentNode[] {
-    for (const root of this.#shadowRoots) if (!root.isConnected) this.#shadowRoots.delete(root);
-    return [document, ...this.#shadowRoots];
+  /** The document's form controls. They are known without a search only while it is watched. */
+  get controls(): Element[] {
+    this.#take(this.#observer.takeRecords());
+    const isKnown = this.#stale?.size === 0;
+    return [
+      ...new Set([...this.#text.controls, ...(isKnown ? [] : document.querySelectorAll('input'))]),
+    ];
   }
 
   /** Call it just before the call starts. */
@@ -46,7 +48,7 @@ export class PageChanges {
     for (const [node, deep] of this.#stale ?? [[document, true] as const])
       this.#text.update(node, deep);
     this.#stale = new Map();
-    const changes = new CallChanges(this.roots);
+    const changes = new CallChanges(this.controls);
     this.#changes.set(call, changes);
     call.checks.set(this, () => {
       const { page, places, isFull } = changes.summary();
@@ -63,17 +65,12 @@ export class PageChanges {
   /** With nobody to tell, the page is not watched. */
   stop(): void {
     this.#observer.disconnect();
-    this.#shadowRoots = new Set();
+    this.#text.controls.clear();
     this.#stale = undefined;
   }
 
   highlight(callId: string): boolean {
     return flash((this.#places.get(callId) ?? []).flatMap((place) => place.deref() ?? []));
-  }
-
-  #observe(root: ShadowRoot): void {
-    if (!this.#shadowRoots.has(root)) this.#observer.observe(root, EVERYTHING);
-    this.#shadowRoots.add(root);
   }
 
   #take(records: MutationRecord[]): void {

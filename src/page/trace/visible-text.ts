@@ -4,6 +4,8 @@ import { walk, type Root } from '../dom/walk.ts';
 // oxlint-disable-next-line typescript/unbound-method -- it is given its `this` by `apply`
 const { checkVisibility } = Element.prototype;
 
+const CONTROLS = new Set(['input', 'select', 'textarea']);
+
 /** An element or a shadow root, whose own text nodes count as one text. */
 export type Holder = Element | ShadowRoot;
 
@@ -11,6 +13,8 @@ export type OnText = (holder: Holder, was: string, is: string) => void;
 
 /** What each element of the document last showed. A node that has gone can no longer be asked. */
 export class VisibleText {
+  /** The form controls that have been seen, so that no call needs to search the document for them. */
+  readonly controls = new Set<Element>();
   readonly #texts = new WeakMap<Holder, string>();
   readonly #onRoot: (root: ShadowRoot) => void;
 
@@ -33,6 +37,8 @@ export class VisibleText {
   }
 
   #read(holder: Holder, onText: OnText | undefined): void {
+    if (CONTROLS.has((holder as Element).localName))
+      this.controls[holder.isConnected ? 'add' : 'delete'](holder as Element);
     const [was, is] = [this.#texts.get(holder) ?? '', textOf(holder)];
     if (was === is) return;
     this.#texts.set(holder, is);
