@@ -101,13 +101,15 @@ describe('what a trace holds', () => {
         opening.onsuccess = () =>
           opening.result.transaction('orders', 'readwrite').objectStore('orders').put('private', 1);
       });`);
-    expect((await tab.call('store')).trace).toEqual({
+    const { storage, ...rest } = (await tab.call('store')).trace;
+    // An assignment is found by a later comparison, so its place in the list varies.
+    expect({ ...rest, storage: storage.toSorted((a, b) => a.key.localeCompare(b.key)) }).toEqual({
       storage: [
         { area: 'local', key: 'cart' },
-        { area: 'local', key: 'old', removed: true },
-        { area: 'cookie', key: 'theme' },
-        { area: 'indexedDB', key: 'shop/orders' },
         { area: 'session', key: 'draft' },
+        { area: 'local', key: 'old', removed: true },
+        { area: 'indexedDB', key: 'shop/orders' },
+        { area: 'cookie', key: 'theme' },
       ],
       page: { added: [], removed: [] },
     });
