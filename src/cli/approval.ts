@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import {
   allowsBlanket,
   Consent,
+  describeUndeclared,
   type Answer,
   type Ask,
   type Question,
@@ -20,8 +21,7 @@ export function policyFromFlags(
   { yes, allowIrreversible, rehearse }: ApprovalOptions,
   ask?: Ask,
 ): Policy {
-  const onUndeclared = (names: string[]): void =>
-    warn(`--yes also approves these tools, which declare no effect: ${names.join(', ')}`);
+  const onUndeclared = (names: string[]): void => warn(describeUndeclared(names));
   return new Consent({ yes, allowIrreversible, rehearse, onUndeclared, ask }).policy;
 }
 

@@ -21,6 +21,10 @@ export function printJson(json: string): void {
   print(withEscapedControls(json));
 }
 
+export function printValue(value: object): void {
+  printJson(JSON.stringify(value, undefined, 2));
+}
+
 /** Only for the result of the user's own call, which is what they asked for. */
 export function printWhole(text: string): void {
   process.stdout.write(`${text}\n`);

@@ -40,5 +40,7 @@ export const LIMITS = {
   logCalls: 10_000,
   logSize: 200 * MB,
   routes: 1000,
+  /** How many links a map follows, unless it is told otherwise. */
+  mapPages: 200,
   fileSize: 64 * MB,
 } as const;

@@ -2,18 +2,25 @@ import { availableParallelism } from 'node:os';
 import { messageOf } from '../core/errors.ts';
 import { NoPage, type App, type Refuses, type RouteTab } from '../core/map/app.ts';
 import { describeDetour } from '../core/tools/detour.ts';
-import type { Route } from '../core/tools/route.ts';
+import type { Gap } from '../core/tools/gaps.ts';
+import { routeLabel, type Route } from '../core/tools/route.ts';
 import type { RealWrites } from '../core/trace/real-writes.ts';
 import { HttpFailure } from './failure.ts';
 import { NavigationGuard } from './navigation-guard.ts';
 import type { Session } from './session.ts';
 import { waitForTools } from './target/load-page.ts';
+import type { Abortable } from './types.ts';
 
 export interface SessionTab extends RouteTab {
   session: Session;
 }
 
-export interface AppOptions {
+export interface SessionApp extends App<SessionTab> {
+  /** The routes on which a tab has crashed or was closed so far. A new tab took its place. */
+  readonly losses: readonly Gap[];
+}
+
+export interface AppOptions extends Abortable {
   /** The app's address. A route's path is relative to it. */
   url: string;
   loadTimeout: number;
@@ -27,10 +34,11 @@ export interface AppOptions {
 const MOST_TABS = Math.min(6, availableParallelism() + 1);
 
 /** Loads an app's routes in a few tabs that it reuses. The session's own is the first. */
-export function appOn(session: Session, options: AppOptions): App<SessionTab> {
+export function appOn(session: Session, options: AppOptions): SessionApp {
   const idle = [session];
   const queue: (() => void)[] = [];
   const guards = new WeakMap<Session, NavigationGuard>();
+  const losses: Gap[] = [];
   let busy = 0;
   let isFirst = true;
 
@@ -85,6 +93,7 @@ export function appOn(session: Session, options: AppOptions): App<SessionTab> {
   }
 
   return {
+    losses,
     async open(route, isolated, work, refuses) {
       if (busy < MOST_TABS) busy++;
       else await new Promise<void>((resolve) => queue.push(resolve));
@@ -92,6 +101,7 @@ export function appOn(session: Session, options: AppOptions): App<SessionTab> {
       // A tab in which something failed may be stuck.
       let isReusable = false;
       try {
+        options.signal?.throwIfAborted();
         tab =
           (isolated ? undefined : idle.pop()) ?? (await session.fork({ isolated, load: false }));
         const taken = tab;
@@ -99,6 +109,10 @@ export function appOn(session: Session, options: AppOptions): App<SessionTab> {
         isReusable = !isolated;
         return value;
       } finally {
+        if (tab?.host.frames().length === 0 || tab?.page.hasCrashed) {
+          const message = `The tab crashed or was closed on the route ${routeLabel(route)}.`;
+          losses.push({ message, unfinished: true });
+        }
         if (tab) await release(tab, isReusable).catch(() => {});
         const next = queue.shift();
         if (next) next();

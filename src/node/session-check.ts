@@ -11,12 +11,15 @@ import { maskReport } from '../core/check/report.ts';
 import { checkRuleOf } from '../core/check/all-rules.ts';
 import { readConfig } from '../core/config/config.ts';
 import { InputError } from '../core/errors.ts';
+import { LIMITS } from '../core/limits.ts';
 import type { Masker } from '../core/secrets/masker.ts';
+import type { Gap } from '../core/tools/gaps.ts';
 import { listTools, type ToolHost } from '../core/tools/host.ts';
 import type { FilePlace } from '../core/tools/source-place.ts';
 import type { Tool } from '../core/tools/tool.ts';
 import { explainNoTools } from '../core/tools/why-no-tools.ts';
 import { RealWrites } from '../core/trace/real-writes.ts';
+import { toReport } from '../core/verdict.ts';
 import { timeLimited } from './deadline.ts';
 import { findTool } from './find-tool.ts';
 import type { TargetOptions } from './options.ts';
@@ -33,7 +36,10 @@ export interface Checkable {
   options: Pick<TargetOptions, 'submit' | 'cdp' | 'caught'>;
   settled(signal?: AbortSignal): Promise<void>;
   pipeline(options: Partial<SessionPipelineOptions>): Promise<Pipeline>;
+  /** The tab is the caller's own, and must not be replaced. */
+  isBorrowed: boolean;
   reload(url: string, signal?: AbortSignal): Promise<void>;
+  restart(url?: string, options?: { signal?: AbortSignal }): Promise<void>;
   locate(tool: Tool): Promise<FilePlace | undefined>;
 }
 
@@ -95,16 +101,28 @@ export class SessionCheck {
       add: (key) => [this.#caught, session.options.caught].map((each) => each.add(key)),
     };
     const calls = { timeoutMs: () => timeout, caught, writes: this.writes };
+    const after = (load: () => Promise<void>) => async (): Promise<void> => {
+      await load();
+      await enter?.();
+      page.pipeline = await session.pipeline(calls);
+    };
+    const isServed = /^https?:/.test(address);
     const page: PageToCheck = {
       reachedBy: { url: visit.isUsersPage ? address : url, after: [] },
       ...visit,
       pipeline: await session.pipeline(calls),
       submitsForms: session.options.submit,
-      async restore() {
-        await session.reload(address, signal);
-        await enter?.();
-        page.pipeline = await session.pipeline(calls);
-      },
+      restore: after(() => session.reload(address, signal)),
+      replace: session.isBorrowed
+        ? undefined
+        : after(() => session.restart(session.kind === 'page' ? address : undefined, { signal })),
+      isServerUp: isServed
+        ? async () =>
+            (await import('./web-server.ts')).answers(
+              new URL('/', address).href,
+              AbortSignal.timeout(LIMITS.pendingMs),
+            )
+        : undefined,
     };
     await this.#check.page(page);
     await learnLogin(session.masker, session.host, true);
@@ -114,12 +132,12 @@ export class SessionCheck {
     }
   }
 
-  addGap(message: string, intended?: true): void {
-    this.#check.addGap({ message, intended });
+  addGap(gap: Gap): void {
+    this.#check.addGap(gap);
   }
 
   /** All that has been found so far. It is masked, and ready for any report. */
-  result(masker: Masker): CheckResult {
+  result(masker: Masker): Omit<CheckResult, 'verdict'> {
     const { findings, gaps, seed, tools } = maskReport(masker, this.#check.report());
     return {
       findings: findings.map((finding) => {
@@ -158,10 +176,11 @@ export async function checkSession(
   const frames = session.host.frames();
   for (const name of [options.tool ?? []].flat()) findTool(frames, name);
   if (listTools(frames).length === 0) {
-    check.addGap(['There are no tools to check.', ...explainNoTools(frames)].join(' '));
+    const message = ['There are no tools to check.', ...explainNoTools(frames)].join(' ');
+    check.addGap({ message, unfinished: true });
   }
   await check.page(session, visit);
-  return check.result(session.masker);
+  return toReport(check.result(session.masker), options);
 }
 
 function checkNumbers({ seed, inputs, timeout }: CheckOptions & { inputs?: number }): void {

@@ -22,6 +22,7 @@ import {
 import type { FilePlace, Registration } from '../core/tools/source-place.ts';
 import { nameInKey } from '../core/tools/tool.ts';
 import type { ToolsFile } from '../core/tools/tools-file.ts';
+import { verdictOf } from '../core/verdict.ts';
 import { findTool } from './find-tool.ts';
 import type { TargetOptions, ToolCallOptions } from './options.ts';
 import type { SessionPipelineOptions } from './pipeline.ts';
@@ -85,6 +86,11 @@ export class Session implements library.Session {
     return this.#page?.sharesStorage ?? false;
   }
 
+  /** Its tab is the caller's own. */
+  get isBorrowed(): boolean {
+    return this.#page?.isBorrowed ?? false;
+  }
+
   /** What only a page can do, such as `evaluate`. */
   get page(): PageTarget {
     this.#checkOpen();
@@ -118,7 +124,8 @@ export class Session implements library.Session {
 
   async lint(options: library.LintOptions = {}): Promise<library.LintResult> {
     const result = await lintWith(this, options);
-    return asJson({ findings: toPublicFindings(result), gaps: result.gaps });
+    const verdict = verdictOf(result, options);
+    return asJson({ verdict, findings: toPublicFindings(result), gaps: result.gaps });
   }
 
   async check(options: SessionCheckOptions = {}): Promise<library.CheckResult> {

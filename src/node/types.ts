@@ -4,8 +4,17 @@ import type { Json } from '../core/json/value.ts';
 import type { Gap } from '../core/tools/gaps.ts';
 import type { ManifestTool } from '../core/tools/manifest.ts';
 import type { RealWrite } from '../core/trace/real-writes.ts';
+import type { Verdict } from '../core/verdict.ts';
 
-export type { RealWrite, Gap, Json, ManifestTool as Tool, PublicRecord as CallRecord };
+export type {
+  Verdict,
+  Gap as CheckGap,
+  RealWrite,
+  Gap,
+  Json,
+  ManifestTool as Tool,
+  PublicRecord as CallRecord,
+};
 
 export interface Abortable {
   signal?: AbortSignal;
@@ -59,7 +68,12 @@ export interface CallOptions extends Abortable {
 
 export type Severity = 'error' | 'warning' | 'info';
 
-export interface LintOptions extends Abortable {
+export interface RunOptions extends Abortable {
+  /** Whether a gap makes the verdict `fail`. By default one does only for the config's app. */
+  failOnGaps?: boolean;
+}
+
+export interface LintOptions extends RunOptions {
   preset?: 'recommended' | 'strict';
   /** Severities by rule id, as in a config file. */
   rules?: Record<string, Severity | 'off'>;
@@ -79,16 +93,19 @@ export interface Finding {
   /** Where the tool is registered in the app's own source, if a source map tells. */
   location?: { file: string; line: number; column: number };
   target: string;
+  /** Where it was found, if every route of an app was linted. */
+  routes?: string[];
   origin?: string;
 }
 
 export interface LintResult {
+  verdict: Verdict;
   findings: Finding[];
   gaps: Gap[];
 }
 
 /** The options of `check`. Each is the flag, or the setting of the config, of the same name. */
-export interface CheckOptions extends Abortable {
+export interface CheckOptions extends RunOptions {
   /** Checks only these tools. With `yes`, naming a write approves it on any site. */
   tool?: string | string[];
   /** Also calls writes, and tools that declare no effect, on this machine. */
@@ -120,15 +137,10 @@ export interface CheckFinding extends Pick<
   repeat: string;
 }
 
-export interface CheckGap extends Gap {
-  tool?: string;
-  /** The check left this out on purpose, as it does a write that was not approved. */
-  intended?: true;
-}
-
 export interface CheckResult {
+  verdict: Verdict;
   findings: CheckFinding[];
-  gaps: CheckGap[];
+  gaps: Gap[];
   seed: number;
   /** Each tool's calls, and how many of those with valid input succeeded. */
   tools: { name: string; calls: number; successes: number }[];

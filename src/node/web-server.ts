@@ -80,7 +80,7 @@ export async function startWebServer(
 }
 
 /** The request carries no credential and its answer is not read, so any certificate will do. */
-function answers(url: string, signal: AbortSignal): Promise<boolean> {
+export function answers(url: string, signal: AbortSignal): Promise<boolean> {
   const { get } = url.startsWith('https:') ? https : http;
   const options = { signal, agent: false, rejectUnauthorized: false, autoSelectFamily: true };
   // Chrome takes every name under .localhost for this machine, and Node may not.

@@ -3,6 +3,7 @@ import { nearest } from '../core/nearest.ts';
 import { listTools } from '../core/tools/host.ts';
 import { until } from '../core/tools/until.ts';
 import { explainNoTools } from '../core/tools/why-no-tools.ts';
+import { verdictOf } from '../core/verdict.ts';
 import { duration } from '../core/wording.ts';
 import { toCheckText } from '../node/reports/check-text.ts';
 import { lintWith } from '../node/reports/lint-result.ts';
@@ -11,15 +12,8 @@ import type { CheckOptions, LintOptions, Session } from '../node/types.ts';
 import { compareWithSnapshot } from './contract-snapshot.ts';
 import { lintReport, NO_COLORS, sessionOf, verdict } from './verdict.ts';
 
-export interface PassLintOptions extends LintOptions {
-  /** Also fails if anything was not read or not compared. */
-  failOnGaps?: boolean;
-}
-
-export interface PassCheckOptions extends CheckOptions {
-  /** Also fails if anything was skipped or barely checked. */
-  failOnGaps?: boolean;
-}
+export type PassLintOptions = LintOptions;
+export type PassCheckOptions = CheckOptions;
 
 export interface ContractOptions {
   /** Also fails on a change that breaks no caller, such as a new tool. */
@@ -79,26 +73,17 @@ export const matchers = {
     options: PassLintOptions = {},
   ): Promise<MatcherReturnType> {
     const result = await lintWith(sessionOf(received, 'toPassLint'), options);
-    const fails =
-      result.failure !== undefined ||
-      result.findings.some(({ severity }) => severity === 'error') ||
-      (options.failOnGaps === true && result.gaps.length > 0);
-    return verdict(this, 'toPassLint', !fails, lintReport(result));
+    return verdict(this, 'toPassLint', verdictOf(result, options) === 'pass', lintReport(result));
   },
 
   /** Calls the tools with made-up input, and fails on an error, as `toolscope check` does. */
   async toPassCheck(
     this: ExpectMatcherState,
     received: Session,
-    { failOnGaps, ...options }: PassCheckOptions = {},
+    options: PassCheckOptions = {},
   ): Promise<MatcherReturnType> {
     const result = await sessionOf(received, 'toPassCheck').check(options);
-    const fails =
-      result.findings.some(({ severity }) => severity === 'error') ||
-      // A page without tools must not pass for one whose tools are honest.
-      result.tools.length === 0 ||
-      (failOnGaps === true && result.gaps.length > 0);
-    return verdict(this, 'toPassCheck', !fails, toCheckText(result, NO_COLORS));
+    return verdict(this, 'toPassCheck', result.verdict === 'pass', toCheckText(result, NO_COLORS));
   },
 
   /** Fails on a change that would break a caller of the contract in the snapshot file. */

@@ -218,3 +218,7 @@ function grantKey({ tool, effect, url }: Subject): string {
 function isOnThisMachine(origin: string): boolean {
   return origin === FILE_ORIGIN || (originOf(origin) !== undefined && isLoopback(origin));
 }
+
+export function describeUndeclared(names: readonly string[]): string {
+  return `--yes also approves these tools, which declare no effect: ${names.join(', ')}`;
+}

@@ -5,13 +5,14 @@ import { isExcludedPage, isExcludedTool } from '../exclude.ts';
 import { isIdName, wordsOf } from '../schema/name-words.ts';
 import { parametersOf } from '../schema/parameters.ts';
 import { withoutQuery } from '../sites.ts';
-import { gapsOf } from '../tools/gaps.ts';
+import { gapsOf, lossOf, type Gap } from '../tools/gaps.ts';
 import { listTools } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
 import { readAdvice, readLinesOf, requestEvidence } from '../trace/writes.ts';
 import { CheckedPage, Halt, type PageToCheck } from './checked-page.ts';
+import { ServerWatch } from './lost-server.ts';
 import type { CheckOptions } from './options.ts';
-import { reportOn, type CheckGap, type CheckReport } from './report.ts';
+import { reportOn, type CheckReport } from './report.ts';
 import { ToolCheck, type PageContext } from './tool-check.ts';
 import { ToolHistory } from './tool-history.ts';
 import { ValueSources } from './value-sources.ts';
@@ -25,7 +26,7 @@ export class Check {
   readonly #signal: AbortSignal;
   readonly #histories = new Map<string, ToolHistory>();
   readonly #values = new ValueSources();
-  readonly #gaps: CheckGap[] = [];
+  readonly #gaps: Gap[] = [];
   /** The names of the tools that calls brought to a page. */
   readonly #appeared = new Set<string>();
   #calls = 0;
@@ -38,10 +39,12 @@ export class Check {
   /** Checks the tools that the page has now. It resolves even if it is stopped. */
   async page(spec: PageToCheck): Promise<void> {
     const checks = new Map<string, ToolCheck>();
+    const server = new ServerWatch();
     const page = new CheckedPage(spec, this.#signal, {
       policy: this.#options.consent.policy,
       onRecord: (tool, args, record, isLate) => {
         this.#noteBackground(record);
+        server.note(tool, args, record);
         if (isLate) checks.get(this.#keyOf(tool))?.caught(args, record, []);
       },
     });
@@ -58,7 +61,9 @@ export class Check {
     const unsubscribe = host.subscribe(noteTools);
     try {
       await this.#checkTools(page, checks);
+      this.#gaps.push(...(await server.gaps(page)));
       await spec.pipeline.host.guard?.finish(this.#signal);
+      if (!this.#signal.aborted) this.#gaps.push(...lossOf(page.frames));
       if (page.currentUrl !== page.url) await page.restore();
     } catch (error) {
       // A page that could not be restored at the very end has lost no check.
@@ -69,7 +74,7 @@ export class Check {
   }
 
   /** Reports something that could not be checked, such as a route that did not load. */
-  addGap(gap: CheckGap): void {
+  addGap(gap: Gap): void {
     this.#gaps.push(gap);
   }
 
@@ -177,14 +182,17 @@ export class Check {
   /** Whether a tool is not to be called at all, whatever is approved. Its history says why. */
   #isPassedOver({ tool, history }: ToolCheck, page: CheckedPage): boolean {
     const reason =
-      (isExcludedTool(tool.name, this.#options.exclude) && new Halt('is excluded', true)) ||
+      (isExcludedTool(tool.name, this.#options.exclude) && new Halt('is excluded', 'intended')) ||
       (tool.problem && new Halt(`was not read whole. ${tool.problem}`)) ||
       (tool.form?.autoSubmit === false &&
         !page.spec.submitsForms &&
-        new Halt('is a form that waits for its user to submit it', true)) ||
+        new Halt('is a form that waits for its user to submit it', 'intended')) ||
       (isDebuggingTool(tool) &&
         !this.#options.only?.(tool) &&
-        new Halt('is a debugging tool, which is checked only when it is asked for by name', true));
+        new Halt(
+          'is a debugging tool, which is checked only when it is asked for by name',
+          'intended',
+        ));
     if (reason) history.halt = reason;
     // A call that did not end would cost its whole time limit again on each page.
     return Boolean(reason) || [...history.cases.keys()].some(({ id }) => id === 'no-answer');

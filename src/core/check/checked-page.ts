@@ -6,6 +6,7 @@ import { isUnsureOfNavigation } from '../host/page-trace.ts';
 import { SILENT } from '../host/settle.ts';
 import type { JsonObject } from '../json/value.ts';
 import { placeOfPage, routeOf } from '../tools/detour.ts';
+import { lossOf } from '../tools/gaps.ts';
 import type { Frame } from '../tools/host.ts';
 import { findSameTool } from '../tools/same-tool.ts';
 import type { Tool } from '../tools/tool.ts';
@@ -21,6 +22,10 @@ export interface PageToCheck {
   pipeline: CallingPipeline;
   /** Loads the page again as it was at the start. Without it, a tool that has gone stays gone. */
   restore?: () => Promise<void>;
+  /** Loads the page in a new tab, in the place of one that has hung or crashed. */
+  replace?: () => Promise<void>;
+  /** Whether the page's server still takes connections. */
+  isServerUp?: () => Promise<boolean>;
   /** The user works in this page. So it is loaded again only once a call has left it. */
   isUsersPage?: boolean;
   /** How to get the page into its state, where its address alone is not enough. */
@@ -32,12 +37,12 @@ export interface PageToCheck {
 /** Ends the check of one tool. The message says why, in words that follow the tool's name. */
 export class Halt extends Error {
   override name = 'Halt';
-  /** The check chose to stop. Nothing is wrong with the page. */
-  readonly intended: boolean;
+  /** `intended`: the check chose to stop. `unfinished`: it lost its page. Else the tool is the cause. */
+  readonly kind?: 'intended' | 'unfinished';
 
-  constructor(reason: string, intended = false) {
+  constructor(reason: string, kind?: Halt['kind']) {
     super(reason);
-    this.intended = intended;
+    this.kind = kind;
   }
 }
 
@@ -78,6 +83,10 @@ export class CheckedPage {
     return this.frames[0]?.url ?? '';
   }
 
+  get hasCrashed(): boolean {
+    return lossOf(this.frames).length > 0;
+  }
+
   get isOnOtherRoute(): boolean {
     return !isSameRoute(this.url, this.currentUrl);
   }
@@ -89,7 +98,8 @@ export class CheckedPage {
 
   /** The user has gone to another route. That ends the check, even if they come back. */
   get hasUserLeft(): boolean {
-    const isMoved = this.spec.isUsersPage && !isSameRoute(this.#expectedUrl, this.currentUrl);
+    const isMoved =
+      this.spec.isUsersPage && !this.hasCrashed && !isSameRoute(this.#expectedUrl, this.currentUrl);
     return (this.#hasUserLeft ||= isMoved === true);
   }
 
@@ -145,11 +155,14 @@ export class CheckedPage {
     return this.spec.pipeline.host.settled(this.signal);
   }
 
-  /** After a call that did not end: a handler that loops holds up every other tool of its page. */
+  /** After a call that did not end: a handler that loops or crashes takes its whole page along. */
   async recover(): Promise<void> {
     const isSilent = async (): Promise<boolean> =>
       !(await this.settled()) && this.frames.some(({ busy }) => busy?.includes(SILENT));
-    if (await isSilent()) this.isStuck = !(await this.restore()) || (await isSilent());
+    if (!this.hasCrashed && !(await isSilent())) return;
+    const { replace } = this.spec;
+    const isBack = replace ? await this.#load(replace) : await this.restore();
+    this.isStuck = !isBack || (await isSilent());
   }
 
   /** Loads the page again, if that is allowed and could change anything. */
@@ -159,11 +172,18 @@ export class CheckedPage {
     if (!restore || this.signal.aborted || this.hasUserLeft) return false;
     if (isUsersPage ? !(hasLeft && this.#wasLeftByCall) : !hasLeft && this.#isAsLoaded)
       return false;
+    return this.#load(restore);
+  }
+
+  async #load(load: () => Promise<void>): Promise<true> {
     try {
-      await restore();
+      await load();
     } catch (error) {
       this.isStuck = true;
-      throw new Halt(`needs the page to load again, and that failed: ${messageOf(error)}`);
+      throw new Halt(
+        `needs the page to load again, and that failed: ${messageOf(error)}`,
+        'unfinished',
+      );
     }
     this.#isAsLoaded = true;
     this.#wasLeftByCall = false;
@@ -172,7 +192,10 @@ export class CheckedPage {
   }
 }
 
-export const USER_LEFT: Halt = new Halt('was to be checked on a page that the tab has since left');
+export const USER_LEFT: Halt = new Halt(
+  'was to be checked on a page that the tab has since left',
+  'unfinished',
+);
 
 function isSameRoute(...urls: [string, string]): boolean {
   const [one, other] = urls.map((url) =>

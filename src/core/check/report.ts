@@ -3,7 +3,7 @@ import type { JsonObject } from '../json/value.ts';
 import type { Severity } from '../lint/rule.ts';
 import { quote, shortList } from '../lint/text/quote.ts';
 import type { Masker } from '../secrets/masker.ts';
-import type { Gap } from '../tools/gaps.ts';
+import { distinctGaps, type Gap } from '../tools/gaps.ts';
 import type { Tool } from '../tools/tool.ts';
 import { suspectedReads } from '../trace/findings.ts';
 import { dependsOnHeld } from '../trace/writes.ts';
@@ -36,12 +36,6 @@ export interface CheckFinding {
   subject: Tool;
 }
 
-export interface CheckGap extends Gap {
-  tool?: string;
-  /** The check left this out on purpose, as it does a write that was not approved. */
-  intended?: true;
-}
-
 export interface CheckedTool {
   name: string;
   /** Without the calls that were made only to see what another tool changed. */
@@ -52,14 +46,14 @@ export interface CheckedTool {
 
 export interface CheckReport {
   findings: CheckFinding[];
-  gaps: CheckGap[];
+  gaps: Gap[];
   seed: number;
   tools: CheckedTool[];
 }
 
 interface Gathered {
   histories: ToolHistory[];
-  gaps: CheckGap[];
+  gaps: Gap[];
   appeared: string[];
 }
 
@@ -81,7 +75,7 @@ export function reportOn(
   ];
   return {
     findings: withoutRepeats(subjects.flatMap((history) => findingsOf(history, seed, options))),
-    gaps: [...new Map(all.map((gap) => [gap.message, gap])).values()],
+    gaps: distinctGaps(all),
     seed,
     tools: subjects.map(({ tool: { name }, calls, successes }) => ({ name, calls, successes })),
   };
@@ -154,16 +148,19 @@ function withoutRepeats(findings: CheckFinding[]): CheckFinding[] {
   );
 }
 
-function gapOf(history: ToolHistory, isStopped = false): CheckGap | undefined {
+function gapOf(history: ToolHistory, isStopped = false): Gap | undefined {
   const { tool, calls, successes, halt, isFinished, firstFailure, isCaught } = history;
-  const gap = (words: string, intended?: boolean): CheckGap => ({
+  const gap = (words: string, intended?: boolean): Gap => ({
     message: `${tool.name} ${words.replace(/\.$/, '')}.`,
     tool: tool.name,
     ...(intended && { intended }),
   });
   if (halt && !isFinished) {
     const extent = calls === 0 ? 'was skipped' : `got only ${count(calls, 'call')}`;
-    return gap(`${extent}: it ${halt.message}`, halt.intended);
+    return {
+      ...gap(`${extent}: it ${halt.message}`, halt.kind === 'intended'),
+      ...(halt.kind === 'unfinished' && { unfinished: true }),
+    };
   }
   if (!isFinished) {
     return isCaught && !isStopped
@@ -191,18 +188,21 @@ function gapOf(history: ToolHistory, isStopped = false): CheckGap | undefined {
     : undefined;
 }
 
-function stopped(subjects: ToolHistory[]): CheckGap {
+function stopped(subjects: ToolHistory[]): Gap {
   const left = subjects.filter(({ isFinished, halt }) => !isFinished && !halt);
   const names = shortList(left.map(({ tool }) => tool.name));
-  return { message: `The check was stopped${names && ` before it had finished ${names}`}.` };
+  return {
+    message: `The check was stopped${names && ` before it had finished ${names}`}.`,
+    unfinished: true,
+  };
 }
 
-function caughtHelper({ tool: { name } }: ToolHistory): CheckGap {
+function caughtHelper({ tool: { name } }: ToolHistory): Gap {
   const message = `${name} is marked as a read and was called for its answers, but it seemed to write. Check it too.`;
   return { message, tool: name, intended: true };
 }
 
-function unlisted(names: string[]): CheckGap {
+function unlisted(names: string[]): Gap {
   const message = `Tools that appeared only after a call were not checked: ${shortList(names.toSorted())}.`;
   return { message, intended: true };
 }

@@ -37,7 +37,7 @@ export class ToolCaller {
       wasCaught,
     });
     if (typeof reason !== 'string') return undefined;
-    return new Halt(wasCaught ? `seemed to write. It ${reason}` : reason, true);
+    return new Halt(wasCaught ? `seemed to write. It ${reason}` : reason, 'intended');
   }
 
   /** Brings the tool back if it has gone, and gives its present registration. */
@@ -45,7 +45,9 @@ export class ToolCaller {
     const page = this.#page;
     page.signal.throwIfAborted();
     if (page.hasUserLeft) throw USER_LEFT;
-    if (page.isStuck) throw new Halt('could not be called, because the page stopped answering');
+    if (page.hasCrashed && !page.isStuck) await page.recover();
+    if (page.isStuck)
+      throw new Halt('could not be called, because the page stopped answering', 'unfinished');
     // A call may have led to another route, where the tool is still listed and yet does not work.
     const mustReturn = page.spec.isUsersPage
       ? page.isElsewhere && this.refusal(this.#tool, page.currentUrl) && !this.refusal()
@@ -57,7 +59,7 @@ export class ToolCaller {
     if (!page.find(this.#tool)) await page.settled();
     if (!page.find(this.#tool)) {
       if (++this.#restores > CHECK_LIMITS.restores) {
-        throw new Halt('leaves the page or removes itself at each call', true);
+        throw new Halt('leaves the page or removes itself at each call', 'intended');
       }
       await page.restore();
     }
@@ -74,12 +76,17 @@ export class ToolCaller {
     const refusal = this.refusal(tool, this.#page.currentUrl);
     if (refusal) throw refusal;
     if (this.#effectOf(tool) !== 'read' && ++history.writeCalls > CHECK_LIMITS.writeCalls) {
-      throw new Halt(`reached the limit of ${CHECK_LIMITS.writeCalls} calls for a write`, true);
+      throw new Halt(
+        `reached the limit of ${CHECK_LIMITS.writeCalls} calls for a write`,
+        'intended',
+      );
     }
     const sent = hasKey(tool, args) && !keepKey ? (withFreshKey(tool, args) as JsonObject) : args;
     history.calls++;
     const record = await this.#page.call(tool, sent);
     this.#page.signal.throwIfAborted();
+    if (this.#page.hasCrashed)
+      throw new Halt('lost its page during a call: the tab crashed or was closed', 'unfinished');
     return record;
   }
 

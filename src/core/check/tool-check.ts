@@ -282,7 +282,7 @@ export class ToolCheck {
     if (record.outcome === 'timeout' && !record.unsubmitted) {
       this.#judge(attempt, WRITE_RULES);
       await page.recover();
-      throw new Halt('did not answer, so it was not called again', true);
+      throw new Halt('did not answer, so it was not called again', 'intended');
     }
     return attempt;
   }

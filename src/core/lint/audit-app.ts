@@ -1,6 +1,6 @@
 import { groupBy } from '../group-by.ts';
 import { namesOf } from '../contract/contract.ts';
-import type { Gap } from '../tools/gaps.ts';
+import { distinctGaps, type Gap } from '../tools/gaps.ts';
 import { routeKey, routeLabel, type Route } from '../tools/route.ts';
 import type { FilePlace } from '../tools/source-place.ts';
 import type { RoutePart, ToolsFile } from '../tools/tools-file.ts';
@@ -64,10 +64,6 @@ function merged(findings: AuditFinding[]): AuditFinding[] {
     const routes = [...new Set(group.flatMap((finding) => finding.routes ?? []))];
     return { ...group[0]!, routes: routes.length > 0 ? routes : undefined };
   });
-}
-
-export function distinctGaps(gaps: readonly Gap[]): Gap[] {
-  return [...new Set(gaps.map(({ message }) => message))].map((message) => ({ message }));
 }
 
 /**

@@ -1,4 +1,4 @@
-import { gapsOf, type Gap } from '../tools/gaps.ts';
+import { distinctGaps, gapsOf, type Gap } from '../tools/gaps.ts';
 import { listTools, type Frame } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { RouteContents, ToolsFile } from '../tools/tools-file.ts';
@@ -56,10 +56,9 @@ export async function audit(
     ofTools[index]!.map((finding) => ({ ...finding, origin: subject.origin, subject })),
   );
   const gaps = [...readingGaps(snapshot), ...own.flatMap(unfinishedGap), ...whole.gaps];
-  const messages = new Set(gaps.map(({ message }) => withHints(message)));
   return {
     findings: [...whole.findings, ...own],
-    gaps: [...messages].map((message) => ({ message })),
+    gaps: distinctGaps(gaps.map((gap) => ({ ...gap, message: withHints(gap.message) }))),
   };
 }
 

@@ -1,9 +1,9 @@
 import { stringify } from 'safe-stable-stringify';
 import { groupBy } from '../group-by.ts';
-import { distinctGaps, withoutSignedOut } from '../lint/audit-app.ts';
+import { withoutSignedOut } from '../lint/audit-app.ts';
 import { canonical, partsOf as partsOfPath, sortByPath } from '../contract/paths.ts';
 import { routeToCompare } from '../contract/contract.ts';
-import type { Gap } from '../tools/gaps.ts';
+import { distinctGaps, type Gap } from '../tools/gaps.ts';
 import { routeKey, type Route } from '../tools/route.ts';
 import type { FileTool, RoutePart, ToolsFile } from '../tools/tools-file.ts';
 import type { App } from './app.ts';
@@ -12,7 +12,7 @@ import type { Folded, Folding } from './fold.ts';
 import type { Found } from './found.ts';
 import { LinkCrawl, type LinkOptions } from './link-crawl.ts';
 import { waysAmongNamed, type Way as WayBetween } from './named-ways.ts';
-import { readRoute, unread, visitRoutes } from './visit.ts';
+import { readRoute, readRoutes, unread, visitRoutes } from './visit.ts';
 
 export interface MapOptions extends LinkOptions, CallOptions {
   /** The app's saved contract, by which a lost login is noticed. */
@@ -80,6 +80,8 @@ export async function mapApp(
 
   const parts = partsOf(routes, folding);
   const ofRoutes = routes.flatMap((route) => route.gaps);
+  const unreached = [...links.gaps, ...calls.gaps];
+  const loss = unreached.length > 0 ? await lossSince(app, roots[0]!) : [];
   return {
     routes: [...parts.values()],
     worthSaving: worthSaving(routes).map((found) => parts.get(found)!),
@@ -93,7 +95,14 @@ export async function mapApp(
       tool,
       reason,
     })),
-    gaps: distinctGaps([...gaps, ...ofRoutes, ...links.gaps, ...links.limitGaps(), ...calls.gaps]),
+    gaps: distinctGaps([
+      ...gaps,
+      ...ofRoutes,
+      ...links.gaps,
+      ...links.limitGaps(),
+      ...calls.gaps,
+      ...loss,
+    ]),
   };
 }
 
@@ -121,6 +130,18 @@ async function readNamed(
     missed: missed.map(({ route }) => route),
     gaps: missed.flatMap(({ gaps }) => gaps),
   };
+}
+
+/** A page that was not reached may be the only one. If the first is gone too, the map broke off. */
+async function lossSince(app: App, { base, part }: Found): Promise<Gap[]> {
+  const route = { path: base.path, redirectsTo: base.redirectsTo };
+  const saved = base.after?.length
+    ? undefined
+    : { tools: [], routes: [{ ...part, ...route, name: undefined }] };
+  const [again] = withoutSignedOut(await readRoutes(app, [route]), saved);
+  if (again!.part) return [];
+  const message = `The map did not finish, since its first page no longer loads. ${again!.gaps[0]!.message}`;
+  return [{ message, unfinished: true }];
 }
 
 /** A tool is new if its name is, or if it takes other parameters. Its choices may follow the data. */

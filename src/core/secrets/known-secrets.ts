@@ -32,6 +32,10 @@ export class KnownSecrets {
     return this.#options.parent !== undefined;
   }
 
+  get root(): KnownSecrets {
+    return this.#options.parent?.root ?? this;
+  }
+
   get hasTiny(): boolean {
     return this.#tiny.size > 0 || this.#options.parent?.hasTiny === true;
   }

@@ -60,6 +60,11 @@ export class Masker {
       : new Masker(this.#options, new KnownSecrets({ parent, shares: true }));
   }
 
+  /** Without a scope's short secrets, which a file that is committed may well have by chance. */
+  unscoped(): Masker {
+    return new Masker(this.#options, this.#known.root);
+  }
+
   /** A scope that keeps what it learns to itself, as it must a made-up or half-typed password. */
   apart(): Masker {
     return new Masker(this.#options, new KnownSecrets({ parent: this.#known }));

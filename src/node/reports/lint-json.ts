@@ -1,5 +1,5 @@
 import { ruleOf } from '../../core/lint/all-rules.ts';
-import type { Finding } from '../types.ts';
+import type { Finding, Verdict } from '../types.ts';
 import type { TargetResult } from './lint-result.ts';
 
 export function toPublicFindings({ spec, kind, findings }: TargetResult): Finding[] {
@@ -17,10 +17,16 @@ export function toPublicFindings({ spec, kind, findings }: TargetResult): Findin
   }));
 }
 
-export function toJson(results: TargetResult[]): string {
+export function lintJson({
+  verdict,
+  targets: results,
+}: {
+  verdict: Verdict;
+  targets: TargetResult[];
+}): object {
   const findings = results.flatMap(toPublicFindings);
   const gaps = results.flatMap((result) =>
-    result.gaps.map(({ message }) => ({ message, target: result.spec })),
+    result.gaps.map((gap) => ({ ...gap, target: result.spec })),
   );
-  return JSON.stringify({ version: 1, findings, ...(gaps.length > 0 && { gaps }) }, null, 2);
+  return { version: 1, verdict, findings, ...(gaps.length > 0 && { gaps }) };
 }

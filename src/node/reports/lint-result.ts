@@ -3,6 +3,7 @@ import { audit, type Audit, type AuditFinding, type Snapshot } from '../../core/
 import { readConfig } from '../../core/config/config.ts';
 import type { Grading } from '../../core/lint/rule.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
+import { lossOf } from '../../core/tools/gaps.ts';
 import { listTools, type Frame } from '../../core/tools/host.ts';
 import type { Registration } from '../../core/tools/source-place.ts';
 import { readToolsFile, type ToolsFile } from '../../core/tools/tools-file.ts';
@@ -39,7 +40,8 @@ export async function auditTarget(
   const cause = [...(markup?.values() ?? [])].find(({ failure }) => failure)?.failure;
   const failure = cause && `Cannot read the markup of ${spec}. ${cause}`;
   const toolCount = listTools(frames).length;
-  return { spec, kind, toolCount, failure, advice: adviceOnGaps(frames), ...result };
+  const gaps = [...result.gaps, ...lossOf(frames)];
+  return { spec, kind, toolCount, failure, advice: adviceOnGaps(frames), ...result, gaps };
 }
 
 /** The registration that a finding is about, if it is about one. */
@@ -72,7 +74,7 @@ export function masked(result: TargetResult, masker: Masker): TargetResult {
       message: masker.text(finding.message),
       routes: finding.routes?.map(mask),
     })),
-    gaps: gaps.map(({ message }) => ({ message: mask(message) })),
+    gaps: gaps.map((gap) => ({ ...gap, message: mask(gap.message) })),
   };
 }
 

@@ -65,6 +65,10 @@ export class PageTarget implements Target {
     return this.#site.tabs.sharesStorage;
   }
 
+  get isBorrowed(): boolean {
+    return this.#isBorrowed;
+  }
+
   get hasCrashed(): boolean {
     return this.#tab.hasCrashed;
   }

@@ -1,6 +1,6 @@
 import { XMLParser } from 'fast-xml-parser';
 import { expect, test } from 'vitest';
-import { optionsFor } from '../../../src/cli/commands/eval/contenders.ts';
+import { optionsFor } from '../../../src/node/project/evals/contenders.ts';
 import { textReport } from '../../../src/cli/commands/eval/text-report.ts';
 import { tableLines } from '../../../src/cli/commands/eval/text-table.ts';
 import { jsonOfTable } from '../../../src/core/evals/report/json-report.ts';

@@ -21,7 +21,7 @@ import {
   report,
   warn,
 } from '../../output.ts';
-import { withSession } from '../../with-session.ts';
+import { withSession } from '../../project.ts';
 import { printCall, printTrace } from './text.ts';
 
 export interface CallOptions extends TargetOptions {
@@ -56,7 +56,7 @@ export async function run(
   for (const text of options.after ?? []) earlier.push(await readAfter(text));
   const wanted = { name, ...(await readArguments(json, 'The arguments')) };
 
-  await withSession(spec, options, ['page', 'module'], async (session) => {
+  await withSession(spec, options, async (session) => {
     warnOfGaps(session.gaps(), session.host.frames());
     for (const each of earlier) {
       const { outcome, error } = await call(session, each, {

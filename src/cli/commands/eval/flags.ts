@@ -1,17 +1,9 @@
-import type { ModelOptions } from '../../model-options.ts';
-import type { ApprovalOptions, GapsOptions, TargetOptions } from '../../options.ts';
+import type { EvalOptions } from '../../../node/project-types.ts';
+import type { TargetOptions } from '../../options.ts';
 
 export const FORMATS = ['text', 'json', 'junit', 'html'] as const;
 
-export interface EvalFlags extends TargetOptions, ModelOptions, ApprovalOptions, GapsOptions {
-  smoke?: boolean;
+export interface EvalFlags extends TargetOptions, EvalOptions {
   runs: number;
-  concurrency: number;
   format: (typeof FORMATS)[number];
-  case?: string;
-  maxSteps?: number;
-  timeout?: number;
-  models?: string[];
-  wording?: string;
-  compare?: boolean;
 }

@@ -11,7 +11,7 @@ import type { SuiteOptions } from '../../../core/evals/run/run-evals.ts';
 import { describeRealWrites } from '../../../core/trace/real-writes.ts';
 import { count } from '../../../core/wording.ts';
 import { colors, errorColors, plainLine } from '../../output.ts';
-import { sideBySide } from './columns.ts';
+import { sideBySide } from './table-layout.ts';
 import { tableLines } from './text-table.ts';
 
 type Colors = typeof colors;

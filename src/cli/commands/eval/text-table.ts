@@ -5,7 +5,7 @@ import { scoreOf, scoreText, tallyOf, unjudgedText } from '../../../core/evals/r
 import type { CaseResult } from '../../../core/evals/report/report.ts';
 import { columnName, comparisonOf, type Column } from '../../../core/evals/report/table.ts';
 import { colors, plainLine } from '../../output.ts';
-import { tableRow, widthOf, type Piece } from './columns.ts';
+import { tableRow, widthOf, type Piece } from './table-layout.ts';
 
 const GAP = '   ';
 const NAME_WIDTH = { least: 16, most: 48 };

@@ -11,16 +11,19 @@ import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
 import { RealWrites } from '../../../core/trace/real-writes.ts';
 import { count } from '../../../core/wording.ts';
 import { Failure } from '../../../node/failure.ts';
+import { kindOf } from '../../../node/open-session.ts';
+import { namedApp } from '../../../node/project/app.ts';
+import { withMap } from '../../../node/project/map.ts';
+import type { Project } from '../../../node/project/project.ts';
+import { pageUrl } from '../../../node/target/page-url.ts';
 import { adviceOnGaps } from '../../../node/reports/advice.ts';
 import { createAll } from '../../../node/write-file.ts';
-import { assumeConfig } from '../../config.ts';
-import { fileText, maskedContract } from '../../contract-file.ts';
+import { fileText, maskedContract } from '../../../node/project/contract-file.ts';
 import { commandMasker, masker } from '../../masker.ts';
 import { colors, plainLine, print, report, warn } from '../../output.ts';
+import { withProject } from '../../project.ts';
 import { reportWrites } from '../../real-writes.ts';
 import { onInterrupt } from '../../signals.ts';
-import { namedApp } from '../../with-app.ts';
-import { withMap } from '../map/crawl.ts';
 import { toText } from '../map/text.ts';
 import { newConfig, type InitOptions } from './new-config.ts';
 
@@ -34,35 +37,48 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
         '"toolscope lint --update" rewrites the contract.',
     );
   }
-  assumeConfig({});
-  const target = await namedApp(spec, options);
-  if (!target.url.startsWith('http')) throw new InputError(`Serve ${spec}, and name its URL.`);
-  const { config, notes } = newConfig(configPath, target.url, options);
-  if (options.webServer)
-    assumeConfig({ url: target.url, webServer: { command: options.webServer } });
+  if (kindOf(spec) !== 'page') {
+    throw new InputError(`${spec} is not a page. This command takes a URL or an HTML file.`);
+  }
+  const url = pageUrl(spec);
+  if (!url.startsWith('http')) throw new InputError(`Serve ${spec}, and name its URL.`);
+  const { config, notes } = newConfig(configPath, url, options);
+  const unwritten = options.webServer ? { url, webServer: { command: options.webServer } } : {};
 
   const writes = new RealWrites();
   const listWrites = (): void => reportWrites(writes.list(commandMasker));
   const forget = onInterrupt(listWrites);
-  const readings = await withMap({ ...target, writes }, options, (map, app) => {
-    print(`${toText(map, colors, (text) => commandMasker.text(text))}\n`);
-    const left = map.routes.length - map.worthSaving.length;
-    if (left > 0)
-      notes.unshift(`The config leaves out ${count(left, 'route')} with no tool to add.`);
-    // The contract is read as lint will read it, since the map's own calls may have changed the app.
-    return readRoutes(
-      app,
-      map.worthSaving.map((route) => withoutSecretQuery(bareRoute(route), commandMasker)),
+  const read = (project: Project): Promise<RouteReading[]> =>
+    withMap(
+      project,
+      namedApp(project, spec),
+      { ...options, writes, isConfigsApp: false },
+      (map, app) => {
+        print(`${toText(map, colors, (text) => commandMasker.text(text))}\n`);
+        if (map.verdict === 'fail')
+          throw new Failure('Nothing was written, because the map did not finish.');
+        const left = map.routes.length - map.worthSaving.length;
+        if (left > 0)
+          notes.unshift(`The config leaves out ${count(left, 'route')} with no tool to add.`);
+        // The contract is read as lint will read it, since the map's own calls may have changed the app.
+        return readRoutes(
+          app,
+          map.worthSaving.map((route) => withoutSecretQuery(bareRoute(route), commandMasker)),
+        );
+      },
     );
-  }).finally(() => {
+  const readings = await withProject(options, read, unwritten).finally(() => {
     forget();
     listWrites();
   });
-  const contract = maskedContract(wholeRoutes(readings));
+  const contract = maskedContract(commandMasker, wholeRoutes(readings));
   const routes = contract.routes.map(bareRoute);
   createAll([
-    { path: configPath, text: fileText({ ...config, url: masker.text(config.url), routes }) },
-    { path: contractPath, text: fileText(contract) },
+    {
+      path: configPath,
+      text: fileText(commandMasker, { ...config, url: masker.text(config.url), routes }),
+    },
+    { path: contractPath, text: fileText(commandMasker, contract) },
   ]);
 
   const covered = `${count(namesOf(contract.tools).length, 'tool')} on ${count(routes.length, 'route')}`;

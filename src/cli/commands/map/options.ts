@@ -22,7 +22,7 @@ export function addCrawlOptions(command: Command): Command {
       collect,
     )
     .option('--exclude <pattern>', 'skip these links or tools; * is any text (repeatable)', collect)
-    .option('--max-pages <n>', 'how many links to follow', pageCount, 200);
+    .option('--max-pages <n>', 'how many links to follow', pageCount, LIMITS.mapPages);
 }
 
 function pageCount(text: string): number {

@@ -1,15 +1,16 @@
 import type { AppMap } from '../../../core/map/map-app.ts';
 import { bareRoute, routeKey } from '../../../core/tools/route.ts';
-import { RealWrites, type RealWrite } from '../../../core/trace/real-writes.ts';
+import { RealWrites } from '../../../core/trace/real-writes.ts';
 import { count } from '../../../core/wording.ts';
-import { maskedContract } from '../../contract-file.ts';
-import { commandMasker } from '../../masker.ts';
+import { configuredApp, namedApp, type AppTarget } from '../../../node/project/app.ts';
+import { maskedContract } from '../../../node/project/contract-file.ts';
+import { mapJson, withMap } from '../../../node/project/map.ts';
+import type { Project } from '../../../node/project/project.ts';
 import type { GapsOptions } from '../../options.ts';
-import { colors, plainLine, print, printJson, report, warn } from '../../output.ts';
+import { colors, plainLine, print, printValue, report, warn } from '../../output.ts';
+import { conclude, withProject } from '../../project.ts';
 import { reportWrites } from '../../real-writes.ts';
 import { onInterrupt } from '../../signals.ts';
-import { configuredApp, namedApp, type AppTarget } from '../../with-app.ts';
-import { withMap } from './crawl.ts';
 import { toMermaid } from './mermaid.ts';
 import type { CrawlOptions } from './options.ts';
 import { toText } from './text.ts';
@@ -19,48 +20,45 @@ export interface MapOptions extends CrawlOptions, GapsOptions {
   format: 'text' | 'json' | 'mermaid';
 }
 
-export async function run(spec: string | undefined, options: MapOptions): Promise<void> {
-  const target = await (spec === undefined ? configuredApp(options) : namedApp(spec, options));
-  const format = options.json ? 'json' : options.format;
-  const log = new RealWrites();
-  const cutShort = (): void => {
-    const writes = log.list(commandMasker);
-    // It is no contract, so that `lint --against` cannot take it for a whole one.
-    if (format === 'json')
-      printJson(JSON.stringify({ cutShort: 'The map was stopped.', writes }, undefined, 2));
-    else reportWrites(writes);
-  };
-  const forget = onInterrupt(cutShort);
-  const map = await withMap({ ...target, writes: log }, options, (found) => found)
-    .catch((error: unknown) => {
-      reportWrites(log.list(commandMasker));
-      throw error;
-    })
-    .finally(forget);
-  const writes = log.list(commandMasker);
-  const mask = (text: string): string => commandMasker.text(text);
-  if (format === 'text') print(toText(map, colors, mask, writes));
-  else if (format === 'mermaid') print(toMermaid(map, mask));
-  else printJson(toJson(map, writes));
-  if (format === 'mermaid') reportWrites(writes);
-  if (format !== 'text') for (const { message } of map.gaps) warn(message);
-  if (spec === undefined) warnOfNewRoutes(map, target);
-  if ((options.failOnGaps ?? spec === undefined) && map.gaps.length > 0) process.exitCode = 1;
-}
-
-function toJson(
-  { routes, gaps, skippedLinks: links, skippedTools: tools }: AppMap,
-  writes: RealWrite[],
-): string {
-  const skipped =
-    links.length + tools.length > 0 ? commandMasker.value({ links, tools }) : undefined;
-  return JSON.stringify({ ...maskedContract(routes, gaps), skipped, writes }, undefined, 2);
+export function run(spec: string | undefined, flags: MapOptions): Promise<void> {
+  const format = flags.json ? 'json' : flags.format;
+  const isConfigsApp = spec === undefined;
+  return withProject(flags, async (project) => {
+    const { masker } = project;
+    const target = isConfigsApp ? await configuredApp(project) : namedApp(project, spec);
+    const writes = new RealWrites();
+    const forget = onInterrupt(() => {
+      // It is no contract, so that `lint --against` cannot take it for a whole one.
+      const stopped = {
+        verdict: 'fail',
+        cutShort: 'The map was stopped.',
+        writes: writes.list(masker),
+      };
+      if (format === 'json') printValue(stopped);
+      else reportWrites(stopped.writes);
+    });
+    const map = await withMap(project, target, { ...flags, writes, isConfigsApp }, (found) => found)
+      .catch((error: unknown) => {
+        reportWrites(writes.list(masker));
+        throw error;
+      })
+      .finally(forget);
+    const mask = (text: string): string => masker.text(text);
+    if (format === 'text') print(toText(map, colors, mask, map.writes));
+    else if (format === 'mermaid') print(toMermaid(map, mask));
+    else printValue(mapJson(map, masker));
+    if (format === 'mermaid') reportWrites(map.writes);
+    if (format !== 'text') for (const { message } of map.gaps) warn(message);
+    if (isConfigsApp) warnOfNewRoutes(project, map, target);
+    conclude(map.verdict);
+  });
 }
 
 /** Lint covers only the config's routes, so the others are offered as lines to paste there. */
-function warnOfNewRoutes(map: AppMap, { routes, config }: AppTarget): void {
+function warnOfNewRoutes({ config, masker }: Project, map: AppMap, { routes }: AppTarget): void {
   const known = new Set(routes.map(routeKey));
   const added = maskedContract(
+    masker,
     map.worthSaving.filter((route) => !known.has(routeKey(route))),
   ).routes;
   if (added.length === 0 || !config.routes) return;

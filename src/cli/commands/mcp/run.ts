@@ -6,15 +6,18 @@ import { listTools } from '../../../core/tools/host.ts';
 import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
 import { count } from '../../../core/wording.ts';
 import { kindOf } from '../../../node/open-session.ts';
+import type { SessionOptions } from '../../../node/options.ts';
+import { configuredUrl } from '../../../node/project/app.ts';
+import type { Project } from '../../../node/project/project.ts';
+import { configFor } from '../../../node/project/settings.ts';
 import type { Session } from '../../../node/session.ts';
 import { pageUrl } from '../../../node/target/page-url.ts';
 import { policyFromFlags } from '../../approval.ts';
-import { configFor, configOf, withConfig, type ConfigFlags } from '../../config.ts';
 import { warnOfGaps } from '../../gaps.ts';
 import { masker } from '../../masker.ts';
 import type { ApprovalOptions, TargetOptions } from '../../options.ts';
 import { plainLine, report, warn } from '../../output.ts';
-import { withSession } from '../../with-session.ts';
+import { withProject } from '../../project.ts';
 import { Bridge, type Service } from './bridge.ts';
 import type { Catalog } from './catalog.ts';
 import type { DevTools } from './dev/dev-tools.ts';
@@ -37,12 +40,17 @@ export interface McpOptions extends TargetOptions, ApprovalOptions {
 const log = (line: string): void => report(plainLine(line));
 const logError = (error: Error): void => warn(error.message);
 
-export async function run(given: string | undefined, options: McpOptions): Promise<void> {
+export function run(given: string | undefined, options: McpOptions): Promise<void> {
+  return withProject(options, (project) =>
+    bridgeTo(project, given ?? configuredUrl(project), options),
+  );
+}
+
+async function bridgeTo(project: Project, spec: string, options: McpOptions): Promise<void> {
   const flags = policyFromFlags(options);
-  const spec = given ?? (await configuredUrl(options));
   const url = kindOf(spec) === 'page' ? pageUrl(spec) : undefined;
-  const page: ConfigFlags = url === undefined ? options : await withConfig(spec, options);
-  const dev = options.dev ? await devTools(url, page, options) : undefined;
+  const page = url === undefined ? project.options : project.optionsFor(spec);
+  const dev = options.dev ? await devTools(project, url, page, options) : undefined;
   const portable = options.portable || options.dev;
   const abandoned = new AbortController();
   const { waitFor, redirectsTo } = page;
@@ -50,14 +58,14 @@ export async function run(given: string | undefined, options: McpOptions): Promi
     spec,
     url,
     withSession: (work) =>
-      withSession(
+      project.withSession(
         spec,
-        { ...options, load: false, signal: abandoned.signal },
         ['page', 'module'],
         async (session) => {
           await dev?.watch(session);
           await work(session);
         },
+        { load: false, signal: abandoned.signal },
       ),
     load: (session, address, signal) =>
       session.page.goto(address, {
@@ -92,18 +100,15 @@ export async function run(given: string | undefined, options: McpOptions): Promi
   }
 }
 
-async function configuredUrl(options: McpOptions): Promise<string> {
-  return (await (await import('../../with-app.ts')).configuredApp(options)).url;
-}
-
 async function devTools(
+  { config }: Project,
   url: string | undefined,
-  { trust = [] }: ConfigFlags,
+  { trust = [] }: SessionOptions,
   flags: McpOptions,
 ): Promise<DevTools> {
   const { DevTools } = await import('./dev/dev-tools.ts');
-  const { preset, rules, accept, exclude, inputs } = await configOf(flags);
-  const contract = url && (await configFor(url, flags))?.contract;
+  const { preset, rules, accept, exclude, inputs } = config;
+  const contract = url && configFor(config, url)?.contract;
   const origins = url === undefined ? [] : [originOf(url)!, ...trust.map(parseOrigin)];
   return new DevTools({
     flags,

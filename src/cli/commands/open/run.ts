@@ -1,7 +1,8 @@
 import type { Page } from 'playwright-core';
 import { InputError, messageOf } from '../../../core/errors.ts';
 import { originOf, patternOf } from '../../../core/sites.ts';
-import { configFor, configOf, serveApp } from '../../config.ts';
+import { configFor } from '../../../node/project/settings.ts';
+import { withProject } from '../../project.ts';
 import { closeOnSignal } from '../../signals.ts';
 import { LoadedExtension } from '../../../node/browser/extension.ts';
 import { findChrome } from '../../../node/browser/find-chrome.ts';
@@ -33,15 +34,16 @@ const NO_DISPLAY = `There is no display on which to open Chrome. To load the ext
      ${distPath('extension')}
 The other commands need no display: see toolscope --help.`;
 
-export async function run(spec: string | undefined, options: OpenOptions): Promise<void> {
-  const named = spec === undefined ? (await configOf(options)).url : pageUrl(spec);
-  if (options.saveStorage !== undefined) checkWritable(options.saveStorage);
-  if (!hasDisplay()) throw new InputError(NO_DISPLAY);
-  if (named === undefined) return openChrome(undefined, options);
-  const { profile, ignoreHttpsErrors } = (await configFor(named, options)) ?? {};
-  return serveApp(named, options, () =>
-    openChrome(named, { profile, ignoreHttpsErrors, ...options }),
-  );
+export function run(spec: string | undefined, options: OpenOptions): Promise<void> {
+  return withProject(options, async (project) => {
+    const named = spec === undefined ? project.config.url : pageUrl(spec);
+    if (options.saveStorage !== undefined) checkWritable(options.saveStorage);
+    if (!hasDisplay()) throw new InputError(NO_DISPLAY);
+    if (named === undefined) return openChrome(undefined, options);
+    const { profile, ignoreHttpsErrors } = configFor(project.config, named) ?? {};
+    await project.serve(named);
+    return openChrome(named, { profile, ignoreHttpsErrors, ...options });
+  });
 }
 
 /** Ends when the user closes it. Without an address, it shows the playground. */

@@ -17,12 +17,14 @@ import { withWording } from '../../../core/wording/worded-model.ts';
 import { hasTerminal, policyFromFlags, readAnswer, terminalAsk } from '../../approval.ts';
 import { onInterrupt } from '../../signals.ts';
 import { Failure } from '../../../node/failure.ts';
+import { readWordingFile } from '../../../node/read-wording.ts';
+import { modelFrom } from '../../../node/model.ts';
+import type { ModelOptions } from '../../../node/project-types.ts';
 import { commandMasker } from '../../masker.ts';
-import { modelFrom, type ModelOptions } from '../../model-options.ts';
+import { withProgress } from '../../model-progress.ts';
 import type { ApprovalOptions, TargetOptions } from '../../options.ts';
-import { plain, plainLine, print, printJson, warn } from '../../output.ts';
-import { withSession } from '../../with-session.ts';
-import { wordingFrom } from '../../wording-option.ts';
+import { plain, plainLine, print, printJson, report, warn } from '../../output.ts';
+import { withSession } from '../../project.ts';
 import { progressReporter } from './progress.ts';
 
 export interface PromptOptions extends TargetOptions, ApprovalOptions, ModelOptions {
@@ -37,10 +39,11 @@ type WholeRun = Pick<Run, 'answer' | 'steps' | 'end'>;
 export async function runPrompt(spec: string, text: string, options: PromptOptions): Promise<void> {
   if (text.trim() === '') throw new InputError('The prompt is empty. Say what to ask for.');
   const policy = policyFromFlags(options, terminalAsk());
-  const wording = options.wording === undefined ? undefined : await wordingFrom(options.wording);
-  const model = withWording(await modelFrom(options), wording ?? {});
+  const wording =
+    options.wording === undefined ? undefined : await readWordingFile(options.wording, report);
+  const model = withWording(withProgress(await modelFrom(options, commandMasker)), wording ?? {});
 
-  const run = await withSession(spec, options, ['page', 'module'], async (session) => {
+  const run = await withSession(spec, options, async (session) => {
     const { host } = session;
     warnOfTools(host.frames(), options);
     return runWithContinues({

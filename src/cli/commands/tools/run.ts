@@ -1,31 +1,62 @@
-import { listTools } from '../../../core/tools/host.ts';
+import { lossOf } from '../../../core/tools/gaps.ts';
+import { listTools, type Frame } from '../../../core/tools/host.ts';
+import { routeLabel } from '../../../core/tools/route.ts';
 import { API_FAULTS, explainNoTools } from '../../../core/tools/why-no-tools.ts';
+import { verdictOf } from '../../../core/verdict.ts';
+import type { Project } from '../../../node/project/project.ts';
+import { describeRoutes } from '../../../node/reports/lint-text.ts';
+import type { Session } from '../../../node/session.ts';
 import { warnOfGaps } from '../../gaps.ts';
 import type { GapsOptions, TargetOptions } from '../../options.ts';
-import { print, printJson, warn } from '../../output.ts';
-import { withSession } from '../../with-session.ts';
+import { print, printValue, warn } from '../../output.ts';
+import { conclude, withProject } from '../../project.ts';
 import { noToolsText, toolsText } from './text.ts';
 
 export interface ToolsOptions extends TargetOptions, GapsOptions {
   json?: boolean;
 }
 
-export async function run(spec: string | undefined, options: ToolsOptions): Promise<void> {
-  if (spec === undefined) return (await import('./run-app.ts')).runApp(options);
-  return withSession(spec, options, ['page', 'module', 'file'], async (session) => {
-    const frames = session.host.frames();
-    const [tools, gaps] = [listTools(frames), session.gaps()];
-    for (const { name, reason } of frames.flatMap((frame) => frame.refusals)) {
-      warn(`Registering "${name}" was refused. ${reason}`);
-    }
-    const api = frames[0]?.api ?? 'on';
-    if (api !== 'on' && tools.length > 0) warn(`${API_FAULTS[api]}.`);
+export function run(spec: string | undefined, flags: ToolsOptions): Promise<void> {
+  return withProject(flags, (project) =>
+    spec === undefined
+      ? printApp(project, flags)
+      : project.withSession(spec, ['page', 'module', 'file'], (session) =>
+          printTarget(session, flags),
+        ),
+  );
+}
 
-    if (options.json) {
-      printJson(JSON.stringify(await session.manifest(), undefined, 2));
-      if (tools.length === 0) explainNoTools(frames).forEach((line) => warn(line));
-    } else print(tools.length > 0 ? toolsText(tools) : noToolsText(frames));
-    warnOfGaps(gaps, frames);
-    if (options.failOnGaps && gaps.length > 0) process.exitCode = 1;
-  });
+async function printTarget(session: Session, flags: ToolsOptions): Promise<void> {
+  const frames = session.host.frames();
+  const [tools, gaps] = [listTools(frames), [...session.gaps(), ...lossOf(frames)]];
+  warnOfRefusals(frames);
+  const api = frames[0]?.api ?? 'on';
+  if (api !== 'on' && tools.length > 0) warn(`${API_FAULTS[api]}.`);
+  if (flags.json) {
+    printValue(await session.manifest());
+    if (tools.length === 0) explainNoTools(frames).forEach((line) => warn(line));
+  } else print(tools.length > 0 ? toolsText(tools) : noToolsText(frames));
+  warnOfGaps(gaps, frames);
+  conclude(verdictOf({ gaps }, flags));
+}
+
+async function printApp(project: Project, flags: ToolsOptions): Promise<void> {
+  const { listAppTools } = await import('../../../node/project/tools.ts');
+  const { contract, frames, gaps, routeCount, verdict } = await listAppTools(project, flags);
+  warnOfRefusals(frames);
+  const whereIs = (name: string): string => {
+    const routes = contract.routes.filter(({ tools }) => tools.includes(name));
+    return describeRoutes(routes.map(routeLabel), routeCount);
+  };
+  if (flags.json) printValue(contract);
+  else if (contract.tools.length > 0) print(toolsText(contract.tools, whereIs));
+  else if (frames.length > 0) print(noToolsText(frames));
+  warnOfGaps(gaps, frames);
+  conclude(verdict);
+}
+
+function warnOfRefusals(frames: readonly Frame[]): void {
+  const refusals = frames.flatMap((frame) => frame.refusals);
+  const lines = refusals.map(({ name, reason }) => `Registering "${name}" was refused. ${reason}`);
+  for (const line of new Set(lines)) warn(line);
 }

@@ -1,3 +1,4 @@
+import type { Verdict } from '../../verdict.ts';
 import { exactText, parseIfJson } from '../file/exact.ts';
 import type { Difference } from './compare.ts';
 import { totalCost } from './cost.ts';
@@ -6,7 +7,7 @@ import type { CaseResult, ShownCall, Trial } from './report.ts';
 import { intervalOf, type Tally } from './statistics.ts';
 import { comparisonOf, gapsOfColumns, type Column, type EvalTable } from './table.ts';
 
-type Table = Pick<EvalTable, 'columns' | 'sharesStorage'>;
+type Table = Pick<EvalTable, 'columns' | 'sharesStorage'> & { verdict?: Verdict };
 
 /** The public JSON of `toolscope eval`. Its totals count cases. */
 export function jsonReport(results: readonly CaseResult[]): string {
@@ -16,7 +17,8 @@ export function jsonReport(results: readonly CaseResult[]): string {
 /** With `isList`, a report for each column. Otherwise that of the only one. */
 export function jsonOfTable(table: Table, isList: boolean): string {
   const models = table.columns.map((column) => reportOf(column, table));
-  return exactText(isList ? { version: 1, models } : models[0]!, 2);
+  const { verdict } = table;
+  return exactText({ version: 1, verdict, ...(isList ? { models } : models[0]!) }, 2);
 }
 
 function reportOf(column: Column, { columns, sharesStorage }: Table): object {

@@ -3,8 +3,8 @@ import type { App } from '../../../core/map/app.ts';
 import { readRoute, readRoutes } from '../../../core/map/visit.ts';
 import type { Route } from '../../../core/tools/route.ts';
 import type { FilePlace, Registration } from '../../../core/tools/source-place.ts';
-import type { SessionTab } from '../../../node/open-app.ts';
-import { registrationOf } from '../../../node/reports/lint-result.ts';
+import type { SessionTab } from '../../open-app.ts';
+import { registrationOf } from '../../reports/lint-result.ts';
 
 /** Reads each route, and finds its tools in the project's source while its page is still open. */
 export function readLocated(

@@ -1,8 +1,8 @@
 import { visit } from 'jsonc-parser';
-import { toPointer } from '../../../core/json/pointer.ts';
-import { LIMITS } from '../../../core/limits.ts';
-import type { Finding } from '../../../core/lint/rule.ts';
-import { readTextFile } from '../../../node/read-file.ts';
+import { toPointer } from '../../core/json/pointer.ts';
+import { LIMITS } from '../../core/limits.ts';
+import type { Finding } from '../../core/lint/rule.ts';
+import { readTextFile } from '../read-file.ts';
 
 /** Gives the line of a finding in a JSON file of tools, or of the nearest thing around it. */
 export async function lineFinder(path: string): Promise<(finding: Finding) => number> {

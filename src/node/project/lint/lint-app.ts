@@ -6,24 +6,24 @@ import type { Grading } from '../../../core/lint/rule.ts';
 import { contractDrift } from '../../../core/lint/rules/contract-drift.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import { count } from '../../../core/wording.ts';
-import { adviceOnGaps } from '../../../node/reports/advice.ts';
-import { masked, type TargetResult } from '../../../node/reports/lint-result.ts';
-import { vmLinter } from '../../../node/vm-linter.ts';
-import type { ConfigFlags } from '../../config.ts';
-import { maskedContract, updateContract } from '../../contract-file.ts';
-import { commandMasker } from '../../masker.ts';
-import { report } from '../../output.ts';
-import { configuredApp, withApp } from '../../with-app.ts';
+import { adviceOnGaps } from '../../reports/advice.ts';
+import { masked, type TargetResult } from '../../reports/lint-result.ts';
+import { vmLinter } from '../../vm-linter.ts';
+import { maskedContract, updateContract } from '../contract-file.ts';
+import type { ProjectLintOptions } from '../../project-types.ts';
+import { configuredApp, describeUnread, withApp } from '../app.ts';
+import type { Project } from '../project.ts';
 import { readLocated } from './read-located.ts';
 
 /** Lints every route of the config, and compares with its contract, or with `against` in its place. */
 export async function lintApp(
-  options: ConfigFlags & { update?: boolean },
+  project: Project,
+  options: ProjectLintOptions,
   grading: Grading,
   against: ToolsFile | undefined,
 ): Promise<TargetResult> {
-  const target = await configuredApp(options);
-  const { path, contract: file } = target.config;
+  const target = await configuredApp(project);
+  const { path, contract: file } = project.config;
   const saved = against ?? target.contract;
   if (options.update && !file) {
     throw new InputError(
@@ -36,10 +36,10 @@ export async function lintApp(
   // The gaps of the old contract go away with it.
   const baseline = saved && options.update ? { ...saved, gaps: undefined } : saved;
 
-  return withApp(target, options, async (app) => {
+  return withApp(project, { url: target.url, signal: options.signal }, async (app) => {
     const readings = withoutSignedOut(await readLocated(app, target.routes), baseline);
     const { findings, gaps } = await auditApp(readings, grading, vmLinter, baseline);
-    const failure = options.update ? update(file!, readings) : describeUnread(readings);
+    const failure = options.update ? update(project, file!, readings) : describeUnread(readings);
     const isAccepted = options.update && failure === undefined;
     const result: TargetResult = {
       spec: target.url,
@@ -52,29 +52,27 @@ export async function lintApp(
           ? { ...finding, severity: 'info' }
           : finding,
       ),
-      gaps,
+      gaps: [...gaps, ...app.losses],
       failure,
       advice: adviceOnGaps(readings.flatMap(({ snapshot }) => snapshot?.frames ?? [])),
     };
-    return masked(result, commandMasker);
+    return masked(result, project.masker);
   });
 }
 
-function describeUnread(readings: RouteReading[]): string | undefined {
-  const unread = readings.filter(({ part }) => !part).length;
-  return unread > 0
-    ? `${unread} of ${count(readings.length, 'route')} could not be read.`
-    : undefined;
-}
-
 /** Gives the reason if the contract must stay as it is. */
-function update(file: string, readings: RouteReading[]): string | undefined {
+function update(
+  { masker, options }: Project,
+  file: string,
+  readings: RouteReading[],
+): string | undefined {
   const partial = readings.filter(({ gaps }) => gaps.length > 0).length;
   const parts = readings.flatMap(({ part }) => part ?? []);
   const refusal = `${file} was not written, because`;
   if (partial > 0)
     return `${refusal} ${partial} of ${count(readings.length, 'route')} could not be read in full.`;
   if (parts.every(({ tools }) => tools.length === 0)) return `${refusal} the app has no tools.`;
-  report(updateContract(file, maskedContract(parts)) ? `Wrote ${file}.` : `${file} is up to date.`);
+  const isNew = updateContract(masker, file, maskedContract(masker, parts));
+  options.onNotice?.(isNew ? `Wrote ${file}.` : `${file} is up to date.`);
   return undefined;
 }

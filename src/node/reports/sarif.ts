@@ -1,11 +1,15 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { version } from '../../../../package.json';
-import { RULES } from '../../../core/lint/all-rules.ts';
-import { levelOf, type Finding, type Grading, type Rule } from '../../../core/lint/rule.ts';
-import type { FilePlace } from '../../../core/tools/source-place.ts';
-import type { TargetResult } from '../../../node/reports/lint-result.ts';
-import { describeRoutes } from '../../../node/reports/lint-text.ts';
+import { version } from '../../../package.json';
+import { CHECK_RULES } from '../../core/check/all-rules.ts';
+import { RULES } from '../../core/lint/all-rules.ts';
+import { levelOf, type Finding, type Grading, type Rule } from '../../core/lint/rule.ts';
+import type { FilePlace } from '../../core/tools/source-place.ts';
+import type { TargetResult } from './lint-result.ts';
+import { describeRoutes } from './lint-text.ts';
+import { verdictOf } from '../../core/verdict.ts';
+import type { CheckResult } from '../types.ts';
+import { detailsOf } from './check-text.ts';
 import { lineFinder } from './line-finder.ts';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', off: 'none' };
@@ -19,7 +23,9 @@ export async function toSarif(
     tool: { driver: { name: 'Toolscope', version, rules: rules.map((r) => describe(r, grading)) } },
     invocations: [
       {
-        executionSuccessful: targets.every(({ failure }) => failure === undefined),
+        executionSuccessful: targets.every(
+          ({ failure, gaps }) => verdictOf({ failure, gaps }) === 'pass',
+        ),
         toolExecutionNotifications: targets.flatMap(notificationsOf),
       },
     ],
@@ -27,6 +33,20 @@ export async function toSarif(
   };
   const $schema = 'https://json.schemastore.org/sarif-2.1.0.json';
   return JSON.stringify({ $schema, version: '2.1.0', runs: [run] }, null, 2);
+}
+
+export function checkSarif(
+  checked: CheckResult & Pick<TargetResult, 'spec' | 'failure'> & Pick<Grading, 'rules'>,
+): Promise<string> {
+  const findings = checked.findings.map((finding) => ({
+    ...finding,
+    message: [finding.message, ...detailsOf(finding)].join('\n'),
+  }));
+  return toSarif(
+    [{ ...checked, findings, kind: 'page', toolCount: checked.tools.length }],
+    { preset: 'recommended', rules: checked.rules },
+    CHECK_RULES.map((rule) => ({ ...rule, recommended: rule.severity, strict: rule.severity })),
+  );
 }
 
 function describe(rule: Rule, grading: Grading): object {
@@ -51,7 +71,9 @@ function notificationsOf({ spec, kind, failure, gaps }: TargetResult): object[] 
   return [
     ...(failure === undefined ? [] : [notify('error', failure)]),
     // The only gap of a target that was not opened is its failure.
-    ...(kind ? gaps.map(({ message }) => notify('warning', message)) : []),
+    ...(kind
+      ? gaps.map(({ message, unfinished }) => notify(unfinished ? 'error' : 'warning', message))
+      : []),
   ];
 }
 

@@ -1,7 +1,7 @@
-import { junitXml } from '../../../core/junit.ts';
-import { placeText } from '../../../core/tools/source-place.ts';
-import { detailsOf } from '../../../node/reports/check-text.ts';
-import type { CheckFinding, CheckGap, CheckResult } from '../../../node/types.ts';
+import { junitXml } from '../../core/junit.ts';
+import { placeText } from '../../core/tools/source-place.ts';
+import { detailsOf } from './check-text.ts';
+import type { CheckFinding, CheckGap, CheckResult } from '../types.ts';
 
 interface TestCase {
   '@name': string;
@@ -48,6 +48,7 @@ function toolCase(name: string, findings: CheckFinding[], gaps: CheckGap[]): Tes
   const errors = findings.filter(({ severity }) => severity === 'error');
   const others = findings.filter((finding) => !errors.includes(finding));
   const [first] = errors;
+  const broke = gaps.find(({ unfinished }) => unfinished);
   const remarks = [...others.map(describe), ...gaps.map(({ message }) => message)];
   return {
     '@name': name,
@@ -56,7 +57,8 @@ function toolCase(name: string, findings: CheckFinding[], gaps: CheckGap[]): Tes
       '@type': first.rule,
       '#text': errors.map(describe).join('\n\n'),
     },
-    skipped: !first && gaps[0] ? { '@message': gaps[0].message } : undefined,
+    error: !first && broke ? { '@message': broke.message } : undefined,
+    skipped: !first && !broke && gaps[0] ? { '@message': gaps[0].message } : undefined,
     'system-out': remarks.join('\n\n') || undefined,
   };
 }

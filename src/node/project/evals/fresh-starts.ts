@@ -4,11 +4,11 @@ import type { EvalCase } from '../../../core/evals/file/case.ts';
 import { mockHost } from '../../../core/evals/run/mock-host.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import type { RealWrites } from '../../../core/trace/real-writes.ts';
-import type { Session } from '../../../node/session.ts';
-import { pageUrl } from '../../../node/target/page-url.ts';
-import type { GotoOptions } from '../../../node/types.ts';
-import { withConfig } from '../../config.ts';
-import type { EvalFlags } from './flags.ts';
+import type { Session } from '../../session.ts';
+import { pageUrl } from '../../target/page-url.ts';
+import type { EvalOptions } from '../../project-types.ts';
+import type { GotoOptions } from '../../types.ts';
+import type { Project } from '../project.ts';
 
 export type FreshStart = (
   evalCase: EvalCase,
@@ -20,10 +20,16 @@ export type FreshStart = (
  * Gives each run of a case a fresh start. The session is the first lane, and each other lane is a
  * fork of it with storage of its own. `isLoaded` says that the session shows the target, unused.
  */
-export function freshStarts(session: Session, flags: EvalFlags, isLoaded: boolean): FreshStart {
+export function freshStarts(
+  project: Project,
+  session: Session,
+  settings: EvalOptions,
+  isLoaded: boolean,
+): FreshStart {
   // A rehearsal must leave nothing behind, so it never runs in a profile that lasts.
-  const isolated = flags.rehearse ? 'always' : true;
-  const lanes: (Session | undefined)[] = flags.rehearse && session.sharesStorage ? [] : [session];
+  const isolated = settings.rehearse ? 'always' : true;
+  const lanes: (Session | undefined)[] =
+    settings.rehearse && session.sharesStorage ? [] : [session];
   let isUsed = false;
 
   async function start(
@@ -41,27 +47,27 @@ export function freshStarts(session: Session, flags: EvalFlags, isLoaded: boolea
   }
 
   /** The config may say where a case's page is expected to redirect. */
-  async function placeOf(evalCase: EvalCase): Promise<[url: string | undefined, GotoOptions]> {
+  function placeOf(evalCase: EvalCase): [url: string | undefined, GotoOptions] {
     if (session.kind !== 'page' || evalCase.url === undefined) return [undefined, {}];
     const url = startOf(evalCase, pageUrl(session.spec));
     const isTarget = url === pageUrl(session.spec);
-    const { redirectsTo } = await withConfig(url, flags);
-    return [url, { redirectsTo, waitFor: isTarget ? flags.waitFor : undefined }];
+    const { redirectsTo } = project.optionsFor(url);
+    return [url, { redirectsTo, waitFor: isTarget ? project.options.waitFor : undefined }];
   }
 
   return async (evalCase, lane, writes) => {
-    const own = await start(lane, ...(await placeOf(evalCase)));
+    const own = await start(lane, ...placeOf(evalCase));
     const host =
-      own.kind === 'file' ? mockHost(own.host, evalCase, flags.smoke ?? false) : own.host;
-    const timeoutMs = (): number => flags.timeout ?? LIMITS.callTimeoutMs;
+      own.kind === 'file' ? mockHost(own.host, evalCase, settings.smoke ?? false) : own.host;
+    const timeoutMs = (): number => settings.timeout ?? LIMITS.callTimeoutMs;
     return own.pipeline({ host, timeoutMs, writes: own.kind === 'file' ? undefined : writes });
   };
 }
 
 /** Says why the cases will not each have storage of their own, if they will not. */
 export function sharingWarning(
-  { sharesStorage }: Session,
-  { cdp, concurrency, rehearse }: EvalFlags,
+  { sharesStorage, options: { cdp } }: Session,
+  { concurrency = 1, rehearse }: EvalOptions,
 ): string | undefined {
   if (!sharesStorage || rehearse) return undefined;
   const reason =

@@ -3,8 +3,8 @@ import type { Finding, Grading } from '../../../core/lint/rule.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import { count } from '../../../core/wording.ts';
-import { auditTarget, type TargetResult } from '../../../node/reports/lint-result.ts';
-import { readPastRefusals } from '../../../node/target/module-target.ts';
+import { auditTarget, type TargetResult } from '../../reports/lint-result.ts';
+import { readPastRefusals } from '../../target/module-target.ts';
 
 /**
  * Lints a module that stopped at a tool that the kit refused. It is loaded once more, this time

@@ -1,0 +1,40 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { toContract, withoutSecretQuery, type Contract } from '../../core/contract/contract.ts';
+import { tryParseJson } from '../../core/json/try-parse.ts';
+import type { JsonObject } from '../../core/json/value.ts';
+import type { Masked } from '../../core/secrets/masked.ts';
+import type { Masker } from '../../core/secrets/masker.ts';
+import type { Gap } from '../../core/tools/gaps.ts';
+import type { Step } from '../../core/tools/route.ts';
+import type { RoutePart } from '../../core/tools/tools-file.ts';
+import { writeWhole } from '../write-file.ts';
+
+/** A contract is committed, so no credential may be in it. */
+export function maskedContract(
+  masker: Masker,
+  parts: readonly RoutePart[],
+  gaps: Gap[] = [],
+): Contract {
+  const maskStep = ({ arguments: args, ...step }: Step): Step => ({
+    ...step,
+    arguments: args && (masker.arguments({}, args) as JsonObject),
+  });
+  for (const tool of parts.flatMap(({ tools }) => tools)) masker.learnTool(tool);
+  const routes = parts.map((part) => ({
+    ...withoutSecretQuery(part, masker),
+    after: part.after?.map(maskStep),
+  }));
+  return masker.unscoped().value(toContract(routes, masker.value(gaps)));
+}
+
+export function fileText(masker: Masker, value: object): Masked {
+  return masker.output(`${JSON.stringify(value, undefined, 2)}\n`);
+}
+
+/** False if the file already says the same, however it is laid out. */
+export function updateContract(masker: Masker, path: string, contract: Contract): boolean {
+  const saved = existsSync(path) ? tryParseJson(readFileSync(path, 'utf8')) : undefined;
+  if (JSON.stringify(saved) === JSON.stringify(contract)) return false;
+  writeWhole(path, fileText(masker, contract));
+  return true;
+}

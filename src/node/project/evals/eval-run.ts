@@ -1,0 +1,198 @@
+import { basename } from 'node:path';
+import { checkFlags, Consent, describeUndeclared, type Ask } from '../../../core/agent/consent.ts';
+import type { Model } from '../../../core/agent/model.ts';
+import type { Step } from '../../../core/agent/step.ts';
+import { InputError } from '../../../core/errors.ts';
+import type { EvalCase } from '../../../core/evals/file/case.ts';
+import { readCases } from '../../../core/evals/file/read-file.ts';
+import { EVAL_LIMITS } from '../../../core/evals/limits.ts';
+import { cutShortOf, totalsOf } from '../../../core/evals/report/report.ts';
+import { gapsOfColumns, type EvalTable } from '../../../core/evals/report/table.ts';
+import { JOBS } from '../../../core/evals/run/jobs.ts';
+import { Suite, type SuiteOptions } from '../../../core/evals/run/run-evals.ts';
+import { RealWrites } from '../../../core/trace/real-writes.ts';
+import { verdictOf, type Verdict } from '../../../core/verdict.ts';
+import { count, duration } from '../../../core/wording.ts';
+import { maskWording } from '../../../core/wording/overrides.ts';
+import { timeLimited } from '../../deadline.ts';
+import { kindOf } from '../../open-session.ts';
+import type { EvalOptions } from '../../project-types.ts';
+import { readTextFile } from '../../read-file.ts';
+import { adviceOnGaps } from '../../reports/advice.ts';
+import type { Session } from '../../session.ts';
+import { configuredUrl } from '../app.ts';
+import type { Project } from '../project.ts';
+import { contendersOf, type Contender } from './contenders.ts';
+import { freshStarts, sharingWarning, type FreshStart } from './fresh-starts.ts';
+
+export interface EvalRunOptions extends EvalOptions {
+  /** Asks the user about a call that the options do not approve. */
+  ask?: Ask;
+  /** Goes around each model, as to report on a slow one. */
+  wrapModel?: (model: Model) => Model;
+  /** The cases are about to be run with one of the contenders. Gives what hears of their progress. */
+  onContender?: (contender: Contender, run: EvalRun) => SuiteOptions['onProgress'];
+}
+
+export type EvalReport = EvalTable & { verdict: Verdict };
+
+type Entry = Contender & { suite: Suite; writes: RealWrites };
+type Means = Partial<Omit<SuiteOptions, 'fresh'>> & { fresh: FreshStart };
+
+/** One run of a file of cases. It can be reported on at any time, so that no end loses its results. */
+export class EvalRun {
+  readonly cases: readonly EvalCase[];
+  readonly entries: readonly Entry[];
+  readonly #project: Project;
+  readonly #spec?: string;
+  readonly #options: EvalRunOptions;
+  readonly #facts: Pick<EvalTable, 'file' | 'startedAt' | 'sharesStorage'>;
+  #hasBegun = false;
+
+  /** Reads the cases and finds the models, before any browser starts. No `spec` means the config's app. */
+  static async plan(
+    project: Project,
+    spec: string | undefined,
+    path: string,
+    options: EvalRunOptions,
+  ): Promise<EvalRun> {
+    checkCounts(options);
+    const fileName = path === '-' ? 'stdin' : path;
+    const cases = chosen(readCases(await readTextFile(path), fileName), options.case);
+    const contenders = await contendersOf(project, options, options.wrapModel);
+    return new EvalRun(project, spec, { cases, contenders, file: basename(fileName) }, options);
+  }
+
+  private constructor(
+    project: Project,
+    spec: string | undefined,
+    { cases, contenders, file }: { cases: EvalCase[]; contenders: Contender[]; file: string },
+    options: EvalRunOptions,
+  ) {
+    this.cases = cases;
+    this.entries = contenders.map((contender) => ({
+      ...contender,
+      suite: new Suite(cases, options.runs ?? 1, project.masker),
+      writes: new RealWrites(),
+    }));
+    this.#project = project;
+    this.#spec = spec;
+    this.#options = options;
+    this.#facts = { file, startedAt: Date.now(), sharesStorage: false };
+  }
+
+  /** Rejects if the target does not open. Its cases then fail with that reason, since CI needs a report. */
+  async run(): Promise<void> {
+    const spec = this.#target;
+    // The target's own page is not loaded for a case that starts elsewhere.
+    const load = kindOf(spec) !== 'page' || this.cases[0]!.url === undefined;
+    try {
+      await this.#project.withSession(
+        spec,
+        ['page', 'module', 'file'],
+        (session) => this.#runIn(session, load),
+        { load },
+      );
+    } catch (error) {
+      const isUnopened =
+        !this.#hasBegun && !(error instanceof InputError) && !this.#options.signal?.aborted;
+      if (isUnopened) await this.#runAll({ fresh: () => Promise.reject(error as Error) });
+      throw error;
+    }
+  }
+
+  /** `reason` goes to the cases that have not finished. */
+  report(reason: string): EvalReport {
+    const { masker } = this.#project;
+    const columns = this.entries.map(({ suite, model, wording, baseline, writes }) => ({
+      model: masker.text(model?.name),
+      wording: wording && maskWording(wording, masker),
+      results: suite.results(reason),
+      gaps: masker.value(model?.unused?.()),
+      baseline,
+      writes: writes.list(masker),
+    }));
+    const results = columns.flatMap((column) => column.results);
+    const { failed } = totalsOf(results);
+    const failure =
+      cutShortOf(results) ?? (failed > 0 ? `${count(failed, 'case')} failed.` : undefined);
+    const rule = { failOnGaps: this.#options.failOnGaps, isConfigsApp: this.#spec === undefined };
+    const verdict = verdictOf({ failure, gaps: gapsOfColumns(columns) }, rule);
+    return { ...this.#facts, target: masker.text(this.#target), columns, verdict };
+  }
+
+  get #target(): string {
+    return this.#spec ?? configuredUrl(this.#project);
+  }
+
+  #warn(text: string): void {
+    this.#project.options.onWarning?.(text);
+  }
+
+  async #runIn(session: Session, isLoaded: boolean): Promise<void> {
+    this.#hasBegun = true;
+    const sharing = sharingWarning(session, this.#options);
+    if (sharing) this.#warn(sharing);
+    this.#facts.sharesStorage = sharing !== undefined;
+    if (session.kind !== 'page' && this.cases.some(({ url }) => url !== undefined)) {
+      this.#warn(`${this.#target} has no pages, so the url of a case is not used.`);
+    }
+    await this.#runAll({
+      // Nothing runs, so there is nothing to approve.
+      ...(session.kind === 'file' && { isMocked: true, policy: async () => true as const }),
+      closedMessage: session.kind === 'module' ? 'The module’s process ended.' : undefined,
+      fresh: freshStarts(this.#project, session, this.#options, isLoaded),
+    });
+    for (const advice of adviceOnGaps(session.host.frames())) this.#warn(advice);
+  }
+
+  /** One contender after another, since a local server would swap their models in and out. */
+  async #runAll(means: Means): Promise<void> {
+    const {
+      yes,
+      allowIrreversible,
+      rehearse,
+      ask,
+      concurrency,
+      debuggingTools,
+      maxSteps,
+      onContender,
+    } = this.#options;
+    const { signal = new AbortController().signal } = this.#options;
+    const onUndeclared = (names: string[]): void => this.#warn(describeUndeclared(names));
+    const { policy } = new Consent({ yes, allowIrreversible, rehearse, onUndeclared, ask });
+    const jobs = timeLimited(JOBS, EVAL_LIMITS.matchMs);
+    const onStep = ({ retry }: Step): void => {
+      if (retry) this.#warn(`${retry.reason} Trying again in ${duration(retry.waitMs)}.`);
+    };
+    for (const entry of this.entries) {
+      const { suite, model, writes } = entry;
+      await suite.run({
+        policy,
+        concurrency,
+        debuggingTools,
+        jobs,
+        signal,
+        isMocked: false,
+        onProgress: this.#hasBegun ? onContender?.(entry, this) : undefined,
+        ...means,
+        fresh: (evalCase, lane) => means.fresh(evalCase, lane, writes),
+        agent: model && { model, maxSteps, onStep },
+      });
+    }
+  }
+}
+
+function chosen(cases: EvalCase[], text = ''): EvalCase[] {
+  const found = cases.filter(({ name }) => name.toLowerCase().includes(text.toLowerCase()));
+  if (found.length === 0) throw new InputError(`No case has "${text}" in its name.`);
+  return found;
+}
+
+function checkCounts({ runs, concurrency, maxSteps, timeout, ...approval }: EvalOptions): void {
+  checkFlags(approval);
+  for (const [name, value] of Object.entries({ runs, concurrency, maxSteps, timeout })) {
+    if (value === undefined || (Number.isInteger(value) && value > 0)) continue;
+    throw new InputError(`"${name}" must be a whole number above 0.`);
+  }
+}

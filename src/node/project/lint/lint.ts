@@ -1,0 +1,72 @@
+import { InputError, messageOf } from '../../../core/errors.ts';
+import type { Grading } from '../../../core/lint/rule.ts';
+import { verdictOf, type Verdict } from '../../../core/verdict.ts';
+import { RefusedTool } from '../../failure.ts';
+import type { ProjectLintOptions } from '../../project-types.ts';
+import { masked, readBaseline, type TargetResult } from '../../reports/lint-result.ts';
+import type { Project } from '../project.ts';
+
+export interface LintReport {
+  verdict: Verdict;
+  targets: TargetResult[];
+  grading: Grading;
+  /** A target could not be opened because of what the user gave. */
+  hasWrongInput: boolean;
+}
+
+/** Lints each target or, with none, every route of the config. */
+export async function lint(
+  project: Project,
+  specs: readonly string[],
+  options: ProjectLintOptions,
+): Promise<LintReport> {
+  const { update, against, failOnGaps, signal } = options;
+  if (update && (specs.length > 0 || against !== undefined)) {
+    throw new InputError(
+      "--update rewrites the config's contract, so it takes no target and no --against.",
+    );
+  }
+  const { preset = 'recommended', rules } = project.config;
+  const grading: Grading = {
+    preset: options.preset ?? preset,
+    rules: { ...rules, ...options.rules },
+  };
+  const baseline = against === undefined ? undefined : await readBaseline(against);
+  const isConfigsApp = specs.length === 0;
+  const targets = isConfigsApp
+    ? [await (await import('./lint-app.ts')).lintApp(project, options, grading, baseline)]
+    : [];
+  let hasWrongInput = false;
+  for (const spec of new Set(specs)) {
+    // A target that cannot be opened does not stop the others.
+    const result = await project
+      .withSession(
+        spec,
+        ['page', 'module', 'file'],
+        (session) => session.audit(grading, baseline),
+        { signal },
+      )
+      .catch(async (error: unknown) => {
+        hasWrongInput ||= error instanceof InputError;
+        if (!(error instanceof RefusedTool)) return masked(unopened(spec, error), project.masker);
+        const { lintRefusedModule } = await import('./refused-module.ts');
+        const whole = await lintRefusedModule(spec, grading, baseline, project.options.loadTimeout);
+        return masked(whole ?? unopened(spec, error), project.masker);
+      });
+    targets.push(result);
+  }
+  const fails = targets.some(
+    (target) => verdictOf(target, { failOnGaps, isConfigsApp }) === 'fail',
+  );
+  return { verdict: fails ? 'fail' : 'pass', targets, grading, hasWrongInput };
+}
+
+function unopened(spec: string, error: unknown): TargetResult {
+  const failure = messageOf(error);
+  if (error instanceof RefusedTool) {
+    const gaps = [{ message: 'The kit refused one tool, so the others were not checked.' }];
+    return { spec, kind: 'module', toolCount: 1, findings: error.findings, gaps, failure };
+  }
+  const gaps = [{ message: `The target was not checked. ${failure}` }];
+  return { spec, toolCount: 0, findings: [], gaps, failure };
+}
