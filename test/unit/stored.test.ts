@@ -16,16 +16,34 @@ async function open(storage, format = SETTINGS, failures = []) {
   return store;
 }
 
-test.for([SETTINGS, AUDIT_SETTINGS, CAUGHT_WRITING, READ_REQUESTS])(
-  '$key of version 1 still opens',
-  async (format) => {
-    const { key } = format;
-    expect((await open(fakeStorage(sample(key)), format)).getState()).toEqual({
-      ...format.initial,
-      ...sample(key)[key].state,
-    });
+// The states are written out. One that was built from the format and the sample would still match
+// after a field had been renamed without a migration.
+test.for([
+  {
+    format: SETTINGS,
+    state: {
+      callTimeoutMs: 42_000,
+      effects: { 'https://shop.example checkout': 'irreversible' },
+      notSecret: {},
+      splits: { tools: 0.5 },
+    },
   },
-);
+  {
+    format: AUDIT_SETTINGS,
+    state: {
+      preset: 'strict',
+      rules: { 'name-namespaced': 'off' },
+      configName: 'toolscope.config.json',
+    },
+  },
+  { format: CAUGHT_WRITING, state: { tools: ['https://shop.example orders.list'] } },
+  {
+    format: READ_REQUESTS,
+    state: { sites: { 'https://shop.example': ['POST /api/lookup', 'POST /graphql GetProfile'] } },
+  },
+])('$format.key of version 1 still opens', async ({ format, state }) => {
+  expect((await open(fakeStorage(sample(format.key)), format)).getState()).toEqual(state);
+});
 
 test('a change made before the saved state has loaded loses none of it', async () => {
   const disk = sample();

@@ -60,24 +60,33 @@ test('schema-invalid agrees with the metaschema on every keyword', () => {
   }
 });
 
-test('the quick check vouches only for what the validator accepts', () => {
-  fc.assert(
-    fc.property(scalarSchema, scalar, (schema, value) => {
-      if (plainlyAccepts(schema, schema, value)) expect(validate(schema, value)).toEqual([]);
-    }),
-    SEEDED,
+test('the quick check vouches for most valid values, and for no other', () => {
+  const cases = fc.sample(scalarSchema, SEEDED).flatMap((schema) =>
+    SCALARS.map((value) => ({
+      schema,
+      value,
+      isValid: validate(schema, value).length === 0,
+      isVouchedFor: plainlyAccepts(schema, schema, value),
+    })),
   );
+  const vouchedFor = cases.filter(({ isVouchedFor }) => isVouchedFor);
+  expect(vouchedFor.find(({ isValid }) => !isValid)).toBeUndefined();
+  expect(vouchedFor.length).toBeGreaterThan(cases.filter(({ isValid }) => isValid).length / 2);
 });
 
 test('drift calls a change harmless only if every old value still passes', () => {
+  let harmlessChanges = 0;
   fc.assert(
     fc.property(scalarSchema, scalarSchema, (before, after) => {
-      if (schemaChanges(before, after).some(({ harmless }) => !harmless)) return;
+      const changes = schemaChanges(before, after);
+      if (changes.some(({ harmless }) => !harmless)) return;
+      harmlessChanges += changes.length;
       const passing = SCALARS.filter((value) => validate(before, value).length === 0);
       expect(passing.flatMap((value) => validate(after, value))).toEqual([]);
     }),
     SEEDED,
   );
+  expect(harmlessChanges).toBeGreaterThan(100);
 });
 
 test('a schema has not drifted from a copy of itself', () => {
