@@ -1,4 +1,5 @@
 import { wordsOf } from './schema/name-words.ts';
+import { splitWords } from './split-words.ts';
 import { declaredEffect } from './tools/effect.ts';
 import type { Tool, ToolDescriptor } from './tools/tool.ts';
 
@@ -28,10 +29,7 @@ const CONSEQUENCES = Object.entries({
 
 /** Says so if an address, a link's text or a tool's name sounds like signing out or deleting. */
 export function soundsDestructive(text: string): string | undefined {
-  const words = text
-    .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
-    .replace(/[\s_-]+/g, ' ')
-    .toLowerCase();
+  const words = splitWords(text, /[^\s_-]+/g).join(' ');
   if (SIGNS_OUT.test(words)) return MAY_SIGN_OUT;
   return DELETES.test(words) ? 'may delete something' : undefined;
 }

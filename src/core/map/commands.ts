@@ -1,5 +1,6 @@
 import { partsOf, shapeOf } from '../contract/paths.ts';
 import { decodePercents } from '../secrets/escapes.ts';
+import { splitWords } from '../split-words.ts';
 
 // A page is named by a noun and a command by a verb, so what counts is where a verb stands.
 
@@ -75,10 +76,5 @@ function isCommand(words: string[], hasObject: boolean): boolean {
 }
 
 function wordsIn(text: string): string[] {
-  return (
-    text
-      .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
-      .toLowerCase()
-      .match(/\p{L}+/gu) ?? []
-  );
+  return splitWords(text, /\p{L}+/gu);
 }

@@ -1,4 +1,8 @@
+import { splitWords } from '../split-words.ts';
+
 const LONGEST_NAME = 200;
+/** The place between `HTTP` and `Server`. The plural in `IDs` starts no word. */
+const AFTER_ACRONYM = /(?<=[A-Z])(?=[A-Z](?!s(?![a-z]))[a-z])/g;
 
 export const ID_WORDS = [
   'id',
@@ -21,11 +25,6 @@ export function isIdName(parameter: string): boolean {
 
 /** The words of a name, in lower case and in the singular. */
 export function wordsOf(name: string): string[] {
-  const words = name.slice(0, LONGEST_NAME).match(/[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+/g) ?? [];
-  return words.map((word) =>
-    word
-      .toLowerCase()
-      .replace(/ies$/, 'y')
-      .replace(/(?<=..)(?<![su])s$/, ''),
-  );
+  const words = splitWords(name.slice(0, LONGEST_NAME).replace(AFTER_ACRONYM, ' '));
+  return words.map((word) => word.replace(/ies$/, 'y').replace(/(?<=..)(?<![su])s$/, ''));
 }

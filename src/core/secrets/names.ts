@@ -1,3 +1,5 @@
+import { splitWords } from '../split-words.ts';
+
 /**
  * What a name says of its value.
  * - `password`: it is a credential, whatever it looks like.
@@ -35,8 +37,9 @@ const FILLER =
 export const NAME_HINT = /pass|pw|secret|key|token|pin|otp|cv[vc]|jwt|auth|credential|cookie|srf/i;
 
 export function secretNameOf(name: string): SecretName | undefined {
-  const spaced = name.slice(-64).replace(/([a-z])([A-Z])|[\W_]+/g, '$1 $2');
-  const words = spaced.trim().toLowerCase().replace(FILLER, '');
+  const words = splitWords(name.slice(-64), /[a-z\d]+/gi)
+    .join(' ')
+    .replace(FILLER, '');
   if (PASSWORD.test(words) && !FACT.test(words)) return 'password';
   return NAMES.find(([, pattern]) => pattern.test(words))?.[0];
 }

@@ -1,3 +1,5 @@
+import { splitWords } from '../split-words.ts';
+
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 
 /** A POST to an address that ends in one of these is let through as a search. */
@@ -27,15 +29,15 @@ interface AddressWords {
 function calmWordsOf(url: string): AddressWords | undefined {
   if (!URL.canParse(url)) return undefined;
   const { hostname, pathname } = new URL(url);
-  const path = wordsOf(pathname);
+  const path = splitWords(pathname);
   if (path.some((word) => WRITING.has(word))) return undefined;
-  const action = wordsOf(
+  const action = splitWords(
     pathname
       .replace(/\/+$|\.(?:json|php|aspx?|do)$/g, '')
       .split('/')
       .at(-1)!,
   );
-  return { host: wordsOf(hostname), path, action };
+  return { host: splitWords(hostname), path, action };
 }
 
 export function isSearchAddress(url: string): boolean {
@@ -59,7 +61,9 @@ export function looksHarmless(url: string): boolean {
 
 /** Whether a key in storage is probably that of a cache, of analytics or of a login's token. */
 export function looksLikeCache(key: string): boolean {
-  return wordsOf(key).some((word) => CACHING.has(word) || isReading(word) || TELEMETRY.has(word));
+  return splitWords(key).some(
+    (word) => CACHING.has(word) || isReading(word) || TELEMETRY.has(word),
+  );
 }
 
 /** Whether a key in storage is probably that of a login. */
@@ -69,9 +73,4 @@ export function looksLikeLogin(key: string): boolean {
 
 function isReading(word: string): boolean {
   return SEARCHING.has(word) || READING.has(word);
-}
-
-function wordsOf(text: string): string[] {
-  const spaced = text.replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
-  return spaced.toLowerCase().match(/[a-z]+/g) ?? [];
 }
