@@ -19,7 +19,7 @@ const loadResponses = async (): Promise<Protocol> =>
 
 interface Definition extends Omit<Provider, 'createModel' | 'listModels'> {
   maxTools: number;
-  /** The SDKs are large, so each is loaded on its first use. */
+  /** Most users need one protocol or none, so each is loaded on its first use. */
   load: (baseUrl: string) => Promise<Protocol>;
 }
 

@@ -75,22 +75,6 @@ export class Transport {
     throw (this.#failure = failureOf({ url, status, headers, body }, this.#subject));
   };
 
-  /**
-   * A `fetch` for an SDK, which sends only the headers that `pick` gives it. The SDKs add others from
-   * the environment and about the machine, and a local server's CORS rules refuse those.
-   */
-  fetchWith(pick: (given: Headers) => Record<string, string>): typeof fetch {
-    return (url, { method, body, headers } = {}) =>
-      this.fetch(url instanceof Request ? url.url : url.toString(), {
-        method,
-        body,
-        headers: {
-          ...(body ? { 'content-type': 'application/json' } : {}),
-          ...pick(new Headers(headers)),
-        },
-      });
-  }
-
   /** The failure for an error that came after status 200. */
   failureInStream(error: unknown): ModelError {
     const body = this.#withoutKey(JSON.stringify({ error }));

@@ -1,63 +1,57 @@
-import { Anthropic, APIError } from '@anthropic-ai/sdk';
 import type { AnthropicBeta } from '@anthropic-ai/sdk/resources/beta';
-import type { MessageCreateParams } from '@anthropic-ai/sdk/resources/messages';
-import { unusable } from '../endings.ts';
+import type {
+  MessageCreateParams,
+  RawMessageStreamEvent,
+} from '@anthropic-ai/sdk/resources/messages';
+import type { ModelInfo } from '@anthropic-ai/sdk/resources/models';
+import { postForJsonEvents } from '../events.ts';
 import type { Protocol } from '../protocol.ts';
-import type { Transport } from '../transport.ts';
+import type { Connection } from '../provider.ts';
 import { replyOf } from './reply.ts';
 import { FALLBACKS, requestBody } from './request.ts';
+import { joinEvents } from './stream.ts';
 
+/** The version that the SDK's types describe. Compare it with the SDK's when that is updated. */
+const API_VERSION = '2026-10-21';
 const BINDING_BETA = 'thinking-binding-controls-2026-08-01' satisfies AnthropicBeta;
 
-/** Anthropic's Messages API, through Anthropic's SDK. */
+/** Anthropic's Messages API. */
 export const anthropic: Protocol<MessageCreateParams> = {
   fallbacks: FALLBACKS,
   requestBody,
 
   async send(transport, body, { tools, onText }) {
-    const inputs: string[] = [];
-    const message = await clientFor(transport, body.thinking && { 'anthropic-beta': BINDING_BETA })
-      .messages.stream(body)
-      .on('streamEvent', (event) => {
-        if (event.type !== 'content_block_delta') return;
-        const { delta, index } = event;
-        if (delta.type === 'text_delta') onText?.(delta.text);
-        if (delta.type === 'input_json_delta') {
-          inputs[index] = (inputs[index] ?? '') + delta.partial_json;
-        }
-      })
-      .finalMessage()
-      .catch((error: Error) => {
-        if (error instanceof APIError && error.error) throw transport.failureInStream(error.error);
-        const isUnreadable =
-          error.cause instanceof SyntaxError || error.cause instanceof RangeError;
-        throw isUnreadable && inputs.length > 0 ? unusable.malformedCall('invalid JSON') : error;
-      });
-    return replyOf(message, inputs, tools);
+    const { connection } = transport;
+    const events = postForJsonEvents<RawMessageStreamEvent>(transport, {
+      url: urlOf(connection, 'messages'),
+      headers: {
+        ...headersOf(connection),
+        ...(body.thinking && { 'anthropic-beta': BINDING_BETA }),
+      },
+      body: { ...body, stream: true },
+    });
+    return replyOf(await joinEvents(events, onText), tools);
   },
 
   async listModels(transport) {
-    const { data } = await clientFor(transport).models.list({ limit: 1000 });
-    return data.filter(({ lifecycle }) => lifecycle !== 'retired').map(({ id }) => id);
+    const { connection } = transport;
+    const response = await transport.fetch(urlOf(connection, 'models?limit=1000'), {
+      headers: headersOf(connection),
+    });
+    const { data } = (await response.json()) as { data?: ModelInfo[] | null };
+    return (data ?? []).filter(({ lifecycle }) => lifecycle !== 'retired').map(({ id }) => id);
   },
 };
 
-function clientFor(transport: Transport, headers?: Record<string, string>): Anthropic {
-  const { baseUrl, apiKey } = transport.connection;
-  return new Anthropic({
-    // The SDK adds /v1 itself, and other providers' base URLs end in it.
-    baseURL: baseUrl.replace(/\/v1$/, ''),
-    // Without a key, the SDK would look for credentials on disk. Our fetch sets the real header.
-    apiKey: 'unused',
-    fetch: transport.fetchWith((given) => ({
-      'anthropic-version': given.get('anthropic-version')!,
-      ...(globalThis.location && { 'anthropic-dangerous-direct-browser-access': 'true' }),
-      ...(apiKey && { 'x-api-key': apiKey }),
-      ...headers,
-    })),
-    maxRetries: 0,
-    logLevel: 'off',
-    openTelemetry: false,
-    dangerouslyAllowBrowser: true,
-  });
+/** Anthropic's own base URL has no /v1, but those of other providers end in it. */
+function urlOf({ baseUrl }: Connection, path: string): string {
+  return `${baseUrl.replace(/\/v1$/, '')}/v1/${path}`;
+}
+
+function headersOf({ apiKey }: Connection): Record<string, string> {
+  return {
+    'anthropic-version': API_VERSION,
+    ...(globalThis.location && { 'anthropic-dangerous-direct-browser-access': 'true' }),
+    ...(apiKey && { 'x-api-key': apiKey }),
+  };
 }

@@ -6,14 +6,10 @@ import { aliasedSchema } from '../../core/schema/portable.ts';
 import { argumentsToResend, parseCall } from '../calls.ts';
 import { unusable } from '../endings.ts';
 import { ANTHROPIC } from './request.ts';
+import type { StreamedMessage } from './stream.ts';
 
-/**
- * `inputs` has the text of each call's arguments, by the index of its block. The SDK's own reading of
- * it rounds long numbers and completes broken JSON.
- */
 export function replyOf(
-  { content, stop_reason: reason, usage }: Message,
-  inputs: readonly string[],
+  { content, inputs, stop_reason: reason, usage }: StreamedMessage,
   tools: readonly OfferedTool[],
 ): ModelReply {
   checkEnding(reason);

@@ -1,60 +1,47 @@
-import { APIError, OpenAI } from 'openai';
 import type {
   Response as FinalResponse,
   ResponseCreateParamsStreaming,
   ResponseOutputItem,
+  ResponseStreamEvent,
 } from 'openai/resources/responses/responses';
 import type { ModelReply } from '../../core/agent/model.ts';
 import { isJsonObject, type Json } from '../../core/json/value.ts';
 import { argumentsToResend, parseCall } from '../calls.ts';
 import { unusable } from '../endings.ts';
+import { postForJsonEvents } from '../events.ts';
 import { authorization, listModels } from '../openai-common.ts';
 import type { Protocol } from '../protocol.ts';
-import type { Transport } from '../transport.ts';
 import { FALLBACKS, requestBody, RESPONSES } from './request.ts';
 
-/** OpenAI's Responses API, through OpenAI's SDK. */
+/** OpenAI's Responses API. */
 export const responses: Protocol<ResponseCreateParamsStreaming> = {
   fallbacks: FALLBACKS,
   requestBody,
 
   async send(transport, body, { onText }) {
+    const { connection } = transport;
+    const post = {
+      url: `${connection.baseUrl}/responses`,
+      headers: authorization(connection),
+      body,
+    };
     const items: ResponseOutputItem[] = [];
-    try {
-      for await (const event of await clientFor(transport).responses.create(body)) {
-        const { type } = event;
-        if (type === 'response.output_text.delta' || type === 'response.refusal.delta') {
-          onText?.(event.delta);
-        }
-        if (type === 'response.output_item.done') items.push(event.item);
-        if (type === 'error') throw transport.failureInStream(event);
-        if (type === 'response.failed') throw transport.failureInStream(event.response.error);
-        if (type === 'response.incomplete') throw incomplete(event.response);
-        if (type === 'response.completed') return replyOf(event.response, items);
+    for await (const event of postForJsonEvents<ResponseStreamEvent>(transport, post)) {
+      const { type } = event;
+      if (type === 'response.output_text.delta' || type === 'response.refusal.delta') {
+        onText?.(event.delta);
       }
-    } catch (error) {
-      throw error instanceof APIError && error.error
-        ? transport.failureInStream(error.error)
-        : error;
+      if (type === 'response.output_item.done') items.push(event.item);
+      if (type === 'error') throw transport.failureInStream(event);
+      if (type === 'response.failed') throw transport.failureInStream(event.response.error);
+      if (type === 'response.incomplete') throw incomplete(event.response);
+      if (type === 'response.completed') return replyOf(event.response, items);
     }
     throw new Error('The stream had no last event.');
   },
 
   listModels,
 };
-
-function clientFor(transport: Transport): OpenAI {
-  const { connection } = transport;
-  return new OpenAI({
-    baseURL: connection.baseUrl,
-    // The SDK insists on a key, and would look for one itself. Our fetch sets the real header.
-    apiKey: 'unused',
-    fetch: transport.fetchWith(() => authorization(connection)),
-    maxRetries: 0,
-    logLevel: 'off',
-    dangerouslyAllowBrowser: true,
-  });
-}
 
 function incomplete({ incomplete_details: details }: FinalResponse): Error {
   const reason = details?.reason ?? 'incomplete';

@@ -165,6 +165,12 @@ test.each(['openai', 'openai-responses', 'anthropic'])(
   },
 );
 
+test('anthropic: arguments that end too soon go back as an error to fix', async () => {
+  const unfinished = ['{"a":', '{"a":1', '{"a":"b', '{"a":tru'].map((args) => call('echo', args));
+  const { run } = await agentOn('anthropic', [echo], ...unfinished, call('echo', ''), 'Done');
+  expect(outcomes(await run())).toEqual(['invalid', 'invalid', 'invalid', 'invalid', 'ok']);
+});
+
 test.each(['openai', 'openai-responses'])(
   '%s: broken JSON in the arguments goes back as an error to fix',
   async (id) => {
