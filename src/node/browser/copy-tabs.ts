@@ -52,18 +52,16 @@ export async function copyTabs(
               : [],
         };
 
-  const newContext = (storageState?: StorageState): Promise<BrowserContext> =>
-    original.browser()!.newContext({ ...settingsOf(original, options), storageState });
-  // A test's own Playwright may be too old to fill a context that is open.
-  const canFill = 'setStorageState' in original;
-  const context = await newContext(canFill ? undefined : state);
+  const newContext = (): Promise<BrowserContext> =>
+    original.browser()!.newContext(settingsOf(original, options));
+  const context = await newContext();
   const close = giveBackLogin(context, page, origin);
   try {
     await copyMocks(page, context);
     if (session?.length)
       await context.addInitScript(fillSessionStorage, { origin, entries: session });
     const tabs = await ownTabs(context, { newContext, close }, { ...options, storage: undefined });
-    return { tabs, fill: async () => (canFill ? context.setStorageState(state) : undefined) };
+    return { tabs, fill: () => context.setStorageState(state) };
   } catch (error) {
     await close();
     throw error;

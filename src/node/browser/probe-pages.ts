@@ -1,11 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { BrowserContext, Page } from 'playwright-core';
+import type { BrowserContext, Disposable, Page } from 'playwright-core';
 import { FollowedPage, type FollowOptions } from './followed-page.ts';
 import probeScript from './probe-entry.ts?source';
 import type { ProbeSetup } from './probe-entry.ts';
-
-/** Older versions of Playwright cannot take a script or a binding away again. */
-type Installed = { dispose(): Promise<void> } | undefined;
 
 export interface Probing {
   /** Gives a page's host. */
@@ -28,7 +25,7 @@ export async function probePages(
   // The name lets the probe leave its own frames out of stack traces.
   const start = `${probeScript}.start(${JSON.stringify(setup)});\n//# sourceURL=toolscope:probe\n`;
   const followed = new Map<Page, FollowedPage>();
-  const installed: Installed[] = [];
+  const installed: Disposable[] = [];
   const isOnePage = 'mainFrame' in scope;
 
   function follow(page: Page): FollowedPage {
@@ -61,7 +58,7 @@ export async function probePages(
       const stop = `void performance.dispatchEvent(new Event('toolscope:stop:${binding}'))`;
       await Promise.allSettled([
         ...[...followed.values()].map((tab) => tab.inTrustedFrames(stop).finally(() => tab.stop())),
-        ...installed.map(async (each) => each?.dispose()),
+        ...installed.map((each) => each.dispose()),
       ]);
     },
   };
