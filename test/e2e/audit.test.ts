@@ -109,6 +109,41 @@ test('saves the contract that the CLI prints, and shows drift from it', async ({
   await view.getByText('3 changes, 2 breaking').waitFor();
 });
 
+test('the contract outlasts the panel, and Save asks before it accepts a breaking change', async ({
+  inspect,
+  site,
+  browser,
+}) => {
+  const { page, panel } = await inspect(site.route('/', toolsHtml(`name: 'a'`, `name: 'b'`)));
+  await openView(panel, 'Audit');
+  await action(panel, 'audit.save').click();
+  await panel.getByText('no drift').waitFor();
+  await browser.closePanel(panel);
+
+  site.route('/', toolsHtml(`name: 'a'`));
+  await page.reload();
+  const second = await browser.openPanel(page);
+  const view = await openView(second, 'Audit');
+  await view.getByText('1 change, 1 breaking').waitFor();
+  const downloads = [];
+  second.on('download', (download) => downloads.push(download));
+  await action(second, 'audit.save').click();
+  expect(await second.getByRole('dialog').innerText()).toMatch(
+    /1 breaking change.*b The tool was removed/s,
+  );
+  await expectGoodLooks(second);
+  await action(second, 'dialog.cancel').click();
+  await view.getByText('Save', { exact: true }).waitFor();
+  await view.getByText('1 change, 1 breaking').waitFor();
+
+  await action(second, 'audit.save').click();
+  await action(second, 'dialog.confirm').click();
+  await view.getByText('no drift').waitFor();
+  await expect.poll(() => downloads.length).toBe(1);
+  const { routes } = JSON.parse(readFileSync(await downloads[0].path(), 'utf8'));
+  expect(routes).toEqual([{ path: '/', tools: ['a'] }]);
+});
+
 test("adds each route to the site's contract, and compares a page with its own", async ({
   inspect,
   site,

@@ -63,8 +63,44 @@ test("a tool's Check button checks a read at once, and asks before a write", asy
   await action(panel, 'tool.check').click();
   expect(await panel.getByRole('dialog').innerText()).toMatch(/1 write.*wipe.*irreversible/s);
   await action(panel, 'dialog.confirm').click();
-  await expect.poll(() => rulesOf(panel)).toEqual(['accepts-invalid']);
+  await expect.poll(() => rulesOf(panel)).toEqual(['throws', 'accepts-invalid']);
   expect(await page.evaluate('window.payCalls')).toBeUndefined();
+});
+
+test('results say when they are old, outlast the panel, and survive the check of one tool', async ({
+  inspect,
+  site,
+  browser,
+}) => {
+  const fault = (name) => CRASH.replace('crash', name);
+  const url = site.route('/', toolsHtml(fault('a'), fault('b')));
+  const { page, panel } = await inspect(url);
+  const view = await openView(panel, 'Check');
+  await action(panel, 'check.run').click();
+  expect(await summaryOf(panel)).toMatch(/^2 errors in 2 tools.*Checked at \d\d:\d\d:\d\d\.$/);
+  expect(await view.getByText('Check it again').count()).toBe(0);
+
+  site.route('/', toolsHtml(`name: 'a', sideEffect: 'read', execute: () => 'Mended'`, fault('b')));
+  await page.reload();
+  await view.getByText('The page has loaded again').waitFor();
+  await view.getByLabel('What to check').selectOption({ label: 'a' });
+  await action(panel, 'check.run').click();
+  await expect.poll(() => summaryOf(panel)).toMatch(/^1 error in 2 tools.*, and "?a"? later\.$/);
+  await view.getByText('The page has loaded again').waitFor();
+  await expectGoodLooks(panel);
+
+  await browser.closePanel(panel);
+  const second = await browser.openPanel(page);
+  const again = await openView(second, 'Check');
+  await again.getByText('The panel has been closed since').waitFor();
+  expect(await rulesOf(second)).toEqual(['throws']);
+  await action(second, 'check.open-in-form').click();
+  await action(second, 'tool.run').click();
+  await expectOutcome(second, 'threw');
+  await openView(second, 'Check');
+  await action(second, 'check.run').click();
+  await expect.poll(() => summaryOf(second)).toMatch(/^1 error in 2 tools.*:\d\d\.$/);
+  expect(await again.getByText('Check it again').count()).toBe(0);
 });
 
 test('shows its progress, and Stop keeps what has been found', async ({ inspect, site }) => {

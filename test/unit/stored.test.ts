@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { CAUGHT_WRITING } from '../../src/ui/features/reads/caught-writing.ts';
 import { READ_REQUESTS } from '../../src/ui/features/reads/read-requests.ts';
 import { AUDIT_SETTINGS } from '../../src/ui/features/audit/audit-settings.ts';
+import { BASELINES, contractOf } from '../../src/ui/features/audit/baselines.ts';
 import { SETTINGS } from '../../src/ui/settings.ts';
 import { createStored } from '../../src/ui/stored.ts';
 import { fakeStorage } from '../fakes/storage.ts';
@@ -43,6 +44,13 @@ test.for([
   },
 ])('$format.key of version 1 still opens', async ({ format, state }) => {
   expect((await open(fakeStorage(sample(format.key)), format)).getState()).toEqual(state);
+});
+
+test('a chosen contract of version 1 still opens', async () => {
+  const { sites } = (await open(fakeStorage(sample('contracts')), BASELINES)).getState();
+  expect(contractOf(sites['https://shop.example']).routes).toMatchObject([
+    { path: '/', tools: [{ name: 'search', description: 'Finds products by their name.' }] },
+  ]);
 });
 
 test('a change made before the saved state has loaded loses none of it', async () => {

@@ -1,3 +1,4 @@
+import { BASELINES } from '../features/audit/baselines.ts';
 import { RUN_HISTORY } from '../features/evals/runs/history.ts';
 import { WORKING_FILE } from '../features/evals/workspace.ts';
 import { DRAFTS } from '../features/form/drafts.ts';
@@ -8,7 +9,7 @@ import { maskStoredAgain, type TextFormat } from '../features/secrets/stored-tex
 import { SITE_WORDINGS } from '../features/wording/site-wordings.ts';
 import type { Panel } from '../panel.ts';
 
-const FORMATS = [DRAFTS, PROMPT_DRAFTS, WORKING_FILE, RUN_HISTORY, SITE_WORDINGS];
+const FORMATS = [DRAFTS, PROMPT_DRAFTS, WORKING_FILE, RUN_HISTORY, SITE_WORDINGS, BASELINES];
 
 /** Masks all stored text but the log again, where `isExposed` finds a secret in it. */
 export async function maskTextsAgain(

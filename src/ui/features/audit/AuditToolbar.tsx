@@ -1,16 +1,19 @@
 import { Download, GitCompareArrows, SlidersHorizontal, X, type LucideIcon } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import type { AuditFinding } from '../../../core/lint/audit.ts';
 import { PRESETS, type Preset } from '../../../core/lint/rule.ts';
 import { count } from '../../../core/wording.ts';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { OpenFileButton } from '../../components/OpenFileButton.tsx';
 import { usePanel } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
-import { openConfig, openContract, saveContract, setBaseline } from './audit-files.ts';
-import { auditSettingsOf, baselinesOf, siteOf, type Baseline } from './audit-settings.ts';
+import { openConfig, openContract, saveContract } from './audit-files.ts';
+import { auditSettingsOf } from './audit-settings.ts';
+import { baselineIn, baselinesOf, contractOf, setBaseline, type Baseline } from './baselines.ts';
+import { ConfirmBreaking, type BreakingQuestion } from './ConfirmBreaking.tsx';
 import { ContractRoutes } from './ContractRoutes.tsx';
-import type { Report } from './report.ts';
+import { driftIn, type Report } from './report.ts';
 
 interface AuditToolbarProps {
   tab: Tab;
@@ -23,13 +26,19 @@ export function AuditToolbar({ tab, report, attempt }: AuditToolbarProps): React
   const panel = usePanel();
   const settings = auditSettingsOf(panel);
   const { preset, rules = {}, configName } = useStore(settings);
-  const baseline = useStore(baselinesOf(panel))[siteOf(tab.host.frames())];
-  const routes = baseline?.contract.routes;
+  const baseline = baselineIn(useStore(baselinesOf(panel)), tab.host.frames());
+  // The audit has read it, or else says why it could not.
+  const routes = baseline && report?.comparedWith && contractOf(report.comparedWith).routes;
   const [isSaving, setSaving] = useState(false);
+  const [question, setQuestion] = useState<BreakingQuestion>();
+  const ask = (changes: AuditFinding[]): Promise<boolean> =>
+    new Promise<boolean>((answer) => setQuestion({ changes, answer })).finally(() =>
+      setQuestion(undefined),
+    );
   const save = (): void => {
     if (isSaving) return;
     setSaving(true);
-    attempt(saveContract(panel, tab).finally(() => setSaving(false)));
+    attempt(saveContract(panel, tab, ask).finally(() => setSaving(false)));
   };
   return (
     <>
@@ -66,6 +75,7 @@ export function AuditToolbar({ tab, report, attempt }: AuditToolbarProps): React
           onFile={(file) => attempt(openContract(panel, tab, file))}
         />
       </div>
+      {question && <ConfirmBreaking {...question} />}
       {configName && (
         <InUse
           icon={SlidersHorizontal}
@@ -81,7 +91,7 @@ export function AuditToolbar({ tab, report, attempt }: AuditToolbarProps): React
           icon={GitCompareArrows}
           name={baseline.name}
           dropLabel="Stop comparing"
-          onDrop={() => setBaseline(panel, tab.host.frames(), undefined)}
+          onDrop={() => attempt(setBaseline(panel, tab.host.frames(), undefined))}
         >
           {rules['contract-drift'] === 'off'
             ? 'contract-drift is off'
@@ -94,11 +104,9 @@ export function AuditToolbar({ tab, report, attempt }: AuditToolbarProps): React
 }
 
 function describeDrift(report: Report | undefined, baseline: Baseline): string {
-  if (report?.baseline !== baseline.contract || report.pending) return 'comparing…';
-  const changes = report.findings.filter(({ rule }) => rule === 'contract-drift');
-  // Not by severity, which a config can change.
-  const breaking = changes.filter(({ harmless }) => !harmless).length;
-  const found = `${count(changes.length, 'change')}, ${breaking} breaking`;
+  if (report?.comparedWith !== baseline || report.pending) return 'comparing…';
+  const { changes, breaking } = driftIn(report);
+  const found = `${count(changes.length, 'change')}, ${breaking.length} breaking`;
   if (report.gaps.length === 0) return changes.length === 0 ? 'no drift' : found;
   return `${changes.length === 0 ? 'no change found' : found}, ${count(report.gaps.length, 'gap')}`;
 }

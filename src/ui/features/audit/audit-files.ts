@@ -4,16 +4,17 @@ import { InputError } from '../../../core/errors.ts';
 import { parseJsonFile } from '../../../core/json/file.ts';
 import type { Json } from '../../../core/json/value.ts';
 import { LIMITS } from '../../../core/limits.ts';
-import { contentsOf, readingGaps } from '../../../core/lint/audit.ts';
+import { contentsOf, readingGaps, type AuditFinding } from '../../../core/lint/audit.ts';
 import { readConfig } from '../../../core/config/config.ts';
 import { readMarkup } from '../../../core/lint/read-markup.ts';
-import { listTools, type Frame } from '../../../core/tools/host.ts';
-import { readToolsFile } from '../../../core/tools/tools-file.ts';
+import { listTools } from '../../../core/tools/host.ts';
 import type { Panel } from '../../panel.ts';
 import { saveFile } from '../../save-file.ts';
 import type { Tab } from '../../services.ts';
 import { loadMasker } from '../secrets/masker.ts';
-import { auditSettingsOf, baselinesOf, siteOf, type Baseline } from './audit-settings.ts';
+import { auditSettingsOf } from './audit-settings.ts';
+import { auditorOf } from './auditor.ts';
+import { baselineIn, baselinesOf, contractOf, setBaseline } from './baselines.ts';
 
 const FIRST_NAME = 'tools.json';
 
@@ -23,17 +24,14 @@ async function read(file: File): Promise<Json> {
   return parseJsonFile(new Uint8Array(await file.arrayBuffer()), file.name).value;
 }
 
-export function setBaseline(
-  panel: Panel,
-  frames: readonly Frame[],
-  baseline: Baseline | undefined,
-): void {
-  baselinesOf(panel).setState({ [siteOf(frames)]: baseline });
-}
-
 /** Puts the page into its site's contract, downloads that, and compares with it from then on. */
-export async function saveContract(panel: Panel, tab: Tab): Promise<void> {
-  const [masker] = await Promise.all([loadMasker(panel), tab.host.settled()]);
+export async function saveContract(
+  panel: Panel,
+  tab: Tab,
+  accepts: (breaking: AuditFinding[]) => Promise<boolean>,
+): Promise<void> {
+  const baselines = baselinesOf(panel);
+  const [masker] = await Promise.all([loadMasker(panel), tab.host.settled(), baselines.loaded]);
   await learnLogin(masker, tab.host, true);
   const frames = tab.host.frames();
   for (const tool of listTools(frames)) masker.learnTool(tool);
@@ -48,25 +46,27 @@ export async function saveContract(panel: Panel, tab: Tab): Promise<void> {
       `No contract was saved, as the page was not read in full. ${gaps[0]!.message}${more}`,
     );
   }
-  const baseline = baselinesOf(panel).getState()[siteOf(frames)];
+  const baseline = baselineIn(baselines.getState(), frames);
+  const saved = baseline && contractOf(baseline);
+  const breaking = saved
+    ? await auditorOf(panel).breakingChanges({ frames, markup, baseline: saved })
+    : [];
+  if (breaking.length > 0 && !(await accepts(breaking))) return;
   // The contract of a single page does not say which route it is, so it cannot be added to.
-  const { name = FIRST_NAME, contract: earlier } = baseline?.contract.routes ? baseline : {};
+  const earlier = saved?.routes && saved;
+  const name = earlier ? baseline!.name : FIRST_NAME;
   const routes = withPage(earlier?.routes ?? [], frames[0]!.url, contentsOf({ frames, markup }));
   const safe = toContract(
     routes.map((route) => withoutSecretQuery(route, masker)),
     earlier?.gaps,
   );
   const text = masker.output(`${JSON.stringify(masker.value(safe), null, 2)}\n`);
-  const contract = readToolsFile(JSON.parse(text) as Json, name);
+  await setBaseline(panel, frames, { name, file: JSON.parse(text) as Json });
   saveFile(name, [text]);
-  setBaseline(panel, frames, { name, contract });
 }
 
 export async function openContract(panel: Panel, tab: Tab, file: File): Promise<void> {
-  setBaseline(panel, tab.host.frames(), {
-    name: file.name,
-    contract: readToolsFile(await read(file), file.name),
-  });
+  await setBaseline(panel, tab.host.frames(), { name: file.name, file: await read(file) });
 }
 
 export async function openConfig(panel: Panel, file: File): Promise<void> {

@@ -1,15 +1,16 @@
 import { createStore, type StoreApi } from 'zustand';
 import { messageOf } from '../../../core/errors.ts';
-import { audit } from '../../../core/lint/audit.ts';
+import { audit, type AuditFinding, type Snapshot } from '../../../core/lint/audit.ts';
 import { pause } from '../../../core/pause.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { afterPaint } from '../../waits.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
-import { auditSettingsOf, baselinesOf, siteOf } from './audit-settings.ts';
+import { auditSettingsOf } from './audit-settings.ts';
+import { baselineIn, baselinesOf, contractOf } from './baselines.ts';
 import { PageReader } from './page-reader.ts';
-import { marksOf, type Marks, type Report } from './report.ts';
+import { driftIn, marksOf, type Marks, type Report } from './report.ts';
 import { WorkerLinter } from './worker-linter.ts';
 
 /** The pause between passes. The next pass takes all changes at once, and no change delays it. */
@@ -60,6 +61,12 @@ class Auditor {
     };
   }
 
+  /** The report may be a moment old, so what is about to be saved is compared afresh. */
+  async breakingChanges(snapshot: Snapshot): Promise<AuditFinding[]> {
+    const grading = auditSettingsOf(this.#panel).getState();
+    return driftIn(await audit(snapshot, grading, this.#linter, [])).breaking;
+  }
+
   #follow(tab: Tab): void {
     if (this.#followed?.tab !== tab) {
       this.#followed?.unsubscribe();
@@ -75,7 +82,7 @@ class Auditor {
 
   async #run(): Promise<void> {
     this.#running = true;
-    await auditSettingsOf(this.#panel).loaded;
+    await Promise.all([auditSettingsOf(this.#panel).loaded, baselinesOf(this.#panel).loaded]);
     // Let the rows paint first, so that one pass serves all of them.
     await afterPaint();
     while (this.#stale && (this.#reader || this.#marked.size > 0)) {
@@ -90,7 +97,8 @@ class Auditor {
     const [{ tab }, reader] = [this.#followed!, this.#reader];
     const frames = tab.host.frames();
     const grading = auditSettingsOf(this.#panel).getState();
-    const baseline = baselinesOf(this.#panel).getState()[siteOf(frames)]?.contract;
+    const comparedWith = baselineIn(baselinesOf(this.#panel).getState(), frames);
+    const baseline = comparedWith && contractOf(comparedWith);
     // The icons in the tool list need no markup, and a missing tool has no row for one.
     const snapshot = reader?.snapshot(frames, baseline) ?? { frames, baseline, pending: true };
     const tools = reader ? listTools(frames) : [...this.#marked];
@@ -98,7 +106,7 @@ class Auditor {
     const marked = { marks: marksOf(tab, result.findings), failure: undefined };
     if (!reader) return marked;
     const [{ cost }, { pending }] = [this.#linter, snapshot];
-    return { ...marked, report: { ...result, tab, frames, cost, baseline, pending } };
+    return { ...marked, report: { ...result, tab, frames, cost, comparedWith, pending } };
   }
 }
 

@@ -2,8 +2,8 @@ import type { Audit, AuditFinding } from '../../../core/lint/audit.ts';
 import { SEVERITIES, type Finding, type Severity } from '../../../core/lint/rule.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
-import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import type { Tab } from '../../services.ts';
+import type { Baseline } from './baselines.ts';
 
 /** The audit of one state of a tab. */
 export interface Report extends Audit {
@@ -11,9 +11,15 @@ export interface Report extends Audit {
   frames: readonly Frame[];
   /** Estimated tokens of all the tools. */
   cost: number;
-  baseline?: ToolsFile;
+  comparedWith?: Baseline;
   /** The page is still being read, or may have changed while the Audit tab was closed. */
   pending?: boolean;
+}
+
+export function driftIn({ findings }: Audit): Record<'changes' | 'breaking', AuditFinding[]> {
+  const changes = findings.filter(({ rule }) => rule === 'contract-drift');
+  // Not by severity, which a config can change.
+  return { changes, breaking: changes.filter(({ harmless }) => !harmless) };
 }
 
 /** The worst finding of each tool. Findings about the whole list know a tool by its name alone. */

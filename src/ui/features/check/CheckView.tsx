@@ -1,18 +1,17 @@
 import { CircleCheck, CircleDashed, ScanSearch } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { describeExtent } from '../../../core/check/report.ts';
-import { describeCounts } from '../../../core/lint/summary.ts';
-import { withoutQuery } from '../../../core/sites.ts';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { useActiveTab, useFrames } from '../../hooks.ts';
+import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
 import { Gaps } from '../audit/Gaps.tsx';
 import { PageGate } from '../sites/PageGate.tsx';
-import { checkStateOf } from './check-state.ts';
+import { checkStateOf, loadRuns } from './check-state.ts';
 import { CheckBar } from './CheckBar.tsx';
 import { CheckFindings } from './CheckFindings.tsx';
+import { CheckSummary, describeAge } from './CheckSummary.tsx';
+import { reportOf } from './results.ts';
 import './CheckView.css';
 
 export default function CheckView(): ReactNode {
@@ -33,11 +32,15 @@ function TabCheck({ tab }: { tab: Tab }): ReactNode {
 }
 
 function Outcome({ tab, isRunning }: { tab: Tab; isRunning: boolean }): ReactNode {
-  const latest = useStore(checkStateOf(tab), (state) => state.latest);
+  const panel = usePanel();
+  useEffect(() => void loadRuns(panel, tab), [panel, tab]);
+  const runs = useStore(checkStateOf(tab), (state) => state.runs);
   const failure = useStore(checkStateOf(tab), (state) => state.failure);
-  const [top] = useFrames(tab);
-  if (!latest) {
+  const frames = useFrames(tab);
+  const report = useMemo(() => (runs?.length ? reportOf(runs) : undefined), [runs]);
+  if (!runs || !report) {
     return (
+      runs &&
       !isRunning && (
         <EmptyState icon={ScanSearch} title="Do the tools do what they declare?">
           Check calls them with made-up input, and finds reads that write, crashes and wrong
@@ -46,21 +49,15 @@ function Outcome({ tab, isRunning }: { tab: Tab; isRunning: boolean }): ReactNod
       )
     );
   }
-  const { report, url } = latest;
   const { findings, gaps } = report;
   const isComplete = gaps.length === 0;
   return (
     <>
       {failure && <Notice tone="error">The check failed. {failure}</Notice>}
-      {!isRunning && (
-        <output className="check-summary">
-          <strong>{describeCounts(findings)}</strong> in {describeExtent(report)}
-          {url !== top?.url && `, on ${withoutQuery(url)}`}.
-        </output>
-      )}
+      {!isRunning && <CheckSummary runs={runs} report={report} frames={frames} />}
       {!isRunning && !isComplete && <Gaps gaps={gaps} isFolded={findings.length > 0} />}
       {findings.length > 0 && <CheckFindings findings={findings} />}
-      {findings.length === 0 && !isRunning && !failure && (
+      {findings.length === 0 && !isRunning && !failure && !describeAge(runs, frames) && (
         <EmptyState icon={isComplete ? CircleCheck : CircleDashed} title="No findings">
           {isComplete ? 'Every call' : 'Each call that was made'} kept to what its tool declares.
           Another seed tries other input.

@@ -1,11 +1,11 @@
 import { CHECK_LIMITS, type CheckProgress } from '../../../core/check/options.ts';
-import type { CheckReport } from '../../../core/check/report.ts';
 import type { EffectLabel } from '../../../core/tools/effect.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { onLeavingPage } from '../../leaving.ts';
 import type { Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
 import { tabState, type TabState } from '../../tab-state.ts';
+import { keptRuns, type CheckRun } from './results.ts';
 
 export interface CheckState {
   /** The `toolKey` of the one tool to check. Without it, the whole page is checked. */
@@ -17,8 +17,8 @@ export interface CheckState {
   isRequested?: boolean;
   /** Present while a check runs. */
   running?: { stop: () => void; progress?: CheckProgress };
-  /** What the latest check has found so far, and on which page. */
-  latest?: { report: CheckReport; url: string };
+  /** The checks whose results are shown, the oldest first. Absent until the kept ones have loaded. */
+  runs?: readonly CheckRun[];
   failure?: string;
 }
 
@@ -35,6 +35,14 @@ export interface Write {
   wasCaught: boolean;
   /** Its `approvalKey`. */
   key: string;
+}
+
+/** Brings back the results that an earlier panel had for this tab. */
+export async function loadRuns(panel: Panel, tab: Tab): Promise<readonly CheckRun[]> {
+  const state = checkStateOf(tab);
+  const kept = await keptRuns(panel, tab);
+  state.setState(({ runs }) => ({ runs: runs ?? kept }));
+  return state.getState().runs!;
 }
 
 const watched = new WeakSet<Tab>();

@@ -8,6 +8,7 @@ import { maskReport } from '../../../core/check/report.ts';
 import { messageOf } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { placeOfPage } from '../../../core/tools/detour.ts';
+import { listTools } from '../../../core/tools/host.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { callObservers } from '../../../core/trace/observers.ts';
 import { perPanel, type Panel } from '../../panel.ts';
@@ -17,7 +18,8 @@ import { schemaJobsOf } from '../../workers/schema-jobs.ts';
 import { auditSettingsOf } from '../audit/audit-settings.ts';
 import { guardSettingsLoaded } from '../reads/read-requests.ts';
 import { loadMasker } from '../secrets/masker.ts';
-import { checkStateOf, type Write } from './check-state.ts';
+import { checkStateOf, loadRuns, type Write } from './check-state.ts';
+import { keepRuns, registrationsOf, withRun, type CheckRun } from './results.ts';
 
 const inputJobsOf = perPanel((): InputJobs => {
   const worker = new JobWorker<typeof INPUT_JOBS>(
@@ -40,19 +42,31 @@ export async function runCheck(panel: Panel, tab: Tab, approved: readonly Write[
   const stopper = new AbortController();
   const { signal } = stopper;
   const stop = (): void => stopper.abort();
-  state.setState({ running: { stop }, isRequested: false, latest: undefined, failure: undefined });
+  state.setState({
+    running: { stop },
+    isRequested: false,
+    failure: undefined,
+    ...(only === undefined && { runs: [] }),
+  });
 
   const url = tab.host.frames()[0]?.url ?? '';
   const grading = auditSettingsOf(panel);
-  const [masker] = await Promise.all([
+  const name = listTools(tab.host.frames()).find((tool) => toolKey(tool) === only)?.name;
+  const [masker, earlier] = await Promise.all([
     loadMasker(panel),
+    loadRuns(panel, tab),
     grading.loaded,
     guardSettingsLoaded(panel),
   ]);
   const consent = new Consent({ unapproved: 'is not approved as a write' });
   for (const write of approved) consent.grant({ ...write, url });
-  const show = (): void =>
-    state.setState({ latest: { report: maskReport(masker, check.report()), url } });
+  const show = (): CheckRun[] => {
+    const report = maskReport(masker, check.report());
+    const registrations = registrationsOf(tab.host.frames());
+    const runs = withRun(earlier, { report, url, at: Date.now(), only: name, registrations });
+    state.setState({ runs });
+    return runs;
+  };
   const check: Check = new Check({
     jobs: inputJobsOf(panel),
     seed,
@@ -73,7 +87,7 @@ export async function runCheck(panel: Panel, tab: Tab, approved: readonly Write[
   } catch (error) {
     state.setState({ failure: masker.text(messageOf(error)) });
   }
-  show();
+  keepRuns(panel, tab, show());
   const hasLeft = placeOfPage(tab.host.frames()[0]?.url ?? '') !== placeOfPage(url);
   state.setState({ running: undefined, ...(hasLeft && { ticked: [] }) });
 }
