@@ -89,12 +89,19 @@ describe('sources and frames', () => {
     expect(tab.names()).toEqual(['book', 'x', 'y', 'z']);
   });
 
-  test('waits for the promises given to waitForToolsUntil', async ({ open }) => {
+  test('waits for the promises given to waitForToolsUntil, and adds no such method', async ({
+    open,
+  }) => {
     const tab = await open(
-      script(`for (const ms of [0, 1300]) document.modelContext.waitForToolsUntil?.(
-        new Promise((done) => setTimeout(done, ms)).then(() => add('after' + ms)));`),
+      script(`add('waitForToolsUntil' in Object.getPrototypeOf(document.modelContext) ? 'native' : 'none');
+      for (const ms of [0, 1300]) document.modelContext.waitForToolsUntil(
+        new Promise((done) => setTimeout(done, ms)).then(() => add('after' + ms)));
+      add('survived');`),
     );
-    expect(tab.names()).toEqual(['after0', 'after1300']);
+    const names = tab.names();
+    if (names.includes('native'))
+      expect(names).toEqual(['after0', 'after1300', 'native', 'survived']);
+    else expect(names).not.toContain('survived');
   });
 
   test('keeps the output schema, and reads an absent input schema as none', async ({ open }) => {

@@ -20,8 +20,6 @@ const LATE_WAYS = {
   IndexedDB: `indexedDB.open(crypto.randomUUID()).onsuccess = late`,
   'a long run of tasks': `const { port1, port2 } = new MessageChannel(); const end = Date.now() + 300;
     port1.onmessage = () => { for (const t = Date.now() + 3; Date.now() < t; ); Date.now() < end ? port2.postMessage(0) : late(); }; port2.postMessage(0)`,
-  'a waitForToolsUntil that the page supplies': `document.modelContext.waitForToolsUntil = () => {};
-    document.modelContext.waitForToolsUntil(new Promise((done) => setTimeout(done, 1100)).then(late))`,
 };
 
 test.for(Object.entries(LATE_WAYS))(
@@ -120,4 +118,16 @@ test.for([
   const { host } = await open(`<script>${code}</script>`);
   const why = whyNoTools(host.frames());
   expect([String(why.cause), why.errors]).toEqual([expect.stringMatching(cause), errors]);
+});
+
+test('waits for the promise that a page gives to its polyfill’s waitForToolsUntil', async ({
+  open,
+}) => {
+  const tab = await open(
+    script(`document.modelContext.waitForToolsUntil = () => {};
+      add('go', () => void document.modelContext.waitForToolsUntil(
+        new Promise((done) => setTimeout(done, 1100)).then(() => add('late'))));`),
+  );
+  await tab.call('go', {}, { settle: true });
+  expect(tab.names()).toContain('late');
 });
