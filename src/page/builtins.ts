@@ -7,6 +7,7 @@ export const setTimer = window.setTimeout.bind(window);
 export const clearTimer = window.clearTimeout.bind(window);
 export const microtask = window.queueMicrotask.bind(window);
 export const now = performance.now.bind(performance);
+export const entriesByType = performance.getEntriesByType.bind(performance);
 export const msSince = (start: number): number => Math.round((now() - start) * 10) / 10;
 const onFrame = window.requestAnimationFrame.bind(window);
 const onIdle = window.requestIdleCallback.bind(window);

@@ -1,10 +1,10 @@
 import { LIMITS } from '../core/limits.ts';
 import { isLibrary } from '../core/tools/source-place.ts';
-import { nativeFetch } from './builtins.ts';
+import { entriesByType, nativeFetch } from './builtins.ts';
 
 /** The addresses of the app's scripts. The latest comes first, since it may be a hot update. */
 export function loadedScripts(): string[] {
-  const resources = performance.getEntriesByType('resource') as PerformanceResourceTiming[];
+  const resources = entriesByType('resource') as PerformanceResourceTiming[];
   const elements = document.querySelectorAll<HTMLScriptElement | HTMLLinkElement>(
     'script[src], link[rel=modulepreload]',
   );
@@ -19,7 +19,7 @@ export function loadedScripts(): string[] {
 
 /** This document's HTML, for its inline scripts. Asking the server again might have effects. */
 export async function cachedHtml(url: string): Promise<string | undefined> {
-  const [load] = performance.getEntriesByType('navigation');
+  const [load] = entriesByType('navigation');
   // A service worker would get the request, and may pass it on.
   if (load?.name.split('#')[0] !== url || navigator.serviceWorker?.controller) return undefined;
   try {

@@ -26,8 +26,10 @@ interface FrameState {
 /** These last as long as the page does, or are answered to nobody. */
 const STREAMS = ['websocket', 'eventsource', 'media', 'texttrack', 'ping', 'manifest', 'other'];
 
-const DISPATCH = (detail: string): boolean =>
-  performance.dispatchEvent(new CustomEvent('toolscope:to-probe', { detail }));
+const DISPATCH = (detail: string): unknown =>
+  (Reflect.get(window, Symbol.for('toolscope.events')) as EventTarget | undefined)?.dispatchEvent(
+    new CustomEvent('toolscope:to-probe', { detail }),
+  );
 
 /** Forwards a Playwright page's frame, navigation and request events to its host. */
 export class FollowedPage {

@@ -1,5 +1,5 @@
 import { toChunks } from '../../core/protocol/wire.ts';
-import { ownOrigin } from '../../page/builtins.ts';
+import { defineProperty, ownOrigin } from '../../page/builtins.ts';
 import { emit, listen } from '../../page/channel.ts';
 import { startProbe } from '../../page/probe.ts';
 
@@ -27,21 +27,24 @@ export function start({ binding, secret, origins, followsTop }: ProbeSetup): voi
   const isTop = followsTop && ownOrigin === topOrigin && ownOrigin !== 'null';
   if (!send || !(isTop || origins.includes(ownOrigin))) return;
 
+  // Fake timers replace `performance`, and what Node evaluates later must still find the real one.
+  defineProperty(window, Symbol.for('toolscope.events'), { value: performance });
+  const events = Reflect.get(window, Symbol.for('toolscope.events')) as EventTarget;
   // A window outlives its first, empty document, and the relay of that one must end.
-  performance.dispatchEvent(new Event(`toolscope:stop:${binding}`));
+  events.dispatchEvent(new Event(`toolscope:stop:${binding}`));
   const stopped = new AbortController();
   const { signal } = stopped;
   const tell = (chunk: unknown): void => void send(secret, chunk).catch(() => {});
   // The document has a probe already if another session reads it too.
   startProbe({ hostSeesRequests: true });
   listen('from-probe', (chunk) => typeof chunk === 'string' && tell(chunk), signal);
-  performance.addEventListener(ANY_RELAY, (event) => event.preventDefault(), { signal });
+  events.addEventListener(ANY_RELAY, (event) => event.preventDefault(), { signal });
   const stop = (): void => {
     stopped.abort();
     // Once the last relay has ended, the probe stops looking and reporting.
-    if (!performance.dispatchEvent(new Event(ANY_RELAY, { cancelable: true }))) return;
+    if (!events.dispatchEvent(new Event(ANY_RELAY, { cancelable: true }))) return;
     for (const chunk of toChunks({ type: 'quiet' })) emit('to-probe', chunk);
   };
-  performance.addEventListener(`toolscope:stop:${binding}`, stop, { signal });
+  events.addEventListener(`toolscope:stop:${binding}`, stop, { signal });
   tell(null);
 }

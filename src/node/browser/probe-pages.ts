@@ -55,7 +55,7 @@ export async function probePages(
     follow,
     async remove() {
       isRemoved = true;
-      const stop = `void performance.dispatchEvent(new Event('toolscope:stop:${binding}'))`;
+      const stop = `void window[Symbol.for('toolscope.events')]?.dispatchEvent(new Event('toolscope:stop:${binding}'))`;
       await Promise.allSettled([
         ...[...followed.values()].map((tab) => tab.inTrustedFrames(stop).finally(() => tab.stop())),
         ...installed.map((each) => each.dispose()),
