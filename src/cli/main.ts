@@ -45,11 +45,19 @@ function exitStatusOf(error: unknown): number {
   return error instanceof InputError ? 2 : 1;
 }
 
+// Node would exit with 0 if nothing were left to wait for, though the command has not finished.
+process.once('beforeExit', () => {
+  if (!hasEnded)
+    process.exitCode = exitStatusOf(new Error('The command broke off before its end.'));
+});
+
+let hasEnded = false;
 void program
   .parseAsync()
   .catch((error: unknown) => (process.exitCode = exitStatusOf(error)))
   // A kit module may hold timers or sockets that would keep the process alive.
   .then(() => {
+    hasEnded = true;
     if (!isInterrupted())
       process.stdout.write('', () => process.stderr.write('', () => process.exit()));
   });

@@ -105,7 +105,9 @@ export function appOn(session: Session, options: AppOptions): SessionApp {
         tab =
           (isolated ? undefined : idle.pop()) ?? (await session.fork({ isolated, load: false }));
         const taken = tab;
-        const value = await guarded(tab, refuses, async () => work(await load(taken, route)));
+        const value = await session.page.whileBrowserLives(() =>
+          guarded(taken, refuses, async () => work(await load(taken, route))),
+        );
         isReusable = !isolated;
         return value;
       } finally {
@@ -113,7 +115,9 @@ export function appOn(session: Session, options: AppOptions): SessionApp {
           const message = `The tab crashed or was closed on the route ${routeLabel(route)}.`;
           losses.push({ message, unfinished: true });
         }
-        if (tab) await release(tab, isReusable).catch(() => {});
+        const used = tab;
+        if (used)
+          await session.page.whileBrowserLives(() => release(used, isReusable)).catch(() => {});
         const next = queue.shift();
         if (next) next();
         else busy--;

@@ -293,7 +293,10 @@ test('a gap is in every format, and fails only with --fail-on-gaps', async () =>
   ]);
 
   const whole = await lintFiles(files, ['tools.json', '--format', 'json', '--fail-on-gaps']);
-  expect([whole.status, JSON.parse(whole.stdout)]).toEqual([0, { version: 1, findings: [] }]);
+  expect([whole.status, JSON.parse(whole.stdout)]).toEqual([
+    0,
+    { version: 1, verdict: 'pass', findings: [] },
+  ]);
 });
 
 test('a tool that may be in an unread frame is not simply called removed', async ({

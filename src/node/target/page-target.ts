@@ -6,6 +6,7 @@ import { withinReadLimit } from '../../core/lint/markup.ts';
 import type { MarkupHost } from '../../core/lint/read-markup.ts';
 import { originOf, withoutQuery } from '../../core/sites.ts';
 import type { FetchSource } from '../../core/source-maps/script.ts';
+import { endOf } from '../browser/browser-end.ts';
 import type { FollowedPage } from '../browser/followed-page.ts';
 import { readHeaders } from '../browser/headers.ts';
 import type { PageErrorListener } from '../browser/page-errors.ts';
@@ -73,6 +74,11 @@ export class PageTarget implements Target {
     return this.#tab.hasCrashed;
   }
 
+  /** Rejects once the browser has gone. Playwright never answers some requests that were on their way. */
+  whileBrowserLives<T>(work: () => Promise<T>): Promise<T> {
+    return unlessAborted(endOf(this.#tab.page.context().browser()), work);
+  }
+
   /** A new DevTools session, which ends with the tab. */
   devtools(): Promise<CDPSession> {
     const { page } = this.#tab;
@@ -102,7 +108,7 @@ export class PageTarget implements Target {
     const url = this.#resolve(address ?? '', this.#home);
     const [earlier, wasBorrowed] = [this.#tab, this.#isBorrowed];
     // The new tab comes first, since a browser quits with its last one.
-    this.#tab = await this.#site.tabs.newTab();
+    this.#tab = await this.whileBrowserLives(() => this.#site.tabs.newTab());
     this.#isBorrowed = false;
     if (!wasBorrowed) await earlier.close();
     await this.#site.tabs.resetStorage(this.#tab);
@@ -112,9 +118,10 @@ export class PageTarget implements Target {
 
   async fork({ url: address, isolated, ...options }: ForkOptions): Promise<Target> {
     const url = this.#resolve(address ?? '', this.#home);
-    const site = { ...this.#site, ...(await this.#tabsOfFork(isolated)) };
     const load = { ...this.#firstLoad(address), expectsTools: address === undefined, ...options };
-    const fork = await PageTarget.open(site, url, load);
+    const fork = await this.whileBrowserLives(async () =>
+      PageTarget.open({ ...this.#site, ...(await this.#tabsOfFork(isolated)) }, url, load),
+    );
     this.#forks.add(fork);
     fork.#onClose = () => this.#forks.delete(fork);
     return fork;

@@ -40,7 +40,9 @@ export async function runPrompt(spec: string, text: string, options: PromptOptio
   if (text.trim() === '') throw new InputError('The prompt is empty. Say what to ask for.');
   const policy = policyFromFlags(options, terminalAsk());
   const wording =
-    options.wording === undefined ? undefined : await readWordingFile(options.wording, report);
+    options.wording === undefined
+      ? undefined
+      : await readWordingFile(options.wording, (text) => report(plainLine(text)));
   const model = withWording(withProgress(await modelFrom(options, commandMasker)), wording ?? {});
 
   const run = await withSession(spec, options, async (session) => {
