@@ -1,3 +1,5 @@
+import { nativePerformance } from './builtins.ts';
+
 /**
  * The probe and its relay talk in events on `performance`: both worlds share it, `document.open()`
  * leaves its listeners alone, and the page's `message` listeners never hear of it.
@@ -5,9 +7,9 @@
 export type Topic = 'to-probe' | 'from-probe' | 'count' | 'recount' | 'guard-nearby';
 
 const { CustomEvent } = window;
-const dispatch = performance.dispatchEvent.bind(performance);
-const addListener = performance.addEventListener.bind(
-  performance,
+const dispatch = nativePerformance.dispatchEvent.bind(nativePerformance);
+const addListener = nativePerformance.addEventListener.bind(
+  nativePerformance,
 ) as EventTarget['addEventListener'];
 
 export function emit(topic: Topic, detail?: string | number): void {

@@ -1,5 +1,5 @@
 import { toChunks } from '../../core/protocol/wire.ts';
-import { defineProperty, ownOrigin } from '../../page/builtins.ts';
+import { defineProperty, nativePerformance, ownOrigin } from '../../page/builtins.ts';
 import { emit, listen } from '../../page/channel.ts';
 import { startProbe } from '../../page/probe.ts';
 
@@ -28,7 +28,7 @@ export function start({ binding, secret, origins, followsTop }: ProbeSetup): voi
   if (!send || !(isTop || origins.includes(ownOrigin))) return;
 
   // Fake timers replace `performance`, and what Node evaluates later must still find the real one.
-  defineProperty(window, Symbol.for('toolscope.events'), { value: performance });
+  defineProperty(window, Symbol.for('toolscope.events'), { value: nativePerformance });
   const events = Reflect.get(window, Symbol.for('toolscope.events')) as EventTarget;
   // A window outlives its first, empty document, and the relay of that one must end.
   events.dispatchEvent(new Event(`toolscope:stop:${binding}`));
