@@ -1,5 +1,5 @@
-import type { DocumentInfo } from '../src/core/host/page-document.ts';
-import { isTrusted, originOf } from '../src/core/sites.ts';
+import type { DocumentInfo } from '../src/core/calls/host/page-document.ts';
+import { isTrusted, originOf } from '../src/core/base/sites.ts';
 
 const WEB_STORE = /^https:\/\/(?:chromewebstore\.google\.com|chrome\.google\.com\/webstore)/;
 

@@ -1,4 +1,4 @@
-import { CHUNK_SIZE, toChunks } from '../../src/core/protocol/wire.ts';
+import { CHUNK_SIZE, toChunks } from '../../src/core/calls/protocol/wire.ts';
 import { claim, emit, listen } from '../../src/page/channel.ts';
 import type { CountMessage, GuardNearbyMessage, RevokedMessage } from '../messages.ts';
 

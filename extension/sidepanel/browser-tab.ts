@@ -1,8 +1,8 @@
 import type { StoreApi } from 'zustand';
-import { untilClosed } from '../../src/core/host/close-tab.ts';
-import type { DocumentInfo } from '../../src/core/host/page-document.ts';
-import { ProbedPage } from '../../src/core/host/probed-page.ts';
-import { LIMITS } from '../../src/core/limits.ts';
+import { untilClosed } from '../../src/core/calls/host/close-tab.ts';
+import type { DocumentInfo } from '../../src/core/calls/host/page-document.ts';
+import { ProbedPage } from '../../src/core/calls/host/probed-page.ts';
+import { LIMITS } from '../../src/core/base/limits.ts';
 import { abortAfter, until } from '../../src/core/tools/until.ts';
 import type { Tab } from '../../src/ui/services.ts';
 import { documentsOf } from '../documents.ts';

@@ -1,4 +1,4 @@
-import type { ProbedPage } from '../../src/core/host/probed-page.ts';
+import type { ProbedPage } from '../../src/core/calls/host/probed-page.ts';
 import { injectScripts } from '../scripts.ts';
 
 /** The port to one document. Chrome routes it by the document's id, so no page can be another. */

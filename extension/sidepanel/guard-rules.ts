@@ -1,6 +1,6 @@
-import { MARKS } from '../../src/core/guard/outgoing.ts';
-import { READ_LINE } from '../../src/core/guard/read-requests.ts';
-import { SEARCHING } from '../../src/core/trace/addresses.ts';
+import { MARKS } from '../../src/core/calls/guard/outgoing.ts';
+import { READ_LINE } from '../../src/core/calls/guard/read-requests.ts';
+import { SEARCHING } from '../../src/core/calls/trace/addresses.ts';
 
 type Rule = Omit<chrome.declarativeNetRequest.Rule, 'id'>;
 type Condition = Rule['condition'];

@@ -1,6 +1,6 @@
-import { isAnalytics } from '../../src/core/guard/judge.ts';
-import { describeHeld, type Orders, type Outgoing } from '../../src/core/guard/outgoing.ts';
-import type { NetworkGuard, TabGuard } from '../../src/core/host/tab-guard.ts';
+import { isAnalytics } from '../../src/core/calls/guard/judge.ts';
+import { describeHeld, type Orders, type Outgoing } from '../../src/core/calls/guard/outgoing.ts';
+import type { NetworkGuard, TabGuard } from '../../src/core/calls/host/tab-guard.ts';
 import { RULES_PORT, type CountMessage, type GuardNearbyMessage } from '../messages.ts';
 import { guardRules, HELD_URL } from './guard-rules.ts';
 

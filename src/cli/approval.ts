@@ -7,7 +7,7 @@ import {
   type Ask,
   type Question,
 } from '../core/agent/consent.ts';
-import { placeOf, warningsOf } from '../core/agent/proposal-wording.ts';
+import { placeOf, warningsOf } from '../core/agent/describe-proposal.ts';
 import { visibleJson } from '../core/agent/visible-json.ts';
 import type { Policy } from '../core/calls/gate.ts';
 import type { CallRecord } from '../core/calls/record.ts';

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { InputError, messageOf } from '../core/errors.ts';
+import { InputError, messageOf } from '../core/base/errors.ts';
 import { addCallCommand } from './commands/call/command.ts';
 import { addCheckCommand } from './commands/check/command.ts';
 import { addEvalCommand } from './commands/eval/command.ts';

@@ -1,5 +1,5 @@
 import type { Model } from '../core/agent/model.ts';
-import { duration } from '../core/wording.ts';
+import { duration } from '../core/base/text.ts';
 import { commandMasker } from './masker.ts';
 import { plainLine, report, warn } from './output.ts';
 

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { LIMITS } from '../core/limits.ts';
+import { LIMITS } from '../core/base/limits.ts';
 import type { OpenOptions } from '../node/types.ts';
 
 /** The flags of every command that opens a `<target>`. */

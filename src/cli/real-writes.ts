@@ -1,4 +1,4 @@
-import { describeRealWrites, type RealWrite } from '../core/trace/real-writes.ts';
+import { describeRealWrites, type RealWrite } from '../core/calls/trace/real-writes.ts';
 import { plainLine, report } from './output.ts';
 
 /** Lists the real writes on stderr, for a report whose format has no place for them. */

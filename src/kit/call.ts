@@ -1,13 +1,13 @@
 import { hasDryRun, hasKey } from '../core/calls/conventions.ts';
-import { messageOf } from '../core/errors.ts';
+import { messageOf } from '../core/base/errors.ts';
 import {
   describeProblem,
   isJsonObject,
   jsonCopy,
   type JsonObject,
   type Problem,
-} from '../core/json/value.ts';
-import { validate } from '../core/schema/validate.ts';
+} from '../core/base/json/value.ts';
+import { validate } from '../core/tools/schema/validate.ts';
 import { argumentsSchema } from '../core/tools/tool.ts';
 import type { Contract } from './contract.ts';
 import { fail, ok, toEnvelope, withMeta, type Envelope, type Meta } from './envelope.ts';

@@ -1,7 +1,7 @@
 import { schemaHash } from '../core/calls/schema-hash.ts';
-import { messageOf } from '../core/errors.ts';
-import { lintTool } from '../core/lint/lint-tool.ts';
-import type { Grading } from '../core/lint/rule.ts';
+import { messageOf } from '../core/base/errors.ts';
+import { lintTool } from '../core/runs/lint/lint-tool.ts';
+import type { Grading } from '../core/runs/lint/rule.ts';
 import { TOOL_NAME, type ToolDescriptor } from '../core/tools/tool.ts';
 import { ContractError, toFinding } from './contract-error.ts';
 import { publishedSchema, standardOf } from './standard-schema.ts';

@@ -1,6 +1,6 @@
 import { stringify } from 'safe-stable-stringify';
-import { messageOf } from '../core/errors.ts';
-import { jsonCopy, type JsonObject } from '../core/json/value.ts';
+import { messageOf } from '../core/base/errors.ts';
+import { jsonCopy, type JsonObject } from '../core/base/json/value.ts';
 import { fail, withMeta, type Envelope } from './envelope.ts';
 import type { IdempotencyStore } from './types.ts';
 

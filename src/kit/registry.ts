@@ -1,5 +1,5 @@
-import { jsonCopy } from '../core/json/value.ts';
-import { PRESETS, type Preset } from '../core/lint/rule.ts';
+import { jsonCopy } from '../core/base/json/value.ts';
+import { PRESETS, type Preset } from '../core/runs/lint/rule.ts';
 import { runCall } from './call.ts';
 import { ContractError } from './contract-error.ts';
 import { toContract, type Contract } from './contract.ts';

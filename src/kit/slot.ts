@@ -1,4 +1,4 @@
-import { messageOf } from '../core/errors.ts';
+import { messageOf } from '../core/base/errors.ts';
 import { ContractError } from './contract-error.ts';
 import { contractText } from './contract.ts';
 import type { Definition } from './types.ts';

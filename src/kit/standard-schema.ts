@@ -1,9 +1,9 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
-import { messageOf } from '../core/errors.ts';
-import { toPointer } from '../core/json/pointer.ts';
-import { isJsonObject, jsonCopy, type JsonObject, type Problem } from '../core/json/value.ts';
-import { resolveRef } from '../core/schema/refs.ts';
-import { subschemas } from '../core/schema/walk.ts';
+import { messageOf } from '../core/base/errors.ts';
+import { toPointer } from '../core/base/json/pointer.ts';
+import { isJsonObject, jsonCopy, type JsonObject, type Problem } from '../core/base/json/value.ts';
+import { resolveRef } from '../core/tools/schema/refs.ts';
+import { subschemas } from '../core/tools/schema/walk.ts';
 
 /** A library may offer either half of the standard without the other. */
 type Standard = StandardSchemaV1.Props & StandardJSONSchemaV1.Props;

@@ -1,7 +1,7 @@
 import type { ModelCall } from '../core/agent/model.ts';
-import { messageOf } from '../core/errors.ts';
-import { parseJson } from '../core/json/parse.ts';
-import { isJsonObject, nestsDeeperThan, type JsonObject } from '../core/json/value.ts';
+import { messageOf } from '../core/base/errors.ts';
+import { parseJson } from '../core/base/json/parse.ts';
+import { isJsonObject, nestsDeeperThan, type JsonObject } from '../core/base/json/value.ts';
 
 /** Far deeper arguments could not be written out again, which would end the conversation. */
 const MAX_DEPTH = 100;

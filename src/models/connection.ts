@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.ts';
+import { InputError } from '../core/base/errors.ts';
 
 /** A base URL as it is used and compared. Nothing secret fits in it. */
 export function parseBaseUrl(text: string): string {

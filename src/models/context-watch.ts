@@ -1,8 +1,8 @@
 import type { Message, ModelMessage, Usage } from '../core/agent/model.ts';
 import type { OfferedTool } from '../core/agent/offer.ts';
-import { isJsonObject, ownValue } from '../core/json/value.ts';
-import { objectSchema } from '../core/schema/portable.ts';
-import { count } from '../core/wording.ts';
+import { isJsonObject, ownValue } from '../core/base/json/value.ts';
+import { objectSchema } from '../core/tools/schema/portable.ts';
+import { count } from '../core/base/text.ts';
 import type { Prompt } from './protocol.ts';
 
 /** Tokenizers differ, so a smaller shortfall proves nothing. */

@@ -1,6 +1,6 @@
 import { EventSourceParserStream, type EventSourceMessage } from 'eventsource-parser/stream';
-import { tryParseJson } from '../core/json/try-parse.ts';
-import { ownValue } from '../core/json/value.ts';
+import { tryParseJson } from '../core/base/json/try-parse.ts';
+import { ownValue } from '../core/base/json/value.ts';
 import type { Transport } from './transport.ts';
 
 interface Post {

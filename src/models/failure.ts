@@ -1,6 +1,6 @@
 import { ModelError, type ModelFault } from '../core/agent/model.ts';
 import type { OfferedTool } from '../core/agent/offer.ts';
-import { duration } from '../core/wording.ts';
+import { duration } from '../core/base/text.ts';
 import { serverWords } from './server-words.ts';
 
 /** What a request was about, for the wording of its failure. */

@@ -1,6 +1,6 @@
-import { tryParseJson } from '../core/json/try-parse.ts';
-import { ownValue, type Json } from '../core/json/value.ts';
-import { clip } from '../core/wording.ts';
+import { tryParseJson } from '../core/base/json/try-parse.ts';
+import { ownValue, type Json } from '../core/base/json/value.ts';
+import { clip } from '../core/base/text.ts';
 
 const QUOTED_LENGTH = 500;
 const READ_LENGTH = 100_000;

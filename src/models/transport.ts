@@ -1,8 +1,8 @@
 import { ModelError, type Exchange } from '../core/agent/model.ts';
-import { tryParseJson } from '../core/json/try-parse.ts';
-import { ownValue } from '../core/json/value.ts';
-import { LIMITS } from '../core/limits.ts';
-import { duration } from '../core/wording.ts';
+import { tryParseJson } from '../core/base/json/try-parse.ts';
+import { ownValue } from '../core/base/json/value.ts';
+import { LIMITS } from '../core/base/limits.ts';
+import { duration } from '../core/base/text.ts';
 import { CORS_ADVICE, failureOf, type Subject } from './failure.ts';
 import type { Connection } from './provider.ts';
 

@@ -1,5 +1,5 @@
 import { createContext, Script } from 'node:vm';
-import { TimeLimitError, type Jobs, type TimeLimitedJobs } from '../core/time-limit.ts';
+import { TimeLimitError, type Jobs, type TimeLimitedJobs } from '../core/base/time-limit.ts';
 
 // One context is reused because making one is slow. It holds the work only during a synchronous
 // call, so two sessions can never see each other's.

@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { messageOf } from '../core/errors.ts';
+import { messageOf } from '../core/base/errors.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file',

@@ -1,6 +1,6 @@
-import { InputError } from '../core/errors.ts';
-import { nearest } from '../core/nearest.ts';
-import { parseOrigin } from '../core/sites.ts';
+import { InputError } from '../core/base/errors.ts';
+import { nearest } from '../core/base/nearest.ts';
+import { parseOrigin } from '../core/base/sites.ts';
 import { listTools, type Frame } from '../core/tools/host.ts';
 import type { Tool } from '../core/tools/tool.ts';
 import { explainNoTools } from '../core/tools/why-no-tools.ts';

@@ -1,5 +1,5 @@
 import type { Model } from '../core/agent/model.ts';
-import { InputError } from '../core/errors.ts';
+import { InputError } from '../core/base/errors.ts';
 import type { Masker } from '../core/secrets/masker.ts';
 import { parseApiKey, parseBaseUrl } from '../models/connection.ts';
 import type { Connection, Provider } from '../models/provider.ts';

@@ -1,5 +1,5 @@
 import type { CDPSession } from 'playwright-core';
-import type { Refuses } from '../core/map/app.ts';
+import type { Refuses } from '../core/runs/map/app.ts';
 
 /** Stands in for a refused page. After an aborted request, the load would wait until its limit. */
 const BLANK = {

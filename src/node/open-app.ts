@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
-import { messageOf } from '../core/errors.ts';
-import { NoPage, type App, type Refuses, type RouteTab } from '../core/map/app.ts';
+import { messageOf } from '../core/base/errors.ts';
+import { NoPage, type App, type Refuses, type RouteTab } from '../core/runs/map/app.ts';
 import { describeDetour } from '../core/tools/detour.ts';
 import type { Gap } from '../core/tools/gaps.ts';
 import { routeLabel, type Route } from '../core/tools/route.ts';
-import type { RealWrites } from '../core/trace/real-writes.ts';
+import type { RealWrites } from '../core/calls/trace/real-writes.ts';
 import { HttpFailure } from './failure.ts';
 import { NavigationGuard } from './navigation-guard.ts';
 import type { Session } from './session.ts';

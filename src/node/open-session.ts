@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
-import { InputError } from '../core/errors.ts';
-import { READ_LINE } from '../core/guard/read-requests.ts';
-import { LIMITS } from '../core/limits.ts';
+import { InputError } from '../core/base/errors.ts';
+import { READ_LINE } from '../core/calls/guard/read-requests.ts';
+import { LIMITS } from '../core/base/limits.ts';
 import { Masker } from '../core/secrets/masker.ts';
 import type { SessionOptions, TargetOptions } from './options.ts';
 import { Session } from './session.ts';

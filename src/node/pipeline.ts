@@ -1,10 +1,10 @@
 import { scopeOfCall } from '../core/calls/call-secrets.ts';
 import { Pipeline, type PipelineOptions } from '../core/calls/pipeline.ts';
-import { LIMITS } from '../core/limits.ts';
-import { validate } from '../core/schema/validate.ts';
+import { LIMITS } from '../core/base/limits.ts';
+import { validate } from '../core/tools/schema/validate.ts';
 import type { Masker } from '../core/secrets/masker.ts';
-import { callObservers, type ObserverOptions } from '../core/trace/observers.ts';
-import type { RealWrites } from '../core/trace/real-writes.ts';
+import { callObservers, type ObserverOptions } from '../core/calls/trace/observers.ts';
+import type { RealWrites } from '../core/calls/trace/real-writes.ts';
 import { timeLimited } from './deadline.ts';
 
 export interface SessionPipelineOptions extends Omit<PipelineOptions, 'validate' | 'onStart'> {

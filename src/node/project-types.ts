@@ -1,6 +1,6 @@
 // The public types of a project. Like types.ts, they import nothing that a consumer would have to install.
-import type { Contract } from '../core/contract/contract.ts';
-import type { Json } from '../core/json/value.ts';
+import type { Contract } from '../core/runs/contract/contract.ts';
+import type { Json } from '../core/base/json/value.ts';
 import type {
   CheckOptions,
   CheckResult,

@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join } from 'node:path';
-import { readConfig, type Config } from '../core/config/config.ts';
+import { readConfig, type Config } from '../core/runs/config/config.ts';
 import { readJsonFile } from './read-file.ts';
 
 export interface ConfigFile extends Config {

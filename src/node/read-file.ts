@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
-import { InputError } from '../core/errors.ts';
-import { decodeFile, parseJsonText } from '../core/json/file.ts';
-import type { ParsedJson } from '../core/json/parse.ts';
-import { LIMITS } from '../core/limits.ts';
+import { InputError } from '../core/base/errors.ts';
+import { decodeFile, parseJsonText } from '../core/base/json/file.ts';
+import type { ParsedJson } from '../core/base/json/parse.ts';
+import { LIMITS } from '../core/base/limits.ts';
 import { describeFileError } from './file-error.ts';
 
 const nameOf = (path: string): string => (path === '-' ? 'stdin' : path);

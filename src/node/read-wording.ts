@@ -1,6 +1,6 @@
-import { readWording } from '../core/wording/file.ts';
-import { overridesOf, type Wording } from '../core/wording/overrides.ts';
-import { count } from '../core/wording.ts';
+import { readWording } from '../core/agent/wording/file.ts';
+import { overridesOf, type Wording } from '../core/agent/wording/overrides.ts';
+import { count } from '../core/base/text.ts';
 import { readTextFile } from './read-file.ts';
 
 /** Reads a wording file, and says that it is in use. */

@@ -1,8 +1,8 @@
 import type { OwnCall, Pipeline } from '../core/calls/pipeline.ts';
 import type { CallRecord } from '../core/calls/record.ts';
-import { InputError } from '../core/errors.ts';
-import type { Json } from '../core/json/value.ts';
-import { LIMITS } from '../core/limits.ts';
+import { InputError } from '../core/base/errors.ts';
+import type { Json } from '../core/base/json/value.ts';
+import { LIMITS } from '../core/base/limits.ts';
 import { isHeldAnswer } from '../core/tools/guarding.ts';
 import { listTools, type ToolHost } from '../core/tools/host.ts';
 import { abortAfter, until } from '../core/tools/until.ts';

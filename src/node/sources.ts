@@ -2,9 +2,9 @@ import { execFile } from 'node:child_process';
 import { readFile, stat } from 'node:fs/promises';
 import { isAbsolute, relative, sep } from 'node:path';
 import { promisify } from 'node:util';
-import { LIMITS } from '../core/limits.ts';
-import type { FetchSource, Located } from '../core/source-maps/script.ts';
-import { SourceMaps, type SourceAccess } from '../core/source-maps/source-maps.ts';
+import { LIMITS } from '../core/base/limits.ts';
+import type { FetchSource, Located } from '../core/calls/source-maps/script.ts';
+import { SourceMaps, type SourceAccess } from '../core/calls/source-maps/source-maps.ts';
 
 /** Reads a script or a source map from disk, by its `file:` URL. */
 export const fetchFile: FetchSource = async (url) => {

@@ -1,10 +1,10 @@
 // The library's public types. They import nothing that a consumer would have to install.
 import type { PublicRecord } from '../core/calls/public-record.ts';
-import type { Json } from '../core/json/value.ts';
+import type { Json } from '../core/base/json/value.ts';
 import type { Gap } from '../core/tools/gaps.ts';
 import type { ManifestTool } from '../core/tools/manifest.ts';
-import type { RealWrite } from '../core/trace/real-writes.ts';
-import type { Verdict } from '../core/verdict.ts';
+import type { RealWrite } from '../core/calls/trace/real-writes.ts';
+import type { Verdict } from '../core/runs/verdict.ts';
 
 export type {
   Verdict,

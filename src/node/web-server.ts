@@ -4,11 +4,11 @@ import http from 'node:http';
 import https from 'node:https';
 import { setTimeout } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import type { WebServer } from '../core/config/config.ts';
-import { InputError } from '../core/errors.ts';
-import { withoutQuery } from '../core/sites.ts';
+import type { WebServer } from '../core/runs/config/config.ts';
+import { InputError } from '../core/base/errors.ts';
+import { withoutQuery } from '../core/base/sites.ts';
 import { abortAfter } from '../core/tools/until.ts';
-import { duration } from '../core/wording.ts';
+import { duration } from '../core/base/text.ts';
 import { Failure } from './failure.ts';
 
 const START_MS = 60_000;

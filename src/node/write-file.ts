@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { InputError } from '../core/errors.ts';
+import { InputError } from '../core/base/errors.ts';
 import type { Masked } from '../core/secrets/masked.ts';
 import { describeFileError } from './file-error.ts';
 

@@ -1,19 +1,18 @@
+import { nativePerformance, timers } from './real-clock.ts';
+
 // Taken before the page's scripts run, which may replace them with fakes or wrappers.
 export const { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
 export const { parse } = JSON;
 // oxlint-disable-next-line typescript/unbound-method -- it is given its `this` by `apply`
 export const { bind } = Function.prototype;
-/** Playwright's clock may have been installed before the probe, and keeps what it replaced here. */
-const real = (window as { __pwClock?: { builtins?: Window } }).__pwClock?.builtins ?? window;
-export const { performance: nativePerformance } = real;
-export const setTimer = real.setTimeout.bind(window);
-export const clearTimer = real.clearTimeout.bind(window);
+export const setTimer = timers.setTimeout.bind(window);
+export const clearTimer = timers.clearTimeout.bind(window);
 export const microtask = window.queueMicrotask.bind(window);
 export const now = nativePerformance.now.bind(nativePerformance);
 export const entriesByType = nativePerformance.getEntriesByType.bind(nativePerformance);
 export const msSince = (start: number): number => Math.round((now() - start) * 10) / 10;
-const onFrame = real.requestAnimationFrame.bind(window);
-const onIdle = real.requestIdleCallback.bind(window);
+const onFrame = timers.requestAnimationFrame.bind(window);
+const onIdle = timers.requestIdleCallback.bind(window);
 const { stringify: toJson } = JSON;
 
 /** A page that was there first may have used a global's name, as in `var navigation = …`. */

@@ -1,5 +1,5 @@
-import { LIMITS } from '../core/limits.ts';
-import type { WireTool } from '../core/protocol/messages.ts';
+import { LIMITS } from '../core/base/limits.ts';
+import type { WireTool } from '../core/calls/protocol/messages.ts';
 import type { ApiState, Execution } from '../core/tools/host.ts';
 import type { Refusal } from '../core/tools/tool.ts';
 import { Activity } from './activity/activity.ts';

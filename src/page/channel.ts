@@ -1,4 +1,4 @@
-import { nativePerformance } from './builtins.ts';
+import { nativePerformance } from './real-clock.ts';
 
 /**
  * The probe and its relay talk in events on `performance`: both worlds share it, `document.open()`

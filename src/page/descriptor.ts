@@ -1,7 +1,7 @@
 import { describeThrown } from '../core/calls/thrown.ts';
-import { LIMITS } from '../core/limits.ts';
-import type { WireTool } from '../core/protocol/messages.ts';
-import { clip } from '../core/wording.ts';
+import { LIMITS } from '../core/base/limits.ts';
+import type { WireTool } from '../core/calls/protocol/messages.ts';
+import { clip } from '../core/base/text.ts';
 import { stringify } from './builtins.ts';
 
 export const DESCRIPTOR_KEYS = [

@@ -1,5 +1,5 @@
-import { LIMITS } from '../core/limits.ts';
-import { clip } from '../core/wording.ts';
+import { LIMITS } from '../core/base/limits.ts';
+import { clip } from '../core/base/text.ts';
 import type { Tracer } from './trace/tracer.ts';
 
 const DISMISSED = { alert: undefined, confirm: false, prompt: null };

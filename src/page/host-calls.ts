@@ -1,13 +1,13 @@
-import { CaughtErrors } from '../core/calls/caught.ts';
-import type { HostMessage, ProbeMessage } from '../core/protocol/messages.ts';
+import { CaughtErrors } from '../core/calls/error-behind-failure.ts';
+import type { HostMessage, ProbeMessage } from '../core/calls/protocol/messages.ts';
 import { routeOf } from '../core/tools/detour.ts';
 import type { Execution } from '../core/tools/host.ts';
-import { clip } from '../core/wording.ts';
+import { clip } from '../core/base/text.ts';
 import { quietly } from './builtins.ts';
 import type { Catalog } from './catalog.ts';
 import type { Guard } from './guard/guard.ts';
 import { MOVED, REMOVED, threw } from './outcomes.ts';
-import { traceSubmit } from './departures.ts';
+import { traceSubmit } from './one-way-requests.ts';
 import { typedPasswords } from './secrets/typed-passwords.ts';
 import { controlsOf } from './sources/forms.ts';
 import { PageChanges } from './trace/page-changes.ts';

@@ -1,4 +1,4 @@
-import { navigationApi, setTimer } from './builtins.ts';
+import { entriesByType, navigationApi, setTimer } from './builtins.ts';
 
 export function parsed(): Promise<unknown> {
   return document.readyState === 'loading'
@@ -19,9 +19,7 @@ export const startedLate: boolean =
   (document.readyState !== 'loading' && location.protocol !== 'about:') ||
   document.scripts.length > 0;
 
-const [navigationTiming] = performance.getEntriesByType(
-  'navigation',
-) as PerformanceNavigationTiming[];
+const [navigationTiming] = entriesByType('navigation') as PerformanceNavigationTiming[];
 
 /** The HTTP status that this document came with, if it came by HTTP. */
 export function httpStatus(): number | undefined {

@@ -1,4 +1,4 @@
-import { LIMITS } from '../core/limits.ts';
+import { LIMITS } from '../core/base/limits.ts';
 import { isLibrary } from '../core/tools/source-place.ts';
 import { entriesByType, nativeFetch } from './builtins.ts';
 

@@ -1,10 +1,10 @@
 import { withinResultLimit } from '../core/calls/returned-failure.ts';
 import { describeThrown, linesWithoutProbe, sketch } from '../core/calls/thrown.ts';
-import { LIMITS } from '../core/limits.ts';
+import { LIMITS } from '../core/base/limits.ts';
 import type { Execution } from '../core/tools/host.ts';
 import { placeInFrame } from '../core/tools/source-place.ts';
 import type { Tool } from '../core/tools/tool.ts';
-import { clip } from '../core/wording.ts';
+import { clip } from '../core/base/text.ts';
 import { captureStack, stringify, textOf, type Stack } from './builtins.ts';
 import { isObject } from './intercept.ts';
 

@@ -1,6 +1,6 @@
-import type { Outgoing } from '../core/guard/outgoing.ts';
-import { BODY_SIZE } from '../core/trace/describe-request.ts';
-import { count } from '../core/wording.ts';
+import type { Outgoing } from '../core/calls/guard/outgoing.ts';
+import { BODY_SIZE } from '../core/calls/trace/describe-request.ts';
+import { count } from '../core/base/text.ts';
 
 const { Blob, FormData, Headers, TextDecoder, URLSearchParams } = window;
 

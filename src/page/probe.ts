@@ -1,6 +1,6 @@
-import type { HostMessage, ProbeMessage } from '../core/protocol/messages.ts';
-import { fromChunks, toChunks } from '../core/protocol/wire.ts';
-import { clip } from '../core/wording.ts';
+import type { HostMessage, ProbeMessage } from '../core/calls/protocol/messages.ts';
+import { fromChunks, toChunks } from '../core/calls/protocol/wire.ts';
+import { clip } from '../core/base/text.ts';
 import { watchAbsence } from './absence.ts';
 import { watchRequests } from './activity/requests.ts';
 import { watchScripts } from './activity/scripts.ts';
@@ -26,7 +26,7 @@ import { Reporter } from './reporter.ts';
 import { storedValues } from './secrets/stored-values.ts';
 import { agentToolsSource } from './sources/agent-tools.ts';
 import { modelContextSource } from './sources/model-context.ts';
-import { watchDepartures } from './departures.ts';
+import { watchOneWayRequests } from './one-way-requests.ts';
 import { watchConsole } from './trace/errors.ts';
 import { watchStorage } from './trace/storage.ts';
 import { watchUncaught } from './uncaught.ts';
@@ -79,7 +79,7 @@ export function startProbe({
   watchDialogs(tracer);
   watchConsole(tracer);
   watchStorage(tracer);
-  watchDepartures(tracer, retired);
+  watchOneWayRequests(tracer, retired);
   installGuard(guard, tracer, retired);
   activity.work.onLateEnd = () => catalog.onChange();
   const hasLoaded = activity.work.begin({ label: 'it had not finished loading' });

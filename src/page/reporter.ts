@@ -1,7 +1,7 @@
-import { LIMITS } from '../core/limits.ts';
-import type { ProbeMessage, WireTool } from '../core/protocol/messages.ts';
-import { CHUNK_SIZE, PROTOCOL } from '../core/protocol/wire.ts';
-import { clip } from '../core/wording.ts';
+import { LIMITS } from '../core/base/limits.ts';
+import type { ProbeMessage, WireTool } from '../core/calls/protocol/messages.ts';
+import { CHUNK_SIZE, PROTOCOL } from '../core/calls/protocol/wire.ts';
+import { clip } from '../core/base/text.ts';
 import { microtask, nextTask } from './builtins.ts';
 import type { Catalog, Entry } from './catalog.ts';
 import { framePosition, httpStatus, startedLate } from './lifecycle.ts';

@@ -1,7 +1,7 @@
-import { LIMITS } from '../core/limits.ts';
-import { withoutQuery } from '../core/sites.ts';
+import { LIMITS } from '../core/base/limits.ts';
+import { withoutQuery } from '../core/base/sites.ts';
 import { FAILED_SCRIPT } from '../core/tools/why-no-tools.ts';
-import { clip } from '../core/wording.ts';
+import { clip } from '../core/base/text.ts';
 import type { Catalog } from './catalog.ts';
 import { errorLine, placesOf } from './outcomes.ts';
 import { describeUncaught, traceError } from './trace/errors.ts';

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { test, type TestInfo } from '@playwright/test';
-import { RULES } from '../core/lint/all-rules.ts';
-import type { Grading } from '../core/lint/rule.ts';
+import { RULES } from '../core/runs/lint/all-rules.ts';
+import type { Grading } from '../core/runs/lint/rule.ts';
 import type { Masked } from '../core/secrets/masked.ts';
 import { readBaseline } from '../node/reports/lint-result.ts';
 import type { Session } from '../node/session.ts';

@@ -1,10 +1,10 @@
 import type { ExpectMatcherState, MatcherReturnType } from '@playwright/test';
-import { nearest } from '../core/nearest.ts';
+import { nearest } from '../core/base/nearest.ts';
 import { listTools } from '../core/tools/host.ts';
 import { until } from '../core/tools/until.ts';
 import { explainNoTools } from '../core/tools/why-no-tools.ts';
-import { verdictOf } from '../core/verdict.ts';
-import { duration } from '../core/wording.ts';
+import { verdictOf } from '../core/runs/verdict.ts';
+import { duration } from '../core/base/text.ts';
 import { toCheckText } from '../node/reports/check-text.ts';
 import { lintWith } from '../node/reports/lint-result.ts';
 import { plainLine } from '../node/reports/plain.ts';

@@ -1,12 +1,12 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { PipelineOptions } from '../core/calls/pipeline.ts';
-import { messageOf } from '../core/errors.ts';
+import { messageOf } from '../core/base/errors.ts';
 import { effectLabel, effectOf, type Effect, type EffectLabel } from '../core/tools/effect.ts';
 import type { AskAboutWrite } from '../core/tools/guarding.ts';
 import type { ToolChoice } from '../core/tools/same-tool.ts';
 import { toolKey, type Tool } from '../core/tools/tool.ts';
 import type { TracedRequest } from '../core/tools/trace.ts';
-import type { ObserverOptions } from '../core/trace/observers.ts';
+import type { ObserverOptions } from '../core/calls/trace/observers.ts';
 import type { Services, Tab } from './services.ts';
 import { SETTINGS, type Settings } from './settings.ts';
 import { createStored, type SettingsFormat, type Stored } from './stored.ts';

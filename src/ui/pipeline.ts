@@ -1,5 +1,5 @@
 import { Pipeline } from '../core/calls/pipeline.ts';
-import { callObservers } from '../core/trace/observers.ts';
+import { callObservers } from '../core/calls/trace/observers.ts';
 import type { Panel } from './panel.ts';
 import type { Tab } from './services.ts';
 import { schemaJobsOf } from './workers/schema-jobs.ts';

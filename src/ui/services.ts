@@ -1,6 +1,6 @@
 import type { StoreApi } from 'zustand';
-import type { Markup } from '../core/lint/markup.ts';
-import type { MarkupReader } from '../core/lint/read-markup.ts';
+import type { Markup } from '../core/runs/lint/markup.ts';
+import type { MarkupReader } from '../core/runs/lint/read-markup.ts';
 import type { Frame, PageHost } from '../core/tools/host.ts';
 
 /** Is shared by all panels, and is out of reach of pages. */

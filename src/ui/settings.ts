@@ -1,4 +1,4 @@
-import { LIMITS } from '../core/limits.ts';
+import { LIMITS } from '../core/base/limits.ts';
 import type { Effect } from '../core/tools/effect.ts';
 import type { SettingsFormat } from './stored.ts';
 

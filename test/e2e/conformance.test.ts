@@ -1,6 +1,6 @@
 // What must hold on every Chrome. `npm run test:browsers` runs it on the other versions too.
 import { describe, expect } from 'vitest';
-import { asJavaScript } from '../../src/core/log/copy-as.ts';
+import { asJavaScript } from '../../src/core/calls/log/copy-as.ts';
 import { runCli } from './support/cli.ts';
 import { test } from './support/engine.ts';
 import { ADD, toolsHtml } from './support/site.ts';

@@ -174,7 +174,7 @@ const at = (url, result = url) => ({
 
 test.for(['1', '3'])(
   'a case starts at its own url, with %s at once',
-  async (lanes, { site, otherSite }) => {
+  async (slots, { site, otherSite }) => {
     for (const path of ['/shop/', '/shop/cart', '/help']) site.route(path, WHERE);
     let strayVisits = 0;
     const stray = otherSite.route('/', (_, response) => response.end(String(++strayVisits)));
@@ -192,7 +192,7 @@ test.for(['1', '3'])(
         '--smoke',
         '--yes',
         '--concurrency',
-        lanes,
+        slots,
         '--format',
         'json',
       ],

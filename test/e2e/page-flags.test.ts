@@ -271,7 +271,7 @@ test.for([
   [{ header: 'X-Key: a\r\nHost: b' }, /one line/],
   [{ storageState: 'package.json' }, /package\.json is not a storage state/],
   [{ setup: 'missing.mjs' }, /no such file/],
-  [{ setup: 'src/core/limits.ts' }, /must have a default export/],
+  [{ setup: 'src/core/base/limits.ts' }, /must have a default export/],
   [{ profile: 'a', cdp: 'chrome' }, /Use one of them/],
 ])('%j is refused before a browser starts', async ([options, message], { site }) => {
   await expect(openSession(site.origin, options)).rejects.toThrow(message);

@@ -71,7 +71,7 @@ test('check, map and evals use the login, and write nothing', async ({ shop }) =
   const mapped = await project.map();
   expect(mapped.routes.map(({ path }) => path)).toContain('/account#/billing');
   const evals = await project.evals(join(cwd, 'evals.json'), { smoke: true });
-  expect(evals).toMatchObject({ verdict: 'pass', totals: { passed: 1 } });
+  expect(evals).toMatchObject({ verdict: 'pass', passed: 1, failed: 0 });
 
   expect(shop.changes).toEqual([]);
   expect(JSON.stringify([checked, mapped, evals])).not.toContain(shop.session);

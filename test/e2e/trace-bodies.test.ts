@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { describe, expect } from 'vitest';
-import { LIMITS } from '../../src/core/limits.ts';
+import { LIMITS } from '../../src/core/base/limits.ts';
 import { MASK } from '../../src/core/secrets/masked.ts';
 import { runCli } from './support/cli.ts';
 import { test } from './support/engine.ts';

@@ -1,7 +1,7 @@
 import { describe, expect } from 'vitest';
-import { LIMITS } from '../../src/core/limits.ts';
+import { LIMITS } from '../../src/core/base/limits.ts';
 import { Masker } from '../../src/core/secrets/masker.ts';
-import { callObservers } from '../../src/core/trace/observers.ts';
+import { callObservers } from '../../src/core/calls/trace/observers.ts';
 import { pipelineOn } from '../fakes/host.ts';
 import { test as base } from './support/engine.ts';
 import { ADD, after } from './support/site.ts';

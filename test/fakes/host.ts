@@ -1,5 +1,5 @@
 import { Pipeline } from '../../src/core/calls/pipeline.ts';
-import { validate } from '../../src/core/schema/validate.ts';
+import { validate } from '../../src/core/tools/schema/validate.ts';
 import type { Frame, PageHost } from '../../src/core/tools/host.ts';
 import type { Tool } from '../../src/core/tools/tool.ts';
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { JSON_TYPES } from '../../src/core/schema/merged.ts';
+import { JSON_TYPES } from '../../src/core/tools/schema/merged.ts';
 
 export const check = (numRuns, ...property) =>
   fc.assert(fc.property(...property), { seed: 20_301, numRuns });

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
-import { ProbedPage } from '../../src/core/host/probed-page.ts';
+import { ProbedPage } from '../../src/core/calls/host/probed-page.ts';
 import { abortAfter } from '../../src/core/tools/until.ts';
 
 setFlagsFromString('--expose-gc');

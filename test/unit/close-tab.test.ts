@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { untilClosed } from '../../src/core/host/close-tab.ts';
+import { untilClosed } from '../../src/core/calls/host/close-tab.ts';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { maskRequest } from '../../src/core/calls/mask-trace.ts';
-import { Habits } from '../../src/core/guard/habits.ts';
-import { mayLeave } from '../../src/core/guard/judge.ts';
-import { describeHeld } from '../../src/core/guard/outgoing.ts';
-import { withGivenIds } from '../../src/core/schema/given-inputs.ts';
+import { Habits } from '../../src/core/calls/guard/habits.ts';
+import { mayLeave } from '../../src/core/calls/guard/judge.ts';
+import { describeHeld } from '../../src/core/calls/guard/outgoing.ts';
+import { withGivenIds } from '../../src/core/tools/schema/given-inputs.ts';
 import { Masker } from '../../src/core/secrets/masker.ts';
-import { readLinesOf } from '../../src/core/trace/writes.ts';
+import { readLinesOf } from '../../src/core/calls/trace/writes.ts';
 
 const ORIGIN = 'https://shop.example';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../../src/core/errors.ts';
-import { parseJsonFile } from '../../src/core/json/file.ts';
-import { parseJson } from '../../src/core/json/parse.ts';
+import { InputError } from '../../src/core/base/errors.ts';
+import { parseJsonFile } from '../../src/core/base/json/file.ts';
+import { parseJson } from '../../src/core/base/json/parse.ts';
 
 const read = (text, encoding = 'utf8') =>
   parseJsonFile(Buffer.from(text, encoding), 'tools.json').value;

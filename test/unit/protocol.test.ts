@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ProbedPage } from '../../src/core/host/probed-page.ts';
-import { toolsPerFrame } from '../../src/core/host/share-limit.ts';
-import { CHUNK_SIZE, fromChunks, toChunks } from '../../src/core/protocol/wire.ts';
+import { ProbedPage } from '../../src/core/calls/host/probed-page.ts';
+import { toolsPerFrame } from '../../src/core/calls/host/share-limit.ts';
+import { CHUNK_SIZE, fromChunks, toChunks } from '../../src/core/calls/protocol/wire.ts';
 
 const STATE = {
   omitted: 0,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MAY_SIGN_OUT, soundsDestructive, soundsRisky } from '../../src/core/risks.ts';
+import { MAY_SIGN_OUT, soundsDestructive, soundsRisky } from '../../src/core/tools/risks.ts';
 
 const NAMES = {
   'may spend money': `purchase_basket buyNow cart.checkout check_out pay_invoice placeOrder

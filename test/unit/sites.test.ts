@@ -5,7 +5,7 @@ import {
   originOf,
   parseOrigin,
   patternOf,
-} from '../../src/core/sites.ts';
+} from '../../src/core/base/sites.ts';
 
 test.for([
   ['https://a.example:443/*', 'https://a.example', true],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { wordsOf } from '../../src/core/schema/name-words.ts';
-import { splitWords } from '../../src/core/split-words.ts';
+import { wordsOf } from '../../src/core/tools/schema/name-words.ts';
+import { splitWords } from '../../src/core/base/split-words.ts';
 
 test('camel case and anything but a letter end a word', () => {
   expect(splitWords('/v2/addToCart_NOW')).toEqual(['v', 'add', 'to', 'cart', 'now']);

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { validate } from '../../src/core/schema/validate.ts';
-import { SourceMaps } from '../../src/core/source-maps/source-maps.ts';
-import { describeRequest } from '../../src/core/trace/describe-request.ts';
-import { outputFinding, writeFinding } from '../../src/core/trace/findings.ts';
-import { linesOf } from '../../src/core/trace/lines.ts';
+import { validate } from '../../src/core/tools/schema/validate.ts';
+import { SourceMaps } from '../../src/core/calls/source-maps/source-maps.ts';
+import { describeRequest } from '../../src/core/calls/trace/describe-request.ts';
+import { outputFinding, writeFinding } from '../../src/core/calls/trace/findings.ts';
+import { linesOf } from '../../src/core/calls/trace/lines.ts';
 
 const ORIGIN = 'https://shop.example';
 const request = (method, path, body, kind = 'fetch') =>

@@ -1,6 +1,6 @@
 import type { Permit, Policy, Proposal } from '../calls/gate.ts';
-import { InputError } from '../errors.ts';
-import { FILE_ORIGIN, isLoopback, originOf } from '../sites.ts';
+import { InputError } from '../base/errors.ts';
+import { FILE_ORIGIN, isLoopback, originOf } from '../base/sites.ts';
 import { placeOfPage } from '../tools/detour.ts';
 import { mayBeIrreversible, type EffectLabel } from '../tools/effect.ts';
 import type { AskAboutWrite } from '../tools/guarding.ts';

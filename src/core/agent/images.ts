@@ -1,6 +1,6 @@
-import { Outline } from '../result/outline.ts';
-import { contentOf } from '../result/shapes.ts';
-import { tryParseJson } from '../json/try-parse.ts';
+import { Outline } from '../calls/result/outline.ts';
+import { contentOf } from '../calls/result/shapes.ts';
+import { tryParseJson } from '../base/json/try-parse.ts';
 import { IMAGE_TYPES, type ModelImage } from './model.ts';
 
 const MAX_IMAGES = 4;

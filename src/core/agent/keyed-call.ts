@@ -2,8 +2,8 @@ import { withFreshKey } from '../calls/conventions.ts';
 import type { Proposal } from '../calls/gate.ts';
 import type { CallingPipeline, ChosenCall } from '../calls/pipeline.ts';
 import type { CallRecord } from '../calls/record.ts';
-import { isJsonObject, ownValue, type Json } from '../json/value.ts';
-import { parameterOf } from '../schema/parameters.ts';
+import { isJsonObject, ownValue, type Json } from '../base/json/value.ts';
+import { parameterOf } from '../tools/schema/parameters.ts';
 import { isOnSamePage, type UnconfirmedCalls } from './unconfirmed.ts';
 
 interface KeyedCall extends Omit<ChosenCall, 'repeat'> {

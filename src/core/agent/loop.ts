@@ -1,10 +1,10 @@
 import type { Policy } from '../calls/gate.ts';
 import type { CallingPipeline, ChosenCall } from '../calls/pipeline.ts';
-import { LIMITS } from '../limits.ts';
+import { LIMITS } from '../base/limits.ts';
 import { gapsOf, type Gap } from '../tools/gaps.ts';
 import { listTools, type Frame } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
-import { count } from '../wording.ts';
+import { count } from '../base/text.ts';
 import { ModelError, type Message, type Model } from './model.ts';
 import { isDebuggingTool, offer, type OfferedTool } from './offer.ts';
 import { pageChange } from '../calls/page-change.ts';

@@ -1,4 +1,4 @@
-import type { Json, JsonObject, Problem } from '../json/value.ts';
+import type { Json, JsonObject, Problem } from '../base/json/value.ts';
 import type { OfferedTool } from './offer.ts';
 
 /** A call as the model wrote it. */

@@ -1,10 +1,10 @@
 import { dialogText, headingOf } from '../calls/error-text.ts';
 import { mayHaveActed, type CallEnd } from '../calls/record.ts';
-import { parseJson } from '../json/parse.ts';
-import { tryParseJson } from '../json/try-parse.ts';
-import { nestsDeeperThan, type Json, type JsonObject } from '../json/value.ts';
+import { parseJson } from '../base/json/parse.ts';
+import { tryParseJson } from '../base/json/try-parse.ts';
+import { nestsDeeperThan, type Json, type JsonObject } from '../base/json/value.ts';
 import type { CallFinding, Dialog } from '../tools/trace.ts';
-import { clip, count } from '../wording.ts';
+import { clip, count } from '../base/text.ts';
 import { splitImages } from './images.ts';
 import type { ModelImage } from './model.ts';
 

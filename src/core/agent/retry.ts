@@ -1,4 +1,4 @@
-import { pause } from '../pause.ts';
+import { pause } from '../base/pause.ts';
 import { ModelError } from './model.ts';
 
 export const MAX_RETRIES = 3;

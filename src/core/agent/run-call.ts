@@ -2,7 +2,7 @@ import { notSent } from '../calls/classify.ts';
 import type { Policy } from '../calls/gate.ts';
 import type { CallingPipeline, ChosenCall } from '../calls/pipeline.ts';
 import type { CallEnd, CallRecord } from '../calls/record.ts';
-import { nearest } from '../nearest.ts';
+import { nearest } from '../base/nearest.ts';
 import { listTools, type Frame } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { OfferedTool } from './offer.ts';

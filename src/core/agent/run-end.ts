@@ -1,6 +1,6 @@
 import { stringify } from 'safe-stable-stringify';
-import { isJsonObject } from '../json/value.ts';
-import { LIMITS } from '../limits.ts';
+import { isJsonObject } from '../base/json/value.ts';
+import { LIMITS } from '../base/limits.ts';
 import type { Frame } from '../tools/host.ts';
 import type { ModelFault } from './model.ts';
 import type { AgentCall } from './step.ts';

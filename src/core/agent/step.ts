@@ -1,5 +1,5 @@
 import type { CallPhase, CallRecord, CallStart } from '../calls/record.ts';
-import type { JsonObject } from '../json/value.ts';
+import type { JsonObject } from '../base/json/value.ts';
 import type { Gap } from '../tools/gaps.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { Exchange, Message, ModelCall, ModelImage, ModelMessage, Usage } from './model.ts';

@@ -1,5 +1,5 @@
 import { mayHaveActed, type CallRecord, type CallStart } from '../calls/record.ts';
-import { isJsonObject, ownValue, type Json } from '../json/value.ts';
+import { isJsonObject, ownValue, type Json } from '../base/json/value.ts';
 import { MASK } from '../secrets/masked.ts';
 import { toolKey } from '../tools/tool.ts';
 

@@ -1,4 +1,4 @@
-import type { Json } from '../json/value.ts';
+import type { Json } from '../base/json/value.ts';
 
 /** Formats arguments for approval, and escapes characters that could hide or reorder text. */
 export function visibleJson(args: Json): string {

@@ -1,6 +1,6 @@
-import { isJsonObject, ownValue, type Json } from '../json/value.ts';
-import { parameterOf, mergePossible } from '../schema/parameters.ts';
-import { boundOf } from '../schema/merged.ts';
+import { isJsonObject, ownValue, type Json } from '../base/json/value.ts';
+import { parameterOf, mergePossible } from '../tools/schema/parameters.ts';
+import { boundOf } from '../tools/schema/merged.ts';
 import type { ToolDescriptor } from '../tools/tool.ts';
 
 /** A tool can be previewed if every call may give `dryRun`. A branch without it would really act. */

@@ -1,9 +1,9 @@
-import { messageOf } from '../errors.ts';
-import type { Json } from '../json/value.ts';
+import { messageOf } from '../base/errors.ts';
+import type { Json } from '../base/json/value.ts';
 import type { AskAboutWrite } from '../tools/guarding.ts';
 import type { HostCallOptions, ToolHost } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
-import { duration } from '../wording.ts';
+import { duration } from '../base/text.ts';
 import { classify, unanswered } from './classify.ts';
 import type { CallEnd, CallPhase } from './record.ts';
 

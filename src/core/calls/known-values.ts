@@ -1,7 +1,7 @@
-import { fromPointer, toPointer } from '../json/pointer.ts';
-import { tryParseJson } from '../json/try-parse.ts';
-import { ownValue, type Json } from '../json/value.ts';
-import { ID_WORDS, wordsOf } from '../schema/name-words.ts';
+import { fromPointer, toPointer } from '../base/json/pointer.ts';
+import { tryParseJson } from '../base/json/try-parse.ts';
+import { ownValue, type Json } from '../base/json/value.ts';
+import { ID_WORDS, wordsOf } from '../tools/schema/name-words.ts';
 import { isPasswordName } from '../secrets/names.ts';
 import { findSecrets } from '../secrets/shapes.ts';
 

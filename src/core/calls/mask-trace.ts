@@ -1,11 +1,11 @@
-import { LIMITS } from '../limits.ts';
+import { LIMITS } from '../base/limits.ts';
 import { replaceJsonValues } from '../secrets/json-text.ts';
 import { MASK } from '../secrets/masked.ts';
 import type { Masker } from '../secrets/masker.ts';
 import { isOrdinary, isSecretParameter } from '../secrets/names.ts';
 import type { SourcePlace } from '../tools/source-place.ts';
 import { hasFailed, type Trace, type TracedRequest } from '../tools/trace.ts';
-import { clip } from '../wording.ts';
+import { clip } from '../base/text.ts';
 
 /** One text field of a multipart body. */
 const FORM_PART = /(; name="([^"\r\n]*)"\r\n\r\n)([^\r\n]+)/g;

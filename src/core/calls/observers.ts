@@ -1,8 +1,8 @@
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../base/errors.ts';
 import type { ToolHost } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { CallRecord, CallStart } from './record.ts';
-import type { Json, Problem } from '../json/value.ts';
+import type { Json, Problem } from '../base/json/value.ts';
 
 export interface ObserverContext {
   call: CallStart;

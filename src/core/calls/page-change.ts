@@ -1,10 +1,10 @@
 import { notSent } from './classify.ts';
 import type { CallEnd } from './record.ts';
 import { Masker } from '../secrets/masker.ts';
-import { originOf } from '../sites.ts';
+import { originOf } from '../base/sites.ts';
 import type { Frame } from '../tools/host.ts';
 import type { Tool } from '../tools/tool.ts';
-import { clip } from '../wording.ts';
+import { clip } from '../base/text.ts';
 
 export interface PageChange {
   from: string;

@@ -1,7 +1,13 @@
-import { messageOf } from '../errors.ts';
-import { describeProblem, isJsonObject, ownValue, type Json, type Problem } from '../json/value.ts';
-import { LIMITS } from '../limits.ts';
-import type { SchemaJobs } from '../schema/jobs.ts';
+import { messageOf } from '../base/errors.ts';
+import {
+  describeProblem,
+  isJsonObject,
+  ownValue,
+  type Json,
+  type Problem,
+} from '../base/json/value.ts';
+import { LIMITS } from '../base/limits.ts';
+import type { SchemaJobs } from '../tools/schema/jobs.ts';
 import { effectLabel, effectOf, type Effect, type EffectLabel } from '../tools/effect.ts';
 import type { AskAboutWrite, Guarding, HeldAnswer } from '../tools/guarding.ts';
 import { listTools, type Frame, type ObservedCall, type ToolHost } from '../tools/host.ts';

@@ -1,6 +1,6 @@
-import { tryParseJson } from '../json/try-parse.ts';
-import { nestsDeeperThan } from '../json/value.ts';
-import { Outline, type Span } from '../result/outline.ts';
+import { tryParseJson } from '../base/json/try-parse.ts';
+import { nestsDeeperThan } from '../base/json/value.ts';
+import { Outline, type Span } from './result/outline.ts';
 import type { FilePlace } from '../tools/source-place.ts';
 import type { CallEnd, CallRecord, CallStart } from './record.ts';
 

@@ -1,4 +1,4 @@
-import type { Json, Problem } from '../json/value.ts';
+import type { Json, Problem } from '../base/json/value.ts';
 import type { Effect } from '../tools/effect.ts';
 import type { ThrownError } from '../tools/host.ts';
 import type { SourcePlace } from '../tools/source-place.ts';

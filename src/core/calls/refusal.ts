@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from '../json/value.ts';
+import { isJsonObject, type Json } from '../base/json/value.ts';
 import { openJsonText } from './known-values.ts';
 
 const REFUSING =

@@ -1,8 +1,8 @@
-import { tryParseJson } from '../json/try-parse.ts';
-import { isJsonObject, ownValue, type Json, type JsonObject } from '../json/value.ts';
-import { LIMITS } from '../limits.ts';
+import { tryParseJson } from '../base/json/try-parse.ts';
+import { isJsonObject, ownValue, type Json, type JsonObject } from '../base/json/value.ts';
+import { LIMITS } from '../base/limits.ts';
 import type { Execution, ThrownError } from '../tools/host.ts';
-import { clip, count } from '../wording.ts';
+import { clip, count } from '../base/text.ts';
 
 /**
  * Most results are not failures, and parsing a large one is slow. Escaped quotes are MCP's text.

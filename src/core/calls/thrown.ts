@@ -1,9 +1,9 @@
 import { configure } from 'safe-stable-stringify';
-import { tryParseJson } from '../json/try-parse.ts';
-import type { JsonObject } from '../json/value.ts';
-import { LIMITS } from '../limits.ts';
+import { tryParseJson } from '../base/json/try-parse.ts';
+import type { JsonObject } from '../base/json/value.ts';
+import { LIMITS } from '../base/limits.ts';
 import type { ThrownError } from '../tools/host.ts';
-import { clip } from '../wording.ts';
+import { clip } from '../base/text.ts';
 
 const OWN_PARTS = ['name', 'message', 'stack', 'cause', 'errors'];
 const FIELD_SIZE = 2000;

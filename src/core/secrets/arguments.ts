@@ -1,6 +1,6 @@
-import { fromPointer, toPointer } from '../json/pointer.ts';
-import { isJsonObject, type Json, type JsonObject } from '../json/value.ts';
-import { possibleSchemas } from '../schema/possible.ts';
+import { fromPointer, toPointer } from '../base/json/pointer.ts';
+import { isJsonObject, type Json, type JsonObject } from '../base/json/value.ts';
+import { possibleSchemas } from '../tools/schema/possible.ts';
 import {
   fieldOf,
   isMapPin,

@@ -1,6 +1,6 @@
-import { isJsonObject } from '../json/value.ts';
-import { possibleSchemas } from '../schema/possible.ts';
-import { subschemas } from '../schema/walk.ts';
+import { isJsonObject } from '../base/json/value.ts';
+import { possibleSchemas } from '../tools/schema/possible.ts';
+import { subschemas } from '../tools/schema/walk.ts';
 import { splitPasswords } from './arguments.ts';
 import { isPasswordSchema, type SecretHints } from './fields.ts';
 import { isPasswordName } from './names.ts';

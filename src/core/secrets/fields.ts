@@ -1,6 +1,6 @@
-import { toPointer, type Path } from '../json/pointer.ts';
-import { ownValue, type Json, type JsonObject } from '../json/value.ts';
-import type { SchemaNode } from '../schema/walk.ts';
+import { toPointer, type Path } from '../base/json/pointer.ts';
+import { ownValue, type Json, type JsonObject } from '../base/json/value.ts';
+import type { SchemaNode } from '../tools/schema/walk.ts';
 import type { Tool } from '../tools/tool.ts';
 import { secretNameOf } from './names.ts';
 import { isPlaceholder } from './shapes.ts';

@@ -1,4 +1,4 @@
-import { tryParseJson } from '../json/try-parse.ts';
+import { tryParseJson } from '../base/json/try-parse.ts';
 
 /** Where a string or a number stands in JSON text. */
 export interface Place {

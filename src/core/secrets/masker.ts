@@ -1,6 +1,6 @@
-import { tryParseJson } from '../json/try-parse.ts';
-import type { Json } from '../json/value.ts';
-import { subschemas } from '../schema/walk.ts';
+import { tryParseJson } from '../base/json/try-parse.ts';
+import type { Json } from '../base/json/value.ts';
+import { subschemas } from '../tools/schema/walk.ts';
 import type { StoredValue } from '../tools/host.ts';
 import { toolKey } from '../tools/tool.ts';
 import {

@@ -1,4 +1,4 @@
-import { splitWords } from '../split-words.ts';
+import { splitWords } from '../base/split-words.ts';
 
 /**
  * What a name says of its value.

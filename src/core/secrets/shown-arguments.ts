@@ -1,4 +1,4 @@
-import type { Json } from '../json/value.ts';
+import type { Json } from '../base/json/value.ts';
 import { splitPasswords, withPasswords } from './arguments.ts';
 import type { SecretHints } from './fields.ts';
 import { type Masker } from './masker.ts';

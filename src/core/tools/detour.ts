@@ -1,4 +1,4 @@
-import { withoutQuery } from '../sites.ts';
+import { withoutQuery } from '../base/sites.ts';
 
 /** The part of an address that names a page: its path, and a hash route, without any query. */
 export function routeOf({ pathname, hash }: URL): string {

@@ -1,4 +1,4 @@
-import { withoutQuery } from '../sites.ts';
+import { withoutQuery } from '../base/sites.ts';
 import type { Frame } from './host.ts';
 
 /** Something that was not read or not compared. */

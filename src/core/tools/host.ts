@@ -1,4 +1,4 @@
-import type { Json } from '../json/value.ts';
+import type { Json } from '../base/json/value.ts';
 import type { Guarding, HostGuard } from './guarding.ts';
 import type { Dialog, Trace } from './trace.ts';
 import type { Refusal, Tool } from './tool.ts';

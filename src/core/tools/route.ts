@@ -1,7 +1,7 @@
-import { InputError } from '../errors.ts';
-import { isJsonObject, nestsDeeperThan, type Json, type JsonObject } from '../json/value.ts';
-import { LIMITS } from '../limits.ts';
-import { count } from '../wording.ts';
+import { InputError } from '../base/errors.ts';
+import { isJsonObject, nestsDeeperThan, type Json, type JsonObject } from '../base/json/value.ts';
+import { LIMITS } from '../base/limits.ts';
+import { count } from '../base/text.ts';
 import {
   anyObject,
   described,
@@ -11,7 +11,7 @@ import {
   refuse,
   text,
   type Field,
-} from '../json/fields.ts';
+} from '../base/json/fields.ts';
 
 /** A call on the way to a route. An argument may be a `Reference`. */
 export interface Step {

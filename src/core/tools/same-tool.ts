@@ -1,4 +1,4 @@
-import { withoutQuery } from '../sites.ts';
+import { withoutQuery } from '../base/sites.ts';
 import { listTools, type Frame } from './host.ts';
 import type { FramePlace, Tool } from './tool.ts';
 

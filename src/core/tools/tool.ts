@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../json/value.ts';
+import { isJsonObject, type Json, type JsonObject } from '../base/json/value.ts';
 
 export const TOOL_SOURCES = ['imperative', 'declarative', 'polyfill', 'agent-tools'] as const;
 export type ToolSource = (typeof TOOL_SOURCES)[number];

@@ -1,16 +1,16 @@
-import { InputError } from '../errors.ts';
-import { groupBy } from '../group-by.ts';
-import { inFile, list } from '../json/fields.ts';
-import { tryParseJson } from '../json/try-parse.ts';
+import { InputError } from '../base/errors.ts';
+import { groupBy } from '../base/group-by.ts';
+import { inFile, list } from '../base/json/fields.ts';
+import { tryParseJson } from '../base/json/try-parse.ts';
 import {
   isJsonObject,
   nestsDeeperThan,
   ownValue,
   type Json,
   type JsonObject,
-} from '../json/value.ts';
-import { LIMITS } from '../limits.ts';
-import { count } from '../wording.ts';
+} from '../base/json/value.ts';
+import { LIMITS } from '../base/limits.ts';
+import { count } from '../base/text.ts';
 import type { Gap } from './gaps.ts';
 import type { ManifestTool } from './manifest.ts';
 import { PATH, ROUTE_FIELDS, ROUTES, TOOL_NAME_FIELD, type Route } from './route.ts';

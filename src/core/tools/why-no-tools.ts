@@ -1,4 +1,4 @@
-import { FILE_ORIGIN } from '../sites.ts';
+import { FILE_ORIGIN } from '../base/sites.ts';
 import type { Frame } from './host.ts';
 
 export const API_FAULTS = {

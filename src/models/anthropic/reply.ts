@@ -1,8 +1,8 @@
 import type { Message } from '@anthropic-ai/sdk/resources/messages';
 import type { ModelCall, ModelReply } from '../../core/agent/model.ts';
 import type { OfferedTool } from '../../core/agent/offer.ts';
-import type { Json } from '../../core/json/value.ts';
-import { aliasedSchema } from '../../core/schema/portable.ts';
+import type { Json } from '../../core/base/json/value.ts';
+import { aliasedSchema } from '../../core/tools/schema/portable.ts';
 import { argumentsToResend, parseCall } from '../calls.ts';
 import { unusable } from '../endings.ts';
 import { ANTHROPIC } from './request.ts';

@@ -8,7 +8,7 @@ import type {
 } from '@anthropic-ai/sdk/resources/messages';
 import type { Message, ModelMessage, ToolMessage } from '../../core/agent/model.ts';
 import { safeName } from '../../core/agent/offer.ts';
-import { aliasedSchema } from '../../core/schema/portable.ts';
+import { aliasedSchema } from '../../core/tools/schema/portable.ts';
 import { argumentsToResend } from '../calls.ts';
 import { callId, nativeOf } from '../history.ts';
 import type { Prompt } from '../protocol.ts';

@@ -3,7 +3,7 @@ import type {
   RawContentBlockDeltaEvent,
   RawMessageStreamEvent,
 } from '@anthropic-ai/sdk/resources/messages';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf } from '../../core/base/errors.ts';
 import { unusable } from '../endings.ts';
 
 export interface StreamedMessage extends Pick<Message, 'content' | 'stop_reason' | 'usage'> {

@@ -1,4 +1,4 @@
-import { isJsonObject, ownValue, type Json, type JsonObject } from '../../core/json/value.ts';
+import { isJsonObject, ownValue, type Json, type JsonObject } from '../../core/base/json/value.ts';
 
 /** Fields whose text is streamed in pieces. Any other text is sent whole, often in every chunk. */
 const STREAMED = /^(reasoning|reasoning_content|reasoning_text|thinking|text|summary)$/;

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/json/value.ts';
+import type { JsonObject } from '../../core/base/json/value.ts';
 import { postForEvents } from '../events.ts';
 import { authorization, listModels } from '../openai-common.ts';
 import type { Protocol } from '../protocol.ts';

@@ -1,12 +1,12 @@
 import { ModelError, type ModelReply, type Usage } from '../../core/agent/model.ts';
-import { parseJson } from '../../core/json/parse.ts';
+import { parseJson } from '../../core/base/json/parse.ts';
 import {
   isJsonObject,
   ownValue,
   type Json,
   type JsonObject,
   type Problem,
-} from '../../core/json/value.ts';
+} from '../../core/base/json/value.ts';
 import { parseCall } from '../calls.ts';
 import { unusable } from '../endings.ts';
 import { CUT_OFF } from '../transport.ts';

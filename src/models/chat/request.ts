@@ -1,7 +1,7 @@
 import type { Message, ModelMessage, ToolMessage } from '../../core/agent/model.ts';
 import { safeName } from '../../core/agent/offer.ts';
-import type { Json, JsonObject } from '../../core/json/value.ts';
-import { portableSchema } from '../../core/schema/portable.ts';
+import type { Json, JsonObject } from '../../core/base/json/value.ts';
+import { portableSchema } from '../../core/tools/schema/portable.ts';
 import { argumentsToResend } from '../calls.ts';
 import { callId, dataUrl, nativeOf } from '../history.ts';
 import type { Prompt } from '../protocol.ts';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../core/json/value.ts';
+import type { JsonObject } from '../../core/base/json/value.ts';
 import type { Protocol } from '../protocol.ts';
 import type { Transport } from '../transport.ts';
 import { replyOf, textOf, type Chunk } from './reply.ts';

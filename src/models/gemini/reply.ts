@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import { ModelError, type ModelCall, type ModelReply } from '../../core/agent/model.ts';
-import { parseJson } from '../../core/json/parse.ts';
-import type { Json, JsonObject, Problem } from '../../core/json/value.ts';
+import { parseJson } from '../../core/base/json/parse.ts';
+import type { Json, JsonObject, Problem } from '../../core/base/json/value.ts';
 import { unusable } from '../endings.ts';
 import { CUT_OFF } from '../transport.ts';
 import { GEMINI } from './request.ts';

@@ -1,5 +1,5 @@
 import { GoogleGenerativeAI, type GenerateContentRequest } from '@google/generative-ai';
-import type { JsonObject } from '../../core/json/value.ts';
+import type { JsonObject } from '../../core/base/json/value.ts';
 import type { Transport } from '../transport.ts';
 import type { Chunk } from './reply.ts';
 

@@ -5,7 +5,7 @@ import type {
   ResponseStreamEvent,
 } from 'openai/resources/responses/responses';
 import type { ModelReply } from '../../core/agent/model.ts';
-import { isJsonObject, type Json } from '../../core/json/value.ts';
+import { isJsonObject, type Json } from '../../core/base/json/value.ts';
 import { argumentsToResend, parseCall } from '../calls.ts';
 import { unusable } from '../endings.ts';
 import { postForJsonEvents } from '../events.ts';

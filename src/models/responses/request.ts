@@ -4,7 +4,7 @@ import type {
 } from 'openai/resources/responses/responses';
 import type { Message, ModelMessage, ToolMessage } from '../../core/agent/model.ts';
 import { safeName } from '../../core/agent/offer.ts';
-import { portableSchema } from '../../core/schema/portable.ts';
+import { portableSchema } from '../../core/tools/schema/portable.ts';
 import { argumentsToResend } from '../calls.ts';
 import { callId, dataUrl, nativeOf } from '../history.ts';
 import type { Prompt } from '../protocol.ts';

@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core';
-import { untilClosed } from '../../core/host/close-tab.ts';
+import { untilClosed } from '../../core/calls/host/close-tab.ts';
 
 /** Closes a tab, even one that is navigating. */
 export function closePage(page: Page): Promise<void> {

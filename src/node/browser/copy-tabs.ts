@@ -1,8 +1,8 @@
 import type { BrowserContext, Page } from 'playwright-core';
-import { renewsLogin } from '../../core/guard/judge.ts';
-import { HELD_HEADER, splitMark } from '../../core/guard/outgoing.ts';
-import { originOf } from '../../core/sites.ts';
-import { looksLikeLogin } from '../../core/trace/addresses.ts';
+import { renewsLogin } from '../../core/calls/guard/judge.ts';
+import { HELD_HEADER, splitMark } from '../../core/calls/guard/outgoing.ts';
+import { originOf } from '../../core/base/sites.ts';
+import { looksLikeLogin } from '../../core/calls/trace/addresses.ts';
 import { copyMocks } from './guard/mocks.ts';
 import { NO_EMULATION } from './launch.ts';
 import type { StorageState } from './storage-state.ts';

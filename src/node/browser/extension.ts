@@ -1,5 +1,5 @@
 import type { BrowserContext, CDPSession, Page, Worker } from 'playwright-core';
-import { InputError, messageOf } from '../../core/errors.ts';
+import { InputError, messageOf } from '../../core/base/errors.ts';
 
 /** The extension, loaded into a browser over the DevTools protocol: Chrome ignores the flag for it. */
 export class LoadedExtension {

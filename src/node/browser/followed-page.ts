@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import type { Frame, Page, Request, Response } from 'playwright-core';
-import type { DocumentInfo } from '../../core/host/page-document.ts';
-import { LIMITS } from '../../core/limits.ts';
-import { originOf } from '../../core/sites.ts';
+import type { DocumentInfo } from '../../core/calls/host/page-document.ts';
+import { LIMITS } from '../../core/base/limits.ts';
+import { originOf } from '../../core/base/sites.ts';
 import { closePage } from './close-page.ts';
 import type { Trust } from './probe-entry.ts';
 import { TabHost, type TabHostOptions } from './tab-host.ts';

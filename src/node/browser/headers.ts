@@ -1,8 +1,8 @@
 import type { CDPSession } from 'playwright-core';
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../core/base/errors.ts';
 import { valuesOfHeader } from '../../core/secrets/login.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
-import { originOf } from '../../core/sites.ts';
+import { originOf } from '../../core/base/sites.ts';
 import type { AttachOptions } from '../types.ts';
 
 export type Headers = [name: string, value: string][];

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { chromium, type BrowserContext } from 'playwright-core';
-import { InputError, messageOf } from '../../core/errors.ts';
+import { InputError, messageOf } from '../../core/base/errors.ts';
 import { OLDEST_CHROME } from './find-chrome.ts';
 import { profileFolder, temporaryProfile } from './profile.ts';
 import { keepSessionCookies } from './session-cookies.ts';

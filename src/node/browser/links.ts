@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { SIGNS, type Link } from '../../core/map/links.ts';
+import { SIGNS, type Link } from '../../core/runs/map/links.ts';
 import script from '../../page/markup/links.ts?source';
 
 // The script runs among the page's own, which may have replaced anything that it uses.

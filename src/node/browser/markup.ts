@@ -1,8 +1,8 @@
 import type { Frame as BrowserFrame } from 'playwright-core';
 import * as v from 'valibot';
-import { messageOf } from '../../core/errors.ts';
-import type { Markup } from '../../core/lint/markup.ts';
-import type { MarkupReader } from '../../core/lint/read-markup.ts';
+import { messageOf } from '../../core/base/errors.ts';
+import type { Markup } from '../../core/runs/lint/markup.ts';
+import type { MarkupReader } from '../../core/runs/lint/read-markup.ts';
 import type { Frame } from '../../core/tools/host.ts';
 import script from '../../page/markup/index.ts?source';
 

@@ -1,6 +1,6 @@
 import { format } from 'node:util';
 import type { CDPSession, Request } from 'playwright-core';
-import { originOf } from '../../core/sites.ts';
+import { originOf } from '../../core/base/sites.ts';
 import type { FollowedPage } from './followed-page.ts';
 
 export interface PageError {

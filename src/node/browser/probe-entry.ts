@@ -1,7 +1,8 @@
-import { toChunks } from '../../core/protocol/wire.ts';
-import { defineProperty, nativePerformance, ownOrigin } from '../../page/builtins.ts';
+import { toChunks } from '../../core/calls/protocol/wire.ts';
+import { defineProperty, ownOrigin } from '../../page/builtins.ts';
 import { emit, listen } from '../../page/channel.ts';
 import { startProbe } from '../../page/probe.ts';
+import { nativePerformance } from '../../page/real-clock.ts';
 
 export interface Trust {
   origins: string[];

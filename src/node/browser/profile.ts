@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
-import { InputError, messageOf } from '../../core/errors.ts';
+import { InputError, messageOf } from '../../core/base/errors.ts';
 
 /** Where `toolscope open` keeps its own. */
 export function ownProfile(): string {

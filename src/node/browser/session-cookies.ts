@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BrowserContext, Cookie } from 'playwright-core';
-import { tryParseJson } from '../../core/json/try-parse.ts';
-import { ownValue } from '../../core/json/value.ts';
+import { tryParseJson } from '../../core/base/json/try-parse.ts';
+import { ownValue } from '../../core/base/json/value.ts';
 import { writeLogin } from '../write-file.ts';
 
 const FILE = 'toolscope-session-cookies.json';

@@ -1,6 +1,6 @@
 import { chromium, type Browser, type BrowserContext } from 'playwright-core';
-import { InputError, messageOf } from '../../core/errors.ts';
-import { withoutQuery } from '../../core/sites.ts';
+import { InputError, messageOf } from '../../core/base/errors.ts';
+import { withoutQuery } from '../../core/base/sites.ts';
 import type { TargetOptions } from '../options.ts';
 import { findChrome } from './find-chrome.ts';
 import type { FollowedPage } from './followed-page.ts';

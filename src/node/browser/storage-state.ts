@@ -1,6 +1,6 @@
 import type { BrowserContext } from 'playwright-core';
 import * as v from 'valibot';
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../core/base/errors.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
 import { readJsonFile } from '../read-file.ts';
 

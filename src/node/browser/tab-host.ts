@@ -1,9 +1,9 @@
 import type { Frame as BrowserFrame, Page, Response } from 'playwright-core';
-import { ProbedPage } from '../../core/host/probed-page.ts';
-import type { TabGuard } from '../../core/host/tab-guard.ts';
-import type { Json } from '../../core/json/value.ts';
-import { READ_LIMIT_MS } from '../../core/lint/markup.ts';
-import type { MarkupReader } from '../../core/lint/read-markup.ts';
+import { ProbedPage } from '../../core/calls/host/probed-page.ts';
+import type { TabGuard } from '../../core/calls/host/tab-guard.ts';
+import type { Json } from '../../core/base/json/value.ts';
+import { READ_LIMIT_MS } from '../../core/runs/lint/markup.ts';
+import type { MarkupReader } from '../../core/runs/lint/read-markup.ts';
 import type { Execution, Frame, HostCallOptions, StoredValue } from '../../core/tools/host.ts';
 import type { Tool } from '../../core/tools/tool.ts';
 import { TabNetwork, type TabSetting } from './guard/tab-network.ts';

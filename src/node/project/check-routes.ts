@@ -1,11 +1,11 @@
 import { Consent } from '../../core/agent/consent.ts';
 import type { Policy } from '../../core/calls/gate.ts';
-import { InputError, messageOf } from '../../core/errors.ts';
-import { isExcludedPage, isExcludedTool } from '../../core/exclude.ts';
-import { enterRoute } from '../../core/map/visit.ts';
+import { InputError, messageOf } from '../../core/base/errors.ts';
+import { isExcludedPage, isExcludedTool } from '../../core/runs/exclude.ts';
+import { enterRoute } from '../../core/runs/map/visit.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
 import { isGuarded, routeLabel } from '../../core/tools/route.ts';
-import { count } from '../../core/wording.ts';
+import { count } from '../../core/base/text.ts';
 import type { SessionApp } from '../open-app.ts';
 import type { SessionCheck, SessionCheckOptions } from '../session-check.ts';
 import type { AppTarget } from './app.ts';

@@ -1,7 +1,7 @@
 import { checkFlags, describeWrites } from '../../core/agent/consent.ts';
-import { CHECK_LIMITS } from '../../core/check/options.ts';
-import type { Grading } from '../../core/lint/rule.ts';
-import { toReport } from '../../core/verdict.ts';
+import { CHECK_LIMITS } from '../../core/runs/check/options.ts';
+import type { Grading } from '../../core/runs/lint/rule.ts';
+import { toReport } from '../../core/runs/verdict.ts';
 import { checkSession, SessionCheck, type SessionCheckOptions } from '../session-check.ts';
 import type { CheckResult } from '../types.ts';
 import type { Project } from './project.ts';

@@ -1,7 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { toContract, withoutSecretQuery, type Contract } from '../../core/contract/contract.ts';
-import { tryParseJson } from '../../core/json/try-parse.ts';
-import type { JsonObject } from '../../core/json/value.ts';
+import {
+  toContract,
+  withoutSecretQuery,
+  type Contract,
+} from '../../core/runs/contract/contract.ts';
+import { tryParseJson } from '../../core/base/json/try-parse.ts';
+import type { JsonObject } from '../../core/base/json/value.ts';
 import type { Masked } from '../../core/secrets/masked.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
 import type { Gap } from '../../core/tools/gaps.ts';

@@ -1,9 +1,9 @@
-import { CONFIG_FILE } from '../../core/config/file-names.ts';
-import { readConfig } from '../../core/config/config.ts';
-import { InputError } from '../../core/errors.ts';
-import { jsonOfTable } from '../../core/evals/report/json-report.ts';
-import { STOPPED } from '../../core/evals/run/run-evals.ts';
-import { RealWrites } from '../../core/trace/real-writes.ts';
+import { CONFIG_FILE } from '../../core/runs/config/file-names.ts';
+import { readConfig } from '../../core/runs/config/config.ts';
+import { InputError } from '../../core/base/errors.ts';
+import { jsonOfTable } from '../../core/runs/evals/report/json-report.ts';
+import { STOPPED } from '../../core/runs/evals/run/run-evals.ts';
+import { RealWrites } from '../../core/calls/trace/real-writes.ts';
 import type * as library from '../project-types.ts';
 import { lintJson } from '../reports/lint-json.ts';
 import type { Abortable, OpenOptions } from '../types.ts';

@@ -1,12 +1,12 @@
 import { describeWrites } from '../../core/agent/consent.ts';
-import { LIMITS } from '../../core/limits.ts';
-import { MOST_CALLS } from '../../core/map/call-crawl.ts';
-import { mapApp, type AppMap } from '../../core/map/map-app.ts';
-import { SCHEMA_JOBS } from '../../core/schema/jobs.ts';
+import { LIMITS } from '../../core/base/limits.ts';
+import { MOST_CALLS } from '../../core/runs/map/call-crawl.ts';
+import { mapApp, type AppMap } from '../../core/runs/map/map-app.ts';
+import { SCHEMA_JOBS } from '../../core/tools/schema/jobs.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
 import { distinctGaps } from '../../core/tools/gaps.ts';
-import type { RealWrite, RealWrites } from '../../core/trace/real-writes.ts';
-import { toReport, type Report } from '../../core/verdict.ts';
+import type { RealWrite, RealWrites } from '../../core/calls/trace/real-writes.ts';
+import { toReport, type Report } from '../../core/runs/verdict.ts';
 import { timeLimited } from '../deadline.ts';
 import { Failure } from '../failure.ts';
 import type { SessionApp } from '../open-app.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { CONFIG_FILE } from '../../core/config/file-names.ts';
-import { InputError } from '../../core/errors.ts';
+import { CONFIG_FILE } from '../../core/runs/config/file-names.ts';
+import { InputError } from '../../core/base/errors.ts';
 import { Masker } from '../../core/secrets/masker.ts';
 import { kindOf, openSession } from '../open-session.ts';
 import type { SessionOptions } from '../options.ts';

@@ -1,8 +1,8 @@
-import { isAccepted } from '../../core/check/options.ts';
-import { expandHeaders } from '../../core/config/headers.ts';
-import { inFile } from '../../core/json/fields.ts';
+import { isAccepted } from '../../core/runs/check/options.ts';
+import { expandHeaders } from '../../core/runs/config/headers.ts';
+import { inFile } from '../../core/base/json/fields.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
-import { originOf } from '../../core/sites.ts';
+import { originOf } from '../../core/base/sites.ts';
 import { routeOf } from '../../core/tools/detour.ts';
 import { readHeaders } from '../browser/headers.ts';
 import type { SessionOptions } from '../options.ts';

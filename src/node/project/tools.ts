@@ -1,9 +1,9 @@
-import type { Contract } from '../../core/contract/contract.ts';
-import { withoutSignedOut } from '../../core/lint/audit-app.ts';
-import { readRoutes } from '../../core/map/visit.ts';
+import type { Contract } from '../../core/runs/contract/contract.ts';
+import { withoutSignedOut } from '../../core/runs/lint/audit-app.ts';
+import { readRoutes } from '../../core/runs/map/visit.ts';
 import { distinctGaps, type Gap } from '../../core/tools/gaps.ts';
 import type { Frame } from '../../core/tools/host.ts';
-import { toReport, type Report } from '../../core/verdict.ts';
+import { toReport, type Report } from '../../core/runs/verdict.ts';
 import type { RunOptions } from '../types.ts';
 import { configuredApp, describeUnread, withApp } from './app.ts';
 import { maskedContract } from './contract-file.ts';

@@ -1,4 +1,4 @@
-import { junitXml } from '../../core/junit.ts';
+import { junitXml } from '../../core/runs/junit.ts';
 import { placeText } from '../../core/tools/source-place.ts';
 import { detailsOf } from './check-text.ts';
 import type { CheckFinding, CheckGap, CheckResult } from '../types.ts';

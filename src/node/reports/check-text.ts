@@ -1,8 +1,8 @@
-import { describeExtent } from '../../core/check/report.ts';
-import { byTool, describeCounts } from '../../core/lint/summary.ts';
+import { describeExtent } from '../../core/runs/check/report.ts';
+import { byTool, describeCounts } from '../../core/runs/lint/summary.ts';
 import { placeText } from '../../core/tools/source-place.ts';
-import { describeRealWrites } from '../../core/trace/real-writes.ts';
-import { clip, count } from '../../core/wording.ts';
+import { describeRealWrites } from '../../core/calls/trace/real-writes.ts';
+import { clip, count } from '../../core/base/text.ts';
 import type { CheckFinding, CheckResult } from '../types.ts';
 import { adviceSection, INDENT, labelled } from './findings-text.ts';
 import { plainLine, type Colors } from './plain.ts';

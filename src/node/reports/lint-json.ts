@@ -1,4 +1,4 @@
-import { ruleOf } from '../../core/lint/all-rules.ts';
+import { ruleOf } from '../../core/runs/lint/all-rules.ts';
 import type { Finding, Verdict } from '../types.ts';
 import type { TargetResult } from './lint-result.ts';
 

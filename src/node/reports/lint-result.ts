@@ -1,7 +1,7 @@
-import type { Json } from '../../core/json/value.ts';
-import { audit, type Audit, type AuditFinding, type Snapshot } from '../../core/lint/audit.ts';
-import { readConfig } from '../../core/config/config.ts';
-import type { Grading } from '../../core/lint/rule.ts';
+import type { Json } from '../../core/base/json/value.ts';
+import { audit, type Audit, type AuditFinding, type Snapshot } from '../../core/runs/lint/audit.ts';
+import { readConfig } from '../../core/runs/config/config.ts';
+import type { Grading } from '../../core/runs/lint/rule.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
 import { lossOf } from '../../core/tools/gaps.ts';
 import { listTools, type Frame } from '../../core/tools/host.ts';

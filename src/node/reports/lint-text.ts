@@ -1,8 +1,8 @@
-import { ruleOf } from '../../core/lint/all-rules.ts';
-import { byTool, describeCounts } from '../../core/lint/summary.ts';
+import { ruleOf } from '../../core/runs/lint/all-rules.ts';
+import { byTool, describeCounts } from '../../core/runs/lint/summary.ts';
 import { placeText } from '../../core/tools/source-place.ts';
-import { shortList } from '../../core/lint/text/quote.ts';
-import { count } from '../../core/wording.ts';
+import { shortList } from '../../core/secrets/quote.ts';
+import { count } from '../../core/base/text.ts';
 import { adviceSection, INDENT, labelled } from './findings-text.ts';
 import type { TargetResult } from './lint-result.ts';
 import { plainLine, type Colors } from './plain.ts';

@@ -1,13 +1,13 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
-import { CHECK_RULES } from '../../core/check/all-rules.ts';
-import { RULES } from '../../core/lint/all-rules.ts';
-import { levelOf, type Finding, type Grading, type Rule } from '../../core/lint/rule.ts';
+import { CHECK_RULES } from '../../core/runs/check/all-rules.ts';
+import { RULES } from '../../core/runs/lint/all-rules.ts';
+import { levelOf, type Finding, type Grading, type Rule } from '../../core/runs/lint/rule.ts';
 import type { FilePlace } from '../../core/tools/source-place.ts';
 import type { TargetResult } from './lint-result.ts';
 import { describeRoutes } from './lint-text.ts';
-import { verdictOf } from '../../core/verdict.ts';
+import { verdictOf } from '../../core/runs/verdict.ts';
 import type { CheckResult } from '../types.ts';
 import { detailsOf } from './check-text.ts';
 import { lineFinder } from './line-finder.ts';

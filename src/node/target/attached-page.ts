@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
-import { InputError } from '../../core/errors.ts';
-import { originOf, parseOrigin } from '../../core/sites.ts';
+import { InputError } from '../../core/base/errors.ts';
+import { originOf, parseOrigin } from '../../core/base/sites.ts';
 import { readHeaders } from '../browser/headers.ts';
 import { guestTabs } from '../browser/tabs.ts';
 import type { TargetOptions } from '../options.ts';

@@ -1,5 +1,5 @@
-import { InputError } from '../../core/errors.ts';
-import { FILE_ORIGIN } from '../../core/sites.ts';
+import { InputError } from '../../core/base/errors.ts';
+import { FILE_ORIGIN } from '../../core/base/sites.ts';
 import type { Frame, ToolHost } from '../../core/tools/host.ts';
 import type { Tool } from '../../core/tools/tool.ts';
 import { readToolsFile } from '../../core/tools/tools-file.ts';

@@ -1,8 +1,8 @@
 import type { Page, Response } from 'playwright-core';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf } from '../../core/base/errors.ts';
 import { listTools, type Frame, type ToolHost } from '../../core/tools/host.ts';
 import { abortAfter, until } from '../../core/tools/until.ts';
-import { duration } from '../../core/wording.ts';
+import { duration } from '../../core/base/text.ts';
 import type { FollowedPage } from '../browser/followed-page.ts';
 import { Failure, HttpFailure, NoAnswer } from '../failure.ts';
 import type { GotoOptions } from '../types.ts';

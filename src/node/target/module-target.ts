@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../core/base/errors.ts';
 import { listTools, type Frame } from '../../core/tools/host.ts';
 import { abortAfter, until } from '../../core/tools/until.ts';
-import { duration } from '../../core/wording.ts';
+import { duration } from '../../core/base/text.ts';
 import { Failure } from '../failure.ts';
 import type { TargetOptions } from '../options.ts';
 import type { KitRefusal } from './module/messages.ts';

@@ -1,5 +1,5 @@
-import { InputError } from '../../core/errors.ts';
-import { originOf, parseOrigin } from '../../core/sites.ts';
+import { InputError } from '../../core/base/errors.ts';
+import { originOf, parseOrigin } from '../../core/base/sites.ts';
 import { readHeaders } from '../browser/headers.ts';
 import { startBrowser } from '../browser/start-browser.ts';
 import type { TargetOptions } from '../options.ts';

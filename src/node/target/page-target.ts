@@ -1,11 +1,11 @@
 import type { CDPSession } from 'playwright-core';
 import { learnLogin } from '../../core/calls/call-secrets.ts';
-import { InputError } from '../../core/errors.ts';
-import { LIMITS } from '../../core/limits.ts';
-import { withinReadLimit } from '../../core/lint/markup.ts';
-import type { MarkupHost } from '../../core/lint/read-markup.ts';
-import { originOf, withoutQuery } from '../../core/sites.ts';
-import type { FetchSource } from '../../core/source-maps/script.ts';
+import { InputError } from '../../core/base/errors.ts';
+import { LIMITS } from '../../core/base/limits.ts';
+import { withinReadLimit } from '../../core/runs/lint/markup.ts';
+import type { MarkupHost } from '../../core/runs/lint/read-markup.ts';
+import { originOf, withoutQuery } from '../../core/base/sites.ts';
+import type { FetchSource } from '../../core/calls/source-maps/script.ts';
 import { endOf } from '../browser/browser-end.ts';
 import type { FollowedPage } from '../browser/followed-page.ts';
 import { readHeaders } from '../browser/headers.ts';

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { InputError } from '../../core/errors.ts';
-import { originOf, withScheme } from '../../core/sites.ts';
+import { InputError } from '../../core/base/errors.ts';
+import { originOf, withScheme } from '../../core/base/sites.ts';
 
 /** The address that a page target names: a URL, with or without its scheme, or a file. */
 export function pageUrl(spec: string): string {

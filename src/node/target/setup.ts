@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import type { Page } from 'playwright-core';
-import { InputError, messageOf } from '../../core/errors.ts';
+import { InputError, messageOf } from '../../core/base/errors.ts';
 import { Failure } from '../failure.ts';
 import type { OpenOptions } from '../types.ts';
 

@@ -1,4 +1,4 @@
-import type { MarkupHost } from '../../core/lint/read-markup.ts';
+import type { MarkupHost } from '../../core/runs/lint/read-markup.ts';
 import type { GotoOptions } from '../types.ts';
 
 export type TargetKind = 'page' | 'module' | 'file';

@@ -1,5 +1,5 @@
-import { PendingWork } from '../../core/host/pending-work.ts';
-import type { SettleTimes } from '../../core/protocol/messages.ts';
+import { PendingWork } from '../../core/calls/host/pending-work.ts';
+import type { SettleTimes } from '../../core/calls/protocol/messages.ts';
 import { clearTimer, idle, nextPaint, now, setTimer } from '../builtins.ts';
 
 /** Timers and busy frames are waited for only this long after the last thing that really happened. */

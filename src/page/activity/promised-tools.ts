@@ -1,4 +1,4 @@
-import { LIMITS } from '../../core/limits.ts';
+import { LIMITS } from '../../core/base/limits.ts';
 import { apply, defineProperty, getOwnPropertyDescriptor, getPrototypeOf } from '../builtins.ts';
 import type { Activity } from './activity.ts';
 

@@ -1,10 +1,14 @@
-import { shownBody, splitMark, type Outgoing } from '../../core/guard/outgoing.ts';
-import { requestLabel } from '../../core/host/pending-work.ts';
-import type { PageRequest } from '../../core/host/polling.ts';
-import { describeRequest, intentOf, type RequestStart } from '../../core/trace/describe-request.ts';
+import { shownBody, splitMark, type Outgoing } from '../../core/calls/guard/outgoing.ts';
+import { requestLabel } from '../../core/calls/host/pending-work.ts';
+import type { PageRequest } from '../../core/calls/host/polling.ts';
+import {
+  describeRequest,
+  intentOf,
+  type RequestStart,
+} from '../../core/calls/trace/describe-request.ts';
 import { mayHaveNamedSecret } from '../../core/secrets/named-values.ts';
 import type { TracedRequest } from '../../core/tools/trace.ts';
-import { judgeRequest } from '../../core/trace/writes.ts';
+import { judgeRequest } from '../../core/calls/trace/writes.ts';
 import { msSince, now } from '../builtins.ts';
 import type { Guard } from '../guard/guard.ts';
 import { bodyOf, headersOf, methodNamed } from '../outgoing.ts';

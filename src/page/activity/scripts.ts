@@ -1,4 +1,4 @@
-import { requestLabel } from '../../core/host/pending-work.ts';
+import { requestLabel } from '../../core/calls/host/pending-work.ts';
 import { clearTimer, navigationApi, setTimer } from '../builtins.ts';
 import { parsed } from '../lifecycle.ts';
 import type { Activity } from './activity.ts';

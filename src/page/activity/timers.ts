@@ -1,4 +1,4 @@
-import { LIMITS } from '../../core/limits.ts';
+import { LIMITS } from '../../core/base/limits.ts';
 import { apply, microtask, now } from '../builtins.ts';
 import type { Guard } from '../guard/guard.ts';
 import { intercept, type Interceptor } from '../intercept.ts';

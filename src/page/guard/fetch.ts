@@ -1,5 +1,10 @@
-import { madeUpAnswer } from '../../core/guard/made-up-answer.ts';
-import { HELD_HEADER, withMark, type Mark, type Outgoing } from '../../core/guard/outgoing.ts';
+import { madeUpAnswer } from '../../core/calls/guard/made-up-answer.ts';
+import {
+  HELD_HEADER,
+  withMark,
+  type Mark,
+  type Outgoing,
+} from '../../core/calls/guard/outgoing.ts';
 import type { HeldAnswer } from '../../core/tools/guarding.ts';
 import { defineProperty, nextTask } from '../builtins.ts';
 import { intercept, isObject } from '../intercept.ts';

@@ -1,4 +1,4 @@
-import type { Outgoing } from '../../core/guard/outgoing.ts';
+import type { Outgoing } from '../../core/calls/guard/outgoing.ts';
 import { apply, navigationApi } from '../builtins.ts';
 import { intercept } from '../intercept.ts';
 import {

@@ -1,14 +1,19 @@
-import { Habits, identityOf } from '../../core/guard/habits.ts';
+import { Habits, identityOf } from '../../core/calls/guard/habits.ts';
 import {
   answerFor,
   isAnalytics,
   isKnownRead,
   mayLeave,
   renewsLogin,
-} from '../../core/guard/judge.ts';
-import { describeHeld, type Mark, type Orders, type Outgoing } from '../../core/guard/outgoing.ts';
-import { LIMITS } from '../../core/limits.ts';
-import type { GuardMessage } from '../../core/protocol/messages.ts';
+} from '../../core/calls/guard/judge.ts';
+import {
+  describeHeld,
+  type Mark,
+  type Orders,
+  type Outgoing,
+} from '../../core/calls/guard/outgoing.ts';
+import { LIMITS } from '../../core/base/limits.ts';
+import type { GuardMessage } from '../../core/calls/protocol/messages.ts';
 import { REFUSED, type HeldAnswer, type Release } from '../../core/tools/guarding.ts';
 import type { Answered } from '../../core/tools/trace.ts';
 import { msSince, now } from '../builtins.ts';

@@ -1,4 +1,4 @@
-import { withMark, type Mark, type Outgoing } from '../../core/guard/outgoing.ts';
+import { withMark, type Mark, type Outgoing } from '../../core/calls/guard/outgoing.ts';
 import { intercept, isObject } from '../intercept.ts';
 import { addressOf, type Tracer } from '../trace/tracer.ts';
 import type { Guard } from './guard.ts';

@@ -1,5 +1,5 @@
 import type { StorageWrite } from '../../core/tools/trace.ts';
-import { looksLikeCache, looksLikeLogin } from '../../core/trace/addresses.ts';
+import { looksLikeCache, looksLikeLogin } from '../../core/calls/trace/addresses.ts';
 import { apply, microtask, now } from '../builtins.ts';
 import { intercept, interceptAccessor, isObject } from '../intercept.ts';
 import { cookieOf, valuesOf, writeOf } from '../trace/storage.ts';

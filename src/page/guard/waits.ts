@@ -1,5 +1,5 @@
-import { PendingWork } from '../../core/host/pending-work.ts';
-import { LIMITS } from '../../core/limits.ts';
+import { PendingWork } from '../../core/calls/host/pending-work.ts';
+import { LIMITS } from '../../core/base/limits.ts';
 import { clearTimer, nextTask, now, setTimer } from '../builtins.ts';
 import { USER_MS } from '../trace/attribution.ts';
 

@@ -1,8 +1,13 @@
-import { madeUpAnswer } from '../../core/guard/made-up-answer.ts';
-import { HELD_HEADER, withMark, type Mark, type Outgoing } from '../../core/guard/outgoing.ts';
+import { madeUpAnswer } from '../../core/calls/guard/made-up-answer.ts';
+import {
+  HELD_HEADER,
+  withMark,
+  type Mark,
+  type Outgoing,
+} from '../../core/calls/guard/outgoing.ts';
 import type { HeldAnswer } from '../../core/tools/guarding.ts';
 import type { Answered } from '../../core/tools/trace.ts';
-import { tryParseJson } from '../../core/json/try-parse.ts';
+import { tryParseJson } from '../../core/base/json/try-parse.ts';
 import { defineProperty, nextTask, setTimer } from '../builtins.ts';
 import { intercept } from '../intercept.ts';
 import { textOfXhr } from '../trace/bodies.ts';

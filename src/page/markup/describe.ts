@@ -1,4 +1,4 @@
-import type { MarkupElement } from '../../core/lint/markup.ts';
+import type { MarkupElement } from '../../core/runs/lint/markup.ts';
 import { accessibleName } from './name.ts';
 import { describeControl, toolAttributesOf } from './tool-form.ts';
 

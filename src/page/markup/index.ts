@@ -1,4 +1,4 @@
-import { MOST_ELEMENTS, type Markup } from '../../core/lint/markup.ts';
+import { MOST_ELEMENTS, type Markup } from '../../core/runs/lint/markup.ts';
 import { describe, isOfInterest } from './describe.ts';
 import { flash } from '../dom/highlight.ts';
 import { keyOf } from './keys.ts';
@@ -6,7 +6,7 @@ import { createSelectors } from './selector.ts';
 import { invitesSignIn } from './sign-in.ts';
 import { walk, type Root } from '../dom/walk.ts';
 
-// This script is injected on demand, apart from the probe. It collects; src/core/lint judges.
+// This script is injected on demand, apart from the probe. It collects; src/core/runs/lint judges.
 
 let collected: WeakRef<Element>[] = [];
 let observer: MutationObserver | undefined;

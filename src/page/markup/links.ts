@@ -1,4 +1,4 @@
-import { MOST_LINKS, SIGNS, type Link, type Sign } from '../../core/map/links.ts';
+import { MOST_LINKS, SIGNS, type Link, type Sign } from '../../core/runs/map/links.ts';
 import { accessibleName } from './name.ts';
 import { walk } from '../dom/walk.ts';
 

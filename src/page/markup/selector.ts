@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/group-by.ts';
+import { groupBy } from '../../core/base/group-by.ts';
 
 /** Gives selectors for one state of the document: it remembers where siblings stand. */
 export function createSelectors(): (element: Element) => string {

@@ -1,4 +1,4 @@
-import type { MarkupElement, ToolAttributes } from '../../core/lint/markup.ts';
+import type { MarkupElement, ToolAttributes } from '../../core/runs/lint/markup.ts';
 import { controlsOf } from '../sources/forms.ts';
 import { attribute } from '../submission.ts';
 import { keyOf } from './keys.ts';

@@ -1,5 +1,5 @@
 import { sketch } from '../../core/calls/thrown.ts';
-import { LIMITS } from '../../core/limits.ts';
+import { LIMITS } from '../../core/base/limits.ts';
 import { valuesOfCookies } from '../../core/secrets/login.ts';
 import { isLoginName } from '../../core/secrets/names.ts';
 import type { StoredValue } from '../../core/tools/host.ts';

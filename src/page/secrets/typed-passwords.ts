@@ -1,6 +1,6 @@
-import { LIMITS } from '../../core/limits.ts';
+import { LIMITS } from '../../core/base/limits.ts';
 import { secretNameOf } from '../../core/secrets/names.ts';
-import { clip } from '../../core/wording.ts';
+import { clip } from '../../core/base/text.ts';
 
 const SECRET_PURPOSE = /password|one-time-code|cc-csc/;
 const TYPED = ['text', 'tel', 'number'];

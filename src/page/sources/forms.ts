@@ -1,5 +1,5 @@
-import type { WireTool } from '../../core/protocol/messages.ts';
-import { clip } from '../../core/wording.ts';
+import type { WireTool } from '../../core/calls/protocol/messages.ts';
+import { clip } from '../../core/base/text.ts';
 import { attribute } from '../submission.ts';
 
 export function controlsOf(form: HTMLFormElement): Element[] {

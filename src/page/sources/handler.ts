@@ -1,5 +1,5 @@
-import { LIMITS } from '../../core/limits.ts';
-import { clip } from '../../core/wording.ts';
+import { LIMITS } from '../../core/base/limits.ts';
+import { clip } from '../../core/base/text.ts';
 import { apply, msSince, now, parse, stringify } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { isThenable } from '../intercept.ts';

@@ -1,4 +1,4 @@
-import type { WireTool } from '../../core/protocol/messages.ts';
+import type { WireTool } from '../../core/calls/protocol/messages.ts';
 import type { Execution } from '../../core/tools/host.ts';
 import type { Entry, PageCall } from '../catalog.ts';
 import { snapshotOf, type Snapshot } from '../descriptor.ts';

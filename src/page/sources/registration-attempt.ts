@@ -1,4 +1,4 @@
-import { clip } from '../../core/wording.ts';
+import { clip } from '../../core/base/text.ts';
 import { microtask, type Stack } from '../builtins.ts';
 import { intercept, isObject, isThenable } from '../intercept.ts';
 import { errorLine, registeredIn } from '../outcomes.ts';

@@ -1,6 +1,6 @@
-import type { WireTool } from '../../core/protocol/messages.ts';
+import type { WireTool } from '../../core/calls/protocol/messages.ts';
 import type { Execution } from '../../core/tools/host.ts';
-import { clip } from '../../core/wording.ts';
+import { clip } from '../../core/base/text.ts';
 import { apply, parse, stringify, type Stack } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { DESCRIPTOR_KEYS, snapshotOf, type Snapshot } from '../descriptor.ts';

@@ -1,4 +1,4 @@
-import { LIMITS } from '../../core/limits.ts';
+import { LIMITS } from '../../core/base/limits.ts';
 import { callerStack, intercept, isObject, isThenable, type Interceptor } from '../intercept.ts';
 import type { ContextTools } from './context-tools.ts';
 import { RegistrationAttempt, registrationOf } from './registration-attempt.ts';

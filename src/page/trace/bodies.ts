@@ -1,6 +1,6 @@
-import { shownBody } from '../../core/guard/outgoing.ts';
-import { LIMITS } from '../../core/limits.ts';
-import { count } from '../../core/wording.ts';
+import { shownBody } from '../../core/calls/guard/outgoing.ts';
+import { LIMITS } from '../../core/base/limits.ts';
+import { count } from '../../core/base/text.ts';
 import { apply, clearTimer, setTimer, stringify } from '../builtins.ts';
 
 // oxlint-disable-next-line typescript/unbound-method -- it is given its `this` by `apply`

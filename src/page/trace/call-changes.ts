@@ -1,6 +1,6 @@
-import { LIMITS } from '../../core/limits.ts';
+import { LIMITS } from '../../core/base/limits.ts';
 import type { PageChange } from '../../core/tools/trace.ts';
-import { clip } from '../../core/wording.ts';
+import { clip } from '../../core/base/text.ts';
 import { elementOf, type Holder } from './visible-text.ts';
 
 /** A time of day, a countdown, or a small number before a unit of time. */

@@ -1,8 +1,8 @@
 import { headingOf } from '../../core/calls/error-text.ts';
 import { describeThrown, linesWithoutProbe, sketch } from '../../core/calls/thrown.ts';
-import { LIMITS } from '../../core/limits.ts';
+import { LIMITS } from '../../core/base/limits.ts';
 import type { TracedError } from '../../core/tools/trace.ts';
-import { clip } from '../../core/wording.ts';
+import { clip } from '../../core/base/text.ts';
 import type { Owner } from './traced-call.ts';
 import type { Tracer } from './tracer.ts';
 

@@ -1,5 +1,5 @@
 import type { StorageWrite } from '../../core/tools/trace.ts';
-import { clip } from '../../core/wording.ts';
+import { clip } from '../../core/base/text.ts';
 import { apply } from '../builtins.ts';
 import { interceptAccessor, isObject } from '../intercept.ts';
 import type { TracedCall } from './traced-call.ts';

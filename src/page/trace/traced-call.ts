@@ -1,8 +1,8 @@
-import { PendingWork } from '../../core/host/pending-work.ts';
-import { LIMITS } from '../../core/limits.ts';
-import type { CallSettings, TracePart } from '../../core/protocol/messages.ts';
+import { PendingWork } from '../../core/calls/host/pending-work.ts';
+import { LIMITS } from '../../core/base/limits.ts';
+import type { CallSettings, TracePart } from '../../core/calls/protocol/messages.ts';
 import type { PageChange, StorageWrite, TracedRequest } from '../../core/tools/trace.ts';
-import { judgeRequest } from '../../core/trace/writes.ts';
+import { judgeRequest } from '../../core/calls/trace/writes.ts';
 import { clearTimer, nextTask, now, quietly, setTimer, stringify } from '../builtins.ts';
 import { leavingNow } from '../lifecycle.ts';
 

@@ -1,6 +1,6 @@
-import { shownBody } from '../../core/guard/outgoing.ts';
-import type { TracePart } from '../../core/protocol/messages.ts';
-import { describeRequest, type RequestStart } from '../../core/trace/describe-request.ts';
+import { shownBody } from '../../core/calls/guard/outgoing.ts';
+import type { TracePart } from '../../core/calls/protocol/messages.ts';
+import { describeRequest, type RequestStart } from '../../core/calls/trace/describe-request.ts';
 import type { TracedRequest } from '../../core/tools/trace.ts';
 import { bodyOf } from '../outgoing.ts';
 import { pageStack } from '../outcomes.ts';

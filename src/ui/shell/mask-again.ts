@@ -1,5 +1,5 @@
-import { toEntry } from '../../core/log/entry.ts';
-import { pause } from '../../core/pause.ts';
+import { toEntry } from '../../core/calls/log/entry.ts';
+import { pause } from '../../core/base/pause.ts';
 import { Masker } from '../../core/secrets/masker.ts';
 import { logOf } from '../features/log/record-call.ts';
 import { loadMasker, rememberedBy } from '../features/secrets/masker.ts';

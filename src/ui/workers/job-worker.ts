@@ -1,5 +1,5 @@
-import { messageOf } from '../../core/errors.ts';
-import { TimeLimitError, type Jobs, type TimeLimited } from '../../core/time-limit.ts';
+import { messageOf } from '../../core/base/errors.ts';
+import { TimeLimitError, type Jobs, type TimeLimited } from '../../core/base/time-limit.ts';
 
 type Request = { job: string; input: unknown[] };
 type Reply = { value: unknown } | { error: string };

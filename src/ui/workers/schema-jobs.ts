@@ -1,6 +1,6 @@
-import type { Problem } from '../../core/json/value.ts';
-import { LIMITS } from '../../core/limits.ts';
-import type { SchemaJobs } from '../../core/schema/jobs.ts';
+import type { Problem } from '../../core/base/json/value.ts';
+import { LIMITS } from '../../core/base/limits.ts';
+import type { SchemaJobs } from '../../core/tools/schema/jobs.ts';
 import { perPanel } from '../panel.ts';
 import { JobWorker } from './job-worker.ts';
 import type { SchemaWorkerJobs } from './schema-worker.ts';

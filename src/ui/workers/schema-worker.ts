@@ -1,5 +1,5 @@
-import type { Json, Problem } from '../../core/json/value.ts';
-import { SCHEMA_JOBS } from '../../core/schema/jobs.ts';
+import type { Json, Problem } from '../../core/base/json/value.ts';
+import { SCHEMA_JOBS } from '../../core/tools/schema/jobs.ts';
 import { serveJobs } from './job-worker.ts';
 
 // Compiled schemas are cached by identity, which a message loses, so the schema comes as text.

@@ -1,4 +1,4 @@
-import { LIMITS } from '../../../src/core/limits.ts';
+import { LIMITS } from '../../../src/core/base/limits.ts';
 import { importLog } from '../../e2e/support/log.ts';
 import { openView } from '../../e2e/support/panel.ts';
 import { recordOf } from '../../fakes/records.ts';

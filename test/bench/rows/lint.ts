@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { count } from '../../../src/core/wording.ts';
+import { count } from '../../../src/core/base/text.ts';
 import { FLOOR } from '../contenders.ts';
 import { nearOtherRow } from '../targets.ts';
 import { repeat, rest } from '../timing.ts';

@@ -1,4 +1,4 @@
-import { count } from '../../../src/core/wording.ts';
+import { count } from '../../../src/core/base/text.ts';
 import { pageHtml, showPage } from '../pages.ts';
 import { fasterThanPeer, nearFloor, nearOtherRow } from '../targets.ts';
 import { repeat, timeToPanel } from '../timing.ts';

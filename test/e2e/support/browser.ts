@@ -3,7 +3,7 @@ import { closePage } from '../../../src/node/browser/close-page.ts';
 import { LoadedExtension } from '../../../src/node/browser/extension.ts';
 import { findChrome } from '../../../src/node/browser/find-chrome.ts';
 import { launchChrome } from '../../../src/node/browser/launch.ts';
-import { anyPortPatternOf, patternOf } from '../../../src/core/sites.ts';
+import { anyPortPatternOf, patternOf } from '../../../src/core/base/sites.ts';
 
 // Without this, Playwright takes no notice of a side panel.
 process.env.PW_CHROMIUM_ATTACH_TO_OTHER = '1';

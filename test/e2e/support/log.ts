@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers';
-import { pack } from '../../../src/core/log/entry.ts';
+import { pack } from '../../../src/core/calls/log/entry.ts';
 import { action } from './panel.ts';
 
 export const logRows = (panel) => action(panel, 'log.select');

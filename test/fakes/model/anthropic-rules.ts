@@ -7,7 +7,7 @@ import type {
   Tool,
 } from '@anthropic-ai/sdk/resources/messages';
 import type { ErrorType } from '@anthropic-ai/sdk/resources/shared';
-import { isJsonObject } from '../../../src/core/json/value.ts';
+import { isJsonObject } from '../../../src/core/base/json/value.ts';
 import { FUNCTION_NAME, IMAGE_URL, Refusal, unknownField } from './rules.ts';
 
 export type MessagesRequest = Omit<MessageCreateParamsStreaming, 'tools' | 'thinking'> & {

@@ -5,8 +5,8 @@ import type {
   ChatCompletionMessageFunctionToolCall,
   ChatCompletionMessageParam,
 } from 'openai/resources/chat/completions';
-import { tryParseJson } from '../../../src/core/json/try-parse.ts';
-import { isJsonObject } from '../../../src/core/json/value.ts';
+import { tryParseJson } from '../../../src/core/base/json/try-parse.ts';
+import { isJsonObject } from '../../../src/core/base/json/value.ts';
 import { checkFunctions, demand } from './openai-shared.ts';
 import { FUNCTION_NAME, IMAGE_URL, unknownField } from './rules.ts';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Consent } from '../../../src/core/agent/consent.ts';
-import { placeOf, warningsOf } from '../../../src/core/agent/proposal-wording.ts';
+import { placeOf, warningsOf } from '../../../src/core/agent/describe-proposal.ts';
 import { responseFor } from '../../../src/core/agent/response.ts';
 import { classify } from '../../../src/core/calls/classify.ts';
 import { effectOf } from '../../../src/core/tools/effect.ts';

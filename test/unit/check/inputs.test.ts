@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { INPUT_JOBS } from '../../../src/core/check/inputs/jobs.ts';
+import { INPUT_JOBS } from '../../../src/core/runs/check/inputs/jobs.ts';
 import { KnownValues, valueInResult } from '../../../src/core/calls/known-values.ts';
-import { validate } from '../../../src/core/schema/validate.ts';
+import { validate } from '../../../src/core/tools/schema/validate.ts';
 import { STRUCTURES } from '../../../src/playground/hard-schemas/structures.ts';
 import { VALUES } from '../../../src/playground/hard-schemas/values.ts';
 import { takes } from './support.ts';

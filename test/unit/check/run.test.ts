@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { Consent } from '../../../src/core/agent/consent.ts';
-import { INPUT_JOBS } from '../../../src/core/check/inputs/jobs.ts';
-import { CHECK_LIMITS } from '../../../src/core/check/options.ts';
+import { INPUT_JOBS } from '../../../src/core/runs/check/inputs/jobs.ts';
+import { CHECK_LIMITS } from '../../../src/core/runs/check/options.ts';
 import { timeLimited } from '../../../src/node/deadline.ts';
 import { fakeHost } from '../../fakes/host.ts';
 import { check, read, REFUSED, takes, write } from './support.ts';

@@ -1,8 +1,8 @@
 import { Consent } from '../../../src/core/agent/consent.ts';
-import { Check } from '../../../src/core/check/check.ts';
-import { INPUT_JOBS } from '../../../src/core/check/inputs/jobs.ts';
+import { Check } from '../../../src/core/runs/check/check.ts';
+import { INPUT_JOBS } from '../../../src/core/runs/check/inputs/jobs.ts';
 import { Masker } from '../../../src/core/secrets/masker.ts';
-import { callObservers } from '../../../src/core/trace/observers.ts';
+import { callObservers } from '../../../src/core/calls/trace/observers.ts';
 import { timeLimited } from '../../../src/node/deadline.ts';
 import { fakeHost, pipelineOn } from '../../fakes/host.ts';
 

@@ -5,9 +5,9 @@ import Ajv from 'ajv';
 import fc from 'fast-check';
 import { format } from 'prettier';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { configSchema, readConfig } from '../../../src/core/config/config.ts';
-import { expandHeaders } from '../../../src/core/config/headers.ts';
-import { InputError } from '../../../src/core/errors.ts';
+import { configSchema, readConfig } from '../../../src/core/runs/config/config.ts';
+import { expandHeaders } from '../../../src/core/runs/config/headers.ts';
+import { InputError } from '../../../src/core/base/errors.ts';
 import { readConfigFile } from '../../../src/node/read-config.ts';
 
 const text = readFileSync('test/formats/config-v1-app.json', 'utf8');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { startingAt, startOf } from '../../../src/core/evals/file/case-url.ts';
-import { Transcript } from '../../../src/core/evals/run/transcript.ts';
+import { startingAt, startOf } from '../../../src/core/runs/evals/file/case-url.ts';
+import { Transcript } from '../../../src/core/runs/evals/run/transcript.ts';
 import { Masker } from '../../../src/core/secrets/masker.ts';
 import { casesOf } from './support.ts';
 

@@ -5,9 +5,9 @@ import {
   compareResults,
   compareTotals,
   totalText,
-} from '../../../src/core/evals/report/compare.ts';
-import { rateText } from '../../../src/core/evals/report/rate.ts';
-import { intervalOf, pValueOf } from '../../../src/core/evals/report/statistics.ts';
+} from '../../../src/core/runs/evals/report/compare.ts';
+import { rateText } from '../../../src/core/runs/evals/report/rate.ts';
+import { intervalOf, pValueOf } from '../../../src/core/runs/evals/report/statistics.ts';
 import { scoring } from './support.ts';
 
 const outage = { status: 'failed', cause: 'provider', rows: [], durationMs: 1 };

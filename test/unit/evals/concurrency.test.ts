@@ -2,8 +2,8 @@ import { expect, test, vi } from 'vitest';
 import { Masker } from '../../../src/core/secrets/masker.ts';
 import { sharedTerminal } from '../../../src/cli/commands/eval/terminal.ts';
 import { ModelError } from '../../../src/core/agent/model.ts';
-import { JOBS } from '../../../src/core/evals/run/jobs.ts';
-import { Suite } from '../../../src/core/evals/run/run-evals.ts';
+import { JOBS } from '../../../src/core/runs/evals/run/jobs.ts';
+import { Suite } from '../../../src/core/runs/evals/run/run-evals.ts';
 import { MASK } from '../../../src/core/secrets/masked.ts';
 import { fakeHost, pipelineOn } from '../../fakes/host.ts';
 import { caseOf, casesOf, expects } from './support.ts';
@@ -15,7 +15,7 @@ const REPLY = {
 
 /** Starts a suite whose model waits until the test answers or refuses each of `asked`. */
 function start(cases, runs, concurrency) {
-  const [asked, lanes, done] = [[], [], []];
+  const [asked, slots, done] = [[], [], []];
   const generate = ({ history, signal }) =>
     new Promise((resolve, refuse) => {
       asked.push({ prompt: history[0].text, answer: () => resolve(REPLY), refuse });
@@ -30,21 +30,21 @@ function start(cases, runs, concurrency) {
     isMocked: false,
     jobs: JOBS,
     signal: stopper.signal,
-    async fresh(_, lane) {
-      lanes.push(lane);
+    async fresh(_, slot) {
+      slots.push(slot);
       return pipelineOn(fakeHost([{ name: 'go' }]));
     },
     onProgress: ({ name }, _, isDone) => isDone && done.push(name),
   });
   const expectAsked = (...prompts) =>
     vi.waitFor(() => expect(asked.map(({ prompt }) => prompt)).toEqual(prompts));
-  return { suite, results, asked, lanes, done, stopper, expectAsked };
+  return { suite, results, asked, slots, done, stopper, expectAsked };
 }
 
 const named = (...names) => names.map((name) => caseOf(name));
 
-test('a free lane takes the next case, and the results keep the order of the file', async () => {
-  const { results, asked, lanes, done, expectAsked } = start(named('a', 'b', 'c'), 1, 2);
+test('a free slot takes the next case, and the results keep the order of the file', async () => {
+  const { results, asked, slots, done, expectAsked } = start(named('a', 'b', 'c'), 1, 2);
   await expectAsked('a', 'b');
   asked[1].answer();
   await expectAsked('a', 'b', 'c');
@@ -54,10 +54,10 @@ test('a free lane takes the next case, and the results keep the order of the fil
   expect(await results).toMatchObject(
     [...'abc'].map((name) => ({ name, trials: [{ status: 'passed', usage: REPLY.usage }] })),
   );
-  expect(lanes).toEqual([0, 1, 1]);
+  expect(slots).toEqual([0, 1, 1]);
 });
 
-test('the runs of one case share the lanes, and it is done once', async () => {
+test('the runs of one case share the slots, and it is done once', async () => {
   const { results, asked, done, expectAsked } = start(named('a'), 3, 8);
   await expectAsked('a', 'a', 'a');
   for (const { answer } of asked) answer();
@@ -65,13 +65,13 @@ test('the runs of one case share the lanes, and it is done once', async () => {
   expect(done).toEqual(['a']);
 });
 
-test('a case that lacks its password is tried once, however many lanes are free', async () => {
+test('a case that lacks its password is tried once, however many slots are free', async () => {
   const prompt = `Log in with ${MASK}`;
-  const { results, asked, lanes, expectAsked } = start([caseOf(prompt, expects('go'))], 4, 4);
+  const { results, asked, slots, expectAsked } = start([caseOf(prompt, expects('go'))], 4, 4);
   await expectAsked(prompt);
   asked[0].answer();
   expect((await results)[0].trials).toMatchObject([{ lacksPassword: true }, { status: 'skipped' }]);
-  expect(lanes).toEqual([0]);
+  expect(slots).toEqual([0]);
 });
 
 test('a refused key starts no later case, and lets those under way end', async () => {

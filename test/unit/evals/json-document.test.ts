@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
-import { parseExact } from '../../../src/core/evals/file/exact.ts';
-import { bareValue, JsonDocument } from '../../../src/core/evals/file/json-document.ts';
+import { parseExact } from '../../../src/core/runs/evals/file/exact.ts';
+import { bareValue, JsonDocument } from '../../../src/core/runs/evals/file/json-document.ts';
 import { SHARED_DATA, skipWithoutSharedData } from '../../support/shared-data.ts';
 
 test('an edit leaves all else byte for byte', () => {

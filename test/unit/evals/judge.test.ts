@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { judge } from '../../../src/core/evals/judge/judge.ts';
-import { matches } from '../../../src/core/evals/judge/match-value.ts';
+import { judge } from '../../../src/core/runs/evals/judge/judge.ts';
+import { matches } from '../../../src/core/runs/evals/judge/match-value.ts';
 import { expectation, expects } from './support.ts';
 
 const made = (tool, args = {}, result = null) => ({ tool, args, result });

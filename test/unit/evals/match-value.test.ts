@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { explain, matches } from '../../../src/core/evals/judge/match-value.ts';
-import { sampleArguments } from '../../../src/core/evals/run/sample-arguments.ts';
-import { validate } from '../../../src/core/schema/validate.ts';
+import { explain, matches } from '../../../src/core/runs/evals/judge/match-value.ts';
+import { sampleArguments } from '../../../src/core/runs/evals/run/sample-arguments.ts';
+import { validate } from '../../../src/core/tools/schema/validate.ts';
 
 test.each([
   [2, [2], ['2', 3, null]],

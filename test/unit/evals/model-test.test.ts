@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { mockHost } from '../../../src/core/evals/run/mock-host.ts';
-import { scoreOf, totalsOf } from '../../../src/core/evals/report/report.ts';
+import { mockHost } from '../../../src/core/runs/evals/run/mock-host.ts';
+import { scoreOf, totalsOf } from '../../../src/core/runs/evals/report/report.ts';
 import { PROVIDERS } from '../../../src/models/providers.ts';
 import { fakeHost } from '../../fakes/host.ts';
 import { call, script, startFakeModel } from '../../fakes/model/server.ts';

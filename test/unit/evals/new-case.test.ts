@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { Masker } from '../../../src/core/secrets/masker.ts';
-import { exactText } from '../../../src/core/evals/file/exact.ts';
-import { judge } from '../../../src/core/evals/judge/judge.ts';
-import { caseFromCalls, caseFromConversation } from '../../../src/core/evals/file/new-case.ts';
-import { readCases } from '../../../src/core/evals/file/read-file.ts';
+import { exactText } from '../../../src/core/runs/evals/file/exact.ts';
+import { judge } from '../../../src/core/runs/evals/judge/judge.ts';
+import { caseFromCalls, caseFromConversation } from '../../../src/core/runs/evals/file/new-case.ts';
+import { readCases } from '../../../src/core/runs/evals/file/read-file.ts';
 import { recordOf } from '../../fakes/records.ts';
 
 const past = (tool, args, rest = {}) => ({

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
-import { InputError } from '../../../src/core/errors.ts';
-import { judge } from '../../../src/core/evals/judge/judge.ts';
-import { readCases, readEntries } from '../../../src/core/evals/file/read-file.ts';
+import { InputError } from '../../../src/core/base/errors.ts';
+import { judge } from '../../../src/core/runs/evals/judge/judge.ts';
+import { readCases, readEntries } from '../../../src/core/runs/evals/file/read-file.ts';
 import { SHARED_DATA, skipWithoutSharedData } from '../../support/shared-data.ts';
 import { ask, casesOf, expects } from './support.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { EVAL_LIMITS } from '../../../src/core/evals/limits.ts';
-import { runChanges } from '../../../src/core/evals/report/run-changes.ts';
+import { EVAL_LIMITS } from '../../../src/core/runs/evals/limits.ts';
+import { runChanges } from '../../../src/core/runs/evals/report/run-changes.ts';
 import { Masker } from '../../../src/core/secrets/masker.ts';
 import { baselineOf, runsOfFile } from '../../../src/ui/features/evals/runs/history.ts';
 import { SeenTools } from '../../../src/ui/features/evals/runs/seen-tools.ts';

@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { Consent } from '../../../src/core/agent/consent.ts';
-import { mockHost } from '../../../src/core/evals/run/mock-host.ts';
-import { readCases } from '../../../src/core/evals/file/read-file.ts';
+import { mockHost } from '../../../src/core/runs/evals/run/mock-host.ts';
+import { readCases } from '../../../src/core/runs/evals/file/read-file.ts';
 import { fakeHost } from '../../fakes/host.ts';
 import { casesOf, expects, run } from './support.ts';
 

@@ -1,6 +1,6 @@
-import { JOBS } from '../../../src/core/evals/run/jobs.ts';
-import { readCases } from '../../../src/core/evals/file/read-file.ts';
-import { Suite } from '../../../src/core/evals/run/run-evals.ts';
+import { JOBS } from '../../../src/core/runs/evals/run/jobs.ts';
+import { readCases } from '../../../src/core/runs/evals/file/read-file.ts';
+import { Suite } from '../../../src/core/runs/evals/run/run-evals.ts';
 import { Masker } from '../../../src/core/secrets/masker.ts';
 import { pipelineOn } from '../../fakes/host.ts';
 

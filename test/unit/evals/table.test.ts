@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { optionsFor } from '../../../src/node/project/evals/contenders.ts';
 import { textReport } from '../../../src/cli/commands/eval/text-report.ts';
 import { tableLines } from '../../../src/cli/commands/eval/text-table.ts';
-import { jsonOfTable } from '../../../src/core/evals/report/json-report.ts';
-import { junitOfTable } from '../../../src/core/evals/report/junit-report.ts';
+import { jsonOfTable } from '../../../src/core/runs/evals/report/json-report.ts';
+import { junitOfTable } from '../../../src/core/runs/evals/report/junit-report.ts';
 import { scoring } from './support.ts';
 
 const cost = { usage: { input: 1000, output: 30 }, modelMs: 1500 };

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { createStore } from 'zustand';
-import { asJson, readDraft } from '../../../src/core/form/draft.ts';
-import { entryOf } from '../../../src/core/form/entry.ts';
-import { withoutPasswords } from '../../../src/core/form/secrets.ts';
+import { asJson, readDraft } from '../../../src/core/calls/form/draft.ts';
+import { entryOf } from '../../../src/core/calls/form/entry.ts';
+import { withoutPasswords } from '../../../src/core/calls/form/secrets.ts';
 import { Masker } from '../../../src/core/secrets/masker.ts';
 import { draftsOf, LARGEST_DRAFT, MOST_DRAFTS } from '../../../src/ui/features/form/drafts.ts';
 import { Panel } from '../../../src/ui/panel.ts';

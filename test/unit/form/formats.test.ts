@@ -1,8 +1,8 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { z } from 'zod';
-import { fromPickerInUtc } from '../../../src/core/form/times.ts';
-import { demandsUtc } from '../../../src/core/schema/formats.ts';
-import { validate } from '../../../src/core/schema/validate.ts';
+import { fromPickerInUtc } from '../../../src/core/calls/form/times.ts';
+import { demandsUtc } from '../../../src/core/tools/schema/formats.ts';
+import { validate } from '../../../src/core/tools/schema/validate.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 

@@ -7,18 +7,18 @@ import {
   asJson,
   newDraft,
   readDraft,
-} from '../../../src/core/form/draft.ts';
+} from '../../../src/core/calls/form/draft.ts';
 import {
   afterPicking,
   followingPlan,
   withPlace,
   withProperty,
-} from '../../../src/core/form/edit.ts';
-import { entryOf } from '../../../src/core/form/entry.ts';
-import { hintOf } from '../../../src/core/form/hint.ts';
-import { initialEntry } from '../../../src/core/form/initial.ts';
-import { canShow, planField } from '../../../src/core/form/plan.ts';
-import { read } from '../../../src/core/form/read.ts';
+} from '../../../src/core/calls/form/edit.ts';
+import { entryOf } from '../../../src/core/calls/form/entry.ts';
+import { hintOf } from '../../../src/core/calls/form/hint.ts';
+import { initialEntry } from '../../../src/core/calls/form/initial.ts';
+import { canShow, planField } from '../../../src/core/calls/form/plan.ts';
+import { read } from '../../../src/core/calls/form/read.ts';
 import { controlsIn, formOf, namesIn, render } from './render.tsx';
 
 const text = { type: 'string' };

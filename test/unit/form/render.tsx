@@ -1,6 +1,6 @@
 import { renderToStaticMarkup } from 'react-dom/server';
 import { createStore } from 'zustand';
-import { matchesPattern } from '../../../src/core/schema/pattern.ts';
+import { matchesPattern } from '../../../src/core/tools/schema/pattern.ts';
 import { Fields } from '../../../src/ui/features/form/fields/Fields.tsx';
 
 export const formOf = (root) => ({

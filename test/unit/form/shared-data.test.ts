@@ -1,9 +1,9 @@
 import { beforeEach, expect, test } from 'vitest';
-import { toPointer } from '../../../src/core/json/pointer.ts';
-import { asForm, asJson, readDraft } from '../../../src/core/form/draft.ts';
-import { entryOf } from '../../../src/core/form/entry.ts';
-import { canShow, planField } from '../../../src/core/form/plan.ts';
-import { sampleOf } from '../../../src/core/schema/sample.ts';
+import { toPointer } from '../../../src/core/base/json/pointer.ts';
+import { asForm, asJson, readDraft } from '../../../src/core/calls/form/draft.ts';
+import { entryOf } from '../../../src/core/calls/form/entry.ts';
+import { canShow, planField } from '../../../src/core/calls/form/plan.ts';
+import { sampleOf } from '../../../src/core/tools/schema/sample.ts';
 import { argumentsSchema } from '../../../src/core/tools/tool.ts';
 import { blankDraft } from '../../../src/ui/features/form/use-draft.ts';
 import { DRAFTS, readShared, suiteGroups } from '../../support/schema-suite.ts';

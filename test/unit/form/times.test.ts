@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { fromPicker, toPicker } from '../../../src/core/form/times.ts';
+import { fromPicker, toPicker } from '../../../src/core/calls/form/times.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import * as mini from 'zod/mini';
 import { z as zod3 } from 'zod/v3';
 import { ContractError, createRegistry, fail, ok } from 'toolscope/kit';
-import { validate } from '../../../src/core/schema/validate.ts';
+import { validate } from '../../../src/core/tools/schema/validate.ts';
 import { KEY, READ } from './tools.ts';
 
 const echo = (inputSchema, fields = {}, options = {}) =>

@@ -1,11 +1,11 @@
 import Ajv2020 from 'ajv/dist/2020.js';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { schemaChanges } from '../../../src/core/lint/drift/schema-changes.ts';
-import { lintTool } from '../../../src/core/lint/lint-tool.ts';
-import { KEYWORDS } from '../../../src/core/schema/keywords.ts';
-import { plainlyAccepts } from '../../../src/core/lint/schema/plainly-accepts.ts';
-import { validate } from '../../../src/core/schema/validate.ts';
+import { schemaChanges } from '../../../src/core/runs/lint/drift/schema-changes.ts';
+import { lintTool } from '../../../src/core/runs/lint/lint-tool.ts';
+import { KEYWORDS } from '../../../src/core/tools/schema/keywords.ts';
+import { plainlyAccepts } from '../../../src/core/runs/lint/schema/plainly-accepts.ts';
+import { validate } from '../../../src/core/tools/schema/validate.ts';
 import { findingsOf, parameter } from './rule-tester.ts';
 
 const SEEDED = { seed: 5, numRuns: 2000 };

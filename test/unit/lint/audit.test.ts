@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { vmLinter } from '../../../src/node/vm-linter.ts';
-import { audit } from '../../../src/core/lint/audit.ts';
+import { audit } from '../../../src/core/runs/lint/audit.ts';
 import { fakeHost } from '../../fakes/host.ts';
 import { input, parameter } from './rule-tester.ts';
 

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { InputError } from '../../../src/core/errors.ts';
-import { parseJsonFile } from '../../../src/core/json/file.ts';
-import { readConfig } from '../../../src/core/config/config.ts';
-import { lintTool } from '../../../src/core/lint/lint-tool.ts';
+import { InputError } from '../../../src/core/base/errors.ts';
+import { parseJsonFile } from '../../../src/core/base/json/file.ts';
+import { readConfig } from '../../../src/core/runs/config/config.ts';
+import { lintTool } from '../../../src/core/runs/lint/lint-tool.ts';
 import { readToolsFile } from '../../../src/core/tools/tools-file.ts';
 
 const sample = (name) => readFileSync(new URL(`../../formats/${name}`, import.meta.url));

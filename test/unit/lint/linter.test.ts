@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { withDeadline } from '../../../src/node/deadline.ts';
-import { RULES } from '../../../src/core/lint/all-rules.ts';
-import { lintTools } from '../../../src/core/lint/lint-tools.ts';
-import { lintTool } from '../../../src/core/lint/lint-tool.ts';
+import { RULES } from '../../../src/core/runs/lint/all-rules.ts';
+import { lintTools } from '../../../src/core/runs/lint/lint-tools.ts';
+import { lintTool } from '../../../src/core/runs/lint/lint-tool.ts';
 import { toolOf } from '../../fakes/host.ts';
 import { DRAFTS, suiteGroups } from '../../support/schema-suite.ts';
 import { SHARED_DATA, skipWithoutSharedData } from '../../support/shared-data.ts';
@@ -25,7 +25,7 @@ test('the rule reference is made of the rules', async () => {
     ].join('\n\n'),
   );
   const page = [
-    '<!-- Made from src/core/lint/rules. After changing a rule: npx vitest run test/unit/lint -u -->',
+    '<!-- Made from src/core/runs/lint/rules. After changing a rule: npx vitest run test/unit/lint -u -->',
     '# Rules',
     '`recommended` is quiet on well-made pages. `strict` is the contract for tools that spend ' +
       'money or destroy data. [Linting](lint.md) says how to run the rules, switch them off and ' +

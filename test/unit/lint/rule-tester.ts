@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { lintPage } from '../../../src/core/lint/lint-page.ts';
-import { lintTool } from '../../../src/core/lint/lint-tool.ts';
+import { lintPage } from '../../../src/core/runs/lint/lint-page.ts';
+import { lintTool } from '../../../src/core/runs/lint/lint-tool.ts';
 import { toolOf } from '../../fakes/host.ts';
 
 /** The fields of a tool whose one parameter, `a`, has this schema. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { lintTool } from '../../../src/core/lint/lint-tool.ts';
+import { lintTool } from '../../../src/core/runs/lint/lint-tool.ts';
 import { toolOf } from '../../fakes/host.ts';
 import { input, parameter, testRule } from './rule-tester.ts';
 

@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { IDBFactory } from 'fake-indexeddb';
 import { deleteDB, openDB } from 'idb';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { LIMITS } from '../../../src/core/limits.ts';
-import { interrupted, pack, unpack } from '../../../src/core/log/entry.ts';
-import { filterRows } from '../../../src/core/log/rows.ts';
+import { LIMITS } from '../../../src/core/base/limits.ts';
+import { interrupted, pack, unpack } from '../../../src/core/calls/log/entry.ts';
+import { filterRows } from '../../../src/core/calls/log/rows.ts';
 import { CallLog } from '../../../src/ui/features/log/call-log.ts';
 import { recordOf } from '../../fakes/records.ts';
 

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Masker } from '../../../src/core/secrets/masker.ts';
-import { InputError } from '../../../src/core/errors.ts';
-import { pack, toEntry, unpack } from '../../../src/core/log/entry.ts';
-import { readLog } from '../../../src/core/log/read-log.ts';
+import { InputError } from '../../../src/core/base/errors.ts';
+import { pack, toEntry, unpack } from '../../../src/core/calls/log/entry.ts';
+import { readLog } from '../../../src/core/calls/log/read-log.ts';
 import { recordOf } from '../../fakes/records.ts';
 
 const SAMPLE = readFileSync(new URL('../../formats/log-v1.jsonl', import.meta.url), 'utf8');

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { runInThisContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
 import { Masker } from '../../../src/core/secrets/masker.ts';
-import { asCommand, asJavaScript } from '../../../src/core/log/copy-as.ts';
-import { pack, toEntry, unpack } from '../../../src/core/log/entry.ts';
-import { replayRequest, replayRisks, replayTarget } from '../../../src/core/log/replay.ts';
+import { asCommand, asJavaScript } from '../../../src/core/calls/log/copy-as.ts';
+import { pack, toEntry, unpack } from '../../../src/core/calls/log/entry.ts';
+import { replayRequest, replayRisks, replayTarget } from '../../../src/core/calls/log/replay.ts';
 import { fakeHost, ORIGIN, pipelineOn, toolOf } from '../../fakes/host.ts';
 import { recordOf } from '../../fakes/records.ts';
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { toContract, withPage } from '../../../src/core/contract/contract.ts';
-import { auditApp, withoutSignedOut } from '../../../src/core/lint/audit-app.ts';
-import { audit } from '../../../src/core/lint/audit.ts';
-import { readRoutes } from '../../../src/core/map/visit.ts';
+import { toContract, withPage } from '../../../src/core/runs/contract/contract.ts';
+import { auditApp, withoutSignedOut } from '../../../src/core/runs/lint/audit-app.ts';
+import { audit } from '../../../src/core/runs/lint/audit.ts';
+import { readRoutes } from '../../../src/core/runs/map/visit.ts';
 import { readToolsFile } from '../../../src/core/tools/tools-file.ts';
 import { vmLinter } from '../../../src/node/vm-linter.ts';
 import { fakeApp, LOCAL } from './fake-app.ts';

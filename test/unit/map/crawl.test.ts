@@ -3,7 +3,7 @@ import { createColors } from 'picocolors';
 import { describe, expect, test } from 'vitest';
 import { toMermaid } from '../../../src/cli/commands/map/mermaid.ts';
 import { toText } from '../../../src/cli/commands/map/text.ts';
-import { namesOf, toContract } from '../../../src/core/contract/contract.ts';
+import { namesOf, toContract } from '../../../src/core/runs/contract/contract.ts';
 import { bareRoute, routeLabel } from '../../../src/core/tools/route.ts';
 import { fakeApp, mapOf } from './fake-app.ts';
 

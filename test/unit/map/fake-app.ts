@@ -1,6 +1,6 @@
-import { NoPage } from '../../../src/core/map/app.ts';
-import { mapApp } from '../../../src/core/map/map-app.ts';
-import { SCHEMA_JOBS } from '../../../src/core/schema/jobs.ts';
+import { NoPage } from '../../../src/core/runs/map/app.ts';
+import { mapApp } from '../../../src/core/runs/map/map-app.ts';
+import { SCHEMA_JOBS } from '../../../src/core/tools/schema/jobs.ts';
 import { describeDetour } from '../../../src/core/tools/detour.ts';
 import { timeLimited } from '../../../src/node/deadline.ts';
 import { fakeHost, pipelineOn } from '../../fakes/host.ts';

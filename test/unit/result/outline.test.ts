@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findMatches, MAX_MATCHES } from '../../../src/core/result/find.ts';
-import { Outline } from '../../../src/core/result/outline.ts';
-import { contentOf, envelopeOf } from '../../../src/core/result/shapes.ts';
-import { initiallyOpen, pathTo, visibleRows } from '../../../src/core/result/tree.ts';
+import { findMatches, MAX_MATCHES } from '../../../src/core/calls/result/find.ts';
+import { Outline } from '../../../src/core/calls/result/outline.ts';
+import { contentOf, envelopeOf } from '../../../src/core/calls/result/shapes.ts';
+import { initiallyOpen, pathTo, visibleRows } from '../../../src/core/calls/result/tree.ts';
 
 const outlineOf = (value) => Outline.of(JSON.stringify(value));
 const firstRows = (outline) => visibleRows(outline, initiallyOpen(outline));

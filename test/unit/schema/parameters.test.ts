@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { hasDryRun, withFreshKey } from '../../../src/core/calls/conventions.ts';
-import { parameterOf, parametersOf } from '../../../src/core/schema/parameters.ts';
+import { parameterOf, parametersOf } from '../../../src/core/tools/schema/parameters.ts';
 
 const toolWith = (inputSchema) => ({ name: 'pay', description: '', inputSchema });
 const takes = (names, required = []) => ({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { resolveRef } from '../../../src/core/schema/refs.ts';
+import { resolveRef } from '../../../src/core/tools/schema/refs.ts';
 
 const target = { type: 'string' };
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { sampleOf } from '../../../src/core/schema/sample.ts';
-import { stringMatching } from '../../../src/core/schema/sampling/pattern.ts';
-import { validate } from '../../../src/core/schema/validate.ts';
+import { sampleOf } from '../../../src/core/tools/schema/sample.ts';
+import { stringMatching } from '../../../src/core/tools/schema/sampling/pattern.ts';
+import { validate } from '../../../src/core/tools/schema/validate.ts';
 import { argumentsSchema } from '../../../src/core/tools/tool.ts';
 import { DRAFTS, readShared, suiteGroups } from '../../support/schema-suite.ts';
 import { skipWithoutSharedData } from '../../support/shared-data.ts';

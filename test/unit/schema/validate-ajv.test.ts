@@ -1,7 +1,7 @@
 import Ajv from 'ajv/dist/2020.js';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { validate } from '../../../src/core/schema/validate.ts';
+import { validate } from '../../../src/core/tools/schema/validate.ts';
 import { check, json, schemas } from '../../support/arbitrary-schemas.ts';
 
 /** Where Ajv throws or errs: flawed schemas, an empty name, and the names of Object's members. */

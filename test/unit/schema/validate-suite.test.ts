@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { validate } from '../../../src/core/schema/validate.ts';
+import { validate } from '../../../src/core/tools/schema/validate.ts';
 import { DRAFTS, suiteGroups } from '../../support/schema-suite.ts';
 import { skipWithoutSharedData } from '../../support/shared-data.ts';
 

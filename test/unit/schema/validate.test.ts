@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { describeProblem } from '../../../src/core/json/value.ts';
-import { validate } from '../../../src/core/schema/validate.ts';
+import { describeProblem } from '../../../src/core/base/json/value.ts';
+import { validate } from '../../../src/core/tools/schema/validate.ts';
 
 const said = (schema, value) => validate(schema, value).map(describeProblem);
 const tagged = (kind, properties) => ({

@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { KnownValues } from '../../../src/core/calls/known-values.ts';
 import { maskRecord } from '../../../src/core/calls/mask-record.ts';
-import { toolChanges } from '../../../src/core/lint/drift/tool-changes.ts';
+import { toolChanges } from '../../../src/core/runs/lint/drift/tool-changes.ts';
 import { secretsOfLogin, valuesOfHeader } from '../../../src/core/secrets/login.ts';
 import { MASK } from '../../../src/core/secrets/masked.ts';
 import { Masker } from '../../../src/core/secrets/masker.ts';
-import { clip } from '../../../src/core/wording.ts';
+import { clip } from '../../../src/core/base/text.ts';
 import { recordOf } from '../../fakes/records.ts';
 
 const TOKEN = 'k9Qz7Lm2Xw4Vb8Nc1Rt6Yp3Hd5J';

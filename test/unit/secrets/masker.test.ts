@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { pack, toEntry } from '../../../src/core/log/entry.ts';
+import { pack, toEntry } from '../../../src/core/calls/log/entry.ts';
 import { withPasswords } from '../../../src/core/secrets/arguments.ts';
 import { Masker } from '../../../src/core/secrets/masker.ts';
 import { MASK } from '../../../src/core/secrets/masked.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { proposeWording } from '../../../src/core/wording/propose.ts';
+import { proposeWording } from '../../../src/core/agent/wording/propose.ts';
 import { mistakesByTool } from '../../../src/ui/features/evals/wording/mistakes.ts';
 import { casesOf } from '../evals/support.ts';
 

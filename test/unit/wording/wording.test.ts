@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { runAgent } from '../../../src/core/agent/loop.ts';
-import { descriptionsOf, reword } from '../../../src/core/wording/descriptions.ts';
-import { readWording, wordingText } from '../../../src/core/wording/file.ts';
-import { overridesOf, textOf, withOverride } from '../../../src/core/wording/overrides.ts';
-import { withWording } from '../../../src/core/wording/worded-model.ts';
+import { descriptionsOf, reword } from '../../../src/core/agent/wording/descriptions.ts';
+import { readWording, wordingText } from '../../../src/core/agent/wording/file.ts';
+import { overridesOf, textOf, withOverride } from '../../../src/core/agent/wording/overrides.ts';
+import { withWording } from '../../../src/core/agent/wording/worded-model.ts';
 import { fakeHost, pipelineOn, toolOf } from '../../fakes/host.ts';
 
 const objectOf = (properties, rest = {}) => ({ type: 'object', properties, ...rest });

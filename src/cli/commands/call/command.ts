@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { LIMITS } from '../../../core/limits.ts';
+import { LIMITS } from '../../../core/base/limits.ts';
 import { isHeldAnswer, type HeldAnswer } from '../../../core/tools/guarding.ts';
 import { addExamples, addTargetOptions, collect, positiveInteger } from '../../options.ts';
 import type { CallOptions } from './run.ts';

@@ -1,9 +1,9 @@
 import { errorText } from '../../../core/calls/error-text.ts';
 import { formatJson, toPublicRecord } from '../../../core/calls/public-record.ts';
 import type { CallRecord } from '../../../core/calls/record.ts';
-import { detailsOf, linesOf, UNSURE } from '../../../core/trace/lines.ts';
-import { readAdvice, readLinesOf } from '../../../core/trace/writes.ts';
-import { duration } from '../../../core/wording.ts';
+import { detailsOf, linesOf, UNSURE } from '../../../core/calls/trace/lines.ts';
+import { readAdvice, readLinesOf } from '../../../core/calls/trace/writes.ts';
+import { duration } from '../../../core/base/text.ts';
 import { colors, plain, plainLine, print, printWhole, withEscapedControls } from '../../output.ts';
 
 export function printCall(record: CallRecord): void {

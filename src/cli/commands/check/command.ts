@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { CHECK_LIMITS } from '../../../core/check/options.ts';
+import { CHECK_LIMITS } from '../../../core/runs/check/options.ts';
 import {
   addExamples,
   addGapsOption,

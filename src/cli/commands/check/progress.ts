@@ -1,5 +1,5 @@
-import type { CheckProgress } from '../../../core/check/options.ts';
-import { count } from '../../../core/wording.ts';
+import type { CheckProgress } from '../../../core/runs/check/options.ts';
+import { count } from '../../../core/base/text.ts';
 import { errorColors, plainLine, writeError } from '../../output.ts';
 
 const ERASE_LINE = '\r\u001b[K';

@@ -1,5 +1,5 @@
 import { describeWrites } from '../../../core/agent/consent.ts';
-import { CHECK_LIMITS } from '../../../core/check/options.ts';
+import { CHECK_LIMITS } from '../../../core/runs/check/options.ts';
 import { check, checkJson, type CheckReport } from '../../../node/project/check.ts';
 import { toCheckText } from '../../../node/reports/check-text.ts';
 import { colors, plainLine, print, printJson, printValue, report } from '../../output.ts';

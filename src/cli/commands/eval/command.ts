@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { EVAL_LIMITS } from '../../../core/evals/limits.ts';
+import { EVAL_LIMITS } from '../../../core/runs/evals/limits.ts';
 import { addModelOptions } from '../../model-options.ts';
 import { addApprovalOptions, addExamples, addGapsOption, addTargetOptions } from '../../options.ts';
 import { positiveInteger, TARGET_HELP } from '../../options.ts';

@@ -1,6 +1,6 @@
-import { htmlReport } from '../../../core/evals/report/html/report.ts';
-import { jsonOfTable } from '../../../core/evals/report/json-report.ts';
-import { junitOfTable } from '../../../core/evals/report/junit-report.ts';
+import { htmlReport } from '../../../core/runs/evals/report/html/report.ts';
+import { jsonOfTable } from '../../../core/runs/evals/report/json-report.ts';
+import { junitOfTable } from '../../../core/runs/evals/report/junit-report.ts';
 import type { EvalReport } from '../../../node/project/evals/eval-run.ts';
 import { print, printJson } from '../../output.ts';
 import { conclude } from '../../project.ts';

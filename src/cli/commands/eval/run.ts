@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
-import { InputError, messageOf } from '../../../core/errors.ts';
-import { columnName } from '../../../core/evals/report/table.ts';
-import { STOPPED } from '../../../core/evals/run/run-evals.ts';
+import { InputError, messageOf } from '../../../core/base/errors.ts';
+import { columnName } from '../../../core/runs/evals/report/table.ts';
+import { STOPPED } from '../../../core/runs/evals/run/run-evals.ts';
 import { kindOf } from '../../../node/open-session.ts';
 import { EvalRun } from '../../../node/project/evals/eval-run.ts';
 import type { Project } from '../../../node/project/project.ts';

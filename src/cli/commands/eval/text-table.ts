@@ -1,9 +1,14 @@
-import { changeText, type Difference } from '../../../core/evals/report/compare.ts';
-import { meanCostText } from '../../../core/evals/report/cost.ts';
-import { intervalText, rateText } from '../../../core/evals/report/rate.ts';
-import { scoreOf, scoreText, tallyOf, unjudgedText } from '../../../core/evals/report/report.ts';
-import type { CaseResult } from '../../../core/evals/report/report.ts';
-import { columnName, comparisonOf, type Column } from '../../../core/evals/report/table.ts';
+import { changeText, type Difference } from '../../../core/runs/evals/report/compare.ts';
+import { meanCostText } from '../../../core/runs/evals/report/cost.ts';
+import { intervalText, rateText } from '../../../core/runs/evals/report/rate.ts';
+import {
+  scoreOf,
+  scoreText,
+  tallyOf,
+  unjudgedText,
+} from '../../../core/runs/evals/report/report.ts';
+import type { CaseResult } from '../../../core/runs/evals/report/report.ts';
+import { columnName, comparisonOf, type Column } from '../../../core/runs/evals/report/table.ts';
 import { colors, plainLine } from '../../output.ts';
 import { tableRow, widthOf, type Piece } from './table-layout.ts';
 

@@ -1,6 +1,6 @@
 import { dirname, relative, sep } from 'node:path';
-import type { Config } from '../../../core/config/config.ts';
-import { CONTRACT_FILE } from '../../../core/config/file-names.ts';
+import type { Config } from '../../../core/runs/config/config.ts';
+import { CONTRACT_FILE } from '../../../core/runs/config/file-names.ts';
 import type { CrawlOptions } from '../map/options.ts';
 
 export interface InitOptions extends CrawlOptions {

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { PRESETS } from '../../../core/lint/rule.ts';
+import { PRESETS } from '../../../core/runs/lint/rule.ts';
 import { addExamples, addGapsOption, addTargetOptions, TARGET_HELP } from '../../options.ts';
 import type { LintOptions } from './run.ts';
 

@@ -1,5 +1,5 @@
-import { namesOf } from '../../../core/contract/contract.ts';
-import type { AppMap } from '../../../core/map/map-app.ts';
+import { namesOf } from '../../../core/runs/contract/contract.ts';
+import type { AppMap } from '../../../core/runs/map/map-app.ts';
 import { routeLabel } from '../../../core/tools/route.ts';
 import type { RoutePart } from '../../../core/tools/tools-file.ts';
 import { plainLine } from '../../../node/reports/plain.ts';

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { LIMITS } from '../../../core/limits.ts';
+import { LIMITS } from '../../../core/base/limits.ts';
 import { collect, type ApprovalOptions, type TargetOptions } from '../../options.ts';
 
 /** The flags of `map` and `init`. */

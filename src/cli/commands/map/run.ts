@@ -1,7 +1,7 @@
-import type { AppMap } from '../../../core/map/map-app.ts';
+import type { AppMap } from '../../../core/runs/map/map-app.ts';
 import { bareRoute, routeKey } from '../../../core/tools/route.ts';
-import { RealWrites } from '../../../core/trace/real-writes.ts';
-import { count } from '../../../core/wording.ts';
+import { RealWrites } from '../../../core/calls/trace/real-writes.ts';
+import { count } from '../../../core/base/text.ts';
 import { configuredApp, namedApp, type AppTarget } from '../../../node/project/app.ts';
 import { maskedContract } from '../../../node/project/contract-file.ts';
 import { mapJson, withMap } from '../../../node/project/map.ts';

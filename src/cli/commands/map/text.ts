@@ -1,11 +1,11 @@
-import { namesOf } from '../../../core/contract/contract.ts';
-import { groupBy } from '../../../core/group-by.ts';
-import type { AppMap, Way } from '../../../core/map/map-app.ts';
+import { namesOf } from '../../../core/runs/contract/contract.ts';
+import { groupBy } from '../../../core/base/group-by.ts';
+import type { AppMap, Way } from '../../../core/runs/map/map-app.ts';
 import { effectLabel } from '../../../core/tools/effect.ts';
 import { routeLabel } from '../../../core/tools/route.ts';
 import type { FileTool, RoutePart } from '../../../core/tools/tools-file.ts';
-import { describeRealWrites, type RealWrite } from '../../../core/trace/real-writes.ts';
-import { count } from '../../../core/wording.ts';
+import { describeRealWrites, type RealWrite } from '../../../core/calls/trace/real-writes.ts';
+import { count } from '../../../core/base/text.ts';
 import { plainLine, type Colors } from '../../../node/reports/plain.ts';
 
 /** Hides the secrets in text from a page. */

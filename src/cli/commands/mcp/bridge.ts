@@ -8,7 +8,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { version } from '../../../../package.json';
 import type { Policy } from '../../../core/calls/gate.ts';
-import type { ParsedJson } from '../../../core/json/parse.ts';
+import type { ParsedJson } from '../../../core/base/json/parse.ts';
 import { gapsOf } from '../../../core/tools/gaps.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import { explainNoTools } from '../../../core/tools/why-no-tools.ts';

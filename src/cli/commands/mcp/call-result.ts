@@ -7,11 +7,11 @@ import {
 } from '../../../core/agent/response.ts';
 import { errorText } from '../../../core/calls/error-text.ts';
 import { mayHaveActed, type CallEnd } from '../../../core/calls/record.ts';
-import { parseJson } from '../../../core/json/parse.ts';
-import { tryParseJson } from '../../../core/json/try-parse.ts';
-import { isJsonObject } from '../../../core/json/value.ts';
+import { parseJson } from '../../../core/base/json/parse.ts';
+import { tryParseJson } from '../../../core/base/json/try-parse.ts';
+import { isJsonObject } from '../../../core/base/json/value.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
-import { clip, count } from '../../../core/wording.ts';
+import { clip, count } from '../../../core/base/text.ts';
 import { hasUntrustedContent, UNTRUSTED_META } from './describe-tool.ts';
 
 /** The official client drops a connection that sends it a message of more than 10 MB. */

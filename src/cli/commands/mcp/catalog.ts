@@ -1,6 +1,6 @@
 import type { ListToolsResult, Tool as McpTool } from '@modelcontextprotocol/server';
-import type { Json } from '../../../core/json/value.ts';
-import { aliasedSchema } from '../../../core/schema/portable.ts';
+import type { Json } from '../../../core/base/json/value.ts';
+import { aliasedSchema } from '../../../core/tools/schema/portable.ts';
 import { listTools, type Frame } from '../../../core/tools/host.ts';
 import { argumentsSchema, type Tool } from '../../../core/tools/tool.ts';
 import { MESSAGE_BYTES } from './call-result.ts';

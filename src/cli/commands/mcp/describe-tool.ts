@@ -1,5 +1,5 @@
 import type { Tool as McpTool } from '@modelcontextprotocol/server';
-import { isJsonObject, type Json, type JsonObject } from '../../../core/json/value.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../../core/base/json/value.ts';
 import { declaredEffect } from '../../../core/tools/effect.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 

@@ -7,10 +7,10 @@ import {
 import { stringify } from 'safe-stable-stringify';
 import { framesOf } from '../../../core/calls/page-change.ts';
 import type { Proposal } from '../../../core/calls/gate.ts';
-import { effectSentence, placeOf, warningsOf } from '../../../core/agent/proposal-wording.ts';
+import { effectSentence, placeOf, warningsOf } from '../../../core/agent/describe-proposal.ts';
 import { visibleJson } from '../../../core/agent/visible-json.ts';
 import type { CallRecord } from '../../../core/calls/record.ts';
-import type { Json } from '../../../core/json/value.ts';
+import type { Json } from '../../../core/base/json/value.ts';
 import { maskRecord } from '../../../core/calls/mask-record.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';

@@ -1,6 +1,6 @@
-import { messageOf } from '../../../core/errors.ts';
-import { withinReadLimit } from '../../../core/lint/markup.ts';
-import { LIMITS } from '../../../core/limits.ts';
+import { messageOf } from '../../../core/base/errors.ts';
+import { withinReadLimit } from '../../../core/runs/lint/markup.ts';
+import { LIMITS } from '../../../core/base/limits.ts';
 import { HttpFailure, NoAnswer } from '../../../node/failure.ts';
 import type { Session } from '../../../node/session.ts';
 import { ModuleHost } from '../../../node/target/module/module-host.ts';

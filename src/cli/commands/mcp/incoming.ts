@@ -2,10 +2,15 @@
 // nesting overflows its stack. So the text of such a call rides along in its `_meta`, and the
 // arguments are read from that.
 import type { CallToolRequest } from '@modelcontextprotocol/server';
-import { parseJson, type ParsedJson } from '../../../core/json/parse.ts';
-import { tryParseJson } from '../../../core/json/try-parse.ts';
-import { isJsonObject, nestsDeeperThan, ownValue, type Json } from '../../../core/json/value.ts';
-import { Outline } from '../../../core/result/outline.ts';
+import { parseJson, type ParsedJson } from '../../../core/base/json/parse.ts';
+import { tryParseJson } from '../../../core/base/json/try-parse.ts';
+import {
+  isJsonObject,
+  nestsDeeperThan,
+  ownValue,
+  type Json,
+} from '../../../core/base/json/value.ts';
+import { Outline } from '../../../core/calls/result/outline.ts';
 
 const TEXT = 'toolscope/request-text';
 const MAY_CHANGE = /\d{16}|\d[eE][+-]?\d|__proto__/;

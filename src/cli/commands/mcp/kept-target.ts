@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Pipeline } from '../../../core/calls/pipeline.ts';
 import type { CallRecord } from '../../../core/calls/record.ts';
-import { InputError, messageOf } from '../../../core/errors.ts';
+import { InputError, messageOf } from '../../../core/base/errors.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import { until } from '../../../core/tools/until.ts';
 import { Failure } from '../../../node/failure.ts';

@@ -1,7 +1,7 @@
 import { safeName } from '../../../core/agent/offer.ts';
-import { PORTABLE_PARAMETER, REFUSED_AT_TOP } from '../../../core/schema/portable.ts';
-import { subschemas } from '../../../core/schema/walk.ts';
-import type { JsonObject } from '../../../core/json/value.ts';
+import { PORTABLE_PARAMETER, REFUSED_AT_TOP } from '../../../core/tools/schema/portable.ts';
+import { subschemas } from '../../../core/tools/schema/walk.ts';
+import type { JsonObject } from '../../../core/base/json/value.ts';
 import type { Tool as McpTool } from '@modelcontextprotocol/server';
 
 /** Cursor allows 60 characters, and the name that the user gave the server counts too. */

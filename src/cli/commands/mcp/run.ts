@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
-import { InputError } from '../../../core/errors.ts';
-import { originOf, parseOrigin } from '../../../core/sites.ts';
+import { InputError } from '../../../core/base/errors.ts';
+import { originOf, parseOrigin } from '../../../core/base/sites.ts';
 import { gapsOf } from '../../../core/tools/gaps.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 import { kindOf } from '../../../node/open-session.ts';
 import type { SessionOptions } from '../../../node/options.ts';
 import { configuredUrl } from '../../../node/project/app.ts';

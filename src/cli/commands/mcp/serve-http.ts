@@ -12,8 +12,8 @@ import {
   isLegacyRequest,
   WebStandardStreamableHTTPServerTransport as SessionTransport,
 } from '@modelcontextprotocol/server';
-import { InputError, messageOf } from '../../../core/errors.ts';
-import { LIMITS } from '../../../core/limits.ts';
+import { InputError, messageOf } from '../../../core/base/errors.ts';
+import { LIMITS } from '../../../core/base/limits.ts';
 import type { Bridge, Service } from './bridge.ts';
 import { readMessage } from './incoming.ts';
 

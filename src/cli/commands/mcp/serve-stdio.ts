@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import { LIMITS } from '../../../core/limits.ts';
+import { LIMITS } from '../../../core/base/limits.ts';
 import type { Bridge, Service } from './bridge.ts';
 import { readMessage } from './incoming.ts';
 

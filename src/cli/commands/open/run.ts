@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
-import { InputError, messageOf } from '../../../core/errors.ts';
-import { originOf, patternOf } from '../../../core/sites.ts';
+import { InputError, messageOf } from '../../../core/base/errors.ts';
+import { originOf, patternOf } from '../../../core/base/sites.ts';
 import { configFor } from '../../../node/project/settings.ts';
 import { withProject } from '../../project.ts';
 import { closeOnSignal } from '../../signals.ts';

@@ -1,8 +1,8 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { BrowserContext, Frame } from 'playwright-core';
-import { InputError } from '../../../core/errors.ts';
-import { originOf } from '../../../core/sites.ts';
+import { InputError } from '../../../core/base/errors.ts';
+import { originOf } from '../../../core/base/sites.ts';
 import { SNAPSHOT_MS } from '../../../node/browser/session-cookies.ts';
 import type { StorageState } from '../../../node/browser/storage-state.ts';
 import { writeLogin } from '../../../node/write-file.ts';

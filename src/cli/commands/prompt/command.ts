@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { LIMITS } from '../../../core/limits.ts';
+import { LIMITS } from '../../../core/base/limits.ts';
 import { addModelOptions } from '../../model-options.ts';
 import {
   addApprovalOptions,

@@ -5,7 +5,7 @@ import { mayHaveActed } from '../../../core/calls/record.ts';
 import type { Masker } from '../../../core/secrets/masker.ts';
 import { maskRecord } from '../../../core/calls/mask-record.ts';
 import type { ToolHost } from '../../../core/tools/host.ts';
-import { clip, count, duration } from '../../../core/wording.ts';
+import { clip, count, duration } from '../../../core/base/text.ts';
 import { warnOfGaps } from '../../gaps.ts';
 import { errorColors, plainLine, report, warn } from '../../output.ts';
 

@@ -2,7 +2,7 @@ import { lossOf } from '../../../core/tools/gaps.ts';
 import { listTools, type Frame } from '../../../core/tools/host.ts';
 import { routeLabel } from '../../../core/tools/route.ts';
 import { API_FAULTS, explainNoTools } from '../../../core/tools/why-no-tools.ts';
-import { verdictOf } from '../../../core/verdict.ts';
+import { verdictOf } from '../../../core/runs/verdict.ts';
 import type { Project } from '../../../node/project/project.ts';
 import { describeRoutes } from '../../../node/reports/lint-text.ts';
 import type { Session } from '../../../node/session.ts';

@@ -1,10 +1,10 @@
-import { parametersOf } from '../../../core/schema/parameters.ts';
+import { parametersOf } from '../../../core/tools/schema/parameters.ts';
 import { effectLabel } from '../../../core/tools/effect.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { ManifestTool } from '../../../core/tools/manifest.ts';
 import { contextCost } from '../../../core/tools/tool.ts';
 import { whyNoTools } from '../../../core/tools/why-no-tools.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 import { colors, plainLine } from '../../output.ts';
 
 const EFFECT_COLORS = {

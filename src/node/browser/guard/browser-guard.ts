@@ -1,6 +1,6 @@
 import type { Browser, CDPSession } from 'playwright-core';
-import { mayLeave } from '../../../core/guard/judge.ts';
-import { MARKS, type Orders, type Outgoing } from '../../../core/guard/outgoing.ts';
+import { mayLeave } from '../../../core/calls/guard/judge.ts';
+import { MARKS, type Orders, type Outgoing } from '../../../core/calls/guard/outgoing.ts';
 import { REFUSED, type HeldAnswer } from '../../../core/tools/guarding.ts';
 import { answerPaused, isAsset, outgoingOf, type Paused } from './paused.ts';
 import { wrapFetch } from './shared-worker.ts';

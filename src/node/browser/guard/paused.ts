@@ -1,6 +1,6 @@
 import type { CDPSession } from 'playwright-core';
-import { madeUpAnswer } from '../../../core/guard/made-up-answer.ts';
-import { HELD_HEADER, type Outgoing } from '../../../core/guard/outgoing.ts';
+import { madeUpAnswer } from '../../../core/calls/guard/made-up-answer.ts';
+import { HELD_HEADER, type Outgoing } from '../../../core/calls/guard/outgoing.ts';
 import type { HeldAnswer } from '../../../core/tools/guarding.ts';
 
 /** What is used of the DevTools protocol's `Fetch.requestPaused`. */

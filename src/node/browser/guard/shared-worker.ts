@@ -1,5 +1,5 @@
 import type { CDPSession } from 'playwright-core';
-import { tryParseJson } from '../../../core/json/try-parse.ts';
+import { tryParseJson } from '../../../core/base/json/try-parse.ts';
 import type { HeldAnswer } from '../../../core/tools/guarding.ts';
 import type { Paused } from './paused.ts';
 import { attachToWorker, type TargetInfo } from './workers.ts';

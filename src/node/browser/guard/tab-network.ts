@@ -1,8 +1,8 @@
 import type { CDPSession, Frame, Page, WebSocket } from 'playwright-core';
-import { answerFor, isAnalytics, renewsLogin } from '../../../core/guard/judge.ts';
-import { describeHeld, type Orders, type Outgoing } from '../../../core/guard/outgoing.ts';
-import type { NetworkGuard, TabGuard } from '../../../core/host/tab-guard.ts';
-import { originOf } from '../../../core/sites.ts';
+import { answerFor, isAnalytics, renewsLogin } from '../../../core/calls/guard/judge.ts';
+import { describeHeld, type Orders, type Outgoing } from '../../../core/calls/guard/outgoing.ts';
+import type { NetworkGuard, TabGuard } from '../../../core/calls/host/tab-guard.ts';
+import { originOf } from '../../../core/base/sites.ts';
 import type { HeldAnswer } from '../../../core/tools/guarding.ts';
 import { BrowserGuard, renewLoaders, type GuardedTab } from './browser-guard.ts';
 import { hasMocks } from './mocks.ts';

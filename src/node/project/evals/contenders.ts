@@ -1,8 +1,8 @@
 import type { Model } from '../../../core/agent/model.ts';
-import { InputError } from '../../../core/errors.ts';
+import { InputError } from '../../../core/base/errors.ts';
 import type { Gap } from '../../../core/tools/gaps.ts';
-import type { Wording } from '../../../core/wording/overrides.ts';
-import { withWording } from '../../../core/wording/worded-model.ts';
+import type { Wording } from '../../../core/agent/wording/overrides.ts';
+import { withWording } from '../../../core/agent/wording/worded-model.ts';
 import type { ProviderId } from '../../../models/providers.ts';
 import type { EvalOptions, ModelOptions } from '../../project-types.ts';
 import { readWordingFile } from '../../read-wording.ts';

@@ -2,18 +2,18 @@ import { basename } from 'node:path';
 import { checkFlags, Consent, describeUndeclared, type Ask } from '../../../core/agent/consent.ts';
 import type { Model } from '../../../core/agent/model.ts';
 import type { Step } from '../../../core/agent/step.ts';
-import { InputError } from '../../../core/errors.ts';
-import type { EvalCase } from '../../../core/evals/file/case.ts';
-import { readCases } from '../../../core/evals/file/read-file.ts';
-import { EVAL_LIMITS } from '../../../core/evals/limits.ts';
-import { cutShortOf, totalsOf } from '../../../core/evals/report/report.ts';
-import { gapsOfColumns, type EvalTable } from '../../../core/evals/report/table.ts';
-import { JOBS } from '../../../core/evals/run/jobs.ts';
-import { Suite, type SuiteOptions } from '../../../core/evals/run/run-evals.ts';
-import { RealWrites } from '../../../core/trace/real-writes.ts';
-import { verdictOf, type Verdict } from '../../../core/verdict.ts';
-import { count, duration } from '../../../core/wording.ts';
-import { maskWording } from '../../../core/wording/overrides.ts';
+import { InputError } from '../../../core/base/errors.ts';
+import type { EvalCase } from '../../../core/runs/evals/file/case.ts';
+import { readCases } from '../../../core/runs/evals/file/read-file.ts';
+import { EVAL_LIMITS } from '../../../core/runs/evals/limits.ts';
+import { cutShortOf, totalsOf } from '../../../core/runs/evals/report/report.ts';
+import { gapsOfColumns, type EvalTable } from '../../../core/runs/evals/report/table.ts';
+import { JOBS } from '../../../core/runs/evals/run/jobs.ts';
+import { Suite, type SuiteOptions } from '../../../core/runs/evals/run/run-evals.ts';
+import { RealWrites } from '../../../core/calls/trace/real-writes.ts';
+import { verdictOf, type Verdict } from '../../../core/runs/verdict.ts';
+import { count, duration } from '../../../core/base/text.ts';
+import { maskWording } from '../../../core/agent/wording/overrides.ts';
 import { timeLimited } from '../../deadline.ts';
 import { kindOf } from '../../open-session.ts';
 import type { EvalOptions } from '../../project-types.ts';
@@ -176,7 +176,7 @@ export class EvalRun {
         isMocked: false,
         onProgress: this.#hasBegun ? onContender?.(entry, this) : undefined,
         ...means,
-        fresh: (evalCase, lane) => means.fresh(evalCase, lane, writes),
+        fresh: (evalCase, slot) => means.fresh(evalCase, slot, writes),
         agent: model && { model, maxSteps, onStep },
       });
     }

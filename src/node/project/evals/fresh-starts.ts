@@ -1,9 +1,9 @@
 import type { Pipeline } from '../../../core/calls/pipeline.ts';
-import { startOf } from '../../../core/evals/file/case-url.ts';
-import type { EvalCase } from '../../../core/evals/file/case.ts';
-import { mockHost } from '../../../core/evals/run/mock-host.ts';
-import { LIMITS } from '../../../core/limits.ts';
-import type { RealWrites } from '../../../core/trace/real-writes.ts';
+import { startOf } from '../../../core/runs/evals/file/case-url.ts';
+import type { EvalCase } from '../../../core/runs/evals/file/case.ts';
+import { mockHost } from '../../../core/runs/evals/run/mock-host.ts';
+import { LIMITS } from '../../../core/base/limits.ts';
+import type { RealWrites } from '../../../core/calls/trace/real-writes.ts';
 import type { Session } from '../../session.ts';
 import { pageUrl } from '../../target/page-url.ts';
 import type { EvalOptions } from '../../project-types.ts';
@@ -12,12 +12,12 @@ import type { Project } from '../project.ts';
 
 export type FreshStart = (
   evalCase: EvalCase,
-  lane: number,
+  slot: number,
   writes: RealWrites,
 ) => Promise<Pipeline>;
 
 /**
- * Gives each run of a case a fresh start. The session is the first lane, and each other lane is a
+ * Gives each run of a case a fresh start. The session is the first slot, and each other slot is a
  * fork of it with storage of its own. `isLoaded` says that the session shows the target, unused.
  */
 export function freshStarts(
@@ -28,17 +28,17 @@ export function freshStarts(
 ): FreshStart {
   // A rehearsal must leave nothing behind, so it never runs in a profile that lasts.
   const isolated = settings.rehearse ? 'always' : true;
-  const lanes: (Session | undefined)[] =
+  const slots: (Session | undefined)[] =
     settings.rehearse && session.sharesStorage ? [] : [session];
   let isUsed = false;
 
   async function start(
-    lane: number,
+    slot: number,
     url: string | undefined,
     options: GotoOptions,
   ): Promise<Session> {
-    const known = lanes[lane];
-    if (!known) return (lanes[lane] = await session.fork({ ...options, url, isolated }));
+    const known = slots[slot];
+    if (!known) return (slots[slot] = await session.fork({ ...options, url, isolated }));
     const isNew = known === session && !isUsed;
     if (known === session) isUsed = true;
     if (isNew && !isLoaded && url !== undefined) await known.goto(url, options);
@@ -55,8 +55,8 @@ export function freshStarts(
     return [url, { redirectsTo, waitFor: isTarget ? project.options.waitFor : undefined }];
   }
 
-  return async (evalCase, lane, writes) => {
-    const own = await start(lane, ...placeOf(evalCase));
+  return async (evalCase, slot, writes) => {
+    const own = await start(slot, ...placeOf(evalCase));
     const host =
       own.kind === 'file' ? mockHost(own.host, evalCase, settings.smoke ?? false) : own.host;
     const timeoutMs = (): number => settings.timeout ?? LIMITS.callTimeoutMs;

@@ -1,11 +1,15 @@
 import { existsSync } from 'node:fs';
-import { namesOf } from '../../../core/contract/contract.ts';
-import { InputError } from '../../../core/errors.ts';
-import { auditApp, withoutSignedOut, type RouteReading } from '../../../core/lint/audit-app.ts';
-import type { Grading } from '../../../core/lint/rule.ts';
-import { contractDrift } from '../../../core/lint/rules/contract-drift.ts';
+import { namesOf } from '../../../core/runs/contract/contract.ts';
+import { InputError } from '../../../core/base/errors.ts';
+import {
+  auditApp,
+  withoutSignedOut,
+  type RouteReading,
+} from '../../../core/runs/lint/audit-app.ts';
+import type { Grading } from '../../../core/runs/lint/rule.ts';
+import { contractDrift } from '../../../core/runs/lint/rules/contract-drift.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 import { adviceOnGaps } from '../../reports/advice.ts';
 import { masked, type TargetResult } from '../../reports/lint-result.ts';
 import { vmLinter } from '../../vm-linter.ts';

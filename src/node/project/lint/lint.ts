@@ -1,6 +1,6 @@
-import { InputError, messageOf } from '../../../core/errors.ts';
-import type { Grading } from '../../../core/lint/rule.ts';
-import { verdictOf, type Verdict } from '../../../core/verdict.ts';
+import { InputError, messageOf } from '../../../core/base/errors.ts';
+import type { Grading } from '../../../core/runs/lint/rule.ts';
+import { verdictOf, type Verdict } from '../../../core/runs/verdict.ts';
 import { RefusedTool } from '../../failure.ts';
 import type { ProjectLintOptions } from '../../project-types.ts';
 import { masked, readBaseline, type TargetResult } from '../../reports/lint-result.ts';

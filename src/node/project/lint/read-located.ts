@@ -1,6 +1,6 @@
-import type { RouteReading } from '../../../core/lint/audit-app.ts';
-import type { App } from '../../../core/map/app.ts';
-import { readRoute, readRoutes } from '../../../core/map/visit.ts';
+import type { RouteReading } from '../../../core/runs/lint/audit-app.ts';
+import type { App } from '../../../core/runs/map/app.ts';
+import { readRoute, readRoutes } from '../../../core/runs/map/visit.ts';
 import type { Route } from '../../../core/tools/route.ts';
 import type { FilePlace, Registration } from '../../../core/tools/source-place.ts';
 import type { SessionTab } from '../../open-app.ts';

@@ -1,8 +1,8 @@
-import { LIMITS } from '../../../core/limits.ts';
-import type { Finding, Grading } from '../../../core/lint/rule.ts';
+import { LIMITS } from '../../../core/base/limits.ts';
+import type { Finding, Grading } from '../../../core/runs/lint/rule.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 import { auditTarget, type TargetResult } from '../../reports/lint-result.ts';
 import { readPastRefusals } from '../../target/module-target.ts';
 

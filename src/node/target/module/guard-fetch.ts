@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { answerFor, mayLeave } from '../../../core/guard/judge.ts';
-import { madeUpAnswer } from '../../../core/guard/made-up-answer.ts';
-import { describeHeld, type Orders } from '../../../core/guard/outgoing.ts';
+import { answerFor, mayLeave } from '../../../core/calls/guard/judge.ts';
+import { madeUpAnswer } from '../../../core/calls/guard/made-up-answer.ts';
+import { describeHeld, type Orders } from '../../../core/calls/guard/outgoing.ts';
 import type { TracedRequest } from '../../../core/tools/trace.ts';
 
 export interface GuardedWork {

@@ -1,4 +1,4 @@
-import { messageOf } from '../../../core/errors.ts';
+import { messageOf } from '../../../core/base/errors.ts';
 import type { ContractError } from '../../../kit/contract-error.ts';
 import type { FromModule } from './messages.ts';
 

@@ -1,9 +1,9 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
-import { InputError } from '../../../core/errors.ts';
-import type { Json } from '../../../core/json/value.ts';
-import { LIMITS } from '../../../core/limits.ts';
-import { FILE_ORIGIN } from '../../../core/sites.ts';
+import { InputError } from '../../../core/base/errors.ts';
+import type { Json } from '../../../core/base/json/value.ts';
+import { LIMITS } from '../../../core/base/limits.ts';
+import { FILE_ORIGIN } from '../../../core/base/sites.ts';
 import type {
   CallWatch,
   Execution,

@@ -1,5 +1,5 @@
 // The entry of the process that runs a user's module. The module's URL is its first argument.
-import { CaughtErrors } from '../../../core/calls/caught.ts';
+import { CaughtErrors } from '../../../core/calls/error-behind-failure.ts';
 import { withinResultLimit } from '../../../core/calls/returned-failure.ts';
 import { describeThrown } from '../../../core/calls/thrown.ts';
 import type { Execution } from '../../../core/tools/host.ts';

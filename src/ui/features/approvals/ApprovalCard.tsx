@@ -2,7 +2,7 @@ import { Eye, RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { allowsBlanket, type Answer, type Question } from '../../../core/agent/consent.ts';
-import { effectSentence, placeOf, warningsOf } from '../../../core/agent/proposal-wording.ts';
+import { effectSentence, placeOf, warningsOf } from '../../../core/agent/describe-proposal.ts';
 import { visibleJson } from '../../../core/agent/visible-json.ts';
 import { mayBeIrreversible } from '../../../core/tools/effect.ts';
 import { Button } from '../../components/Button.tsx';

@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import { visibleJson } from '../../../core/agent/visible-json.ts';
-import { tryParseJson } from '../../../core/json/try-parse.ts';
+import { tryParseJson } from '../../../core/base/json/try-parse.ts';
 import { REFUSED, type HeldAnswer } from '../../../core/tools/guarding.ts';
-import { UNSURE } from '../../../core/trace/lines.ts';
-import { readLinesOf } from '../../../core/trace/writes.ts';
+import { UNSURE } from '../../../core/calls/trace/lines.ts';
+import { readLinesOf } from '../../../core/calls/trace/writes.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import type { HeldWrite } from '../../panel.ts';

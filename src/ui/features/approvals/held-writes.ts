@@ -1,6 +1,6 @@
 import { maskRequest } from '../../../core/calls/mask-trace.ts';
-import type { Json } from '../../../core/json/value.ts';
-import { LIMITS } from '../../../core/limits.ts';
+import type { Json } from '../../../core/base/json/value.ts';
+import { LIMITS } from '../../../core/base/limits.ts';
 import { REFUSED, type AskAboutWrite } from '../../../core/tools/guarding.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import type { HeldWrite, Panel } from '../../panel.ts';

@@ -1,9 +1,9 @@
 import { Download, GitCompareArrows, SlidersHorizontal, X, type LucideIcon } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { AuditFinding } from '../../../core/lint/audit.ts';
-import { PRESETS, type Preset } from '../../../core/lint/rule.ts';
-import { count } from '../../../core/wording.ts';
+import type { AuditFinding } from '../../../core/runs/lint/audit.ts';
+import { PRESETS, type Preset } from '../../../core/runs/lint/rule.ts';
+import { count } from '../../../core/base/text.ts';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { OpenFileButton } from '../../components/OpenFileButton.tsx';
 import { usePanel } from '../../hooks.ts';

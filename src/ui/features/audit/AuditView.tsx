@@ -1,8 +1,8 @@
 import { CircleCheck, CircleDashed, SearchX, X } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { messageOf } from '../../../core/errors.ts';
-import type { Severity } from '../../../core/lint/rule.ts';
+import { messageOf } from '../../../core/base/errors.ts';
+import type { Severity } from '../../../core/runs/lint/rule.ts';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import { Notice } from '../../components/Notice.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { AuditFinding } from '../../../core/lint/audit.ts';
-import { count } from '../../../core/wording.ts';
+import type { AuditFinding } from '../../../core/runs/lint/audit.ts';
+import { count } from '../../../core/base/text.ts';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
 import { usePanel } from '../../hooks.ts';
 import { maskerOf } from '../secrets/masker.ts';

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { namesOf, routeToCompare } from '../../../core/contract/contract.ts';
+import { namesOf, routeToCompare } from '../../../core/runs/contract/contract.ts';
 import { listTools, type Frame } from '../../../core/tools/host.ts';
 import { routeKey, routeLabel } from '../../../core/tools/route.ts';
 import type { RoutePart } from '../../../core/tools/tools-file.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 
 interface ContractRoutesProps {
   routes: readonly RoutePart[];

@@ -1,5 +1,5 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import type { AuditFinding } from '../../../core/lint/audit.ts';
+import type { AuditFinding } from '../../../core/runs/lint/audit.ts';
 import { ListBox } from '../../components/ListBox.tsx';
 import { Split } from '../../components/Split.tsx';
 import { usePanel } from '../../hooks.ts';

@@ -1,7 +1,7 @@
 import { Crosshair, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ruleOf } from '../../../core/lint/all-rules.ts';
-import type { AuditFinding } from '../../../core/lint/audit.ts';
+import { ruleOf } from '../../../core/runs/lint/all-rules.ts';
+import type { AuditFinding } from '../../../core/runs/lint/audit.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { RegisteredAt } from '../source/RegisteredAt.tsx';

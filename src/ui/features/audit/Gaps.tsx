@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Gap } from '../../../core/tools/gaps.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 import { Notice } from '../../components/Notice.tsx';
 import { usePanel } from '../../hooks.ts';
 import { maskerOf } from '../secrets/masker.ts';

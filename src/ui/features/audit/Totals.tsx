@@ -1,8 +1,8 @@
 import { CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { SEVERITIES, type Severity } from '../../../core/lint/rule.ts';
-import { countOf, describeCount } from '../../../core/lint/summary.ts';
-import { count } from '../../../core/wording.ts';
+import { SEVERITIES, type Severity } from '../../../core/runs/lint/rule.ts';
+import { countOf, describeCount } from '../../../core/runs/lint/summary.ts';
+import { count } from '../../../core/base/text.ts';
 import { Button } from '../../components/Button.tsx';
 import type { Report } from './report.ts';
 import { SeverityIcon } from './SeverityIcon.tsx';

@@ -1,4 +1,4 @@
-import type { Grading } from '../../../core/lint/rule.ts';
+import type { Grading } from '../../../core/runs/lint/rule.ts';
 import { perPanel } from '../../panel.ts';
 import type { SettingsFormat } from '../../stored.ts';
 

@@ -1,7 +1,7 @@
 import { createStore, type StoreApi } from 'zustand';
-import { messageOf } from '../../../core/errors.ts';
-import { audit, type AuditFinding, type Snapshot } from '../../../core/lint/audit.ts';
-import { pause } from '../../../core/pause.ts';
+import { messageOf } from '../../../core/base/errors.ts';
+import { audit, type AuditFinding, type Snapshot } from '../../../core/runs/lint/audit.ts';
+import { pause } from '../../../core/base/pause.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { afterPaint } from '../../waits.ts';

@@ -1,4 +1,4 @@
-import type { Json } from '../../../core/json/value.ts';
+import type { Json } from '../../../core/base/json/value.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import { readToolsFile, type ToolsFile } from '../../../core/tools/tools-file.ts';
 import { perPanel, type Panel } from '../../panel.ts';

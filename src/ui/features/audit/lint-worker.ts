@@ -1,8 +1,8 @@
-import { lintPage, type PageAudit } from '../../../core/lint/lint-page.ts';
-import { lintTool } from '../../../core/lint/lint-tool.ts';
-import type { LintedFrame, LintedPage } from '../../../core/lint/page.ts';
-import type { Finding, Grading } from '../../../core/lint/rule.ts';
-import type { LintedDescriptor } from '../../../core/lint/subject.ts';
+import { lintPage, type PageAudit } from '../../../core/runs/lint/lint-page.ts';
+import { lintTool } from '../../../core/runs/lint/lint-tool.ts';
+import type { LintedFrame, LintedPage } from '../../../core/runs/lint/page.ts';
+import type { Finding, Grading } from '../../../core/runs/lint/rule.ts';
+import type { LintedDescriptor } from '../../../core/runs/lint/subject.ts';
 import { contextCost, type Tool } from '../../../core/tools/tool.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import { serveJobs } from '../../workers/job-worker.ts';

@@ -1,6 +1,10 @@
-import { messageOf } from '../../../core/errors.ts';
-import { withinReadLimit, type Markup, type MarkupReading } from '../../../core/lint/markup.ts';
-import { pause } from '../../../core/pause.ts';
+import { messageOf } from '../../../core/base/errors.ts';
+import {
+  withinReadLimit,
+  type Markup,
+  type MarkupReading,
+} from '../../../core/runs/lint/markup.ts';
+import { pause } from '../../../core/base/pause.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { Tab } from '../../services.ts';
 

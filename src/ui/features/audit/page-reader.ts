@@ -1,4 +1,4 @@
-import type { Snapshot } from '../../../core/lint/audit.ts';
+import type { Snapshot } from '../../../core/runs/lint/audit.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import type { Tab } from '../../services.ts';

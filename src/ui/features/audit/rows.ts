@@ -1,5 +1,5 @@
-import type { AuditFinding } from '../../../core/lint/audit.ts';
-import { byTool } from '../../../core/lint/summary.ts';
+import type { AuditFinding } from '../../../core/runs/lint/audit.ts';
+import { byTool } from '../../../core/runs/lint/summary.ts';
 
 export interface Row {
   /** Stays the same in the next report, so that the selection is kept. */

@@ -1,12 +1,12 @@
-import { LIMITS } from '../../../core/limits.ts';
-import type { Linter } from '../../../core/lint/audit.ts';
-import type { PageAudit } from '../../../core/lint/lint-page.ts';
-import { lintTools } from '../../../core/lint/lint-tools.ts';
-import type { LintedPage } from '../../../core/lint/page.ts';
-import type { Finding, Grading } from '../../../core/lint/rule.ts';
-import { TimeLimitError } from '../../../core/time-limit.ts';
+import { LIMITS } from '../../../core/base/limits.ts';
+import type { Linter } from '../../../core/runs/lint/audit.ts';
+import type { PageAudit } from '../../../core/runs/lint/lint-page.ts';
+import { lintTools } from '../../../core/runs/lint/lint-tools.ts';
+import type { LintedPage } from '../../../core/runs/lint/page.ts';
+import type { Finding, Grading } from '../../../core/runs/lint/rule.ts';
+import { TimeLimitError } from '../../../core/base/time-limit.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
-import { duration } from '../../../core/wording.ts';
+import { duration } from '../../../core/base/text.ts';
 import { JobWorker } from '../../workers/job-worker.ts';
 import type { LintJobs } from './lint-worker.ts';
 

@@ -1,10 +1,10 @@
 import { ScanSearch, Square } from 'lucide-react';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { CHECK_LIMITS, type CheckProgress } from '../../../core/check/options.ts';
+import { CHECK_LIMITS, type CheckProgress } from '../../../core/runs/check/options.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 import { Button } from '../../components/Button.tsx';
 import { useNumberSetting } from '../../components/number-setting.ts';
 import { useEscape } from '../../components/use-escape.ts';

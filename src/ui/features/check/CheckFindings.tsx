@@ -1,11 +1,11 @@
 import { SquarePen, Terminal } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
-import { checkRuleOf } from '../../../core/check/all-rules.ts';
-import { repeatCommand, shownInput } from '../../../core/check/repeat.ts';
-import type { CheckFinding } from '../../../core/check/report.ts';
-import { byTool } from '../../../core/lint/summary.ts';
+import { checkRuleOf } from '../../../core/runs/check/all-rules.ts';
+import { repeatCommand, shownInput } from '../../../core/runs/check/repeat.ts';
+import type { CheckFinding } from '../../../core/runs/check/report.ts';
+import { byTool } from '../../../core/runs/lint/summary.ts';
 import { toolKey } from '../../../core/tools/tool.ts';
-import { clip } from '../../../core/wording.ts';
+import { clip } from '../../../core/base/text.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { CopyButton } from '../../components/CopyButton.tsx';

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import { describeExtent, type CheckReport } from '../../../core/check/report.ts';
-import { describeCounts } from '../../../core/lint/summary.ts';
-import { shortList } from '../../../core/lint/text/quote.ts';
-import { withoutQuery } from '../../../core/sites.ts';
+import { describeExtent, type CheckReport } from '../../../core/runs/check/report.ts';
+import { describeCounts } from '../../../core/runs/lint/summary.ts';
+import { shortList } from '../../../core/secrets/quote.ts';
+import { withoutQuery } from '../../../core/base/sites.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import { Notice } from '../../components/Notice.tsx';
-import { shortTime } from '../log/wording.ts';
+import { shortTime } from '../log/labels.ts';
 import { registrationsOf, type CheckRun } from './results.ts';
 
 interface CheckSummaryProps {

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { pageAddress } from '../../../core/calls/page-change.ts';
-import { CHECK_LIMITS } from '../../../core/check/options.ts';
-import { originOf } from '../../../core/sites.ts';
+import { CHECK_LIMITS } from '../../../core/runs/check/options.ts';
+import { originOf } from '../../../core/base/sites.ts';
 import { mayBeIrreversible } from '../../../core/tools/effect.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';

@@ -1,4 +1,4 @@
-import { CHECK_LIMITS, type CheckProgress } from '../../../core/check/options.ts';
+import { CHECK_LIMITS, type CheckProgress } from '../../../core/runs/check/options.ts';
 import type { EffectLabel } from '../../../core/tools/effect.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { onLeavingPage } from '../../leaving.ts';

@@ -1,4 +1,4 @@
-import { INPUT_JOBS } from '../../../core/check/inputs/jobs.ts';
+import { INPUT_JOBS } from '../../../core/runs/check/inputs/jobs.ts';
 import { serveJobs } from '../../workers/job-worker.ts';
 
 serveJobs(INPUT_JOBS);

@@ -1,4 +1,4 @@
-import type { CheckReport } from '../../../core/check/report.ts';
+import type { CheckReport } from '../../../core/runs/check/report.ts';
 import { placeOfPage } from '../../../core/tools/detour.ts';
 import { distinctGaps } from '../../../core/tools/gaps.ts';
 import { listTools, type Frame } from '../../../core/tools/host.ts';

@@ -1,8 +1,8 @@
 import { ArrowDown, ArrowUp, CopyPlus, Play, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { bareValue } from '../../../core/evals/file/json-document.ts';
-import { meanCostText } from '../../../core/evals/report/cost.ts';
+import { bareValue } from '../../../core/runs/evals/file/json-document.ts';
+import { meanCostText } from '../../../core/runs/evals/report/cost.ts';
 import { IconButton } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { CaseEditor } from './editor/CaseEditor.tsx';

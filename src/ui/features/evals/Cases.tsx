@@ -1,9 +1,9 @@
 import { FlaskConical, LoaderCircle, Plus, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { CaseEntry } from '../../../core/evals/file/read-file.ts';
-import { totalsOf } from '../../../core/evals/report/report.ts';
-import { count } from '../../../core/wording.ts';
+import type { CaseEntry } from '../../../core/runs/evals/file/read-file.ts';
+import { totalsOf } from '../../../core/runs/evals/report/report.ts';
+import { count } from '../../../core/base/text.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { EmptyState } from '../../components/EmptyState.tsx';

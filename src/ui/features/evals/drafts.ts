@@ -1,5 +1,5 @@
-import type { JsonDocument } from '../../../core/evals/file/json-document.ts';
-import { toPointer, type Path } from '../../../core/json/pointer.ts';
+import type { JsonDocument } from '../../../core/runs/evals/file/json-document.ts';
+import { toPointer, type Path } from '../../../core/base/json/pointer.ts';
 
 /** A field of the editor: the value at `path`, or its key. */
 export interface Spot {

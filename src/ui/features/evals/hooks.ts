@@ -1,7 +1,7 @@
 import { flushSync } from 'react-dom';
 import { useStore } from 'zustand';
-import type { CaseEntry } from '../../../core/evals/file/read-file.ts';
-import { originOf } from '../../../core/sites.ts';
+import type { CaseEntry } from '../../../core/runs/evals/file/read-file.ts';
+import { originOf } from '../../../core/base/sites.ts';
 import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
 import { isAt, type Draft, type Spot } from './drafts.ts';
 import { workspaceOf, type Workspace } from './workspace.ts';

@@ -1,11 +1,15 @@
 import type { CallRecord } from '../../../core/calls/record.ts';
-import { startingAt } from '../../../core/evals/file/case-url.ts';
-import type { ExactObject } from '../../../core/evals/file/exact.ts';
-import { callsIn, caseFromCalls, caseFromConversation } from '../../../core/evals/file/new-case.ts';
-import { wasMade, type PastCall, type PastTurn } from '../../../core/evals/file/new-case.ts';
+import { startingAt } from '../../../core/runs/evals/file/case-url.ts';
+import type { ExactObject } from '../../../core/runs/evals/file/exact.ts';
+import {
+  callsIn,
+  caseFromCalls,
+  caseFromConversation,
+} from '../../../core/runs/evals/file/new-case.ts';
+import { wasMade, type PastCall, type PastTurn } from '../../../core/runs/evals/file/new-case.ts';
 import type { Masker } from '../../../core/secrets/masker.ts';
-import { originOf } from '../../../core/sites.ts';
-import { count } from '../../../core/wording.ts';
+import { originOf } from '../../../core/base/sites.ts';
+import { count } from '../../../core/base/text.ts';
 import { loadMasker } from '../secrets/masker.ts';
 import type { Panel } from '../../panel.ts';
 import { workspaceOf } from './workspace.ts';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { visibleJson } from '../../../core/agent/visible-json.ts';
 import { describeFrame } from '../../../core/tools/same-tool.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
 import { usePanel } from '../../hooks.ts';
 import { maskerOf } from '../secrets/masker.ts';

@@ -1,10 +1,10 @@
 import { RotateCcw, Undo2, WandSparkles } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { messageOf } from '../../../core/errors.ts';
-import { isJsonObject } from '../../../core/json/value.ts';
-import { asForm, asJson, newDraft, type Draft } from '../../../core/form/draft.ts';
-import { entryOf } from '../../../core/form/entry.ts';
+import { messageOf } from '../../../core/base/errors.ts';
+import { isJsonObject } from '../../../core/base/json/value.ts';
+import { asForm, asJson, newDraft, type Draft } from '../../../core/calls/form/draft.ts';
+import { entryOf } from '../../../core/calls/form/entry.ts';
 import { argumentsSchema, type Tool } from '../../../core/tools/tool.ts';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';

@@ -1,6 +1,6 @@
 import { useId, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { describeProblem } from '../../../core/json/value.ts';
+import { describeProblem } from '../../../core/base/json/value.ts';
 import type { Problems } from './problems.ts';
 
 interface JsonArgumentsProps {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { withNewKey, type Draft } from '../../../core/form/draft.ts';
+import { withNewKey, type Draft } from '../../../core/calls/form/draft.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';

@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactNode } 
 import { flushSync } from 'react-dom';
 import { useStore } from 'zustand';
 import { hasDryRun } from '../../../core/calls/conventions.ts';
-import { keyOf, readDraft } from '../../../core/form/draft.ts';
+import { keyOf, readDraft } from '../../../core/calls/form/draft.ts';
 import { argumentsSchema, type Tool } from '../../../core/tools/tool.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';

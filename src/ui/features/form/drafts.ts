@@ -1,6 +1,6 @@
 import { createStore, type StoreApi } from 'zustand';
-import type { Draft } from '../../../core/form/draft.ts';
-import { withoutKnown, withoutPasswords } from '../../../core/form/secrets.ts';
+import type { Draft } from '../../../core/calls/form/draft.ts';
+import { withoutKnown, withoutPasswords } from '../../../core/calls/form/secrets.ts';
 import type { Masker } from '../../../core/secrets/masker.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { loadMasker, maskerOf } from '../secrets/masker.ts';

@@ -1,7 +1,7 @@
 import { mayHaveActed, type CallEnd } from '../../../core/calls/record.ts';
-import type { Json } from '../../../core/json/value.ts';
-import { keyOf } from '../../../core/form/draft.ts';
-import { entryOf } from '../../../core/form/entry.ts';
+import type { Json } from '../../../core/base/json/value.ts';
+import { keyOf } from '../../../core/calls/form/draft.ts';
+import { entryOf } from '../../../core/calls/form/entry.ts';
 import type { ToolChoice } from '../../../core/tools/same-tool.ts';
 import type { Panel } from '../../panel.ts';
 import { draftsOf } from './drafts.ts';

@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'react';
-import type { PatternTest } from '../../../core/schema/merged.ts';
-import type { SchemaJobs } from '../../../core/schema/jobs.ts';
+import type { PatternTest } from '../../../core/tools/schema/merged.ts';
+import type { SchemaJobs } from '../../../core/tools/schema/jobs.ts';
 import { usePanel } from '../../hooks.ts';
 import { schemaJobsOf } from '../../workers/schema-jobs.ts';
 

@@ -1,10 +1,10 @@
 import { useEffect, useRef, useState } from 'react';
 import { createStore, type StoreApi } from 'zustand';
-import { messageOf } from '../../../core/errors.ts';
-import { fromPointer } from '../../../core/json/pointer.ts';
-import { ownValue, type Json, type Problem } from '../../../core/json/value.ts';
-import { BLANK_ROW, type Reading } from '../../../core/form/read.ts';
-import type { SchemaJobs } from '../../../core/schema/jobs.ts';
+import { messageOf } from '../../../core/base/errors.ts';
+import { fromPointer } from '../../../core/base/json/pointer.ts';
+import { ownValue, type Json, type Problem } from '../../../core/base/json/value.ts';
+import { BLANK_ROW, type Reading } from '../../../core/calls/form/read.ts';
+import type { SchemaJobs } from '../../../core/tools/schema/jobs.ts';
 import { usePanel } from '../../hooks.ts';
 import { schemaJobsOf } from '../../workers/schema-jobs.ts';
 

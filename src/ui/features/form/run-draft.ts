@@ -1,8 +1,8 @@
 import { createStore } from 'zustand';
 import { asDryRun } from '../../../core/calls/conventions.ts';
 import { mayHaveActed, type CallRecord } from '../../../core/calls/record.ts';
-import { ownValue } from '../../../core/json/value.ts';
-import { afterUsingKey, keyOf, readDraft, type Draft } from '../../../core/form/draft.ts';
+import { ownValue } from '../../../core/base/json/value.ts';
+import { afterUsingKey, keyOf, readDraft, type Draft } from '../../../core/calls/form/draft.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';

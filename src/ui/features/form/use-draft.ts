@@ -1,9 +1,9 @@
 import { useEffect, useLayoutEffect, useMemo } from 'react';
 import { useStore } from 'zustand';
-import type { Json } from '../../../core/json/value.ts';
-import { newDraft, type Draft } from '../../../core/form/draft.ts';
-import { entryOf } from '../../../core/form/entry.ts';
-import { initialEntry } from '../../../core/form/initial.ts';
+import type { Json } from '../../../core/base/json/value.ts';
+import { newDraft, type Draft } from '../../../core/calls/form/draft.ts';
+import { entryOf } from '../../../core/calls/form/entry.ts';
+import { initialEntry } from '../../../core/calls/form/initial.ts';
 import { argumentsSchema, type Tool } from '../../../core/tools/tool.ts';
 import { usePanel } from '../../hooks.ts';
 import { draftsOf, type OpenDraft } from './drafts.ts';

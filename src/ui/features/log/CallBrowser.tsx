@@ -1,7 +1,7 @@
 import { Download, FlaskConical, X } from 'lucide-react';
 import { useCallback, useMemo, useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { LogRow } from '../../../core/log/entry.ts';
+import type { LogRow } from '../../../core/calls/log/entry.ts';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { Split } from '../../components/Split.tsx';
 import { usePanel } from '../../hooks.ts';

@@ -1,9 +1,9 @@
 import { Code, Terminal } from 'lucide-react';
 import { memo, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { messageOf } from '../../../core/errors.ts';
-import { asCommand, asJavaScript } from '../../../core/log/copy-as.ts';
-import { unpack, type LogEntry, type LogRow } from '../../../core/log/entry.ts';
+import { messageOf } from '../../../core/base/errors.ts';
+import { asCommand, asJavaScript } from '../../../core/calls/log/copy-as.ts';
+import { unpack, type LogEntry, type LogRow } from '../../../core/calls/log/entry.ts';
 import { describeFrame } from '../../../core/tools/same-tool.ts';
 import { CopyButton } from '../../components/CopyButton.tsx';
 import { EffectBadge } from '../../components/EffectBadge.tsx';
@@ -17,7 +17,7 @@ import { callsUnderWay } from './log-hooks.ts';
 import { logOf } from './record-call.ts';
 import { Replay } from './Replay.tsx';
 import { SecretFields } from './SecretFields.tsx';
-import { CALLER_NAMES } from './wording.ts';
+import { CALLER_NAMES } from './labels.ts';
 
 interface CallDetailsProps {
   row: LogRow;

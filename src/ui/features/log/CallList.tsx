@@ -2,8 +2,8 @@ import { Hand, LoaderCircle, Square, SquareCheck } from 'lucide-react';
 import { memo, useLayoutEffect, useRef } from 'react';
 import type { KeyboardEvent, MouseEvent, ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { requestMatching } from '../../../core/log/rows.ts';
-import type { LogRow } from '../../../core/log/entry.ts';
+import { requestMatching } from '../../../core/calls/log/rows.ts';
+import type { LogRow } from '../../../core/calls/log/entry.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { ListBox } from '../../components/ListBox.tsx';
 import { Marked } from '../../components/Marked.tsx';
@@ -11,7 +11,7 @@ import { usePanel } from '../../hooks.ts';
 import { FindingBadge } from '../result/FindingBadge.tsx';
 import { OutcomeBadge } from '../result/OutcomeBadge.tsx';
 import { callsUnderWay } from './log-hooks.ts';
-import { CALLER_NAMES, fateOf, shortTime } from './wording.ts';
+import { CALLER_NAMES, fateOf, shortTime } from './labels.ts';
 
 export const ROW_HEIGHT = 40;
 

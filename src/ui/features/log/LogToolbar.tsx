@@ -1,16 +1,16 @@
 import { Download, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { CALLERS, OUTCOMES } from '../../../core/calls/record.ts';
-import type { LogRow } from '../../../core/log/entry.ts';
-import type { LogFilter } from '../../../core/log/rows.ts';
-import { count } from '../../../core/wording.ts';
+import type { LogRow } from '../../../core/calls/log/entry.ts';
+import type { LogFilter } from '../../../core/calls/log/rows.ts';
+import { count } from '../../../core/base/text.ts';
 import { IconButton } from '../../components/Button.tsx';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
 import { OpenFileButton } from '../../components/OpenFileButton.tsx';
 import { usePanel } from '../../hooks.ts';
 import { logOf } from './record-call.ts';
 import { exportLog, importLog, type Attempt } from './transfer.ts';
-import { CALLER_NAMES } from './wording.ts';
+import { CALLER_NAMES } from './labels.ts';
 
 interface LogToolbarProps {
   filter: LogFilter;

@@ -1,10 +1,10 @@
 import { ScrollText, SearchX, X } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { messageOf } from '../../../core/errors.ts';
-import { LIMITS } from '../../../core/limits.ts';
-import { filterRows, type LogFilter } from '../../../core/log/rows.ts';
-import { count } from '../../../core/wording.ts';
+import { messageOf } from '../../../core/base/errors.ts';
+import { LIMITS } from '../../../core/base/limits.ts';
+import { filterRows, type LogFilter } from '../../../core/calls/log/rows.ts';
+import { count } from '../../../core/base/text.ts';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import { Notice } from '../../components/Notice.tsx';

@@ -3,12 +3,17 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { mayHaveActed } from '../../../core/calls/record.ts';
 import { schemaHash } from '../../../core/calls/schema-hash.ts';
-import type { LogEntry } from '../../../core/log/entry.ts';
-import { canReplay, replayRequest, replayRisks, replayTarget } from '../../../core/log/replay.ts';
+import type { LogEntry } from '../../../core/calls/log/entry.ts';
+import {
+  canReplay,
+  replayRequest,
+  replayRisks,
+  replayTarget,
+} from '../../../core/calls/log/replay.ts';
 import type { Password } from '../../../core/secrets/arguments.ts';
 import { describeFrame } from '../../../core/tools/same-tool.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
-import { dependsOnHeld } from '../../../core/trace/writes.ts';
+import { dependsOnHeld } from '../../../core/calls/trace/writes.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';

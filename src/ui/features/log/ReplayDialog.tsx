@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { visibleJson } from '../../../core/agent/visible-json.ts';
 import { hasKey } from '../../../core/calls/conventions.ts';
-import type { LogEntry } from '../../../core/log/entry.ts';
+import type { LogEntry } from '../../../core/calls/log/entry.ts';
 import type { Password } from '../../../core/secrets/arguments.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';

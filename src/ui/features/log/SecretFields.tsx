@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { fromPointer } from '../../../core/json/pointer.ts';
-import type { LogEntry } from '../../../core/log/entry.ts';
+import { fromPointer } from '../../../core/base/json/pointer.ts';
+import type { LogEntry } from '../../../core/calls/log/entry.ts';
 import { fieldOf } from '../../../core/secrets/fields.ts';
 import { toolKey } from '../../../core/tools/tool.ts';
 import { Button } from '../../components/Button.tsx';

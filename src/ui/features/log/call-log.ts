@@ -1,13 +1,13 @@
 import { createStore, type StoreApi } from 'zustand';
-import { messageOf } from '../../../core/errors.ts';
+import { messageOf } from '../../../core/base/errors.ts';
 import {
   pack,
   unpack,
   type LogEntry,
   type LogRow,
   type PackedCall,
-} from '../../../core/log/entry.ts';
-import { applyChange, type LogChange } from '../../../core/log/rows.ts';
+} from '../../../core/calls/log/entry.ts';
+import { applyChange, type LogChange } from '../../../core/calls/log/rows.ts';
 import type { Masked } from '../../../core/secrets/masked.ts';
 import type { Presence } from '../../presence.ts';
 import { LogDatabase, type LogLimits, type StoredChange } from './database.ts';

@@ -11,10 +11,10 @@ import {
   upgradeLine,
   type LogRow,
   type PackedCall,
-} from '../../../core/log/entry.ts';
+} from '../../../core/calls/log/entry.ts';
 import type { Masked } from '../../../core/secrets/masked.ts';
-import type { LogChange } from '../../../core/log/rows.ts';
-import { sendingOfVersion1 } from '../../../core/log/version-1.ts';
+import type { LogChange } from '../../../core/calls/log/rows.ts';
+import { sendingOfVersion1 } from '../../../core/calls/log/version-1.ts';
 
 export interface LogLimits {
   logCalls: number;

@@ -1,7 +1,7 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { CallRecord, CallStart } from '../../../core/calls/record.ts';
-import { LIMITS } from '../../../core/limits.ts';
-import { interrupted, toEntry, type LogEntry } from '../../../core/log/entry.ts';
+import { LIMITS } from '../../../core/base/limits.ts';
+import { interrupted, toEntry, type LogEntry } from '../../../core/calls/log/entry.ts';
 import { learnLogin } from '../../../core/calls/call-secrets.ts';
 import type { Masked } from '../../../core/secrets/masked.ts';
 import type { ToolHost } from '../../../core/tools/host.ts';

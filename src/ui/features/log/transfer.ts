@@ -1,7 +1,7 @@
-import { InputError } from '../../../core/errors.ts';
-import { unpack, type LogRow } from '../../../core/log/entry.ts';
+import { InputError } from '../../../core/base/errors.ts';
+import { unpack, type LogRow } from '../../../core/calls/log/entry.ts';
 import type { Masked } from '../../../core/secrets/masked.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 import { loadMasker } from '../secrets/masker.ts';
 import type { Panel } from '../../panel.ts';
 import { blobOf, saveFile } from '../../save-file.ts';
@@ -56,7 +56,7 @@ export async function importLog(panel: Panel, file: File): Promise<Report> {
   if (file.size > MAX_FILE_MB * 2 ** 20) {
     throw new InputError(`${file.name} is past the limit of ${MAX_FILE_MB} MB.`);
   }
-  const { readLog } = await import('../../../core/log/read-log.ts');
+  const { readLog } = await import('../../../core/calls/log/read-log.ts');
   const bytes = new Uint8Array(await file.arrayBuffer());
   const { entries, problems } = readLog(bytes, file.name, await loadMasker(panel));
   const log = logOf(panel);

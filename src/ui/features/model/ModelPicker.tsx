@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { InputError, messageOf } from '../../../core/errors.ts';
+import { InputError, messageOf } from '../../../core/base/errors.ts';
 import type { Connection, Provider } from '../../../models/provider.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { InputError, messageOf } from '../../../core/errors.ts';
+import { InputError, messageOf } from '../../../core/base/errors.ts';
 import { parseApiKey, parseBaseUrl } from '../../../models/connection.ts';
 import { PRESETS, type Preset } from '../../../models/presets.ts';
 import type { Connection } from '../../../models/provider.ts';

@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { createStore, useStore } from 'zustand';
 import type { Model } from '../../../core/agent/model.ts';
-import { InputError } from '../../../core/errors.ts';
+import { InputError } from '../../../core/base/errors.ts';
 import { PROVIDERS, type ProviderId } from '../../../models/providers.ts';
 import { usePanel } from '../../hooks.ts';
 import { perPanel, type Panel } from '../../panel.ts';

@@ -1,7 +1,7 @@
 import { Lightbulb } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { suggestPrompts } from '../../../core/agent/suggest.ts';
-import { messageOf } from '../../../core/errors.ts';
+import { messageOf } from '../../../core/base/errors.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';

@@ -3,7 +3,7 @@ import { useStore } from 'zustand';
 import { isDebuggingTool } from '../../../core/agent/offer.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import { contextCost, toolKey, type Tool } from '../../../core/tools/tool.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';

@@ -1,7 +1,7 @@
 import { KeyRound, MessageSquareText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { listTools } from '../../../core/tools/host.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import { useActiveTab, useFrames } from '../../hooks.ts';
 import { PageGate } from '../sites/PageGate.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { CallRecord } from '../../../core/calls/record.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 import { clipped } from './clipped.ts';
 import { OUTCOME_LOOKS } from './OutcomeBadge.tsx';
 import { Thrown } from './Thrown.tsx';

@@ -1,9 +1,9 @@
 import { memo, useMemo, type ReactNode } from 'react';
 import { mayHaveActed, type CallRecord } from '../../../core/calls/record.ts';
-import { Outline } from '../../../core/result/outline.ts';
-import { contentOf, envelopeOf } from '../../../core/result/shapes.ts';
-import { suspectedReads } from '../../../core/trace/findings.ts';
-import { count, duration } from '../../../core/wording.ts';
+import { Outline } from '../../../core/calls/result/outline.ts';
+import { contentOf, envelopeOf } from '../../../core/calls/result/shapes.ts';
+import { suspectedReads } from '../../../core/calls/trace/findings.ts';
+import { count, duration } from '../../../core/base/text.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { AllowReads } from '../reads/AllowReads.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Span } from '../../../core/result/outline.ts';
+import type { Span } from '../../../core/calls/result/outline.ts';
 
 export interface Search {
   matches: readonly Span[];

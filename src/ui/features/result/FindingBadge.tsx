@@ -1,6 +1,6 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { findingLabel } from '../../../core/trace/lines.ts';
+import { findingLabel } from '../../../core/calls/trace/lines.ts';
 import type { CallFinding } from '../../../core/tools/trace.ts';
 import { Badge } from '../../components/Badge.tsx';
 

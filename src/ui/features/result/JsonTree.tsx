@@ -1,8 +1,8 @@
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { findMatches, MAX_MATCHES } from '../../../core/result/find.ts';
-import { Outline } from '../../../core/result/outline.ts';
-import { INLINE_LENGTH } from '../../../core/result/tree.ts';
+import { findMatches, MAX_MATCHES } from '../../../core/calls/result/find.ts';
+import { Outline } from '../../../core/calls/result/outline.ts';
+import { INLINE_LENGTH } from '../../../core/calls/result/tree.ts';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { CopyButton } from '../../components/CopyButton.tsx';
 import type { Search } from './Excerpt.tsx';

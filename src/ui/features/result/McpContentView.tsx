@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { McpContent } from '../../../core/result/shapes.ts';
+import type { McpContent } from '../../../core/calls/result/shapes.ts';
 import { JsonTree } from './JsonTree.tsx';
 
 interface McpContentViewProps {

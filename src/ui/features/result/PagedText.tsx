@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Span } from '../../../core/result/outline.ts';
-import { wholeCharacter } from '../../../core/result/tree.ts';
+import type { Span } from '../../../core/calls/result/outline.ts';
+import { wholeCharacter } from '../../../core/calls/result/tree.ts';
 import { IconButton } from '../../components/Button.tsx';
 import { Excerpt, type Search } from './Excerpt.tsx';
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { hasFailed, type TracedRequest } from '../../../core/tools/trace.ts';
-import { duration } from '../../../core/wording.ts';
+import { duration } from '../../../core/base/text.ts';
 import { SourceExcerpt } from '../source/SourceExcerpt.tsx';
 import { JsonTree } from './JsonTree.tsx';
 

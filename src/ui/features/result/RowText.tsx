@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Outline, Span } from '../../../core/result/outline.ts';
-import { INLINE_LENGTH, wholeCharacter, type Row } from '../../../core/result/tree.ts';
-import { count } from '../../../core/wording.ts';
+import type { Outline, Span } from '../../../core/calls/result/outline.ts';
+import { INLINE_LENGTH, wholeCharacter, type Row } from '../../../core/calls/result/tree.ts';
+import { count } from '../../../core/base/text.ts';
 import { Excerpt, type Search } from './Excerpt.tsx';
 
 const PREVIEW_LENGTH = 120;

@@ -2,7 +2,7 @@ import { ChevronDown, ChevronRight, ScanSearch } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { CallRecord } from '../../../core/calls/record.ts';
 import type { PageChange, Trace } from '../../../core/tools/trace.ts';
-import { linesOf, UNSURE, type TraceLine } from '../../../core/trace/lines.ts';
+import { linesOf, UNSURE, type TraceLine } from '../../../core/calls/trace/lines.ts';
 import { Button } from '../../components/Button.tsx';
 import { useActiveTab } from '../../hooks.ts';
 import { RequestDetails } from './RequestDetails.tsx';

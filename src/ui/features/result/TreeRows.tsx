@@ -1,8 +1,8 @@
 import { ChevronRight } from 'lucide-react';
 import { useId, useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { tryParseJson } from '../../../core/json/try-parse.ts';
-import type { Outline, Span } from '../../../core/result/outline.ts';
-import { initiallyOpen, pathTo, visibleRows, type Row } from '../../../core/result/tree.ts';
+import { tryParseJson } from '../../../core/base/json/try-parse.ts';
+import type { Outline, Span } from '../../../core/calls/result/outline.ts';
+import { initiallyOpen, pathTo, visibleRows, type Row } from '../../../core/calls/result/tree.ts';
 import type { Search } from './Excerpt.tsx';
 import { RowText } from './RowText.tsx';
 

@@ -1,4 +1,4 @@
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 
 const MAX_LENGTH = 4000;
 

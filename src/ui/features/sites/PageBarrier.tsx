@@ -1,6 +1,6 @@
 import { Ban, Hourglass, RefreshCw, ShieldQuestion, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describePattern, FILE_ORIGIN, isLoopback, patternOf } from '../../../core/sites.ts';
+import { describePattern, FILE_ORIGIN, isLoopback, patternOf } from '../../../core/base/sites.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import './PageBarrier.css';

@@ -1,6 +1,11 @@
 import type { ReactNode } from 'react';
-import { messageOf } from '../../../core/errors.ts';
-import { anyPortPatternOf, describePattern, FILE_ORIGIN, patternOf } from '../../../core/sites.ts';
+import { messageOf } from '../../../core/base/errors.ts';
+import {
+  anyPortPatternOf,
+  describePattern,
+  FILE_ORIGIN,
+  patternOf,
+} from '../../../core/base/sites.ts';
 import { Button, type ButtonProps } from '../../components/Button.tsx';
 import { usePanel } from '../../hooks.ts';
 import type { Panel } from '../../panel.ts';

@@ -1,7 +1,7 @@
 import { useId, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { messageOf } from '../../../core/errors.ts';
-import { covers, describePattern, parseOrigin, patternOf } from '../../../core/sites.ts';
+import { messageOf } from '../../../core/base/errors.ts';
+import { covers, describePattern, parseOrigin, patternOf } from '../../../core/base/sites.ts';
 import { Button } from '../../components/Button.tsx';
 import { usePanel } from '../../hooks.ts';
 import { requestTrust } from './TrustButton.tsx';

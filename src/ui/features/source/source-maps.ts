@@ -1,7 +1,7 @@
-import { LIMITS } from '../../../core/limits.ts';
-import { isTrusted, originOf } from '../../../core/sites.ts';
-import type { FetchSource } from '../../../core/source-maps/script.ts';
-import { SourceMaps } from '../../../core/source-maps/source-maps.ts';
+import { LIMITS } from '../../../core/base/limits.ts';
+import { isTrusted, originOf } from '../../../core/base/sites.ts';
+import type { FetchSource } from '../../../core/calls/source-maps/script.ts';
+import { SourceMaps } from '../../../core/calls/source-maps/source-maps.ts';
 import type { Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
 

@@ -4,7 +4,7 @@ import { effectLabel, EFFECTS, isEffect, type EffectLabel } from '../../../core/
 import { toManifestTool } from '../../../core/tools/manifest.ts';
 import { describeFrame } from '../../../core/tools/same-tool.ts';
 import { contextCost, toolKey, type Tool } from '../../../core/tools/tool.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 import { CopyButton } from '../../components/CopyButton.tsx';
 import { usePanel } from '../../hooks.ts';
 import { withEffect } from '../../settings.ts';

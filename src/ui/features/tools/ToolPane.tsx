@@ -2,7 +2,7 @@ import { ScanSearch, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeFrame } from '../../../core/tools/same-tool.ts';
 import { contextCost, toolKey, type Tool } from '../../../core/tools/tool.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { useFrames, usePanel, useTabState } from '../../hooks.ts';

@@ -1,8 +1,8 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { messageOf } from '../../../core/errors.ts';
+import { messageOf } from '../../../core/base/errors.ts';
 import type { Masked } from '../../../core/secrets/masked.ts';
-import { count } from '../../../core/wording.ts';
+import { count } from '../../../core/base/text.ts';
 import { IconButton } from '../../components/Button.tsx';
 import { CopyButton } from '../../components/CopyButton.tsx';
 import { usePanel } from '../../hooks.ts';

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo } from 'react';
 import { useStore } from 'zustand';
-import { isTrusted } from '../../../core/sites.ts';
+import { isTrusted } from '../../../core/base/sites.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import { findSameTool, type ToolChoice, type ToolMatch } from '../../../core/tools/same-tool.ts';
 import type { Tool } from '../../../core/tools/tool.ts';

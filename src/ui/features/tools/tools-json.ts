@@ -1,7 +1,7 @@
 import { learnLogin } from '../../../core/calls/call-secrets.ts';
 import type { Masked } from '../../../core/secrets/masked.ts';
-import { readingGaps } from '../../../core/lint/audit.ts';
-import { readActions } from '../../../core/lint/read-markup.ts';
+import { readingGaps } from '../../../core/runs/lint/audit.ts';
+import { readActions } from '../../../core/runs/lint/read-markup.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import { toManifest } from '../../../core/tools/manifest.ts';
 import { loadMasker } from '../secrets/masker.ts';

@@ -1,7 +1,11 @@
 import { Undo2 } from 'lucide-react';
 import { useId, useRef, useState, type ReactNode } from 'react';
-import { count } from '../../../core/wording.ts';
-import { LONGEST_DESCRIPTION, subjectName, type Subject } from '../../../core/wording/overrides.ts';
+import { count } from '../../../core/base/text.ts';
+import {
+  LONGEST_DESCRIPTION,
+  subjectName,
+  type Subject,
+} from '../../../core/agent/wording/overrides.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { IconButton } from '../../components/Button.tsx';
 import { CopyButton } from '../../components/CopyButton.tsx';

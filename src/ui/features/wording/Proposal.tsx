@@ -1,10 +1,10 @@
 import { Lightbulb, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { createStore, useStore } from 'zustand';
-import { InputError, messageOf } from '../../../core/errors.ts';
-import { count } from '../../../core/wording.ts';
-import { withOverride, type Override } from '../../../core/wording/overrides.ts';
-import { proposeWording, type Evidence } from '../../../core/wording/propose.ts';
+import { InputError, messageOf } from '../../../core/base/errors.ts';
+import { count } from '../../../core/base/text.ts';
+import { withOverride, type Override } from '../../../core/agent/wording/overrides.ts';
+import { proposeWording, type Evidence } from '../../../core/agent/wording/propose.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { usePanel } from '../../hooks.ts';

@@ -1,7 +1,11 @@
 import { useId, useMemo, useState, type ReactNode } from 'react';
-import { count } from '../../../core/wording.ts';
-import { descriptionsOf, type Described } from '../../../core/wording/descriptions.ts';
-import { overridesFor, withOverride, type Override } from '../../../core/wording/overrides.ts';
+import { count } from '../../../core/base/text.ts';
+import { descriptionsOf, type Described } from '../../../core/agent/wording/descriptions.ts';
+import {
+  overridesFor,
+  withOverride,
+  type Override,
+} from '../../../core/agent/wording/overrides.ts';
 import { Button } from '../../components/Button.tsx';
 import { usePanel } from '../../hooks.ts';
 import { DescriptionField } from './DescriptionField.tsx';

@@ -1,10 +1,10 @@
 import { Download, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { InputError, messageOf } from '../../../core/errors.ts';
-import { decodeFile } from '../../../core/json/file.ts';
-import { count } from '../../../core/wording.ts';
-import { readWording, wordingText } from '../../../core/wording/file.ts';
-import { overridesOf, type Wording } from '../../../core/wording/overrides.ts';
+import { InputError, messageOf } from '../../../core/base/errors.ts';
+import { decodeFile } from '../../../core/base/json/file.ts';
+import { count } from '../../../core/base/text.ts';
+import { readWording, wordingText } from '../../../core/agent/wording/file.ts';
+import { overridesOf, type Wording } from '../../../core/agent/wording/overrides.ts';
 import { IconButton } from '../../components/Button.tsx';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
 import { Notice } from '../../components/Notice.tsx';

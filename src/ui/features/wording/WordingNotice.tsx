@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { shortList } from '../../../core/lint/text/quote.ts';
+import { shortList } from '../../../core/secrets/quote.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { useSiteWording } from './site-wordings.ts';

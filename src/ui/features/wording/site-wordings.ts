@@ -1,5 +1,5 @@
 import { useStore } from 'zustand';
-import type { Wording } from '../../../core/wording/overrides.ts';
+import type { Wording } from '../../../core/agent/wording/overrides.ts';
 import { usePanel } from '../../hooks.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import { maskKnown, storedText, type TextFormat } from '../secrets/stored-text.ts';

@@ -5,11 +5,11 @@ import { maskRecord } from '../../../../core/calls/mask-record.ts';
 import type { ThrownError } from '../../../../core/tools/host.ts';
 import { placeText, type SourcePlace } from '../../../../core/tools/source-place.ts';
 import type { Tool } from '../../../../core/tools/tool.ts';
-import { detailsOf, linesOf, UNSURE } from '../../../../core/trace/lines.ts';
+import { detailsOf, linesOf, UNSURE } from '../../../../core/calls/trace/lines.ts';
 import { commandMasker } from '../../../masker.ts';
 import { plainLine } from '../../../output.ts';
 import { textBlock, toCallResult } from '../call-result.ts';
-import { clip } from '../../../../core/wording.ts';
+import { clip } from '../../../../core/base/text.ts';
 import { ANSWER_CHARS, fitting, indented, line, ownFrames } from './text.ts';
 
 const TRACE_CHARS = 3000;

@@ -1,11 +1,11 @@
 import { Consent, describeWrites } from '../../../../core/agent/consent.ts';
 import { pageAddress } from '../../../../core/calls/page-change.ts';
-import { CHECK_LIMITS } from '../../../../core/check/options.ts';
-import { describeExtent } from '../../../../core/check/report.ts';
-import type { Config } from '../../../../core/config/config.ts';
+import { CHECK_LIMITS } from '../../../../core/runs/check/options.ts';
+import { describeExtent } from '../../../../core/runs/check/report.ts';
+import type { Config } from '../../../../core/runs/config/config.ts';
 import { effectLabel, mayBeIrreversible } from '../../../../core/tools/effect.ts';
 import type { Tool } from '../../../../core/tools/tool.ts';
-import { describeRealWrites } from '../../../../core/trace/real-writes.ts';
+import { describeRealWrites } from '../../../../core/calls/trace/real-writes.ts';
 import { checkSession } from '../../../../node/session-check.ts';
 import type { Session } from '../../../../node/session.ts';
 import type { ApprovalOptions } from '../../../options.ts';

@@ -1,5 +1,5 @@
 import type { Tool as McpTool } from '@modelcontextprotocol/server';
-import type { JsonObject } from '../../../../core/json/value.ts';
+import type { JsonObject } from '../../../../core/base/json/value.ts';
 
 const READS = { readOnlyHint: true, destructiveHint: false };
 const LOADS = { readOnlyHint: false, destructiveHint: false };

@@ -1,6 +1,6 @@
-import { isJsonObject } from '../../../../core/json/value.ts';
-import type { SourceMaps } from '../../../../core/source-maps/source-maps.ts';
-import { clip, count } from '../../../../core/wording.ts';
+import { isJsonObject } from '../../../../core/base/json/value.ts';
+import type { SourceMaps } from '../../../../core/calls/source-maps/source-maps.ts';
+import { clip, count } from '../../../../core/base/text.ts';
 import type { PageError } from '../../../../node/browser/page-errors.ts';
 import type { Session } from '../../../../node/session.ts';
 import { projectSourceMaps } from '../../../../node/sources.ts';

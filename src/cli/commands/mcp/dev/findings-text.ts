@@ -1,5 +1,5 @@
-import { SEVERITIES } from '../../../../core/lint/rule.ts';
-import { describeCounts } from '../../../../core/lint/summary.ts';
+import { SEVERITIES } from '../../../../core/runs/lint/rule.ts';
+import { describeCounts } from '../../../../core/runs/lint/summary.ts';
 import type { Gap } from '../../../../core/tools/gaps.ts';
 import { placeText } from '../../../../core/tools/source-place.ts';
 import type { CheckFinding, Finding } from '../../../../node/types.ts';

@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import { LIMITS } from '../../../../core/limits.ts';
+import { LIMITS } from '../../../../core/base/limits.ts';
 import { isLibrary } from '../../../../core/tools/source-place.ts';
-import { clip, count } from '../../../../core/wording.ts';
+import { clip, count } from '../../../../core/base/text.ts';
 import { commandMasker } from '../../../masker.ts';
 import { plainLine } from '../../../output.ts';
 import { textBlock } from '../call-result.ts';

@@ -2,7 +2,7 @@ import { effectLabel } from '../../../../core/tools/effect.ts';
 import type { Frame } from '../../../../core/tools/host.ts';
 import { placeText } from '../../../../core/tools/source-place.ts';
 import type { Session } from '../../../../node/session.ts';
-import { clip } from '../../../../core/wording.ts';
+import { clip } from '../../../../core/base/text.ts';
 import type { Entry } from '../catalog.ts';
 import { ANSWER_CHARS, fitting, indented, line } from './text.ts';
 

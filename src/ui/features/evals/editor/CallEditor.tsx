@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { InputError } from '../../../../core/errors.ts';
-import type { ExpectedCall } from '../../../../core/evals/file/case.ts';
-import { isConstraint } from '../../../../core/evals/file/constraint.ts';
-import type { Exact, ExactObject } from '../../../../core/evals/file/exact.ts';
-import type { Path } from '../../../../core/json/pointer.ts';
+import { InputError } from '../../../../core/base/errors.ts';
+import type { ExpectedCall } from '../../../../core/runs/evals/file/case.ts';
+import { isConstraint } from '../../../../core/runs/evals/file/constraint.ts';
+import type { Exact, ExactObject } from '../../../../core/runs/evals/file/exact.ts';
+import type { Path } from '../../../../core/base/json/pointer.ts';
 import type { Tool } from '../../../../core/tools/tool.ts';
 import { AddButton, RemoveButton } from './Controls.tsx';
 import { toSource, useEditing } from './editing.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { EvalCase } from '../../../../core/evals/file/case.ts';
-import type { Path } from '../../../../core/json/pointer.ts';
+import type { EvalCase } from '../../../../core/runs/evals/file/case.ts';
+import type { Path } from '../../../../core/base/json/pointer.ts';
 import { listTools } from '../../../../core/tools/host.ts';
 import { useActiveTab, useFrames } from '../../../hooks.ts';
 import './CaseEditor.css';

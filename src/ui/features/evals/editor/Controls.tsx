@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp, Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { toPointer, type Path } from '../../../../core/json/pointer.ts';
+import { toPointer, type Path } from '../../../../core/base/json/pointer.ts';
 import { Button, IconButton } from '../../../components/Button.tsx';
 import { useEditing } from './editing.ts';
 

@@ -1,7 +1,7 @@
 import { useId, useState, type ChangeEvent, type ReactNode } from 'react';
-import { messageOf } from '../../../../core/errors.ts';
-import { bareValue } from '../../../../core/evals/file/json-document.ts';
-import { toPointer, type Path } from '../../../../core/json/pointer.ts';
+import { messageOf } from '../../../../core/base/errors.ts';
+import { bareValue } from '../../../../core/runs/evals/file/json-document.ts';
+import { toPointer, type Path } from '../../../../core/base/json/pointer.ts';
 import { Button } from '../../../components/Button.tsx';
 import { useDraft, useWorkspace } from '../hooks.ts';
 import { focusField, useEditing } from './editing.ts';

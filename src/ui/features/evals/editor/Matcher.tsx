@@ -1,8 +1,12 @@
 import { useRef, useState, type ReactNode } from 'react';
-import { isConstraint, isNumeric, patternFor } from '../../../../core/evals/file/constraint.ts';
-import { exactText, parseIfJson, type Exact } from '../../../../core/evals/file/exact.ts';
-import { toPointer, type Path } from '../../../../core/json/pointer.ts';
-import { JSON_TYPES } from '../../../../core/schema/merged.ts';
+import {
+  isConstraint,
+  isNumeric,
+  patternFor,
+} from '../../../../core/runs/evals/file/constraint.ts';
+import { exactText, parseIfJson, type Exact } from '../../../../core/runs/evals/file/exact.ts';
+import { toPointer, type Path } from '../../../../core/base/json/pointer.ts';
+import { JSON_TYPES } from '../../../../core/tools/schema/merged.ts';
 import type { Draft } from '../drafts.ts';
 import { useDraft, useWorkspace } from '../hooks.ts';
 import { toSource, useEditing } from './editing.ts';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { EvalMessage } from '../../../../core/evals/file/case.ts';
-import type { ExactObject } from '../../../../core/evals/file/exact.ts';
-import type { Path } from '../../../../core/json/pointer.ts';
+import type { EvalMessage } from '../../../../core/runs/evals/file/case.ts';
+import type { ExactObject } from '../../../../core/runs/evals/file/exact.ts';
+import type { Path } from '../../../../core/base/json/pointer.ts';
 import type { Tool } from '../../../../core/tools/tool.ts';
 import { AddButton, ItemButtons } from './Controls.tsx';
 import { toSource, useEditing } from './editing.ts';

@@ -1,8 +1,8 @@
-import { InputError } from '../../../../core/errors.ts';
-import { exactText, parseExact, type Exact } from '../../../../core/evals/file/exact.ts';
-import { readCase } from '../../../../core/evals/file/read-case.ts';
-import type { JsonDocument } from '../../../../core/evals/file/json-document.ts';
-import { toPointer, type Path } from '../../../../core/json/pointer.ts';
+import { InputError } from '../../../../core/base/errors.ts';
+import { exactText, parseExact, type Exact } from '../../../../core/runs/evals/file/exact.ts';
+import { readCase } from '../../../../core/runs/evals/file/read-case.ts';
+import type { JsonDocument } from '../../../../core/runs/evals/file/json-document.ts';
+import { toPointer, type Path } from '../../../../core/base/json/pointer.ts';
 import { useWorkspace } from '../hooks.ts';
 
 interface Editing {

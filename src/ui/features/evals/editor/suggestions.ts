@@ -1,9 +1,9 @@
-import type { Exact } from '../../../../core/evals/file/exact.ts';
+import type { Exact } from '../../../../core/runs/evals/file/exact.ts';
 import {
   parametersOf as schemaParameters,
   mergePossible,
-} from '../../../../core/schema/parameters.ts';
-import { enumsOf, typesOf } from '../../../../core/schema/merged.ts';
+} from '../../../../core/tools/schema/parameters.ts';
+import { enumsOf, typesOf } from '../../../../core/tools/schema/merged.ts';
 import type { Tool } from '../../../../core/tools/tool.ts';
 
 const MOST_SUGGESTIONS = 200;

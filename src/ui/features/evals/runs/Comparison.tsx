@@ -6,13 +6,13 @@ import {
   compareResults,
   compareTotals,
   totalText,
-} from '../../../../core/evals/report/compare.ts';
-import type { ComparedCase, ComparedTotal } from '../../../../core/evals/report/compare.ts';
-import { INTERVAL_NOTE } from '../../../../core/evals/report/rate.ts';
-import { scoreOf } from '../../../../core/evals/report/report.ts';
-import type { RunChanges } from '../../../../core/evals/report/run-changes.ts';
-import { groupBy } from '../../../../core/group-by.ts';
-import { count } from '../../../../core/wording.ts';
+} from '../../../../core/runs/evals/report/compare.ts';
+import type { ComparedCase, ComparedTotal } from '../../../../core/runs/evals/report/compare.ts';
+import { INTERVAL_NOTE } from '../../../../core/runs/evals/report/rate.ts';
+import { scoreOf } from '../../../../core/runs/evals/report/report.ts';
+import type { RunChanges } from '../../../../core/runs/evals/report/run-changes.ts';
+import { groupBy } from '../../../../core/base/group-by.ts';
+import { count } from '../../../../core/base/text.ts';
 import type { EvalRun, KeptResult } from './history.ts';
 import { ScoreMark } from './ScoreMark.tsx';
 import { setupChanges } from './setup-changes.ts';

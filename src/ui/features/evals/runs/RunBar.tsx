@@ -1,8 +1,8 @@
 import { Play, SlidersHorizontal, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
-import { duration } from '../../../../core/wording.ts';
+import { EVAL_LIMITS } from '../../../../core/runs/evals/limits.ts';
+import { duration } from '../../../../core/base/text.ts';
 import { Button, IconButton } from '../../../components/Button.tsx';
 import { Notice } from '../../../components/Notice.tsx';
 import { useActiveTab, useFrames, usePanel } from '../../../hooks.ts';

@@ -1,11 +1,11 @@
 import { Download, History, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { jsonReport } from '../../../../core/evals/report/json-report.ts';
-import { junitReport } from '../../../../core/evals/report/junit-report.ts';
-import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
-import { cutShortOf, summaryOf, wasStopped } from '../../../../core/evals/report/report.ts';
-import { count } from '../../../../core/wording.ts';
+import { jsonReport } from '../../../../core/runs/evals/report/json-report.ts';
+import { junitReport } from '../../../../core/runs/evals/report/junit-report.ts';
+import { EVAL_LIMITS } from '../../../../core/runs/evals/limits.ts';
+import { cutShortOf, summaryOf, wasStopped } from '../../../../core/runs/evals/report/report.ts';
+import { count } from '../../../../core/base/text.ts';
 import { Button } from '../../../components/Button.tsx';
 import { ConfirmDialog } from '../../../components/ConfirmDialog.tsx';
 import { EmptyState } from '../../../components/EmptyState.tsx';

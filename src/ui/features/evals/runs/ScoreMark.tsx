@@ -1,13 +1,13 @@
 import { CircleCheck, CircleMinus, CircleX, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { intervalText, rateText } from '../../../../core/evals/report/rate.ts';
+import { intervalText, rateText } from '../../../../core/runs/evals/report/rate.ts';
 import {
   CAUSE_LABELS,
   scoreOf,
   warningsOf,
   wasStopped,
   type CaseResult,
-} from '../../../../core/evals/report/report.ts';
+} from '../../../../core/runs/evals/report/report.ts';
 import { Badge } from '../../../components/Badge.tsx';
 
 const LOOKS = {

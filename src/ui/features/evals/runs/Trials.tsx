@@ -1,9 +1,14 @@
 import { Check, TriangleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { exactText, isExactObject, parseIfJson } from '../../../../core/evals/file/exact.ts';
-import { distinctTrials, warningOf } from '../../../../core/evals/report/report.ts';
-import type { CaseResult, Row, ShownCall, Trial } from '../../../../core/evals/report/report.ts';
-import { count } from '../../../../core/wording.ts';
+import { exactText, isExactObject, parseIfJson } from '../../../../core/runs/evals/file/exact.ts';
+import { distinctTrials, warningOf } from '../../../../core/runs/evals/report/report.ts';
+import type {
+  CaseResult,
+  Row,
+  ShownCall,
+  Trial,
+} from '../../../../core/runs/evals/report/report.ts';
+import { count } from '../../../../core/base/text.ts';
 import { Notice } from '../../../components/Notice.tsx';
 import './Trials.css';
 

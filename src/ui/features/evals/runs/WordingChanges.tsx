@@ -1,6 +1,6 @@
 import { useMemo, type ReactNode } from 'react';
-import type { Change } from '../../../../core/evals/report/compare.ts';
-import { subjectName, textOf } from '../../../../core/wording/overrides.ts';
+import type { Change } from '../../../../core/runs/evals/report/compare.ts';
+import { subjectName, textOf } from '../../../../core/agent/wording/overrides.ts';
 import { Badge } from '../../../components/Badge.tsx';
 import { CopyButton } from '../../../components/CopyButton.tsx';
 import type { EvalRun } from './history.ts';

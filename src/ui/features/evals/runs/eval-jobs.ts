@@ -1,5 +1,5 @@
-import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
-import type { EvalJobs, JOBS } from '../../../../core/evals/run/jobs.ts';
+import { EVAL_LIMITS } from '../../../../core/runs/evals/limits.ts';
+import type { EvalJobs, JOBS } from '../../../../core/runs/evals/run/jobs.ts';
 import { perPanel } from '../../../panel.ts';
 import { JobWorker } from '../../../workers/job-worker.ts';
 

@@ -1,12 +1,16 @@
 import { shortHash } from '../../../../core/calls/schema-hash.ts';
-import { exactText } from '../../../../core/evals/file/exact.ts';
-import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
-import type { CaseEntry } from '../../../../core/evals/file/read-file.ts';
-import { wasStopped, type CaseResult, type Trial } from '../../../../core/evals/report/report.ts';
-import type { RunSetup } from '../../../../core/evals/report/run-changes.ts';
+import { exactText } from '../../../../core/runs/evals/file/exact.ts';
+import { EVAL_LIMITS } from '../../../../core/runs/evals/limits.ts';
+import type { CaseEntry } from '../../../../core/runs/evals/file/read-file.ts';
+import {
+  wasStopped,
+  type CaseResult,
+  type Trial,
+} from '../../../../core/runs/evals/report/report.ts';
+import type { RunSetup } from '../../../../core/runs/evals/report/run-changes.ts';
 import type { Gap } from '../../../../core/tools/gaps.ts';
-import type { Wording } from '../../../../core/wording/overrides.ts';
-import { count } from '../../../../core/wording.ts';
+import type { Wording } from '../../../../core/agent/wording/overrides.ts';
+import { count } from '../../../../core/base/text.ts';
 import { maskKnown, type TextFormat } from '../../secrets/stored-text.ts';
 
 export interface KeptResult extends CaseResult {

@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import { useStore } from 'zustand';
-import type { CaseEntry } from '../../../../core/evals/file/read-file.ts';
+import type { CaseEntry } from '../../../../core/runs/evals/file/read-file.ts';
 import { usePanel } from '../../../hooks.ts';
 import { unlessDrafted, useEntries, useWorkspace } from '../hooks.ts';
 import { fingerprintOf, latestResults, runsOfFile, type LatestResult } from './history.ts';

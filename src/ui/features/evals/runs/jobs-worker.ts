@@ -1,4 +1,4 @@
-import { JOBS } from '../../../../core/evals/run/jobs.ts';
+import { JOBS } from '../../../../core/runs/evals/run/jobs.ts';
 import { serveJobs } from '../../../workers/job-worker.ts';
 
 serveJobs(JOBS);

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import { wasStopped } from '../../../../core/evals/report/report.ts';
+import { wasStopped } from '../../../../core/runs/evals/report/report.ts';
 import { isAlive, whenEnded } from '../../../presence.ts';
 import type { EvalRun } from './history.ts';
 

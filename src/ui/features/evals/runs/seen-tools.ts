@@ -1,11 +1,11 @@
 import { schemaHash } from '../../../../core/calls/schema-hash.ts';
-import { EVAL_LIMITS } from '../../../../core/evals/limits.ts';
-import type { RunSetup, SeenTool } from '../../../../core/evals/report/run-changes.ts';
+import { EVAL_LIMITS } from '../../../../core/runs/evals/limits.ts';
+import type { RunSetup, SeenTool } from '../../../../core/runs/evals/report/run-changes.ts';
 import type { Masker } from '../../../../core/secrets/masker.ts';
 import { listTools, type Frame } from '../../../../core/tools/host.ts';
 import { toManifestTool } from '../../../../core/tools/manifest.ts';
 import type { Tool } from '../../../../core/tools/tool.ts';
-import { clip, count } from '../../../../core/wording.ts';
+import { clip, count } from '../../../../core/base/text.ts';
 
 /** Each tool as a run first saw it, so that two runs can be compared. */
 export class SeenTools {

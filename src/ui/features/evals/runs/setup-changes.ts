@@ -1,11 +1,11 @@
-import { runChanges, type RunChanges } from '../../../../core/evals/report/run-changes.ts';
-import { descriptionsOf, type Described } from '../../../../core/wording/descriptions.ts';
+import { runChanges, type RunChanges } from '../../../../core/runs/evals/report/run-changes.ts';
+import { descriptionsOf, type Described } from '../../../../core/agent/wording/descriptions.ts';
 import {
   isSameSubject,
   overridesOf,
   textOf,
   type Subject,
-} from '../../../../core/wording/overrides.ts';
+} from '../../../../core/agent/wording/overrides.ts';
 import type { EvalRun } from './history.ts';
 
 /** A description that the model read differently in two runs, because of a wording. */

@@ -1,10 +1,10 @@
 import { Scale, TextCursorInput } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { originOf } from '../../../../core/sites.ts';
+import { originOf } from '../../../../core/base/sites.ts';
 import { listTools } from '../../../../core/tools/host.ts';
-import { count } from '../../../../core/wording.ts';
-import { reword, type Described } from '../../../../core/wording/descriptions.ts';
+import { count } from '../../../../core/base/text.ts';
+import { reword, type Described } from '../../../../core/agent/wording/descriptions.ts';
 import { Button } from '../../../components/Button.tsx';
 import { EmptyState } from '../../../components/EmptyState.tsx';
 import { useActiveTab, useFrames } from '../../../hooks.ts';

@@ -1,6 +1,6 @@
-import type { CaseEntry } from '../../../../core/evals/file/read-file.ts';
-import { callText, distinctTrials, type Row } from '../../../../core/evals/report/report.ts';
-import type { Mistake } from '../../../../core/wording/propose.ts';
+import type { CaseEntry } from '../../../../core/runs/evals/file/read-file.ts';
+import { callText, distinctTrials, type Row } from '../../../../core/runs/evals/report/report.ts';
+import type { Mistake } from '../../../../core/agent/wording/propose.ts';
 import type { LatestResult } from '../runs/history.ts';
 
 /**

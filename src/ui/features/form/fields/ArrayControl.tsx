@@ -1,9 +1,9 @@
 import { ArrowDown, ArrowUp, Plus, X } from 'lucide-react';
 import { memo, useRef, type ReactNode } from 'react';
-import { unlessEmptied, withPlace } from '../../../../core/form/edit.ts';
-import { itemsOf, nextId, type Entry, type Item } from '../../../../core/form/entry.ts';
-import { initialEntry } from '../../../../core/form/initial.ts';
-import { boundOf, itemSchemas, tupleLength } from '../../../../core/schema/merged.ts';
+import { unlessEmptied, withPlace } from '../../../../core/calls/form/edit.ts';
+import { itemsOf, nextId, type Entry, type Item } from '../../../../core/calls/form/entry.ts';
+import { initialEntry } from '../../../../core/calls/form/initial.ts';
+import { boundOf, itemSchemas, tupleLength } from '../../../../core/tools/schema/merged.ts';
 import { Button, IconButton } from '../../../components/Button.tsx';
 import { isUnchanged, useForm, useStable, type ControlProps, type FieldProps } from './context.ts';
 import { firstInputOf, thenFocus, usePage } from './rows.tsx';

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import type { Json } from '../../../../core/json/value.ts';
-import { fingerprint } from '../../../../core/schema/equal.ts';
-import type { Choice } from '../../../../core/form/choices.ts';
-import { unlessEmptied } from '../../../../core/form/edit.ts';
-import { entryOf, isNull } from '../../../../core/form/entry.ts';
-import { read } from '../../../../core/form/read.ts';
+import type { Json } from '../../../../core/base/json/value.ts';
+import { fingerprint } from '../../../../core/tools/schema/equal.ts';
+import type { Choice } from '../../../../core/calls/form/choices.ts';
+import { unlessEmptied } from '../../../../core/calls/form/edit.ts';
+import { entryOf, isNull } from '../../../../core/calls/form/entry.ts';
+import { read } from '../../../../core/calls/form/read.ts';
 import type { ControlProps } from './context.ts';
 
 export function ChoiceControl(props: ControlProps): ReactNode {

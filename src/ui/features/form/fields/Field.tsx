@@ -1,9 +1,9 @@
 import { memo, useId, type ComponentType, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { toPointer } from '../../../../core/json/pointer.ts';
-import { describeProblem, type Problem } from '../../../../core/json/value.ts';
-import type { Control } from '../../../../core/form/plan.ts';
-import { textOf } from '../../../../core/schema/merged.ts';
+import { toPointer } from '../../../../core/base/json/pointer.ts';
+import { describeProblem, type Problem } from '../../../../core/base/json/value.ts';
+import type { Control } from '../../../../core/calls/form/plan.ts';
+import { textOf } from '../../../../core/tools/schema/merged.ts';
 import { ArrayControl } from './ArrayControl.tsx';
 import { ChecksControl, ChoiceControl } from './ChoiceControl.tsx';
 import { isUnchanged, useForm, type ControlProps, type FieldProps } from './context.ts';

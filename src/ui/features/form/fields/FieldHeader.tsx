@@ -1,10 +1,10 @@
 import { Eraser } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Json } from '../../../../core/json/value.ts';
-import { entryOf, isNull, type Entry } from '../../../../core/form/entry.ts';
-import { hintOf } from '../../../../core/form/hint.ts';
-import type { Control, Plan } from '../../../../core/form/plan.ts';
-import { textOf, valuesOf } from '../../../../core/schema/merged.ts';
+import type { Json } from '../../../../core/base/json/value.ts';
+import { entryOf, isNull, type Entry } from '../../../../core/calls/form/entry.ts';
+import { hintOf } from '../../../../core/calls/form/hint.ts';
+import type { Control, Plan } from '../../../../core/calls/form/plan.ts';
+import { textOf, valuesOf } from '../../../../core/tools/schema/merged.ts';
 import { IconButton } from '../../../components/Button.tsx';
 import type { FieldProps } from './context.ts';
 import { thenFocus } from './rows.tsx';

@@ -1,5 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
-import { entryOf, type Entry } from '../../../../core/form/entry.ts';
+import { entryOf, type Entry } from '../../../../core/calls/form/entry.ts';
 import { rootSchemas } from '../use-draft.ts';
 import { FormContext } from './context.ts';
 import { Field } from './Field.tsx';

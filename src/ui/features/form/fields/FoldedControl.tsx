@@ -1,9 +1,9 @@
 import { Plus } from 'lucide-react';
 import { useState, type MouseEvent, type ReactNode } from 'react';
-import { entryOf, isNull } from '../../../../core/form/entry.ts';
-import { initialEntry, recurs } from '../../../../core/form/initial.ts';
-import type { Plan } from '../../../../core/form/plan.ts';
-import { propertyNamesOf, tupleLength } from '../../../../core/schema/merged.ts';
+import { entryOf, isNull } from '../../../../core/calls/form/entry.ts';
+import { initialEntry, recurs } from '../../../../core/calls/form/initial.ts';
+import type { Plan } from '../../../../core/calls/form/plan.ts';
+import { propertyNamesOf, tupleLength } from '../../../../core/tools/schema/merged.ts';
 import { Button } from '../../../components/Button.tsx';
 import { useForm, type ControlProps, type FieldProps } from './context.ts';
 import { firstInputOf, thenFocus } from './rows.tsx';

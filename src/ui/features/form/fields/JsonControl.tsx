@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { printEntry } from '../../../../core/form/json-text.ts';
+import { printEntry } from '../../../../core/calls/form/json-text.ts';
 import type { ControlProps } from './context.ts';
 import { thenFocus } from './rows.tsx';
 

@@ -1,15 +1,15 @@
 import { Plus, X } from 'lucide-react';
 import { memo, useRef, type ReactNode } from 'react';
-import { ownValue } from '../../../../core/json/value.ts';
-import { unlessEmptied, withProperty } from '../../../../core/form/edit.ts';
-import { membersOf, nextId, type Entry, type Member } from '../../../../core/form/entry.ts';
-import { initialEntry } from '../../../../core/form/initial.ts';
+import { ownValue } from '../../../../core/base/json/value.ts';
+import { unlessEmptied, withProperty } from '../../../../core/calls/form/edit.ts';
+import { membersOf, nextId, type Entry, type Member } from '../../../../core/calls/form/entry.ts';
+import { initialEntry } from '../../../../core/calls/form/initial.ts';
 import {
   freeSchemas,
   propertiesOf,
   takesFreeNames,
   type Property,
-} from '../../../../core/form/properties.ts';
+} from '../../../../core/calls/form/properties.ts';
 import { Button, IconButton } from '../../../components/Button.tsx';
 import { isUnchanged, useForm, useStable, type ControlProps, type FieldProps } from './context.ts';
 import { firstInputOf, thenFocus, usePage } from './rows.tsx';

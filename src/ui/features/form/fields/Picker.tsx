@@ -5,10 +5,10 @@ import {
   fromPickerInUtc,
   isTimeFormat,
   toPicker,
-} from '../../../../core/form/times.ts';
-import { patternsOf } from '../../../../core/schema/fits.ts';
-import { chromiumInputType, demandsUtc } from '../../../../core/schema/formats.ts';
-import { textOf, type MergedSchema } from '../../../../core/schema/merged.ts';
+} from '../../../../core/calls/form/times.ts';
+import { patternsOf } from '../../../../core/tools/schema/fits.ts';
+import { chromiumInputType, demandsUtc } from '../../../../core/tools/schema/formats.ts';
+import { textOf, type MergedSchema } from '../../../../core/tools/schema/merged.ts';
 import { IconButton } from '../../../components/Button.tsx';
 
 const PICKERS = new Map([

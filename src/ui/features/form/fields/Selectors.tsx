@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Plan } from '../../../../core/form/plan.ts';
+import type { Plan } from '../../../../core/calls/form/plan.ts';
 
 interface SelectorsProps {
   plan: Plan;

@@ -7,11 +7,11 @@ import {
   type ReactNode,
 } from 'react';
 import { flushSync } from 'react-dom';
-import { isNull, type Entry } from '../../../../core/form/entry.ts';
-import type { Plan } from '../../../../core/form/plan.ts';
-import { isDeclaredNotSecret, isPasswordAt } from '../../../../core/form/secrets.ts';
-import { formatExample } from '../../../../core/schema/formats.ts';
-import { boundOf, listOf, textOf, valuesOf } from '../../../../core/schema/merged.ts';
+import { isNull, type Entry } from '../../../../core/calls/form/entry.ts';
+import type { Plan } from '../../../../core/calls/form/plan.ts';
+import { isDeclaredNotSecret, isPasswordAt } from '../../../../core/calls/form/secrets.ts';
+import { formatExample } from '../../../../core/tools/schema/formats.ts';
+import { boundOf, listOf, textOf, valuesOf } from '../../../../core/tools/schema/merged.ts';
 import { IconButton } from '../../../components/Button.tsx';
 import { useForm, type ControlProps } from './context.ts';
 import { Picker } from './Picker.tsx';

@@ -1,10 +1,10 @@
 import { createContext, use, useCallback, useInsertionEffect, useRef } from 'react';
 import type { ComponentType, Context, ReactNode } from 'react';
 import { shallow } from 'zustand/shallow';
-import type { Path } from '../../../../core/json/pointer.ts';
-import type { Json } from '../../../../core/json/value.ts';
-import type { Entry } from '../../../../core/form/entry.ts';
-import type { FormSchema, Plan } from '../../../../core/form/plan.ts';
+import type { Path } from '../../../../core/base/json/pointer.ts';
+import type { Json } from '../../../../core/base/json/value.ts';
+import type { Entry } from '../../../../core/calls/form/entry.ts';
+import type { FormSchema, Plan } from '../../../../core/calls/form/plan.ts';
 import type { SecretHints } from '../../../../core/secrets/fields.ts';
 import type { Problems } from '../problems.ts';
 

@@ -1,8 +1,8 @@
 import { useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import { shallow } from 'zustand/shallow';
-import { afterPicking, followingPlan, keepsEntry } from '../../../../core/form/edit.ts';
-import type { Entry } from '../../../../core/form/entry.ts';
-import { canShow, planField, type Plan } from '../../../../core/form/plan.ts';
+import { afterPicking, followingPlan, keepsEntry } from '../../../../core/calls/form/edit.ts';
+import type { Entry } from '../../../../core/calls/form/entry.ts';
+import { canShow, planField, type Plan } from '../../../../core/calls/form/plan.ts';
 import { useForm, type FieldProps } from './context.ts';
 
 interface FieldState {

@@ -1,4 +1,4 @@
-import { messageOf } from '../../../../core/errors.ts';
+import { messageOf } from '../../../../core/base/errors.ts';
 import type { Archive } from './archive.ts';
 import type { Conversation } from './conversation.ts';
 

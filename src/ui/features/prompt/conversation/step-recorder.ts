@@ -1,8 +1,8 @@
 import type { OfferedTool } from '../../../../core/agent/offer.ts';
 import type { Step } from '../../../../core/agent/step.ts';
 import { shortHash } from '../../../../core/calls/schema-hash.ts';
-import { reword } from '../../../../core/wording/descriptions.ts';
-import type { Wording } from '../../../../core/wording/overrides.ts';
+import { reword } from '../../../../core/agent/wording/descriptions.ts';
+import type { Wording } from '../../../../core/agent/wording/overrides.ts';
 import type { StepEntry, ToolPrint } from './conversation.ts';
 import { patchBetween } from './text-patch.ts';
 

@@ -3,7 +3,7 @@ import type { CallRecord } from '../../../../core/calls/record.ts';
 import type { Masked } from '../../../../core/secrets/masked.ts';
 import type { Masker } from '../../../../core/secrets/masker.ts';
 import { maskRecord } from '../../../../core/calls/mask-record.ts';
-import { count } from '../../../../core/wording.ts';
+import { count } from '../../../../core/base/text.ts';
 import {
   historyOf,
   stepsOf,

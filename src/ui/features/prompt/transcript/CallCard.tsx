@@ -4,7 +4,7 @@ import { dialogNotes } from '../../../../core/agent/response.ts';
 import { wasSent } from '../../../../core/agent/step.ts';
 import { unanswered } from '../../../../core/calls/classify.ts';
 import { type CallPhase, mayHaveActed } from '../../../../core/calls/record.ts';
-import { isJsonObject } from '../../../../core/json/value.ts';
+import { isJsonObject } from '../../../../core/base/json/value.ts';
 import { MASK } from '../../../../core/secrets/masked.ts';
 import { Badge } from '../../../components/Badge.tsx';
 import { Button } from '../../../components/Button.tsx';

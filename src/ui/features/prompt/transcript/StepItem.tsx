@@ -1,5 +1,5 @@
 import { memo, useDeferredValue, type ReactNode } from 'react';
-import { count, duration } from '../../../../core/wording.ts';
+import { count, duration } from '../../../../core/base/text.ts';
 import { Notice } from '../../../components/Notice.tsx';
 import { onDemand } from '../../../components/on-demand.tsx';
 import { rewordedIn, toolChanges, type StepEntry } from '../conversation/conversation.ts';

@@ -1,8 +1,0 @@
-import type { TimeLimitedJobs } from '../../time-limit.ts';
-import { judge } from '../judge/judge.ts';
-import { sampleArguments } from './sample-arguments.ts';
-
-/** The work that runs a file's `$pattern`, and so needs a time limit. */
-export const JOBS = { judge, sampleArguments };
-
-export type EvalJobs = TimeLimitedJobs<typeof JOBS>;

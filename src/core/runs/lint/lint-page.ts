@@ -1,0 +1,51 @@
+import type { Gap } from '../../tools/gaps.ts';
+import { RULES } from './all-rules.ts';
+import type { LintedPage } from './page.ts';
+import {
+  levelOf,
+  type Finding,
+  type Grading,
+  type PageReport,
+  type ReportGap,
+  type ReportOnPage,
+  type Rule,
+} from './rule.ts';
+import { withHints } from '../../secrets/shapes.ts';
+
+export type PageFinding = Finding & Pick<PageReport, 'origin' | 'element' | 'harmless'>;
+
+export interface PageAudit {
+  findings: PageFinding[];
+  gaps: Gap[];
+}
+
+/** Lints what no single descriptor shows: the list as a whole, the markup, and drift. */
+export function lintPage(page: LintedPage, grading: Grading): PageAudit {
+  return collectReports(RULES, grading, (rule, ...to) => rule.checkPage?.(page, ...to));
+}
+
+/** Runs `check` for each rule that is on, and gives its reports their rule and severity. */
+export function collectReports(
+  rules: readonly Rule[],
+  grading: Grading,
+  check: (rule: Rule, report: ReportOnPage, reportGap: ReportGap) => void,
+): PageAudit {
+  const findings: PageFinding[] = [];
+  const gaps: Gap[] = [];
+  for (const rule of rules) {
+    const level = levelOf(rule, grading);
+    if (level === 'off') continue;
+    const report = ({ tool, path, message, ...rest }: PageReport): void => {
+      findings.push({
+        rule: rule.id,
+        severity: rest.harmless ? 'info' : level,
+        tool: tool && withHints(tool),
+        path: path && withHints(path),
+        message: withHints(message),
+        ...rest,
+      });
+    };
+    check(rule, report, (message) => gaps.push({ message }));
+  }
+  return { findings, gaps };
+}
