@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { runAgent, type AgentOptions, type Run } from '../../../core/agent/loop.ts';
 import { isDebuggingTool } from '../../../core/agent/offer.ts';
 import type { RunEnd } from '../../../core/agent/run-end.ts';
@@ -53,7 +52,6 @@ export async function runPrompt(spec: string, text: string, options: PromptOptio
       policy,
       pipeline: await session.pipeline(),
       history: [{ role: 'user', text }],
-      signal: interruption(),
       maxSteps: options.maxSteps,
       debuggingTools: options.debuggingTools,
       unconfirmed: new UnconfirmedCalls(),
@@ -72,14 +70,12 @@ export async function runPrompt(spec: string, text: string, options: PromptOptio
   throw isSetUp ? new InputError(message) : new Failure(message);
 }
 
-/** Stops the run on Ctrl+C, in time for its progress to say whether a call under way may have acted. */
-function interruption(): AbortSignal {
+/** Ctrl+C stops the run and waits for its end, so that its progress says whether a call may have acted. */
+function runUntilInterrupted(options: Omit<AgentOptions, 'signal'>): Promise<Run> {
   const stopper = new AbortController();
-  onInterrupt(() => {
-    stopper.abort();
-    return setImmediate();
-  });
-  return stopper.signal;
+  const running = runAgent({ ...options, signal: stopper.signal });
+  const forget = onInterrupt(() => (stopper.abort(), running));
+  return running.finally(forget);
 }
 
 function warnOfTools(frames: readonly Frame[], { debuggingTools }: PromptOptions): void {
@@ -115,10 +111,10 @@ function reportOf(run: WholeRun & { wording?: Wording; unused: Gap[] }, masker: 
 }
 
 /** On a terminal, the user can let a paused run go on. */
-async function runWithContinues(options: AgentOptions): Promise<WholeRun> {
-  let run = await runAgent(options);
+async function runWithContinues(options: Omit<AgentOptions, 'signal'>): Promise<WholeRun> {
+  let run = await runUntilInterrupted(options);
   while (await wantsToContinue(run.end)) {
-    const next = await runAgent({ ...options, history: run.history });
+    const next = await runUntilInterrupted({ ...options, history: run.history });
     run = { ...next, steps: [...run.steps, ...next.steps] };
   }
   return run;
