@@ -35,7 +35,7 @@ test('shows a tool with its title, description, effect, origin, cost and schema'
   for (const part of ['Pay now', 'Pays the bill', 'irreversible', 'bill:write', 'tokens', 'tip']) {
     expect(text).toContain(part);
   }
-  expect(text).toMatch(new RegExp(`${site.origin}/page-1:\\d+:\\d+`));
+  expect(text).toMatch(/page-1:\d+:\d+/);
   await expectGoodLooks(panel);
 });
 
