@@ -22,7 +22,6 @@ const register = (page, name) =>
 
 test('shows a tool with its title, description, effect, origin, cost and schema', async ({
   inspect,
-  site,
 }) => {
   const { panel } = await inspect(
     toolsHtml(`name: 'pay', title: 'Pay now', description: 'Pays the bill', sideEffect: 'irreversible',
