@@ -72,15 +72,19 @@ function traceCall(options: ObserverOptions): Observer {
         trace = watch?.close() ?? {};
       }
       if (!sent) return;
-      const complete = async (seen: Trace): Promise<void> => {
+      const complete = async (
+        seen: Trace,
+        show: (seen: Trace) => void = showSoFar,
+      ): Promise<void> => {
         const wanted = placesWanted(seen, quick);
-        if (wanted) showSoFar(seen);
+        if (wanted) show(seen);
         const maps = wanted && (await sourceMaps?.());
         fillIn(maps ? await withOriginalPlaces(seen, maps, tool, quick) : seen);
       };
       let completing = complete(trace);
+      // A run may end before the source maps have loaded, and must still learn of a late write.
       watch?.onLate?.(
-        (late) => void (completing = completing.then(() => complete(late)).catch(() => {})),
+        (late) => void (completing = completing.then(() => complete(late, fillIn)).catch(() => {})),
       );
       await completing;
     };
