@@ -3,6 +3,7 @@ import { join, relative } from 'node:path';
 import { test, type TestInfo } from '@playwright/test';
 import { RULES } from '../core/runs/lint/all-rules.ts';
 import type { Grading } from '../core/runs/lint/rule.ts';
+import { fileText } from '../core/secrets/file-text.ts';
 import type { Masked } from '../core/secrets/masked.ts';
 import { readBaseline } from '../node/reports/lint-result.ts';
 import type { Session } from '../node/session.ts';
@@ -55,9 +56,7 @@ export async function compareWithSnapshot(
   }
 
   if (writes) {
-    const text = session.masker.output(
-      `${JSON.stringify(await session.manifest(), undefined, 2)}\n`,
-    );
+    const text = fileText(session.masker, await session.manifest());
     // The port of a dev server may differ from run to run, and is no change to the contract.
     if (mode === 'all' || !baseline || result.findings.length > 0) write(path, text);
     return { pass: updates, report: `There was no snapshot at ${shown}, so it was written.` };

@@ -38,12 +38,17 @@ export async function configuredApp(project: Project): Promise<AppTarget> {
   return { url, routes: waitingFirst(project, routes ?? [{ path: pathOf(url, true) }]), contract };
 }
 
-/** The app that begins at a page. */
-export function namedApp(project: Project, spec: string): AppTarget {
+/** The address of a target that must be a page. */
+export function namedUrl(spec: string): string {
   if (kindOf(spec) !== 'page') {
     throw new InputError(`${spec} is not a page. This command takes a URL or an HTML file.`);
   }
-  const url = pageUrl(spec);
+  return pageUrl(spec);
+}
+
+/** The app that begins at a page. */
+export function namedApp(project: Project, spec: string): AppTarget {
+  const url = namedUrl(spec);
   const route = { path: pathOf(url, true), redirectsTo: project.optionsFor(spec).redirectsTo };
   return { url, routes: waitingFirst(project, [route]) };
 }

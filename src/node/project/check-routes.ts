@@ -57,9 +57,9 @@ export async function checkRoutes(
       if (cause) unread++;
     }
   }
-  const names = new Set(check.result(masker).tools.map(({ name }) => name));
   if (unread === 0 && !options.signal?.aborted) {
-    const missing = [options.tool ?? []].flat().find((name) => !names.has(name));
+    const names = new Set(check.result(masker).tools.map(({ name }) => name));
+    const missing = named.find((name) => !names.has(name));
     if (missing !== undefined) throw new InputError(`No route has a tool "${missing}".`);
     if (names.size === 0)
       check.addGap({ message: 'There are no tools to check on any route.', unfinished: true });

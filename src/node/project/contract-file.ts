@@ -6,7 +6,7 @@ import {
 } from '../../core/runs/contract/contract.ts';
 import { tryParseJson } from '../../core/base/json/try-parse.ts';
 import type { JsonObject } from '../../core/base/json/value.ts';
-import type { Masked } from '../../core/secrets/masked.ts';
+import { fileText } from '../../core/secrets/file-text.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
 import type { Gap } from '../../core/tools/gaps.ts';
 import type { Step } from '../../core/tools/route.ts';
@@ -29,10 +29,6 @@ export function maskedContract(
     after: part.after?.map(maskStep),
   }));
   return masker.unscoped().value(toContract(routes, masker.value(gaps)));
-}
-
-export function fileText(masker: Masker, value: object): Masked {
-  return masker.output(`${JSON.stringify(value, undefined, 2)}\n`);
 }
 
 /** False if the file already says the same, however it is laid out. */

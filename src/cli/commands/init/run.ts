@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { fileText } from '../../../core/secrets/file-text.ts';
 import { CONFIG_FILE, CONTRACT_FILE } from '../../../core/runs/config/file-names.ts';
 import { namesOf, withoutSecretQuery } from '../../../core/runs/contract/contract.ts';
 import { InputError } from '../../../core/base/errors.ts';
@@ -11,14 +12,12 @@ import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
 import { RealWrites } from '../../../core/calls/trace/real-writes.ts';
 import { count } from '../../../core/base/text.ts';
 import { Failure } from '../../../node/failure.ts';
-import { kindOf } from '../../../node/open-session.ts';
-import { namedApp } from '../../../node/project/app.ts';
+import { namedApp, namedUrl } from '../../../node/project/app.ts';
 import { withMap } from '../../../node/project/map.ts';
 import type { Project } from '../../../node/project/project.ts';
-import { pageUrl } from '../../../node/target/page-url.ts';
 import { adviceOnGaps } from '../../../node/reports/advice.ts';
 import { createAll } from '../../../node/write-file.ts';
-import { fileText, maskedContract } from '../../../node/project/contract-file.ts';
+import { maskedContract } from '../../../node/project/contract-file.ts';
 import { commandMasker, masker } from '../../masker.ts';
 import { colors, plainLine, print, report, warn } from '../../output.ts';
 import { withProject } from '../../project.ts';
@@ -37,10 +36,7 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
         '"toolscope lint --update" rewrites the contract.',
     );
   }
-  if (kindOf(spec) !== 'page') {
-    throw new InputError(`${spec} is not a page. This command takes a URL or an HTML file.`);
-  }
-  const url = pageUrl(spec);
+  const url = namedUrl(spec);
   if (!url.startsWith('http')) throw new InputError(`Serve ${spec}, and name its URL.`);
   const { config, notes } = newConfig(configPath, url, options);
   const unwritten = options.webServer ? { url, webServer: { command: options.webServer } } : {};

@@ -1,3 +1,4 @@
+import { fileText } from '../../../core/secrets/file-text.ts';
 import { toContract, withoutSecretQuery, withPage } from '../../../core/runs/contract/contract.ts';
 import { learnLogin } from '../../../core/calls/call-secrets.ts';
 import { InputError } from '../../../core/base/errors.ts';
@@ -60,7 +61,7 @@ export async function saveContract(
     routes.map((route) => withoutSecretQuery(route, masker)),
     earlier?.gaps,
   );
-  const text = masker.output(`${JSON.stringify(masker.value(safe), null, 2)}\n`);
+  const text = fileText(masker, masker.value(safe));
   await setBaseline(panel, frames, { name, file: JSON.parse(text) as Json });
   saveFile(name, [text]);
 }

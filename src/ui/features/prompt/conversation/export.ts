@@ -1,4 +1,5 @@
 import { wasSent } from '../../../../core/agent/step.ts';
+import { fileText } from '../../../../core/secrets/file-text.ts';
 import type { Masked } from '../../../../core/secrets/masked.ts';
 import type { Masker } from '../../../../core/secrets/masker.ts';
 import { requestsOf, rewordedIn, type Conversation } from './conversation.ts';
@@ -31,5 +32,5 @@ export function exportConversation(conversation: Conversation, masker: Masker): 
     };
   });
   const file = { format: 'toolscope-conversation', version: 1, origin, entries: exported };
-  return masker.output(`${JSON.stringify(file, null, 2)}\n`);
+  return fileText(masker, file);
 }
