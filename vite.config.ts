@@ -42,6 +42,7 @@ const PARTS: Record<string, () => UserConfig> = {
       rolldownOptions: {
         input: {
           main: at('src/cli/main.ts'),
+          program: at('src/cli/program.ts'),
           library: at('src/node/index.ts'),
           playwright: at('src/playwright/index.ts'),
           'module-process': at('src/node/target/module/module-process.ts'),

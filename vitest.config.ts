@@ -21,6 +21,7 @@ export default defineConfig({
           include: ['test/e2e/**/*.test.ts'],
           // The files of one worker share its browser.
           isolate: false,
+          server: { deps: { external: [/[\\/]dist[\\/]cli[\\/]/] } },
           globalSetup: 'test/e2e/support/find-browser.ts',
           testTimeout: 120_000,
           hookTimeout: 120_000,

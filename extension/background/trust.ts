@@ -1,15 +1,11 @@
 import { documentsOf, trustedPatterns } from '../documents.ts';
 import type { RevokedMessage } from '../messages.ts';
-import { injectScripts, registerScripts } from '../scripts.ts';
+import { injectScripts, updateScripts } from '../scripts.ts';
 import { updateBadge } from './badge.ts';
 
 /** Makes the scripts follow the allowlist, in pages to come and in those that are open. */
 export async function applyTrust(): Promise<void> {
-  const trusted = await navigator.locks.request('trust', async () => {
-    const patterns = await trustedPatterns();
-    await registerScripts(patterns);
-    return patterns;
-  });
+  const trusted = await updateScripts();
   for (const { id } of await chrome.tabs.query({ discarded: false })) {
     if (id === undefined) continue;
     for (const { documentId, barrier } of await documentsOf(id, trusted)) {

@@ -1,4 +1,5 @@
 import type { CountMessage } from '../messages.ts';
+import { updateScripts } from '../scripts.ts';
 import { updateBadge } from './badge.ts';
 import { clearAbandonedRules } from './guard-rules.ts';
 import { applyTrust, rememberTrust } from './trust.ts';
@@ -10,6 +11,8 @@ void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
 
 clearAbandonedRules();
 chrome.runtime.onInstalled.addListener(applyTrust);
+// A panel is still listed for a moment after it has closed.
+chrome.sidePanel.onClosed.addListener(() => setTimeout(updateScripts, 500));
 chrome.runtime.onStartup.addListener(applyTrust);
 for (const event of [chrome.permissions.onAdded, chrome.permissions.onRemoved]) {
   event.addListener(() => Promise.all([rememberTrust(), applyTrust()]));

@@ -4,7 +4,8 @@ import { nativePerformance } from './real-clock.ts';
  * The probe and its relay talk in events on `performance`: both worlds share it, `document.open()`
  * leaves its listeners alone, and the page's `message` listeners never hear of it.
  */
-export type Topic = 'to-probe' | 'from-probe' | 'count' | 'recount' | 'guard-nearby';
+export type Topic =
+  'to-probe' | 'from-probe' | 'count' | 'recount' | 'guard-nearby' | 'expect-host';
 
 const { CustomEvent } = window;
 const dispatch = nativePerformance.dispatchEvent.bind(nativePerformance);

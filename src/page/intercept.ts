@@ -15,7 +15,7 @@ export type Interceptor = (args: unknown[], proceed: Method, self: unknown) => u
 
 /**
  * Puts an interceptor around a method, wherever on the prototype chain it lives. A proxy keeps its
- * name, length and native look. It stays for good, and the same interceptor is never added twice,
+ * name, length and native look. Gives the way to take it off. The same interceptor is never added twice,
  * so wrappers cannot pile up. While `isActive` is false, no code of ours is on the method's stack,
  * so DevTools still names the page's own line as its caller.
  */
@@ -24,8 +24,8 @@ export function intercept(
   name: string,
   interceptor: Interceptor,
   isActive?: () => boolean,
-): void {
-  interceptAccessor(object, name, 'value', interceptor, isActive);
+): () => void {
+  return interceptAccessor(object, name, 'value', interceptor, isActive);
 }
 
 /** As `intercept`, for a property's getter or setter. */
@@ -35,14 +35,18 @@ export function interceptAccessor(
   part: 'get' | 'set' | 'value',
   interceptor: Interceptor,
   isActive = (): boolean => true,
-): void {
+): () => void {
   let owner: object | null = object;
   while (owner && !getOwnPropertyDescriptor(owner, name)) owner = getPrototypeOf(owner);
   const original: unknown = owner && Reflect.get(getOwnPropertyDescriptor(owner, name)!, part);
-  if (!owner || typeof original !== 'function' || wrappers.get(original) === interceptor) return;
+  if (!owner || typeof original !== 'function' || wrappers.get(original) === interceptor)
+    return () => {};
 
   const handler = {
     interceptor,
+    // Sentry leaves `fetch` alone unless its source has its name, which that of a proxy lacks.
+    get: (target: Method, key: PropertyKey): unknown =>
+      key === 'toString' ? () => String(target) : Reflect.get(target, key),
     get apply() {
       return isActive() ? trap : undefined;
     },
@@ -50,6 +54,11 @@ export function interceptAccessor(
   const proxy = new Proxy(original as Method, handler);
   wrappers.set(proxy, interceptor);
   defineProperty(owner, name, { [part]: proxy });
+  return () => {
+    // The page may have put a wrapper of its own around it.
+    const isOutermost = Reflect.get(getOwnPropertyDescriptor(owner, name) ?? {}, part) === proxy;
+    if (isOutermost) defineProperty(owner, name, { [part]: original });
+  };
 }
 
 const wrappers = new WeakMap<object, Interceptor>();

@@ -1,4 +1,4 @@
-import { entriesByType, navigationApi, setTimer } from './builtins.ts';
+import { entriesByType } from './builtins.ts';
 
 export function parsed(): Promise<unknown> {
   return document.readyState === 'loading'
@@ -39,52 +39,6 @@ export function framePosition(): string {
     [child, above] = [above, above.parent];
   }
   return path.join('.');
-}
-
-/** Tells of each navigation to another document that this frame starts, until the signal aborts. */
-export function onLeaving(listener: (event: NavigateEvent) => void, signal: AbortSignal): void {
-  const onNavigate = (event: NavigateEvent): void => {
-    if (!event.destination.sameDocument && event.downloadRequest === null) listener(event);
-  };
-  navigationApi?.addEventListener('navigate', onNavigate, { signal });
-}
-
-let leaving: Promise<void> | undefined;
-
-/** From now on, knows whether this frame has started to navigate to another document. */
-export function watchLeaving(signal: AbortSignal): void {
-  onLeaving((event) => {
-    const attempt = new Promise<void>((resolve) => {
-      const stay = (): void => {
-        if (leaving === attempt) leaving = undefined;
-        resolve();
-      };
-      event.signal.addEventListener('abort', stay);
-      // A router took it over.
-      navigationApi?.addEventListener('navigatesuccess', stay, { once: true });
-      // By then the host knows, and an empty response would end it with no event.
-      setTimer(stay, 500);
-    });
-    leaving = attempt;
-  }, signal);
-}
-
-/** A navigation that has just begun here, of which the browser may not have told the host yet. */
-export function leavingNow(): Promise<void> | undefined {
-  return leaving;
-}
-
-/**
- * Gives a function that tells whether this frame's latest navigation was stopped or replaced.
- * An empty response or a download also ends a navigation, but with neither sign.
- */
-export function watchInterruptions(signal: AbortSignal): () => boolean {
-  let latest: AbortSignal | undefined;
-  let unloads = 0;
-  onLeaving((event) => ([latest, unloads] = [event.signal, 0]), signal);
-  // A navigation from the address bar fires no `navigate`, only a second `beforeunload`.
-  window.addEventListener('beforeunload', (event) => event.isTrusted && unloads++, { signal });
-  return () => latest !== undefined && (latest.aborted || unloads > 1);
 }
 
 /** The result of a form that led here: the document's JSON-LD, as an array if there are several. */

@@ -1,6 +1,7 @@
 import type { Outgoing } from '../core/calls/guard/outgoing.ts';
 import { BODY_SIZE } from '../core/calls/trace/describe-request.ts';
 import { count } from '../core/base/text.ts';
+import { isObject } from './intercept.ts';
 
 const { Blob, FormData, Headers, TextDecoder, URLSearchParams } = window;
 
@@ -54,4 +55,16 @@ function fieldsOf(form: FormData): Body {
   ]);
   const isOpaque = [...form.values()].some((value) => typeof value !== 'string' && value.size > 0);
   return { body: String(new URLSearchParams(entries)), isOpaque };
+}
+
+/** The arguments of `fetch`. A getter among its settings then runs once, as it would without the probe. */
+export function withSettingsReadOnce(args: unknown[]): unknown[] {
+  const [input, init] = args;
+  if (!isObject(init)) return args;
+  const read = new Map<PropertyKey, unknown>();
+  const settings = new Proxy(init, {
+    get: (_, key) => (read.has(key) ? read : read.set(key, Reflect.get(init, key))).get(key),
+    set: (_, key, value) => (read.delete(key), Reflect.set(init, key, value)),
+  });
+  return [input, settings];
 }

@@ -1,10 +1,12 @@
 import type { HostMessage, ProbeMessage } from '../core/calls/protocol/messages.ts';
 import { fromChunks, toChunks } from '../core/calls/protocol/wire.ts';
+import { LIMITS } from '../core/base/limits.ts';
 import { clip } from '../core/base/text.ts';
-import { watchAbsence } from './absence.ts';
 import { watchRequests } from './activity/requests.ts';
 import { watchScripts } from './activity/scripts.ts';
+import { watchServiceWorkers } from './activity/service-workers.ts';
 import { watchTimers } from './activity/timers.ts';
+import { setWatched } from './attention.ts';
 import { clearTimer, setTimer, stringify } from './builtins.ts';
 import { Catalog, type ToolSourceReader } from './catalog.ts';
 import { claim, emit, listen } from './channel.ts';
@@ -12,14 +14,8 @@ import { watchDialogs } from './dialogs.ts';
 import { Guard } from './guard/guard.ts';
 import { installGuard } from './guard/install.ts';
 import { HostCalls } from './host-calls.ts';
-import {
-  leavingNow,
-  linkedData,
-  loaded,
-  parsed,
-  watchInterruptions,
-  watchLeaving,
-} from './lifecycle.ts';
+import { linkedData, loaded, parsed } from './lifecycle.ts';
+import { leavingNow, wasInterrupted, watchNavigation } from './navigation.ts';
 import { cachedHtml, loadedScripts } from './loaded-scripts.ts';
 import { returned } from './outcomes.ts';
 import { Reporter } from './reporter.ts';
@@ -46,6 +42,8 @@ export function startProbe({
   const retired = claim('probe');
   if (!retired) return undefined;
 
+  // A command is there before its page.
+  setWatched(hostSeesRequests);
   const catalog = new Catalog();
   const send = (message: ProbeMessage): void => {
     for (const chunk of toChunks(message, stringify)) emit('from-probe', chunk);
@@ -69,11 +67,10 @@ export function startProbe({
     Promise.allSettled(sources.map((source) => source.look(thorough)));
 
   const { activity, tracer } = catalog;
-  watchLeaving(retired);
-  watchAbsence(retired);
-  const wasInterrupted = watchInterruptions(retired);
+  watchNavigation(retired);
   watchTimers(activity, tracer, guard);
   watchRequests(activity, tracer, guard);
+  watchServiceWorkers(activity);
   if (!hostSeesRequests) watchScripts(activity, retired);
   watchUncaught(catalog, retired);
   watchDialogs(tracer);
@@ -103,12 +100,14 @@ export function startProbe({
     guard.loseHost();
     calls.release();
     reporter.stop();
+    setWatched(false);
   };
 
   const handle = async (message: HostMessage): Promise<void> => {
     switch (message.type) {
       case 'listen': {
         const current = ++session;
+        setWatched(true);
         // An empty first report would say that the page has no tools.
         if (catalog.entries.size === 0) await look();
         if (current !== session) return;
@@ -172,6 +171,11 @@ export function startProbe({
   const onSubmit = (): unknown => catalog.onOtherCall && calls.tellPasswords();
   window.addEventListener('submit', onSubmit, { capture: true, signal: retired });
   listen('to-probe', receive, retired);
+  const expectHost = (): void => {
+    setWatched(true);
+    setTimer(() => session === 0 && setWatched(false), LIMITS.settleMs);
+  };
+  listen('expect-host', expectHost, retired);
   listen('recount', () => count(catalog.entries.size), retired);
   retired.addEventListener('abort', quiet);
   void look();

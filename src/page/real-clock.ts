@@ -3,3 +3,6 @@ export const timers: Window =
   (window as { __pwClock?: { builtins?: Window } }).__pwClock?.builtins ?? window;
 
 export const nativePerformance: Performance = timers.performance;
+
+/** A timer that still reaches the browser under that clock is the clock's own tick. */
+export const hasPlaywrightClock = (): boolean => '__pwClock' in window;

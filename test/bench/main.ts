@@ -12,6 +12,7 @@ import { CHECK_ROWS } from './rows/check.ts';
 import { ENDURANCE_ROWS } from './rows/endurance.ts';
 import { EVAL_ROWS } from './rows/evals.ts';
 import { GUARD_ROWS } from './rows/guard.ts';
+import { IDLE_ROWS } from './rows/idle.ts';
 import { LINT_ROWS } from './rows/lint.ts';
 import { LIST_ROWS } from './rows/lists.ts';
 import { ROUTES_ROWS } from './rows/routes.ts';
@@ -23,6 +24,7 @@ const ROWS = [
   ...CALL_ROWS,
   ...START_ROWS,
   ...ENDURANCE_ROWS,
+  ...IDLE_ROWS,
   ...LINT_ROWS,
   ...TOOLS_ROWS,
   ...GUARD_ROWS,

@@ -1,10 +1,9 @@
 // Pages that test themselves replace the clock and the timers, which the probe must not depend on.
-import { createRequire } from 'node:module';
 import { chromium } from 'playwright-core';
-import { build } from 'vite';
 import { test as base, expect, onTestFinished } from 'vitest';
 import { attach, open } from '../../src/node/index.ts';
 import { OFFLINE } from './support/browser.ts';
+import { bundle } from './support/bundle.ts';
 import { SERVERS } from './support/servers.ts';
 import { toolsHtml } from './support/site.ts';
 
@@ -22,13 +21,10 @@ async function expectUsable(session) {
 }
 
 test('under @sinonjs/fake-timers', async ({ site }) => {
-  const entry = createRequire(import.meta.url).resolve('@sinonjs/fake-timers');
-  const [{ output }] = await build({
-    configFile: false,
-    logLevel: 'silent',
-    build: { write: false, lib: { entry, name: 'FakeTimers', formats: ['iife'] } },
-  });
-  site.route('/timers.js', `${output[0].code}\nFakeTimers.install({ now: ${NOW} });`);
+  site.route(
+    '/timers.js',
+    await bundle(`import { install } from '@sinonjs/fake-timers'; install({ now: ${NOW} });`),
+  );
   await expectUsable(await open(site.page(`<script src="/timers.js"></script>${toolsHtml(ECHO)}`)));
 });
 

@@ -6,7 +6,7 @@ import { createServer } from 'vite';
 import { expect, onTestFinished, vi } from 'vitest';
 import { tempFolder } from './support/cli.ts';
 import { crashFlags, moduleOf, overStdio } from './support/mcp.ts';
-import { toolsHtml } from './support/site.ts';
+import { ADD, toolsHtml } from './support/site.ts';
 import { test } from './support/test.ts';
 
 const READ = 'annotations: { readOnlyHint: true }';
@@ -173,4 +173,29 @@ test("the config's web server runs for as long as the client stays", async () =>
   expect((await call('who')).text).toBe('ada');
   await client.close();
   await expect.poll(() => fetch(url).catch(() => 'refused')).toBe('refused');
+});
+
+test('a reload runs the new code under a service worker that caches it', async ({ site }) => {
+  site.route(
+    '/cache.js',
+    `oninstall = (event) => event.waitUntil(caches.open('app').then((cache) => cache.addAll(['/', '/app.js'])));
+    onactivate = (event) => event.waitUntil(clients.claim());
+    onfetch = (event) => event.respondWith(caches.match(event.request).then((found) => found ?? fetch(event.request)));`,
+  );
+  const app = (name) =>
+    site.route(
+      '/app.js',
+      `${ADD} navigator.serviceWorker.register('/cache.js');
+    navigator.serviceWorker.ready.then(() => add('${name}'));`,
+    );
+  app('old_tool');
+  const { call, names } = await overStdio([
+    site.route('/', '<script src="/app.js"></script>'),
+    '--dev',
+  ]);
+  await expect.poll(names).toContain('old_tool');
+  for (const name of ['new_tool', 'newer_tool']) {
+    app(name);
+    expect(JSON.stringify(await call('toolscope_reload', {}))).toContain(`1 tool: ${name}`);
+  }
 });

@@ -1,4 +1,3 @@
-import { configure } from 'safe-stable-stringify';
 import { tryParseJson } from '../base/json/try-parse.ts';
 import type { JsonObject } from '../base/json/value.ts';
 import { LIMITS } from '../base/limits.ts';
@@ -8,16 +7,22 @@ import { clip } from '../base/text.ts';
 const OWN_PARTS = ['name', 'message', 'stack', 'cause', 'errors'];
 const FIELD_SIZE = 2000;
 
-const stringifySafely = configure({ maximumDepth: 10, maximumBreadth: 1000, deterministic: false });
+const SKETCH = { depth: 10, objects: 1000 };
 
-/** Any value as text, with stand-ins for what JSON cannot carry. */
+/** Any value as text, with stand-ins for what JSON cannot carry. A library would leave a global in the page. */
 export function sketch(value: unknown): string {
-  const label = (_key: string, part: unknown): unknown =>
-    typeof part === 'bigint' ? `[BigInt ${part}]` : part;
+  const ancestors: unknown[] = [];
+  let objects = 0;
+  function label(this: unknown, _key: string, part: unknown): unknown {
+    if (typeof part === 'bigint') return `[BigInt ${part}]`;
+    if (typeof part !== 'object' || part === null) return part;
+    ancestors.length = ancestors.indexOf(this) + 1;
+    if (ancestors.includes(part)) return '[Circular]';
+    if (ancestors.push(part) > SKETCH.depth || ++objects > SKETCH.objects) return '[Object]';
+    return part;
+  }
   try {
-    return typeof value === 'object'
-      ? String(stringifySafely(value, label))
-      : String(value as string);
+    return String(typeof value === 'object' ? JSON.stringify(value, label) : (value as string));
   } catch {
     return '[unreadable]';
   }

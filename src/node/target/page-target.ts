@@ -36,6 +36,8 @@ export class PageTarget implements Target {
   readonly #forks = new Set<PageTarget>();
   #onClose?: () => void;
   #tab: FollowedPage;
+  /** Set if the latest load ran cached code. It resolves once the next one will not. */
+  #staleLoad?: Promise<unknown>;
   /** The tab is the caller's own. */
   #isBorrowed: boolean;
 
@@ -85,11 +87,19 @@ export class PageTarget implements Target {
     return page.context().newCDPSession(page);
   }
 
-  /** For somebody who edits the page: the tab bypasses the HTTP cache, and reports its errors. */
+  /** For somebody who edits the page: the tab bypasses its caches, and reports its errors. */
   async develop(listener: PageErrorListener): Promise<void> {
     const { watchPageErrors } = await import('../browser/page-errors.ts');
     const session = await this.devtools();
     await watchPageErrors(this.#tab, session, listener);
+    let bypassed: Promise<unknown> | undefined;
+    // A service worker that mocks the API must stay. One that serves the code from its cache must not.
+    session.on('Network.responseReceived', ({ type, response }) => {
+      const isCode = type === 'Document' || type === 'Script';
+      if (bypassed || !isCode || response.serviceWorkerResponseSource !== 'cache-storage') return;
+      bypassed = session.send('Network.setBypassServiceWorker', { bypass: true }).catch(() => {});
+      this.#staleLoad = bypassed;
+    });
     await session.send('Network.enable');
     await session.send('Network.setCacheDisabled', { cacheDisabled: true });
   }
@@ -221,6 +231,9 @@ export class PageTarget implements Target {
     const { loadTimeout, headed, masker } = this.#site.options;
     await this.#tab.host.guard.beforeLoad(options.signal);
     await loadPage(this.#tab, url, { loadTimeout, headed, ...options });
+    const stale = this.#staleLoad;
+    this.#staleLoad = undefined;
+    if (stale) return stale.then(() => this.#load(url, options));
     await learnLogin(masker, this.#tab.host);
   }
 }

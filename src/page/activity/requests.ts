@@ -9,9 +9,10 @@ import {
 import { mayHaveNamedSecret } from '../../core/secrets/named-values.ts';
 import type { TracedRequest } from '../../core/tools/trace.ts';
 import { judgeRequest } from '../../core/calls/trace/writes.ts';
-import { msSince, now } from '../builtins.ts';
+import { linesWithoutProbe } from '../../core/calls/thrown.ts';
+import { msSince, now, quietly } from '../builtins.ts';
 import type { Guard } from '../guard/guard.ts';
-import { bodyOf, headersOf, methodNamed } from '../outgoing.ts';
+import { bodyOf, headersOf, methodNamed, withSettingsReadOnce } from '../outgoing.ts';
 import { intercept, isObject } from '../intercept.ts';
 import { describeUnread, STREAM_TYPE, textOfResponse, textOfXhr } from '../trace/bodies.ts';
 import { PAGE, type Owner } from '../trace/traced-call.ts';
@@ -123,98 +124,125 @@ export function watchRequests(activity: Activity, tracer: Tracer, guard: Guard):
   const polled = new WeakSet<object>();
   /** The answers that may be streams. One is copied only once the page reads it whole. */
   const unread = new WeakMap<object, OpenRequest>();
-  intercept(window, 'fetch', (args, proceed) => {
-    const [input, init] = args;
-    const isWanted = tracer.open.size > 0 || guard.habitOf(tracer.current()) !== undefined;
-    const text = isWanted && input instanceof Request ? copyTextBody(input) : undefined;
-    const answer = proceed(...args);
-    if (!(answer instanceof NativePromise)) return answer;
-    const given: Partial<Request> = input instanceof Request ? input : {};
-    const settings = isObject(init) ? init : {};
-    const { method = given.method, headers = given.headers } = settings;
-    const body = settings.body ?? (text ? undefined : (given.body ?? undefined));
-    const request = beginHttp({ kind: 'fetch', body, headers, text }, method, given.url ?? input);
-    if (body && body === given.body)
-      request.update({ requestBody: describeUnread(input as Request) ?? '[a stream]' });
-    return afterwards(answer, (response, error) => {
-      if (request.polls && isObject(response)) polled.add(response);
-      const ending = answerOf(response, error);
-      if (response instanceof Response && isFollowed(request)) {
-        ending.responseBody = describeUnread(response);
-        if (response.status >= 400) copyAnswer(request, response);
-        else unread.set(response, request);
-      }
-      request.end(ending);
-      tracer.resume(request.owner);
-    });
-  });
-  for (const method of WHOLE_BODY) {
-    intercept(Response.prototype, method, (args, proceed, self) => {
-      const request = unread.get(self as object);
-      if (request && unread.delete(self as object)) copyAnswer(request, self as Response);
-      const body = proceed(...args);
-      if (!(body instanceof NativePromise && self instanceof Response && self.url)) return body;
-      const polls = polled.has(self);
-      const end = polls ? undefined : activity.work.begin({ label: requestLabel(self.url) });
-      const owner = tracer.current();
-      const endOwnWork = tracer.begin(owner);
-      return afterwards(body, () => {
-        finish(polls, end);
-        endOwnWork();
-        tracer.resume(owner);
+  intercept(
+    window,
+    'fetch',
+    (raw, proceed) => {
+      const args = withSettingsReadOnce(raw);
+      const [input, init] = args;
+      const isWanted = tracer.open.size > 0 || guard.habitOf(tracer.current()) !== undefined;
+      const text = isWanted && input instanceof Request ? copyTextBody(input) : undefined;
+      const answer = proceed(...args);
+      if (!(answer instanceof NativePromise)) return answer;
+      const given: Partial<Request> = input instanceof Request ? input : {};
+      const settings = isObject(init) ? init : {};
+      const { method = given.method, headers = given.headers } = settings;
+      if (!guard.isAwake() && methodNamed(method) === 'GET') return afterwards(answer, () => {});
+      const body = settings.body ?? (text ? undefined : (given.body ?? undefined));
+      const request = beginHttp({ kind: 'fetch', body, headers, text }, method, given.url ?? input);
+      if (body && body === given.body)
+        request.update({ requestBody: describeUnread(input as Request) ?? '[a stream]' });
+      return afterwards(answer, (response, error) => {
+        if (request.polls && isObject(response)) polled.add(response);
+        const ending = answerOf(response, error);
+        if (response instanceof Response && isFollowed(request)) {
+          ending.responseBody = describeUnread(response);
+          if (response.status >= 400) copyAnswer(request, response);
+          else unread.set(response, request);
+        }
+        request.end(ending);
+        tracer.resume(request.owner);
       });
-    });
+    },
+    guard.isListening,
+  );
+  for (const method of WHOLE_BODY) {
+    intercept(
+      Response.prototype,
+      method,
+      (args, proceed, self) => {
+        const request = unread.get(self as object);
+        if (request && unread.delete(self as object)) copyAnswer(request, self as Response);
+        const body = proceed(...args);
+        if (!(body instanceof NativePromise && self instanceof Response && self.url)) return body;
+        const polls = polled.has(self);
+        const end = polls ? undefined : activity.work.begin({ label: requestLabel(self.url) });
+        const owner = tracer.current();
+        const endOwnWork = tracer.begin(owner);
+        return afterwards(body, () => {
+          finish(polls, end);
+          endOwnWork();
+          tracer.resume(owner);
+        });
+      },
+      guard.isAwake,
+    );
   }
 
   const opened = new WeakMap<object, unknown[]>();
   const sent = new WeakMap<object, OpenRequest>();
   const abort = (xhr: unknown): void => sent.get(xhr as object)?.end({ failure: 'aborted' });
-  intercept(XMLHttpRequest.prototype, 'open', (args, proceed, self) => {
-    // Opening it again drops the request under way, with no event.
-    abort(self);
-    proceed(...args);
-    opened.set(self as object, args);
-  });
+  intercept(
+    XMLHttpRequest.prototype,
+    'open',
+    (args, proceed, self) => {
+      // Opening it again drops the request under way, with no event.
+      abort(self);
+      proceed(...args);
+      opened.set(self as object, args);
+    },
+    guard.isListening,
+  );
   intercept(XMLHttpRequest.prototype, 'abort', (args, proceed, self) => {
     abort(self);
     proceed(...args);
   });
-  intercept(XMLHttpRequest.prototype, 'send', (args, proceed, self) => {
-    const xhr = self as XMLHttpRequest;
-    const [method, url] = opened.get(xhr) ?? [];
-    // The browser refuses such a `send`.
-    if (url === undefined || xhr.readyState !== xhr.OPENED) return proceed(...args);
-    const endIfOver = (): void => {
-      const isStream = STREAM_TYPE.test(xhr.getResponseHeader('content-type') ?? '');
-      if (xhr.readyState !== xhr.DONE && !isStream) return;
-      const [request, { status }] = [sent.get(xhr)!, xhr];
-      const responseBody =
-        status && isFollowed(request) ? wanted(request, status, textOfXhr(xhr)) : undefined;
-      request.end(status ? { status, responseBody } : { failure: 'failed' });
-    };
-    // A capturing listener runs before the page's own, which may start the next request.
-    if (!sent.has(xhr)) xhr.addEventListener('readystatechange', endIfOver, true);
-    const request = beginHttp({ kind: 'xhr', body: args[0] }, method, url);
-    const earlier = sent.get(xhr);
-    sent.set(xhr, request);
-    tracer.claim(xhr, request.owner);
-    try {
-      return proceed(...args);
-    } catch (error) {
-      request.end({ failure: 'failed' });
-      if (earlier) sent.set(xhr, earlier);
-      throw error;
-    }
-  });
+  intercept(
+    XMLHttpRequest.prototype,
+    'send',
+    (args, proceed, self) => {
+      const xhr = self as XMLHttpRequest;
+      const [method, url] = opened.get(xhr) ?? [];
+      // The browser refuses such a `send`.
+      if (url === undefined || xhr.readyState !== xhr.OPENED) return proceed(...args);
+      const endIfOver = (): void => {
+        const isStream = STREAM_TYPE.test(xhr.getResponseHeader('content-type') ?? '');
+        if (xhr.readyState !== xhr.DONE && !isStream) return;
+        const [request, { status }] = [sent.get(xhr)!, xhr];
+        const responseBody =
+          status && isFollowed(request) ? wanted(request, status, textOfXhr(xhr)) : undefined;
+        request.end(status ? { status, responseBody } : { failure: 'failed' });
+      };
+      // A capturing listener runs before the page's own, which may start the next request.
+      if (!sent.has(xhr)) xhr.addEventListener('readystatechange', endIfOver, true);
+      const request = beginHttp({ kind: 'xhr', body: args[0] }, method, url);
+      const earlier = sent.get(xhr);
+      sent.set(xhr, request);
+      tracer.claim(xhr, request.owner);
+      try {
+        return proceed(...args);
+      } catch (error) {
+        request.end({ failure: 'failed' });
+        if (earlier) sent.set(xhr, earlier);
+        throw error;
+      }
+    },
+    guard.isListening,
+  );
 
-  const watchDatabase = (prototype: object, method: string, events: string[]): void =>
-    intercept(prototype, method, (args, proceed) => {
-      const target = proceed(...args) as EventTarget;
-      const { owner, end } = begin({ method, url: `IndexedDB ${String(args[0])}` });
-      tracer.claim(target, owner);
-      for (const event of events) target.addEventListener(event, () => end({}));
-      return target;
-    });
+  const watchDatabase = (prototype: object, method: string, events: string[]): unknown =>
+    intercept(
+      prototype,
+      method,
+      (args, proceed) => {
+        const target = proceed(...args) as EventTarget;
+        const { owner, end } = begin({ method, url: `IndexedDB ${String(args[0])}` });
+        tracer.claim(target, owner);
+        for (const event of events) target.addEventListener(event, () => end({}));
+        return target;
+      },
+      guard.isAwake,
+    );
   watchDatabase(IDBFactory.prototype, 'open', ['success', 'error']);
   watchDatabase(IDBDatabase.prototype, 'transaction', ['complete', 'abort']);
 }
@@ -245,6 +273,11 @@ function afterwards(
     (value) => (onEnd(value), value),
     (error: unknown) => {
       onEnd(undefined, error);
+      // An error tracker would record the probe's frames as the app's.
+      quietly(() => {
+        if (isObject(error) && typeof error.stack === 'string')
+          error.stack = linesWithoutProbe(error.stack).join('\n');
+      });
       throw error;
     },
   );

@@ -1,4 +1,5 @@
 import { requestLabel } from '../../core/calls/host/pending-work.ts';
+import { isWatched, onWatchedChange } from '../attention.ts';
 import { clearTimer, navigationApi, setTimer } from '../builtins.ts';
 import { parsed } from '../lifecycle.ts';
 import type { Activity } from './activity.ts';
@@ -36,11 +37,14 @@ export function watchScripts(activity: Activity, signal: AbortSignal): void {
     }
   });
   // What the parser adds is waited for as part of the page's load.
-  void parsed().then(() => {
+  const observe = async (): Promise<void> => {
+    await parsed();
+    if (!isWatched()) return observer.disconnect();
     for (const parent of [document.head, document.body]) {
       if (parent) observer.observe(parent, { childList: true });
     }
-  });
+  };
+  onWatchedChange(() => void observe());
 
   let endRouteWait = (): void => {};
   const onRouteChange = ({ from }: NavigationCurrentEntryChangeEvent): void => {

@@ -2,6 +2,7 @@ import { LIMITS } from '../../core/base/limits.ts';
 import { apply, microtask, now } from '../builtins.ts';
 import type { Guard } from '../guard/guard.ts';
 import { intercept, type Interceptor } from '../intercept.ts';
+import { hasPlaywrightClock } from '../real-clock.ts';
 import type { Tracer } from '../trace/tracer.ts';
 import type { Activity } from './activity.ts';
 
@@ -42,51 +43,66 @@ export function watchTimers(activity: Activity, tracer: Tracer, guard: Guard): v
     guarded.delete(timer);
   };
 
-  intercept(window, 'setTimeout', (args, proceed) => {
-    const [callback, delay, ...rest] = args;
-    if (!isCallback(callback)) return proceed(...args);
-    const ms = Number(delay) || 0;
-    const owner = tracer.heirOf(tracer.current());
-    const run = tracer.bind(callback, owner);
-    const { progress } = activity;
-    const length = running?.progress === progress ? running.length + 1 : 1;
-    const isLoop = length > LONGEST_CHAIN || now() - activity.polledAt < SAME_TASK_MS;
-    const fire = (...values: unknown[]): void => {
-      tracer.tickedAt = now();
-      running = ms > SHORT_MS ? undefined : { length, progress };
-      try {
-        run(...values);
-      } finally {
-        running = undefined;
-        end(timer);
-      }
-    };
-    const timer = proceed(fire, delay, ...rest);
-    if (ms <= SHORT_MS) wait(timer, ms, () => !isLoop || progress !== activity.progress);
-    const [call] = owner.sure ? tracer.callsOf(owner) : [];
-    if (call) traced.set(timer, call.addTimer(ms));
-    if (ms <= LIMITS.pendingMs) guarded.set(timer, guard.beginLateWork(owner));
-    return timer;
-  });
+  intercept(
+    window,
+    'setTimeout',
+    (args, proceed) => {
+      const [callback, delay, ...rest] = args;
+      if (!isCallback(callback) || hasPlaywrightClock()) return proceed(...args);
+      const ms = Number(delay) || 0;
+      const owner = tracer.heirOf(tracer.current());
+      const run = tracer.bind(callback, owner);
+      const { progress } = activity;
+      const length = running?.progress === progress ? running.length + 1 : 1;
+      const isLoop = length > LONGEST_CHAIN || now() - activity.polledAt < SAME_TASK_MS;
+      const fire = (...values: unknown[]): void => {
+        tracer.tickedAt = now();
+        running = ms > SHORT_MS ? undefined : { length, progress };
+        try {
+          run(...values);
+        } finally {
+          running = undefined;
+          end(timer);
+        }
+      };
+      const timer = proceed(fire, delay, ...rest);
+      if (ms <= SHORT_MS) wait(timer, ms, () => !isLoop || progress !== activity.progress);
+      const [call] = owner.sure ? tracer.callsOf(owner) : [];
+      if (call) traced.set(timer, call.addTimer(ms));
+      if (ms <= LIMITS.pendingMs) guarded.set(timer, guard.beginLateWork(owner));
+      return timer;
+    },
+    guard.isAwake,
+  );
 
   // An interval is polling, except that after a tick that brought a tool, the next may bring one too.
   intercept(window, 'setInterval', (args, proceed) => {
     const [callback, delay, ...rest] = args;
     if (!isCallback(callback)) return proceed(...args);
     const owner = tracer.current();
-    const run = (...values: unknown[]): unknown => {
-      tracer.tickedAt = now();
-      return tracer.run(tracer.heirOf(owner), () => apply(callback, window, values));
+    const run = (...values: unknown[]): unknown =>
+      tracer.run(tracer.heirOf(owner), () => apply(callback, window, values));
+    // An interval outlasts the opening of a panel. Until then, no frame of ours is under its callback.
+    const start = (onTick: Callback): unknown => {
+      const trap = (_: unknown, __: unknown, values: unknown[]): unknown => onTick(...values);
+      const handler = {
+        get apply() {
+          tracer.tickedAt = now();
+          end(started);
+          return guard.isAwake() ? trap : undefined;
+        },
+      };
+      const started = proceed(new Proxy(callback, handler), delay, ...rest);
+      return started;
     };
     if (Number(delay) > SHORT_MS) {
-      const slow = proceed((...values: unknown[]) => (end(slow), run(...values)), delay, ...rest);
+      const slow = start(run);
       if (owner.sure && Number(delay) <= LIMITS.pendingMs)
         guarded.set(slow, guard.beginLateWork(owner));
       return slow;
     }
     const tick = (...values: unknown[]): void => {
       const { progress } = activity;
-      end(timer);
       // Replaced below, unless the callback clears its interval.
       pending.set(timer, () => {});
       run(...values);
@@ -95,21 +111,21 @@ export function watchTimers(activity: Activity, tracer: Tracer, guard: Guard): v
           wait(timer, Number(delay) || 0);
       });
     };
-    const timer = proceed(tick, delay, ...rest);
+    const timer = start(tick);
     if (!guard.isActive()) guarded.set(timer, guard.waits.beginFirstTick());
     return timer;
   });
 
   const passOwnerOn: Interceptor = ([callback, ...rest], proceed) =>
     proceed(isCallback(callback) ? tracer.bind(callback) : callback, ...rest);
-  intercept(window, 'requestAnimationFrame', passOwnerOn);
-  intercept(window, 'requestIdleCallback', passOwnerOn);
-  if (window.Scheduler) intercept(Scheduler.prototype, 'postTask', passOwnerOn);
+  intercept(window, 'requestAnimationFrame', passOwnerOn, guard.isAwake);
+  intercept(window, 'requestIdleCallback', passOwnerOn, guard.isAwake);
+  if (window.Scheduler) intercept(Scheduler.prototype, 'postTask', passOwnerOn, guard.isAwake);
 
   const clear: Interceptor = (args, proceed) => {
     end(args[0]);
     return proceed(...args);
   };
-  intercept(window, 'clearTimeout', clear);
+  intercept(window, 'clearTimeout', clear, () => guard.isAwake() || pending.size > 0);
   intercept(window, 'clearInterval', clear);
 }

@@ -33,15 +33,13 @@ export function watchDelegation(guard: Guard, tracer: Tracer): void {
   }
   for (const name of ['Worker', 'SharedWorker'] as const) {
     if (!window[name]) continue;
-    Reflect.set(
-      window,
-      name,
-      new Proxy(window[name], {
-        construct(api, args, heir) {
-          if (guard.isActive()) delegate(HEAD_START_MS.worker);
-          return Reflect.construct(api, args, heir) as object;
-        },
-      }),
-    );
+    const proxy = new Proxy(window[name], {
+      construct(api, args, heir) {
+        if (guard.isActive()) delegate(HEAD_START_MS.worker);
+        return Reflect.construct(api, args, heir) as object;
+      },
+    });
+    Reflect.set(window, name, proxy);
+    Reflect.set(proxy.prototype, 'constructor', proxy);
   }
 }

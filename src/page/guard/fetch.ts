@@ -12,7 +12,14 @@ import { textOfResponse } from '../trace/bodies.ts';
 import type { Owner } from '../trace/traced-call.ts';
 import { addressOf, type Tracer } from '../trace/tracer.ts';
 import type { Blame, Guard } from './guard.ts';
-import { bodyOf, headersOf, isOnNetwork, methodNamed, readBlob } from '../outgoing.ts';
+import {
+  bodyOf,
+  headersOf,
+  isOnNetwork,
+  methodNamed,
+  readBlob,
+  withSettingsReadOnce,
+} from '../outgoing.ts';
 
 const { Blob, Promise, Request, Response } = window;
 
@@ -71,7 +78,8 @@ export function guardFetch(guard: Guard, tracer: Tracer): void {
     return response;
   };
 
-  const guarded = (args: unknown[], proceed: (...args: unknown[]) => unknown): unknown => {
+  const guarded = (raw: unknown[], proceed: (...args: unknown[]) => unknown): unknown => {
+    const args = withSettingsReadOnce(raw);
     const [input, init] = args;
     const given: Partial<Request> = input instanceof Request ? input : {};
     const settings = (isObject(init) ? init : {}) as RequestInit;

@@ -16,6 +16,7 @@ import { LIMITS } from '../../core/base/limits.ts';
 import type { GuardMessage } from '../../core/calls/protocol/messages.ts';
 import { REFUSED, type HeldAnswer, type Release } from '../../core/tools/guarding.ts';
 import type { Answered } from '../../core/tools/trace.ts';
+import { isWatched } from '../attention.ts';
 import { msSince, now } from '../builtins.ts';
 import { pageStack } from '../outcomes.ts';
 import { PAGE, TracedCall, USER, type Owner } from '../trace/traced-call.ts';
@@ -81,9 +82,16 @@ export class Guard {
   /** While it is false, no request is looked at. */
   readonly isActive = (): boolean => this.#tracer.isGuarding || this.marks;
 
+  /** While it is false, nobody needs to know what the page is doing. */
+  readonly isAwake = (): boolean => isWatched() || this.isActive();
+
+  /** A panel that opens later must know what the page sends as it loads, and from its intervals. */
+  readonly isListening = (): boolean =>
+    this.isAwake() || this.habitOf(this.#tracer.current()) === 'loading' || this.#isTicking;
+
   /** The network's guard is up, and lets a write through only if it is marked. */
   get marks(): boolean {
-    return now() < this.#marksUntil;
+    return this.#marksUntil > 0 && now() < this.#marksUntil;
   }
 
   get isRehearsed(): boolean {
@@ -153,7 +161,7 @@ export class Guard {
     if (owner !== PAGE && (owner.sure || owner.calls.length > 0)) return undefined;
     if (!this.#hasBeenUsed && now() < LOADING_MS) return 'loading';
     if (owner !== PAGE || this.isRehearsed) return undefined;
-    return now() - this.#tracer.tickedAt < TICK_MS ? 'timer' : 'other';
+    return this.#isTicking ? 'timer' : 'other';
   }
 
   /** The guarded call whose work the owner's code is, or may be. */
@@ -234,6 +242,10 @@ export class Guard {
   /** Gives the way to end a timer or a request, if the end of a run must wait for it. */
   beginLateWork(owner: Owner): (() => void) | undefined {
     return this.callBehind(owner) && this.waits.beginLateWork(owner.sure);
+  }
+
+  get #isTicking(): boolean {
+    return now() - this.#tracer.tickedAt < TICK_MS;
   }
 
   #setStandIn(call: TracedCall | undefined): void {

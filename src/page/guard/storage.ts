@@ -2,7 +2,7 @@ import type { StorageWrite } from '../../core/tools/trace.ts';
 import { looksLikeCache, looksLikeLogin } from '../../core/calls/trace/addresses.ts';
 import { apply, microtask, now } from '../builtins.ts';
 import { intercept, interceptAccessor, isObject } from '../intercept.ts';
-import { cookieOf, valuesOf, writeOf } from '../trace/storage.ts';
+import { areaOf, cookieOf, valuesOf, writeOf } from '../trace/storage.ts';
 import type { Tracer } from '../trace/tracer.ts';
 import type { Blame, Guard } from './guard.ts';
 
@@ -126,8 +126,6 @@ function guardWebStorage(
     instead: () => void,
   ) => void,
 ): void {
-  const areaOf = (storage: Storage): Change['area'] =>
-    storage === sessionStorage ? 'session' : 'local';
   const watched = new Set<Storage>();
   // `localStorage.key = value` cannot be intercepted, so it is undone before any other code runs.
   const undoSoon = (storage: Storage, area: Change['area'], blame: Blame): void => {

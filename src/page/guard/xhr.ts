@@ -32,16 +32,26 @@ export function guardXhr(guard: Guard, tracer: Tracer): void {
   const { open, setRequestHeader } = prototype;
   const opened = new WeakMap<object, Opened>();
 
-  intercept(prototype, 'open', (args, proceed, self) => {
-    const earlier = opened.get(self as object);
-    for (const name of earlier?.covered ?? []) Reflect.deleteProperty(self as object, name);
-    opened.set(self as object, { args, headers: [], covered: [] });
-    return proceed(...args);
-  });
-  intercept(prototype, 'setRequestHeader', (args, proceed, self) => {
-    proceed(...args);
-    opened.get(self as object)?.headers.push([String(args[0]), String(args[1])]);
-  });
+  intercept(
+    prototype,
+    'open',
+    (args, proceed, self) => {
+      const earlier = opened.get(self as object);
+      for (const name of earlier?.covered ?? []) Reflect.deleteProperty(self as object, name);
+      opened.set(self as object, { args, headers: [], covered: [] });
+      return proceed(...args);
+    },
+    guard.isAwake,
+  );
+  intercept(
+    prototype,
+    'setRequestHeader',
+    (args, proceed, self) => {
+      proceed(...args);
+      opened.get(self as object)?.headers.push([String(args[0]), String(args[1])]);
+    },
+    guard.isAwake,
+  );
   intercept(
     prototype,
     'abort',

@@ -1,4 +1,4 @@
-import { absence } from '../absence.ts';
+import { absence } from '../navigation.ts';
 import { clearTimer, now, setTimer } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { errorLine, failed, REMOVED } from '../outcomes.ts';

@@ -1,6 +1,6 @@
 import { nextTask } from '../builtins.ts';
 import type { PageCall } from '../catalog.ts';
-import { onLeaving } from '../lifecycle.ts';
+import { onLeaving } from '../navigation.ts';
 import { errorLine, failed, REMOVED, returned } from '../outcomes.ts';
 import { formFailure, type FormEvents } from './form-failure.ts';
 import { lockForm, noteCancelled, whyBusy, type FormLock } from './form-lock.ts';

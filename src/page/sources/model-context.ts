@@ -58,8 +58,9 @@ export function modelContextSource(catalog: Catalog): ToolSourceReader {
     hasNative: native !== undefined,
     isContext,
     onInstall: adoptPolyfills,
+    isPageLooking: () => !isProbeLooking,
     onLookUp(home) {
-      if (isProbeLooking || lookedUp.has(home)) return;
+      if (lookedUp.has(home)) return;
       lookedUp.add(home);
       noteOldApi();
     },

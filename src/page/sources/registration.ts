@@ -5,7 +5,7 @@ import { apply, parse, stringify, type Stack } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
 import { DESCRIPTOR_KEYS, snapshotOf, type Snapshot } from '../descriptor.ts';
 import { isObject } from '../intercept.ts';
-import { leavingNow, onLeaving } from '../lifecycle.ts';
+import { leavingNow, onLeaving } from '../navigation.ts';
 import {
   errorLine,
   failed,

@@ -13,7 +13,7 @@ export function watchRegistration(tools: ContextTools): void {
   // A prototype's method serves other contexts too.
   const isOurs = (self: unknown, method: string): boolean =>
     self === context || Object.hasOwn(context, method);
-  const wrap = (method: string, interceptor: Interceptor): void =>
+  const wrap = (method: string, interceptor: Interceptor): unknown =>
     intercept(context, method, (args, proceed, self) =>
       isOurs(self, method) ? interceptor(args, proceed, self) : proceed(...args),
     );

@@ -1,6 +1,6 @@
 import type { StorageWrite } from '../../core/tools/trace.ts';
 import { clip } from '../../core/base/text.ts';
-import { apply } from '../builtins.ts';
+import { apply, nativeStorage } from '../builtins.ts';
 import { interceptAccessor, isObject } from '../intercept.ts';
 import type { TracedCall } from './traced-call.ts';
 import type { Tracer } from './tracer.ts';
@@ -32,13 +32,19 @@ export function watchStorage(tracer: Tracer): void {
     note('indexedDB', `${transaction.db.name}/${name}`, removed);
 
   watchWebStorage(tracer, note);
-  interceptAccessor(Document.prototype, 'cookie', 'set', (args, proceed) => {
-    proceed(...args);
-    const [cookie] = args;
-    if (typeof cookie !== 'string' || tracer.open.size === 0) return;
-    const { key, removed } = cookieOf(cookie);
-    note('cookie', key, removed);
-  });
+  interceptAccessor(
+    Document.prototype,
+    'cookie',
+    'set',
+    (args, proceed) => {
+      proceed(...args);
+      const [cookie] = args;
+      if (typeof cookie !== 'string') return;
+      const { key, removed } = cookieOf(cookie);
+      note('cookie', key, removed);
+    },
+    tracer.isTracing,
+  );
   after(window.CookieStore?.prototype, ['set', 'delete'], ([cookie], _, removed) =>
     note('cookie', isObject(cookie) ? cookie.name : cookie, removed),
   );
@@ -63,7 +69,6 @@ interface Snapshot {
 }
 
 function watchWebStorage(tracer: Tracer, note: Note): void {
-  const areas = new WeakMap<object, 'local' | 'session'>();
   const snapshots = new WeakMap<TracedCall, Map<Storage, Snapshot>>();
   const openSnapshots = (storage: Storage): Snapshot[] =>
     [...tracer.open].flatMap((call) => snapshots.get(call)?.get(storage) ?? []);
@@ -88,24 +93,28 @@ function watchWebStorage(tracer: Tracer, note: Note): void {
       for (const key of new Set([...snapshot.values.keys(), ...values.keys()])) {
         if (values.get(key) === snapshot.values.get(key)) continue;
         const unsure = snapshot.isShared || undefined;
-        call.addStorage(writeOf(areas.get(storage)!, key, !values.has(key), unsure));
+        call.addStorage(writeOf(areaOf(storage), key, !values.has(key), unsure));
       }
       snapshot.values = values;
     });
     return snapshot;
   };
   for (const area of ['local', 'session'] as const) {
-    interceptAccessor(window, `${area}Storage`, 'get', (_, proceed) => {
-      const storage = proceed();
-      if (!(storage instanceof Storage)) return storage;
-      areas.set(storage, area);
-      if (tracer.open.size === 0) return storage;
-      const owner = tracer.current();
-      const [call] = owner.sure ? tracer.callsOf(owner) : [];
-      const own = call && compareLater(call, storage);
-      for (const snapshot of openSnapshots(storage)) snapshot.isShared ||= snapshot !== own;
-      return storage;
-    });
+    interceptAccessor(
+      window,
+      `${area}Storage`,
+      'get',
+      (_, proceed) => {
+        const storage = proceed();
+        if (!(storage instanceof Storage)) return storage;
+        const owner = tracer.current();
+        const [call] = owner.sure ? tracer.callsOf(owner) : [];
+        const own = call && compareLater(call, storage);
+        for (const snapshot of openSnapshots(storage)) snapshot.isShared ||= snapshot !== own;
+        return storage;
+      },
+      tracer.isTracing,
+    );
   }
   window.addEventListener(
     'storage',
@@ -120,10 +129,14 @@ function watchWebStorage(tracer: Tracer, note: Note): void {
       const before = state();
       proceed(...args);
       explain(self, key);
-      if (state() !== before) note(areas.get(self) ?? 'local', key ?? '*', method !== 'setItem');
+      if (state() !== before) note(areaOf(self), key ?? '*', method !== 'setItem');
       return undefined;
     });
   }
+}
+
+export function areaOf(storage: Storage): 'local' | 'session' {
+  return storage === nativeStorage[1]!() ? 'session' : 'local';
 }
 
 function read(storage: Storage, key: string): string | null {

@@ -4,7 +4,7 @@ import type { CallSettings, TracePart } from '../../core/calls/protocol/messages
 import type { PageChange, StorageWrite, TracedRequest } from '../../core/tools/trace.ts';
 import { judgeRequest } from '../../core/calls/trace/writes.ts';
 import { clearTimer, nextTask, now, quietly, setTimer, stringify } from '../builtins.ts';
-import { leavingNow } from '../lifecycle.ts';
+import { leavingNow } from '../navigation.ts';
 
 /** Whose work some code is. With no calls, it is the page's own. */
 export interface Owner {

@@ -15,9 +15,11 @@ type Report = (call: TracedCall, unsure: true | undefined) => void;
 
 /** Hands what happens in the page to the traces of the calls that caused it. */
 export class Tracer extends Attribution {
+  readonly isTracing = (): boolean => this.open.size > 0;
+
   /** Intercepts a method only while a call is being traced. */
   intercept(object: object, name: string, interceptor: Interceptor): void {
-    intercept(object, name, interceptor, () => this.open.size > 0);
+    intercept(object, name, interceptor, this.isTracing);
   }
 
   /** The owner's calls that are still being traced. */

@@ -26,10 +26,10 @@ const shared = share(async () => {
   };
 });
 
-/** Drives a Session in this process, on one browser for each worker. It needs no extension. */
+/** Drives a Session in this process, on one browser for each file. It needs no extension. */
 export const test = base.extend({
   ...SERVERS,
-  closeEngine: shared.closeAfter('worker'),
+  closeEngine: shared.closeAfter('file'),
   engine: ({ task }, provide) => shared.lend(task, provide),
 
   /**

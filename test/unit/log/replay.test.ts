@@ -87,7 +87,8 @@ describe('copy as', () => {
       .split('\0')
       .slice(0, -1);
 
-  test.skipIf(process.platform === 'win32')('a shell reads the command as it was meant', () => {
+  test('a shell reads the command as it was meant', ({ skip }) => {
+    skip(process.platform === 'win32', 'it needs a POSIX shell');
     const url = `${ORIGIN}/?a=1&b='2'#c`;
     const command = asCommand(recordOf({ url, tool: "it's", args: HARD }));
     const [verb, target, tool, json] = wordsOf(command);

@@ -60,7 +60,8 @@ async function evaluate(
     if (owesReport) printReport(evals.report(reason), flags);
     owesReport = false;
   };
-  process.once('exit', () => report(CRASHED));
+  const onExit = (): void => report(CRASHED);
+  process.once('exit', onExit);
   const running = evals.run();
   onInterrupt(async () => {
     stopper.abort();
@@ -75,5 +76,7 @@ async function evaluate(
     if (error instanceof InputError) owesReport = false;
     report(`${CRASHED} ${messageOf(error)}`);
     throw error;
+  } finally {
+    process.off('exit', onExit);
   }
 }

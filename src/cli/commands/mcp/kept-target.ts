@@ -43,6 +43,15 @@ type State =
   /** It is being opened or loaded, it waits for its server, or it waits for the next call. */
   | { phase: 'loading' | 'outage' | 'down'; problem: string };
 
+/** The session behind the target, for as long as it lives. */
+interface Served extends OpenTarget {
+  /** `lent`: a check loads and restarts it by itself. `stuck`: it has stopped answering for good. */
+  use: 'serving' | 'lent' | 'stuck';
+  /** Is finding out whether it is stuck. */
+  checkup?: Promise<void>;
+  unsubscribe: () => void;
+}
+
 /** The target behind the bridge. It may be late, lose its server or crash while a client stays. */
 export class KeptTarget {
   readonly #options: KeepOptions;
@@ -50,10 +59,7 @@ export class KeptTarget {
   readonly #stopper = new AbortController();
   readonly #place?: Place;
   #state: State;
-  #served?: OpenTarget & { unsubscribe: () => void };
-  #checkup?: Promise<void>;
-  #stuck?: Session;
-  #isLent = false;
+  #served?: Served;
   #hasOpened = false;
   #reopenings = 0;
   #warned?: string;
@@ -97,7 +103,7 @@ export class KeptTarget {
 
   /** Waits until no more tools are on their way, however long a load takes. */
   async settled(): Promise<void> {
-    await this.#until(() => this.#state.phase !== 'loading' && !this.#isLent);
+    await this.#until(() => this.#state.phase !== 'loading' && this.#served?.use !== 'lent');
     await this.open?.pipeline.host.settled();
   }
 
@@ -110,7 +116,7 @@ export class KeptTarget {
 
   /** Waits for the target to be open, but not for so long that a client would give up. */
   async ready(signal: AbortSignal): Promise<void> {
-    await this.#checkup;
+    await this.#served?.checkup;
     const state = this.#state;
     if (state.phase === 'open') return;
     if (state.phase === 'outage') this.#set({ ...state, phase: 'loading' });
@@ -138,12 +144,11 @@ export class KeptTarget {
 
   /** Lets `work` load and restart the session by itself. */
   async lend<T>(session: Session, work: () => Promise<T>): Promise<T> {
-    this.#isLent = true;
+    if (this.#served?.use === 'serving') this.#served.use = 'lent';
     try {
       return await work();
     } finally {
       if (this.#served?.session === session) await this.#serve(session);
-      this.#isLent = false;
       this.#notify();
     }
   }
@@ -211,7 +216,7 @@ export class KeptTarget {
     const pipeline = await session.pipeline({ timeoutMs: () => this.#options.timeoutMs });
     this.#served?.unsubscribe();
     const unsubscribe = pipeline.host.subscribe(() => this.#notify());
-    this.#served = { session, pipeline, unsubscribe };
+    this.#served = { session, pipeline, unsubscribe, use: 'serving' };
   }
 
   #opened(session: Session): void {
@@ -264,14 +269,15 @@ export class KeptTarget {
 
   #lossOf(session: Session): Loss | undefined {
     const cause = `${this.#options.spec} has stopped answering. It may be stuck in a loop.`;
-    return this.#stuck === session ? { cause } : lossOf(session);
+    return this.#served?.use === 'stuck' ? { cause } : lossOf(session);
   }
 
   #checkUp(session: Session): Promise<void> {
     if (this.#options.isWatched || this.open?.session !== session) return Promise.resolve();
-    return (this.#checkup ??= isStuck(session).then((stuck) => {
-      this.#checkup = undefined;
-      if (stuck) this.#stuck = session;
+    const served = this.#served!;
+    return (served.checkup ??= isStuck(session).then((stuck) => {
+      served.checkup = undefined;
+      if (stuck && served.use === 'serving') served.use = 'stuck';
       this.#notify();
     }));
   }
@@ -292,7 +298,7 @@ export class KeptTarget {
 
   /** Takes a target that was lost, or whose server has gone, out of service before anyone hears. */
   #notify(): void {
-    const session = this.#isLent ? undefined : this.open?.session;
+    const session = this.#served?.use === 'lent' ? undefined : this.open?.session;
     const loss = session && this.#lossOf(session);
     if (loss) this.#state = { phase: 'loading', problem: loss.cause };
     else if (session && this.#place?.follow(session)) this.#state = this.#loading();

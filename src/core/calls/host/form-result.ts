@@ -21,7 +21,9 @@ export function watchSubmission(
   const documentsBefore = new Set(
     [owner, ...withOpened(page).flatMap((tab) => tab.documents)].map((each) => each.documentId),
   );
-  const abandonedBefore = new Map(page.abandoned);
+  const abandonedBefore = new Map(
+    page.documents.map(({ frameId }) => [frameId, page.navigationOf(frameId).abandons]),
+  );
 
   const isTarget = (tab: PageState, frame: PageDocument): boolean => {
     const isTop = frame.parentId === undefined;
@@ -38,24 +40,26 @@ export function watchSubmission(
   const isNew = (frame: PageDocument): boolean =>
     !documentsBefore.has(frame.documentId) && frame.url !== 'about:blank';
 
-  const countsBefore = new Map(targets().map(({ frame }) => [frame, frame.navigationCount ?? 0]));
+  const countsBefore = new Map(
+    targets().map(({ tab, frame }) => [frame, tab.navigationOf(frame.frameId).starts]),
+  );
   const hasNewTab = (): boolean => withOpened(page).some((tab) => !tabsBefore.has(tab));
   let hadNewTab = false;
 
   const hasBegun = (): boolean =>
     hasNewTab() ||
-    targets().some(({ tab, frame }) => isNew(frame) || tab.navigating.has(frame.frameId));
+    targets().some(({ tab, frame }) => isNew(frame) || tab.navigationOf(frame.frameId).isUnderWay);
 
   const arrival = (): PageDocument | Execution | undefined => {
     // The submission is the first navigation to set out. The page of a second is not its result.
-    if ([...countsBefore].some(([frame, before]) => (frame.navigationCount ?? 0) > before + 1)) {
+    if ([...countsBefore].some(([frame, before]) => (frame.navigation?.starts ?? 0) > before + 1)) {
       const note =
         'The form was submitted, but its navigation was stopped or replaced before an answer came. It may have acted.';
       return { kind: 'gone', note };
     }
     for (const { tab, frame } of targets()) {
-      const abandoned = tab.abandoned.get(frame.frameId);
-      if (abandoned !== (tab === page ? abandonedBefore.get(frame.frameId) : undefined)) {
+      const before = (tab === page && abandonedBefore.get(frame.frameId)) || 0;
+      if (tab.navigationOf(frame.frameId).abandons > before) {
         return { kind: 'returned', note: 'The form was submitted, but led to no new document.' };
       }
       if (isNew(frame) && statusOf(frame) !== 'connecting') return frame;

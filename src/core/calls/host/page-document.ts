@@ -1,6 +1,7 @@
 import { LIMITS } from '../../base/limits.ts';
 import type { Frame, FrameStatus } from '../../tools/host.ts';
 import { count } from '../../base/text.ts';
+import type { FrameNavigation } from './navigations.ts';
 import type { ProbeLink } from './probe-link.ts';
 
 /** What the browser says about the document in a frame. None of it comes from the page. */
@@ -21,8 +22,8 @@ export interface PageDocument extends DocumentInfo {
   link?: ProbeLink;
   /** The frame's last known `window.name`, which outlives its documents. */
   name?: string;
-  /** How many navigations have set out from it, and from the frame's earlier documents. */
-  navigationCount?: number;
+  /** Where the frame's navigations stood at their last event while it showed this document. */
+  navigation?: FrameNavigation;
   /** See `Frame.busy`. */
   busy?: readonly string[];
 }

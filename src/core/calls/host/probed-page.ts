@@ -15,6 +15,7 @@ import type {
 import type { Question } from '../protocol/messages.ts';
 import type { Tool } from '../../tools/tool.ts';
 import { watchSubmission } from './form-result.ts';
+import { afterEvent, AT_REST, type FrameNavigation, type NavigationEvent } from './navigations.ts';
 import { statusOf, toFrame, type DocumentInfo, type PageDocument } from './page-document.ts';
 import type { PageState } from './page-state.ts';
 import { PageTrace } from './page-trace.ts';
@@ -41,14 +42,13 @@ const CLOCK: Clock = {
  */
 export class ProbedPage implements PageHost, PageState {
   documents: readonly PageDocument[] = [];
-  readonly navigating = new Set<string>();
-  readonly abandoned = new Map<string, number>();
   readonly opened = new Set<ProbedPage>();
   readonly guard: TabGuard;
 
   #frames?: readonly Frame[];
   #waits = 0;
   #typed: TypedPassword[] = [];
+  readonly #navigations = new Map<string, FrameNavigation>();
   readonly #settleMs?: number;
   readonly #requests = new Map<string, PendingWork>();
   readonly #traces = new Map<string | undefined, PageTrace>();
@@ -133,9 +133,7 @@ export class ProbedPage implements PageHost, PageState {
         note: 'The tool is no longer there, and was not called.',
       };
     this.requestsOf(owner.documentId).forgetRepeats();
-    trace?.countNavigations(
-      () => this.documents.find(({ frameId }) => frameId === owner.frameId)?.navigationCount ?? 0,
-    );
+    trace?.countNavigations(() => this.navigationOf(owner.frameId).starts);
     return owner.link.call(tool, args, {
       ...options,
       id,
@@ -186,16 +184,14 @@ export class ProbedPage implements PageHost, PageState {
     this.documents = infos.map((info) => {
       const known = before.get(info.frameId);
       if (known?.documentId !== info.documentId || info.barrier)
-        return { ...info, name: known?.name, navigationCount: known?.navigationCount };
+        return { ...info, name: known?.name };
       before.delete(info.frameId);
       return Object.assign(known, info, { barrier: undefined });
     });
     for (const { frameId, documentId, link } of before.values()) {
       link?.close(infos.find((info) => info.documentId === documentId)?.barrier === 'untrusted');
       this.#requests.delete(documentId);
-      if (infos.some((info) => info.frameId === frameId)) continue;
-      this.navigating.delete(frameId);
-      this.abandoned.delete(frameId);
+      if (!infos.some((info) => info.frameId === frameId)) this.#navigations.delete(frameId);
     }
     this.#changed();
   }
@@ -231,19 +227,16 @@ export class ProbedPage implements PageHost, PageState {
     this.#changed();
   }
 
-  /** `abandoned`: it ended without a new document. `interrupted`: so, before any response came. */
-  setNavigation(
-    frameId: string,
-    state: 'started' | 'committed' | 'abandoned' | 'interrupted',
-  ): void {
+  navigationOf(frameId: string): FrameNavigation {
+    return this.#navigations.get(frameId) ?? AT_REST;
+  }
+
+  setNavigation(frameId: string, event: NavigationEvent): void {
     const from = this.documents.find((each) => each.frameId === frameId);
-    if (from && (state === 'started' || state === 'interrupted')) {
-      from.navigationCount = (from.navigationCount ?? 0) + 1;
-    }
-    if (state === 'started' && from === this.documents[0]) this.guard.makeWay();
-    if (state === 'started') this.navigating.add(frameId);
-    else this.navigating.delete(frameId);
-    if (state === 'abandoned') this.abandoned.set(frameId, (this.abandoned.get(frameId) ?? 0) + 1);
+    const navigation = afterEvent(this.navigationOf(frameId), event);
+    this.#navigations.set(frameId, navigation);
+    if (from) from.navigation = navigation;
+    if (event === 'started' && from === this.documents[0]) this.guard.makeWay();
     this.#notify();
   }
 
@@ -260,7 +253,11 @@ export class ProbedPage implements PageHost, PageState {
   addOpened(tab: ProbedPage): void {
     this.opened.add(tab);
     tab.subscribe(() => {
-      if (tab.documents.length === 0 && tab.navigating.size === 0) this.opened.delete(tab);
+      if (
+        tab.documents.length === 0 &&
+        ![...tab.#navigations.values()].some(({ isUnderWay }) => isUnderWay)
+      )
+        this.opened.delete(tab);
       else this.opened.add(tab);
       this.#notify();
     });

@@ -32,7 +32,7 @@ export async function settle(
 
   // An untrusted frame, such as an advert, may navigate for ever.
   const isLeaving = (each: PageDocument): boolean =>
-    (each.parentId === undefined || !each.barrier) && page.navigating.has(each.frameId);
+    (each.parentId === undefined || !each.barrier) && page.navigationOf(each.frameId).isUnderWay;
   const isUnderWay = (each: PageDocument): boolean =>
     statusOf(each) === 'connecting' || isLeaving(each);
   // The probe's answer is out of date if the browser has reported a request since it was asked.

@@ -1,0 +1,3 @@
+import { emit } from '../../src/page/channel.ts';
+
+emit('expect-host');
