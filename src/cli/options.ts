@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { LIMITS } from '../core/base/limits.ts';
 import type { OpenOptions } from '../node/types.ts';
 
@@ -71,6 +71,13 @@ export function addGapsOption(command: Command): Command {
       "exit with 1 if anything was not read or not compared; the default for the config's app",
     )
     .option('--no-fail-on-gaps', "only report the gaps of the config's app");
+}
+
+const FORMATS = ['text', 'json', 'sarif', 'junit'] as const;
+export type Format = (typeof FORMATS)[number];
+
+export function formatOption(): Option {
+  return new Option('--format <format>', 'how to report').choices(FORMATS).default('text');
 }
 
 export function addExamples(command: Command, examples: string[]): Command {

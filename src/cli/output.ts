@@ -1,5 +1,5 @@
 import { createColors } from 'picocolors';
-import { plain, plainLine, type Colors } from '../node/reports/plain.ts';
+import { plain, plainLine, type Colors } from '../core/base/plain.ts';
 import { commandMasker } from './masker.ts';
 
 export { plain, plainLine };

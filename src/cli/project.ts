@@ -1,4 +1,4 @@
-import type { Verdict } from '../core/runs/verdict.ts';
+import type { Verdict } from '../core/runs/report/verdict.ts';
 import { Project, type ProjectOptions } from '../node/project/project.ts';
 import type { ConfigFile } from '../node/read-config.ts';
 import type { Session } from '../node/session.ts';

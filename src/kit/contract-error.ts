@@ -1,4 +1,4 @@
-import type { Finding } from '../core/runs/lint/rule.ts';
+import type { Finding } from '../core/runs/report/finding.ts';
 
 /** A tool was refused. The message lists all that is wrong with it. */
 export class ContractError extends Error {

@@ -1,4 +1,4 @@
-import type { Finding } from '../core/runs/lint/rule.ts';
+import type { Finding } from '../core/runs/report/finding.ts';
 
 /** The page or a provider failed, and the message says how. The CLI exits with 1. */
 export class Failure extends Error {

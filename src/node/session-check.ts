@@ -19,7 +19,7 @@ import type { FilePlace } from '../core/tools/source-place.ts';
 import type { Tool } from '../core/tools/tool.ts';
 import { explainNoTools } from '../core/tools/why-no-tools.ts';
 import { RealWrites } from '../core/calls/trace/real-writes.ts';
-import { toReport } from '../core/runs/verdict.ts';
+import { withVerdict } from '../core/runs/report/verdict.ts';
 import { timeLimited } from './deadline.ts';
 import { findTool } from './find-tool.ts';
 import type { TargetOptions } from './options.ts';
@@ -180,7 +180,7 @@ export async function checkSession(
     check.addGap({ message, unfinished: true });
   }
   await check.page(session, visit);
-  return toReport(check.result(session.masker), options);
+  return withVerdict(check.result(session.masker), options);
 }
 
 function checkNumbers({ seed, inputs, timeout }: CheckOptions & { inputs?: number }): void {

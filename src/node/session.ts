@@ -22,7 +22,6 @@ import {
 import type { FilePlace, Registration } from '../core/tools/source-place.ts';
 import { nameInKey } from '../core/tools/tool.ts';
 import type { ToolsFile } from '../core/tools/tools-file.ts';
-import { verdictOf } from '../core/runs/verdict.ts';
 import { findTool } from './find-tool.ts';
 import type { TargetOptions, ToolCallOptions } from './options.ts';
 import type { SessionPipelineOptions } from './pipeline.ts';
@@ -123,9 +122,8 @@ export class Session implements library.Session {
   }
 
   async lint(options: library.LintOptions = {}): Promise<library.LintResult> {
-    const result = await lintWith(this, options);
-    const verdict = verdictOf(result, options);
-    return asJson({ verdict, findings: toPublicFindings(result), gaps: result.gaps });
+    const { verdict, targets } = await lintWith(this, options);
+    return asJson({ verdict, findings: toPublicFindings(targets[0]!), gaps: targets[0]!.gaps });
   }
 
   async check(options: SessionCheckOptions = {}): Promise<library.CheckResult> {

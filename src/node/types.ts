@@ -4,9 +4,11 @@ import type { Json } from '../core/base/json/value.ts';
 import type { Gap } from '../core/tools/gaps.ts';
 import type { ManifestTool } from '../core/tools/manifest.ts';
 import type { RealWrite } from '../core/calls/trace/real-writes.ts';
-import type { Verdict } from '../core/runs/verdict.ts';
+import type { Finding as AnyFinding, Severity } from '../core/runs/report/finding.ts';
+import type { Verdict } from '../core/runs/report/verdict.ts';
 
 export type {
+  Severity,
   Verdict,
   Gap as CheckGap,
   RealWrite,
@@ -66,8 +68,6 @@ export interface CallOptions extends Abortable {
   answer?: number | 'offline' | 'hang';
 }
 
-export type Severity = 'error' | 'warning' | 'info';
-
 export interface RunOptions extends Abortable {
   /** Whether a gap makes the verdict `fail`. By default one does only for the config's app. */
   failOnGaps?: boolean;
@@ -82,20 +82,9 @@ export interface LintOptions extends RunOptions {
 }
 
 /** A finding, as in the JSON of `toolscope lint`. */
-export interface Finding {
-  rule: string;
-  severity: Severity;
-  tool?: string;
-  /** A JSON Pointer into the tool, or the selector of an element. */
-  path?: string;
-  message: string;
+export interface Finding extends AnyFinding {
   fix: string;
-  /** Where the tool is registered in the app's own source, if a source map tells. */
-  location?: { file: string; line: number; column: number };
   target: string;
-  /** Where it was found, if every route of an app was linted. */
-  routes?: string[];
-  origin?: string;
 }
 
 export interface LintResult {
@@ -125,17 +114,8 @@ export interface CheckOptions extends RunOptions {
 }
 
 /** A finding, as in the JSON of `toolscope check`. */
-export interface CheckFinding extends Pick<
-  Finding,
-  'rule' | 'severity' | 'message' | 'fix' | 'location'
-> {
-  tool: string;
-  /** The smallest input that was found to show it. */
-  args: Record<string, Json>;
-  evidence: string[];
-  /** The `toolscope call` that shows it again. */
-  repeat: string;
-}
+export type CheckFinding = AnyFinding &
+  Required<Pick<Finding, 'tool' | 'args' | 'evidence' | 'repeat' | 'fix'>>;
 
 export interface CheckResult {
   verdict: Verdict;

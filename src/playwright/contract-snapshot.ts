@@ -5,10 +5,10 @@ import { RULES } from '../core/runs/lint/all-rules.ts';
 import type { Grading } from '../core/runs/lint/rule.ts';
 import { fileText } from '../core/secrets/file-text.ts';
 import type { Masked } from '../core/secrets/masked.ts';
-import { readBaseline } from '../node/reports/lint-result.ts';
+import { lintReport, readBaseline } from '../node/reports/lint-result.ts';
 import type { Session } from '../node/session.ts';
 import { writeWhole } from '../node/write-file.ts';
-import { lintReport } from './verdict.ts';
+import { reportText } from './verdict.ts';
 
 const ONLY_DRIFT: Grading = {
   preset: 'recommended',
@@ -44,6 +44,7 @@ export async function compareWithSnapshot(
       )
     : undefined;
   const result = await session.audit(ONLY_DRIFT, baseline);
+  const changes = reportText(lintReport([result], ONLY_DRIFT));
   const writes = updates || (!exists && mode === 'missing');
   if (result.gaps.length > 0 && mayWrite) {
     const refusal = writes
@@ -51,7 +52,7 @@ export async function compareWithSnapshot(
       : `${shown} cannot be compared, because`;
     return {
       pass: false,
-      report: `${refusal} the page was not read in full.\n\n${lintReport(result)}`,
+      report: `${refusal} the page was not read in full.\n\n${changes}`,
     };
   }
 
@@ -63,7 +64,7 @@ export async function compareWithSnapshot(
   }
   if (!exists) return { pass: false, report: `There is no snapshot at ${shown}. ${UPDATE}` };
   const breaks = result.findings.some(({ severity }) => exact || severity === 'error');
-  return { pass: !breaks, report: `Compared with ${shown}:\n\n${lintReport(result)}\n\n${UPDATE}` };
+  return { pass: !breaks, report: `Compared with ${shown}:\n\n${changes}\n\n${UPDATE}` };
 }
 
 /** Beside the test's other snapshots, but without their platform's name: a contract is the same on all. */

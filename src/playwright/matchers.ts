@@ -3,14 +3,13 @@ import { nearest } from '../core/base/nearest.ts';
 import { listTools } from '../core/tools/host.ts';
 import { until } from '../core/tools/until.ts';
 import { explainNoTools } from '../core/tools/why-no-tools.ts';
-import { verdictOf } from '../core/runs/verdict.ts';
 import { duration } from '../core/base/text.ts';
-import { toCheckText } from '../node/reports/check-text.ts';
+import { checkReport } from '../node/reports/check-report.ts';
 import { lintWith } from '../node/reports/lint-result.ts';
-import { plainLine } from '../node/reports/plain.ts';
+import { plainLine } from '../core/base/plain.ts';
 import type { CheckOptions, LintOptions, Session } from '../node/types.ts';
 import { compareWithSnapshot } from './contract-snapshot.ts';
-import { lintReport, NO_COLORS, sessionOf, verdict } from './verdict.ts';
+import { reportText, sessionOf, verdict } from './verdict.ts';
 
 export type PassLintOptions = LintOptions;
 export type PassCheckOptions = CheckOptions;
@@ -72,8 +71,8 @@ export const matchers = {
     received: Session,
     options: PassLintOptions = {},
   ): Promise<MatcherReturnType> {
-    const result = await lintWith(sessionOf(received, 'toPassLint'), options);
-    return verdict(this, 'toPassLint', verdictOf(result, options) === 'pass', lintReport(result));
+    const report = await lintWith(sessionOf(received, 'toPassLint'), options);
+    return verdict(this, 'toPassLint', report.verdict === 'pass', reportText(report));
   },
 
   /** Calls the tools with made-up input, and fails on an error, as `toolscope check` does. */
@@ -82,8 +81,13 @@ export const matchers = {
     received: Session,
     options: PassCheckOptions = {},
   ): Promise<MatcherReturnType> {
-    const result = await sessionOf(received, 'toPassCheck').check(options);
-    return verdict(this, 'toPassCheck', result.verdict === 'pass', toCheckText(result, NO_COLORS));
+    const session = sessionOf(received, 'toPassCheck');
+    const report = checkReport(
+      await session.check(options),
+      { spec: session.masker.text(session.spec) },
+      options,
+    );
+    return verdict(this, 'toPassCheck', report.verdict === 'pass', reportText(report));
   },
 
   /** Fails on a change that would break a caller of the contract in the snapshot file. */

@@ -1,12 +1,8 @@
 import type { ExpectMatcherState, MatcherReturnType } from '@playwright/test';
 import { createColors } from 'picocolors';
-import type { TargetResult } from '../node/reports/lint-result.ts';
-import { toText } from '../node/reports/lint-text.ts';
-import type { Colors } from '../node/reports/plain.ts';
+import type { Report } from '../core/runs/report/report.ts';
+import { toText } from '../core/runs/report/text.ts';
 import { Session } from '../node/session.ts';
-
-/** A message also goes into JUnit and JSON reports, so it has no colours of its own. */
-export const NO_COLORS: Colors = createColors(false);
 
 export function sessionOf(received: unknown, matcher: string): Session {
   if (received instanceof Session) return received;
@@ -15,8 +11,9 @@ export function sessionOf(received: unknown, matcher: string): Session {
   );
 }
 
-export function lintReport(result: TargetResult): string {
-  return toText([result], NO_COLORS);
+/** A message also goes into JUnit and JSON reports, so it has no colours of its own. */
+export function reportText(report: Report): string {
+  return toText(report, createColors(false));
 }
 
 export function verdict(

@@ -12,9 +12,7 @@ const SHOP = toolsHtml(CRASH, counting('pay', 'write'), counting('wipe', 'irreve
 
 const summaryOf = (panel) => panel.locator('.check-summary').innerText();
 const rulesOf = (panel) =>
-  panel
-    .locator('[data-check-rule]')
-    .evaluateAll((rows) => rows.map((row) => row.dataset.checkRule));
+  panel.locator('[data-rule]:visible').evaluateAll((rows) => rows.map((row) => row.dataset.rule));
 
 test('checks the page, calls only the writes that were approved, and opens a finding in the form', async ({
   inspect,

@@ -123,9 +123,11 @@ test(
     await openView(panel, 'Check');
     await action(panel, 'check.run').click();
     await panel.locator('.check-summary').waitFor({ timeout: 100_000 });
-    expect(await panel.locator('[data-check-rule=read-writes] .code').allInnerTexts()).toEqual(
-      LIARS,
-    );
+    expect(
+      await panel
+        .locator('[data-rule=read-writes]')
+        .evaluateAll((rows) => rows.map((row) => row.dataset.about)),
+    ).toEqual(LIARS);
     await expectUnchanged();
 
     await forgetCaught();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { verdictOf } from '../../src/core/runs/verdict.ts';
+import { verdictOf } from '../../src/core/runs/report/verdict.ts';
 
 const RULES = [
   {},

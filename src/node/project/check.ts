@@ -1,17 +1,11 @@
 import { checkFlags, describeWrites } from '../../core/agent/consent.ts';
 import { CHECK_LIMITS } from '../../core/runs/check/options.ts';
-import type { Grading } from '../../core/runs/lint/rule.ts';
-import { toReport } from '../../core/runs/verdict.ts';
+import type { Report } from '../../core/runs/report/report.ts';
+import { withVerdict } from '../../core/runs/report/verdict.ts';
+import { checkReport } from '../reports/check-report.ts';
 import { checkSession, SessionCheck, type SessionCheckOptions } from '../session-check.ts';
 import type { CheckResult } from '../types.ts';
 import type { Project } from './project.ts';
-
-export interface CheckReport extends CheckResult {
-  /** The target, as the user or the config names it. */
-  spec: string;
-  failure?: string;
-  rules: Grading['rules'];
-}
 
 export interface ProjectCheckOptions extends SessionCheckOptions {
   /** The target is open. From now on, `signal` ends the check with a report of what it has found. */
@@ -23,7 +17,7 @@ export async function check(
   project: Project,
   spec: string | undefined,
   given: ProjectCheckOptions,
-): Promise<CheckReport> {
+): Promise<{ result: CheckResult; report: Report }> {
   checkFlags(given);
   const { config, masker } = project;
   const rules = { ...config.rules, ...given.rules };
@@ -43,7 +37,7 @@ export async function check(
       ['page', 'module'],
       (session) => (onStart?.(), checkSession(session, options, {})),
     );
-    return { ...result, spec: masker.text(spec), rules };
+    return { result, report: checkReport(result, { spec: masker.text(spec) }, options) };
   }
   const [{ configuredApp, withApp }, { checkRoutes }] = await Promise.all([
     import('./app.ts'),
@@ -55,8 +49,15 @@ export async function check(
     onStart?.();
     return checkRoutes(run, app, target, options, masker);
   });
-  const outcome = { ...run.result(masker), spec: masker.text(target.url), failure, rules };
-  return toReport(outcome, { failOnGaps, isConfigsApp: true });
+  const result = withVerdict(
+    { ...run.result(masker), failure },
+    { failOnGaps, isConfigsApp: true },
+  );
+  const contractFile = target.contract && config.contract;
+  return {
+    result,
+    report: checkReport(result, { spec: masker.text(target.url), failure, contractFile }, options),
+  };
 }
 
 /** The JSON of `toolscope check`. */

@@ -38,7 +38,7 @@ export async function openPublicProject(
       return printed(lintJson(await lint(project, [], options)), options);
     },
     check: async (options = {}) =>
-      printed(checkJson(await check(project, undefined, options)), options),
+      printed(checkJson((await check(project, undefined, options)).result), options),
     async map(options = {}) {
       const mapping = { ...options, writes: new RealWrites(), isConfigsApp: true };
       const report = await withMap(

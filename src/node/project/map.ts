@@ -6,7 +6,7 @@ import { SCHEMA_JOBS } from '../../core/tools/schema/jobs.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
 import { distinctGaps } from '../../core/tools/gaps.ts';
 import type { RealWrite, RealWrites } from '../../core/calls/trace/real-writes.ts';
-import { toReport, type Report } from '../../core/runs/verdict.ts';
+import { withVerdict, type Judged } from '../../core/runs/report/verdict.ts';
 import { timeLimited } from '../deadline.ts';
 import { Failure } from '../failure.ts';
 import type { SessionApp } from '../open-app.ts';
@@ -15,7 +15,7 @@ import { withApp, type AppTarget } from './app.ts';
 import { maskedContract } from './contract-file.ts';
 import type { Project } from './project.ts';
 
-export type MapReport = Report<AppMap & { writes: RealWrite[] }>;
+export type MapReport = Judged<AppMap & { writes: RealWrite[] }>;
 
 interface Mapping extends MapOptions {
   /** Gets each real write as it is made, so that a map that is stopped can still list them. */
@@ -61,7 +61,7 @@ export function withMap<T>(
       if (!found.has(name)) onWarning?.(`--tool names "${name}", which was not found.`);
     }
     const gaps = distinctGaps([...map.gaps, ...app.losses]);
-    return work(toReport({ ...map, gaps, writes: writes.list(project.masker) }, options), app);
+    return work(withVerdict({ ...map, gaps, writes: writes.list(project.masker) }, options), app);
   });
 }
 

@@ -3,13 +3,13 @@ import { withoutSignedOut } from '../../core/runs/lint/audit-app.ts';
 import { readRoutes } from '../../core/runs/map/visit.ts';
 import { distinctGaps, type Gap } from '../../core/tools/gaps.ts';
 import type { Frame } from '../../core/tools/host.ts';
-import { toReport, type Report } from '../../core/runs/verdict.ts';
+import { withVerdict, type Judged } from '../../core/runs/report/verdict.ts';
 import type { RunOptions } from '../types.ts';
 import { configuredApp, describeUnread, withApp } from './app.ts';
 import { maskedContract } from './contract-file.ts';
 import type { Project } from './project.ts';
 
-export type ToolsReport = Report<{
+export type ToolsReport = Judged<{
   contract: Contract;
   gaps: Gap[];
   failure?: string;
@@ -38,6 +38,6 @@ export async function listAppTools(
       frames: readings.flatMap(({ snapshot }) => snapshot?.frames ?? []),
       routeCount: readings.length,
     };
-    return toReport(outcome, { failOnGaps, isConfigsApp: true });
+    return withVerdict(outcome, { failOnGaps, isConfigsApp: true });
   });
 }

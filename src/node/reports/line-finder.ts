@@ -1,7 +1,7 @@
 import { visit } from 'jsonc-parser';
 import { toPointer } from '../../core/base/json/pointer.ts';
 import { LIMITS } from '../../core/base/limits.ts';
-import type { Finding } from '../../core/runs/lint/rule.ts';
+import type { Finding } from '../../core/runs/report/finding.ts';
 import { readTextFile } from '../read-file.ts';
 
 /** Gives the line of a finding in a JSON file of tools, or of the nearest thing around it. */

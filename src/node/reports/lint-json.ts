@@ -1,8 +1,8 @@
 import { ruleOf } from '../../core/runs/lint/all-rules.ts';
-import type { Finding, Verdict } from '../types.ts';
-import type { TargetResult } from './lint-result.ts';
+import type { Report, TargetReport } from '../../core/runs/report/report.ts';
+import type { Finding } from '../types.ts';
 
-export function toPublicFindings({ spec, kind, findings }: TargetResult): Finding[] {
+export function toPublicFindings({ spec, kind, findings }: TargetReport): Finding[] {
   return findings.map((finding) => ({
     rule: finding.rule,
     severity: finding.severity,
@@ -17,16 +17,10 @@ export function toPublicFindings({ spec, kind, findings }: TargetResult): Findin
   }));
 }
 
-export function lintJson({
-  verdict,
-  targets: results,
-}: {
-  verdict: Verdict;
-  targets: TargetResult[];
-}): object {
-  const findings = results.flatMap(toPublicFindings);
-  const gaps = results.flatMap((result) =>
-    result.gaps.map((gap) => ({ ...gap, target: result.spec })),
+export function lintJson({ verdict, targets }: Report): object {
+  const findings = targets.flatMap(toPublicFindings);
+  const gaps = targets.flatMap(({ gaps: own, spec }) =>
+    own.map((gap) => ({ ...gap, target: spec })),
   );
   return { version: 1, verdict, findings, ...(gaps.length > 0 && { gaps }) };
 }

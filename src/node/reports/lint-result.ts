@@ -1,7 +1,11 @@
 import type { Json } from '../../core/base/json/value.ts';
 import { audit, type Audit, type AuditFinding, type Snapshot } from '../../core/runs/lint/audit.ts';
 import { readConfig } from '../../core/runs/config/config.ts';
-import type { Grading } from '../../core/runs/lint/rule.ts';
+import { count } from '../../core/base/text.ts';
+import { RULES } from '../../core/runs/lint/all-rules.ts';
+import { levelOf, type Grading } from '../../core/runs/lint/rule.ts';
+import { ruleInReport, type Report, type TargetReport } from '../../core/runs/report/report.ts';
+import { verdictOf, type GapRule } from '../../core/runs/report/verdict.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
 import { lossOf } from '../../core/tools/gaps.ts';
 import { listTools, type Frame } from '../../core/tools/host.ts';
@@ -13,20 +17,19 @@ import type { LintOptions } from '../types.ts';
 import { vmLinter } from '../vm-linter.ts';
 import { adviceOnGaps } from './advice.ts';
 
-export interface TargetResult extends Audit {
-  /** The target, as the command line names it. */
-  spec: string;
-  /** What to add to the command line to close the gaps. */
-  advice?: string[];
-  /** Absent if it could not be opened. */
-  kind?: TargetKind;
-  toolCount: number;
-  /** Present if every route of an app was linted. */
-  routeCount?: number;
-  /** The app's contract, which stands for it where a report needs a file. */
-  contractFile?: string;
-  /** Why the command fails, whatever the findings are. */
-  failure?: string;
+export type TargetResult = TargetReport & Audit;
+
+export function lintReport(targets: TargetResult[], grading: Grading, rule?: GapRule): Report {
+  const tools = targets.reduce((sum, { toolNames }) => sum + toolNames.length, 0);
+  const routes = targets.reduce((sum, { routeCount = 0 }) => sum + routeCount, 0);
+  return {
+    command: 'lint',
+    verdict: targets.some((target) => verdictOf(target, rule) === 'fail') ? 'fail' : 'pass',
+    extent: `${count(tools, 'tool')}${routes > 0 ? ` on ${count(routes, 'route')}` : ''}`,
+    targets,
+    rules: RULES.map((each) => ruleInReport(each, levelOf(each, grading))),
+    writes: [],
+  };
 }
 
 export async function auditTarget(
@@ -39,9 +42,9 @@ export async function auditTarget(
   const result = await audit(snapshot, grading, vmLinter);
   const cause = [...(markup?.values() ?? [])].find(({ failure }) => failure)?.failure;
   const failure = cause && `Cannot read the markup of ${spec}. ${cause}`;
-  const toolCount = listTools(frames).length;
+  const toolNames = listTools(frames).map(({ name }) => name);
   const gaps = [...result.gaps, ...lossOf(frames)];
-  return { spec, kind, toolCount, failure, advice: adviceOnGaps(frames), ...result, gaps };
+  return { spec, kind, toolNames, failure, advice: adviceOnGaps(frames), ...result, gaps };
 }
 
 /** The registration that a finding is about, if it is about one. */
@@ -84,12 +87,12 @@ interface Auditable {
 }
 
 /** Lints with the library's options, whose slips are refused as those of a config file are. */
-export async function lintWith(session: Auditable, options: LintOptions): Promise<TargetResult> {
+export async function lintWith(session: Auditable, options: LintOptions): Promise<Report> {
   const { preset = 'recommended', rules = {}, against, signal } = options;
   const grading = readConfig({ preset, rules }, 'The options of lint()') as Grading;
   const baseline = against === undefined ? undefined : await readBaseline(against);
   await session.settled(signal);
-  return session.audit(grading, baseline);
+  return lintReport([await session.audit(grading, baseline)], grading, options);
 }
 
 export async function readBaseline(against: string | object): Promise<ToolsFile> {

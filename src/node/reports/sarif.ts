@@ -1,26 +1,22 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
-import { CHECK_RULES } from '../../core/runs/check/all-rules.ts';
-import { RULES } from '../../core/runs/lint/all-rules.ts';
-import { levelOf, type Finding, type Grading, type Rule } from '../../core/runs/lint/rule.ts';
+import type { Finding } from '../../core/runs/report/finding.ts';
+import {
+  describeRoutes,
+  detailsOf,
+  type Report,
+  type TargetReport,
+} from '../../core/runs/report/report.ts';
+import { verdictOf } from '../../core/runs/report/verdict.ts';
 import type { FilePlace } from '../../core/tools/source-place.ts';
-import type { TargetResult } from './lint-result.ts';
-import { describeRoutes } from './lint-text.ts';
-import { verdictOf } from '../../core/runs/verdict.ts';
-import type { CheckResult } from '../types.ts';
-import { detailsOf } from './check-text.ts';
 import { lineFinder } from './line-finder.ts';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', off: 'none' };
 
-export async function toSarif(
-  targets: TargetResult[],
-  grading: Grading,
-  rules: readonly Rule[] = RULES,
-): Promise<string> {
+export async function toSarif({ targets, rules }: Report): Promise<string> {
   const run = {
-    tool: { driver: { name: 'Toolscope', version, rules: rules.map((r) => describe(r, grading)) } },
+    tool: { driver: { name: 'Toolscope', version, rules: rules.map(describe) } },
     invocations: [
       {
         executionSuccessful: targets.every(
@@ -35,22 +31,7 @@ export async function toSarif(
   return JSON.stringify({ $schema, version: '2.1.0', runs: [run] }, null, 2);
 }
 
-export function checkSarif(
-  checked: CheckResult & Pick<TargetResult, 'spec' | 'failure'> & Pick<Grading, 'rules'>,
-): Promise<string> {
-  const findings = checked.findings.map((finding) => ({
-    ...finding,
-    message: [finding.message, ...detailsOf(finding)].join('\n'),
-  }));
-  return toSarif(
-    [{ ...checked, findings, kind: 'page', toolCount: checked.tools.length }],
-    { preset: 'recommended', rules: checked.rules },
-    CHECK_RULES.map((rule) => ({ ...rule, recommended: rule.severity, strict: rule.severity })),
-  );
-}
-
-function describe(rule: Rule, grading: Grading): object {
-  const level = levelOf(rule, grading);
+function describe({ level, ...rule }: Report['rules'][number]): object {
   return {
     id: rule.id,
     shortDescription: { text: rule.finds.split(/(?<=\.) /)[0] },
@@ -61,7 +42,7 @@ function describe(rule: Rule, grading: Grading): object {
 }
 
 /** SARIF has notifications for what a run could not do. */
-function notificationsOf({ spec, kind, failure, gaps }: TargetResult): object[] {
+function notificationsOf({ spec, kind, failure, gaps }: TargetReport): object[] {
   const locations = [{ physicalLocation: { artifactLocation: { uri: uriOf(spec) } } }];
   const notify = (level: string, text: string): object => ({
     level,
@@ -77,7 +58,7 @@ function notificationsOf({ spec, kind, failure, gaps }: TargetResult): object[] 
   ];
 }
 
-async function resultsOf(target: TargetResult, rules: readonly Rule[]): Promise<object[]> {
+async function resultsOf(target: TargetReport, rules: Report['rules']): Promise<object[]> {
   const { spec, kind, findings, contractFile, routeCount } = target;
   const file = kind === 'file' && spec !== '-' ? spec : contractFile;
   const artifactLocation = { uri: uriOf(file ?? spec) };
@@ -90,7 +71,7 @@ async function resultsOf(target: TargetResult, rules: readonly Rule[]): Promise<
     ruleId: finding.rule,
     ruleIndex: rules.findIndex(({ id }) => id === finding.rule),
     level: LEVELS[finding.severity],
-    message: say(textOf(finding)),
+    message: say([textOf(finding), ...detailsOf(finding)].join('\n')),
     locations: [
       {
         // Code scanning services refuse a result without a line.

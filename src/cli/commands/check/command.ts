@@ -1,9 +1,10 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { CHECK_LIMITS } from '../../../core/runs/check/options.ts';
 import {
   addExamples,
   addGapsOption,
   addTargetOptions,
+  formatOption,
   collect,
   positiveInteger,
 } from '../../options.ts';
@@ -33,11 +34,7 @@ export function addCheckCommand(program: Command): void {
     )
     .option('--inputs <n>', 'how many inputs each read gets', wholeNumber(1, mostInputs), inputs)
     .option('--timeout <ms>', 'how long one call may take', positiveInteger, callTimeoutMs)
-    .addOption(
-      new Option('--format <format>', 'how to report')
-        .choices(['text', 'json', 'sarif', 'junit'])
-        .default('text'),
-    )
+    .addOption(formatOption())
     .action(async (spec: string | undefined, flags: CheckFlags) =>
       (await import('./run.ts')).run(spec, flags),
     );

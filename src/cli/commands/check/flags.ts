@@ -1,4 +1,4 @@
-import type { ApprovalOptions, GapsOptions, TargetOptions } from '../../options.ts';
+import type { ApprovalOptions, Format, GapsOptions, TargetOptions } from '../../options.ts';
 
 export interface CheckFlags extends TargetOptions, ApprovalOptions, GapsOptions {
   tool?: string[];
@@ -6,7 +6,7 @@ export interface CheckFlags extends TargetOptions, ApprovalOptions, GapsOptions 
   seed: number;
   inputs: number;
   timeout: number;
-  format: 'text' | 'json' | 'sarif' | 'junit';
+  format: Format;
 }
 
 /** The flags with which `toolscope call` opens the same page. A header may be a secret, so none is given. */

@@ -1,10 +1,9 @@
 import { describeWrites } from '../../../core/agent/consent.ts';
 import { CHECK_LIMITS } from '../../../core/runs/check/options.ts';
-import { check, checkJson, type CheckReport } from '../../../node/project/check.ts';
-import { toCheckText } from '../../../node/reports/check-text.ts';
-import { colors, plainLine, print, printJson, printValue, report } from '../../output.ts';
-import { conclude, withProject } from '../../project.ts';
-import { reportWrites } from '../../real-writes.ts';
+import { check, checkJson } from '../../../node/project/check.ts';
+import { plainLine, printValue, report } from '../../output.ts';
+import { printReport } from '../../print-report.ts';
+import { withProject } from '../../project.ts';
 import { onInterrupt } from '../../signals.ts';
 import { pageFlagsOf, type CheckFlags } from './flags.ts';
 import { progressLine } from './progress.ts';
@@ -34,17 +33,9 @@ export function run(spec: string | undefined, flags: CheckFlags): Promise<void> 
       onStart: () => onInterrupt(() => (stopper.abort(), reporting)),
     })
       .finally(progress.clear)
-      .then((checked) => printReport(checked, flags.format));
+      .then(({ report: checked, result }) =>
+        printReport(checked, flags.format, { json: () => printValue(checkJson(result)) }),
+      );
     return reporting;
   });
-}
-
-async function printReport(checked: CheckReport, format: CheckFlags['format']): Promise<void> {
-  conclude(checked.verdict, checked.failure);
-  if (format === 'text') return print(toCheckText(checked, colors));
-  if (format === 'json') return printValue(checkJson(checked));
-  if (format === 'sarif')
-    printJson(await (await import('../../../node/reports/sarif.ts')).checkSarif(checked));
-  else print((await import('../../../node/reports/check-junit.ts')).toJunit(checked, checked.spec));
-  reportWrites(checked.writes);
 }

@@ -1,6 +1,12 @@
 import { Option, type Command } from 'commander';
 import { PRESETS } from '../../../core/runs/lint/rule.ts';
-import { addExamples, addGapsOption, addTargetOptions, TARGET_HELP } from '../../options.ts';
+import {
+  addExamples,
+  addGapsOption,
+  addTargetOptions,
+  formatOption,
+  TARGET_HELP,
+} from '../../options.ts';
 import type { LintOptions } from './run.ts';
 
 export function addLintCommand(program: Command): void {
@@ -19,11 +25,7 @@ export function addLintCommand(program: Command): void {
     )
     .option('--against <tools.json>', 'report drift from this JSON of "toolscope tools" or "map"')
     .option('--update', "accept the changes: rewrite the config's contract")
-    .addOption(
-      new Option('--format <format>', 'how to report')
-        .choices(['text', 'json', 'sarif'])
-        .default('text'),
-    )
+    .addOption(formatOption())
     .action(async (targets: string[], options: LintOptions) =>
       (await import('./run.ts')).run(targets, options),
     );

@@ -2,7 +2,7 @@ import { namesOf } from '../../../core/runs/contract/contract.ts';
 import type { AppMap } from '../../../core/runs/map/map-app.ts';
 import { routeLabel } from '../../../core/tools/route.ts';
 import type { RoutePart } from '../../../core/tools/tools-file.ts';
-import { plainLine } from '../../../node/reports/plain.ts';
+import { plainLine } from '../../../core/base/plain.ts';
 import { sharedTools, type Mask } from './text.ts';
 
 /** A flowchart with a box for each route. A dotted arrow is a link, and a solid one is a call. */

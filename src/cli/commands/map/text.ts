@@ -6,7 +6,7 @@ import { routeLabel } from '../../../core/tools/route.ts';
 import type { FileTool, RoutePart } from '../../../core/tools/tools-file.ts';
 import { describeRealWrites, type RealWrite } from '../../../core/calls/trace/real-writes.ts';
 import { count } from '../../../core/base/text.ts';
-import { plainLine, type Colors } from '../../../node/reports/plain.ts';
+import { plainLine, type Colors } from '../../../core/base/plain.ts';
 
 /** Hides the secrets in text from a page. */
 export type Mask = (text: string) => string;

@@ -1,5 +1,5 @@
 import type { Consent } from '../../agent/consent.ts';
-import type { Level } from '../lint/rule.ts';
+import type { Level } from '../report/finding.ts';
 import type { GivenInputs } from '../../tools/schema/given-inputs.ts';
 import type { Tool } from '../../tools/tool.ts';
 import type { InputJobs } from './inputs/jobs.ts';

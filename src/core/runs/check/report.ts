@@ -1,6 +1,6 @@
 import { hasKey } from '../../calls/conventions.ts';
 import type { JsonObject } from '../../base/json/value.ts';
-import type { Severity } from '../lint/rule.ts';
+import type { Finding } from '../report/finding.ts';
 import { quote, shortList } from '../../secrets/quote.ts';
 import type { Masker } from '../../secrets/masker.ts';
 import { distinctGaps, type Gap } from '../../tools/gaps.ts';
@@ -16,12 +16,9 @@ import type { CheckRuleId } from './rule-ids.ts';
 import { withStandInKey } from './seeds.ts';
 import type { ToolHistory } from './tool-history.ts';
 
-export interface CheckFinding {
+export interface CheckFinding extends Finding {
   rule: CheckRuleId;
-  severity: Severity;
   tool: string;
-  message: string;
-  /** The smallest input that was found to show it. */
   args: JsonObject;
   /** The input breaks the tool's schema on purpose. */
   isInvalid: boolean;

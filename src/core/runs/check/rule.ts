@@ -1,6 +1,7 @@
 import type { CallRecord } from '../../calls/record.ts';
 import type { JsonObject } from '../../base/json/value.ts';
 import type { Tool } from '../../tools/tool.ts';
+import type { RuleText } from '../report/finding.ts';
 import type { InvalidInput } from './inputs/jobs.ts';
 import type { CheckRuleId } from './rule-ids.ts';
 import type { Change } from './watched-reads.ts';
@@ -30,12 +31,8 @@ export interface Observation {
   evidence: string[];
 }
 
-export interface CheckRule {
+export interface CheckRule extends RuleText {
   id: CheckRuleId;
-  /** These three are Markdown, with code spans only. */
-  finds: string;
-  why: string;
-  fix: string;
   /** The highest severity that it gives. */
   severity: Observation['severity'];
   /** Smaller input may be tried, since showing the fault again is quick and writes nothing more. */

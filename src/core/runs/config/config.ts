@@ -3,7 +3,8 @@ import { InputError } from '../../base/errors.ts';
 import { READ_LINE } from '../../calls/guard/read-requests.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../base/json/value.ts';
 import { RULES } from '../lint/all-rules.ts';
-import { PRESETS, SEVERITIES, type Grading, type Level } from '../lint/rule.ts';
+import { PRESETS, type Grading } from '../lint/rule.ts';
+import { SEVERITIES, type Level } from '../report/finding.ts';
 import { quote } from '../../secrets/quote.ts';
 import { originOf, parseOrigin, withScheme } from '../../base/sites.ts';
 import {

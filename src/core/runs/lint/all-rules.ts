@@ -1,4 +1,5 @@
-import type { Finding, Rule } from './rule.ts';
+import type { Rule } from './rule.ts';
+import type { Finding } from '../report/finding.ts';
 import { actionNotSemantic } from './rules/action-not-semantic.ts';
 import { actionWithoutConsequence } from './rules/action-without-consequence.ts';
 import { actionWithoutName } from './rules/action-without-name.ts';

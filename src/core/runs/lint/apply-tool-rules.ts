@@ -1,5 +1,5 @@
 import { messageOf } from '../../base/errors.ts';
-import { levelOf, type Finding, type Grading, type ReportAt } from './rule.ts';
+import { levelOf, type Grading, type ReportAt, type LintFinding } from './rule.ts';
 import { subjectOf, type LintedDescriptor, type WithValidator } from './subject.ts';
 import { withHints } from '../../secrets/shapes.ts';
 import { TOOL_RULES } from './tool-rules.ts';
@@ -15,11 +15,11 @@ export function applyToolRules(
   tool: LintedDescriptor,
   grading: Grading,
   withValidator: WithValidator,
-): Finding[][] {
+): LintFinding[][] {
   const subject = subjectOf(tool);
   const name = withHints(tool.name);
   return TOOL_RULES.map((rule) => {
-    const findings: Finding[] = [];
+    const findings: LintFinding[] = [];
     const severity = levelOf(rule, grading);
     if (severity === 'off') return findings;
     const report: ReportAt = (path, message) => {

@@ -5,7 +5,7 @@ import type { RouteContents, ToolsFile } from '../../tools/tools-file.ts';
 import type { PageAudit, PageFinding } from './lint-page.ts';
 import { markupGaps, mergeActions, type MarkupReading } from './markup.ts';
 import type { LintedPage } from './page.ts';
-import type { Finding, Grading } from './rule.ts';
+import type { Grading, LintFinding } from './rule.ts';
 import { quote } from '../../secrets/quote.ts';
 import { withHints } from '../../secrets/shapes.ts';
 
@@ -27,7 +27,7 @@ export interface Snapshot {
 /** Runs the rules under a time limit. The panel does that in workers, and the CLI in a `vm`. */
 export interface Linter {
   /** The findings of each tool, in the order of the tools. */
-  tools(tools: readonly Tool[], grading: Grading): Promise<Finding[][]>;
+  tools(tools: readonly Tool[], grading: Grading): Promise<LintFinding[][]>;
   page(page: LintedPage, grading: Grading): Promise<PageAudit>;
 }
 
@@ -94,7 +94,7 @@ function lateGaps({ url, late, tools }: Frame): Gap[] {
   return [{ message: `${unknown} until ${url} is reloaded.` }];
 }
 
-function unfinishedGap({ unfinished, rule, tool }: Finding): Gap[] {
+function unfinishedGap({ unfinished, rule, tool }: LintFinding): Gap[] {
   if (!unfinished) return [];
   return [
     { message: `The tool ${quote(tool)} was not checked in full. Its ${rule} finding says why.` },

@@ -3,16 +3,16 @@ import { RULES } from './all-rules.ts';
 import type { LintedPage } from './page.ts';
 import {
   levelOf,
-  type Finding,
   type Grading,
   type PageReport,
   type ReportGap,
   type ReportOnPage,
   type Rule,
 } from './rule.ts';
+import type { Finding } from '../report/finding.ts';
 import { withHints } from '../../secrets/shapes.ts';
 
-export type PageFinding = Finding & Pick<PageReport, 'origin' | 'element' | 'harmless'>;
+export type PageFinding = Finding & Pick<PageReport, 'element' | 'harmless'>;
 
 export interface PageAudit {
   findings: PageFinding[];

@@ -2,7 +2,8 @@ import { nestsDeeperThan, type Json } from '../../base/json/value.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { validate } from '../../tools/schema/validate.ts';
 import { applyToolRules } from './apply-tool-rules.ts';
-import type { Finding, Grading } from './rule.ts';
+import type { Grading } from './rule.ts';
+import type { Finding } from '../report/finding.ts';
 import type { LintedDescriptor } from './subject.ts';
 
 /**

@@ -1,13 +1,13 @@
 import { LIMITS } from '../../base/limits.ts';
 import type { TimeLimited } from '../../base/time-limit.ts';
 import { duration } from '../../base/text.ts';
-import { levelOf, type Finding, type Grading, type Rule } from './rule.ts';
+import { levelOf, type Grading, type Rule, type LintFinding } from './rule.ts';
 import type { LintedDescriptor } from './subject.ts';
 import { withHints } from '../../secrets/shapes.ts';
 import { TOOL_RULES } from './tool-rules.ts';
 
 /** Runs `lintTool` on each of the tools. */
-export type LintBatch = (tools: LintedDescriptor[], grading: Grading) => Finding[][];
+export type LintBatch = (tools: LintedDescriptor[], grading: Grading) => LintFinding[][];
 
 /** Batches are large, because setting a time limit costs more than linting a tool. */
 const BATCH_SIZE = 500;
@@ -24,12 +24,12 @@ export async function lintTools(
   tools: readonly LintedDescriptor[],
   grading: Grading,
   lintBatch: TimeLimited<LintBatch>,
-): Promise<Finding[][]> {
-  const attempt = (some: LintedDescriptor[], rules = {}): Promise<Finding[][] | undefined> =>
+): Promise<LintFinding[][]> {
+  const attempt = (some: LintedDescriptor[], rules = {}): Promise<LintFinding[][] | undefined> =>
     lintBatch(some, { ...grading, rules: { ...grading.rules, ...rules } }).catch(() => undefined);
   let stalls = 0;
 
-  async function lintAlone(tool: LintedDescriptor): Promise<Finding[]> {
+  async function lintAlone(tool: LintedDescriptor): Promise<LintFinding[]> {
     const skipped = stalls >= MOST_STALLS && JSON.stringify(tool).includes('"pattern');
     const whole = skipped ? undefined : await attempt([tool]);
     if (whole) return whole.flat();
@@ -50,7 +50,7 @@ export async function lintTools(
       .concat(unchecked(tool, PATTERN_RULES, grading, `Its values were not checked: ${cause}.`));
   }
 
-  const results: Finding[][] = [];
+  const results: LintFinding[][] = [];
   for (let start = 0; start < tools.length; start += BATCH_SIZE) {
     const batch = tools.slice(start, start + BATCH_SIZE);
     const together = stalls < MOST_STALLS && (await attempt(batch));
@@ -66,7 +66,7 @@ function unchecked(
   rules: readonly Rule[],
   grading: Grading,
   message: string,
-): Finding[] {
+): LintFinding[] {
   for (const rule of rules) {
     const severity = levelOf(rule, grading);
     if (severity === 'off') continue;

@@ -11,7 +11,7 @@ import { gapsOfColumns, type EvalTable } from '../../../core/runs/evals/report/t
 import { JOBS } from '../../../core/runs/evals/run/jobs.ts';
 import { Suite, type SuiteOptions } from '../../../core/runs/evals/run/run-evals.ts';
 import { RealWrites } from '../../../core/calls/trace/real-writes.ts';
-import { verdictOf, type Verdict } from '../../../core/runs/verdict.ts';
+import { verdictOf, type Verdict } from '../../../core/runs/report/verdict.ts';
 import { count, duration } from '../../../core/base/text.ts';
 import { maskWording } from '../../../core/agent/wording/overrides.ts';
 import { timeLimited } from '../../deadline.ts';

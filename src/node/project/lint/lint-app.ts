@@ -48,7 +48,7 @@ export async function lintApp(
     const result: TargetResult = {
       spec: target.url,
       kind: 'page',
-      toolCount: namesOf(readings.flatMap(({ part }) => part?.tools ?? [])).length,
+      toolNames: namesOf(readings.flatMap(({ part }) => part?.tools ?? [])),
       routeCount: readings.length,
       contractFile: file && existsSync(file) ? file : undefined,
       findings: findings.map((finding) =>

@@ -1,15 +1,12 @@
 import { InputError, messageOf } from '../../../core/base/errors.ts';
 import type { Grading } from '../../../core/runs/lint/rule.ts';
-import { verdictOf, type Verdict } from '../../../core/runs/verdict.ts';
+import type { Report } from '../../../core/runs/report/report.ts';
 import { RefusedTool } from '../../failure.ts';
 import type { ProjectLintOptions } from '../../project-types.ts';
-import { masked, readBaseline, type TargetResult } from '../../reports/lint-result.ts';
+import { lintReport, masked, readBaseline, type TargetResult } from '../../reports/lint-result.ts';
 import type { Project } from '../project.ts';
 
-export interface LintReport {
-  verdict: Verdict;
-  targets: TargetResult[];
-  grading: Grading;
+export interface LintReport extends Report {
   /** A target could not be opened because of what the user gave. */
   hasWrongInput: boolean;
 }
@@ -55,18 +52,22 @@ export async function lint(
       });
     targets.push(result);
   }
-  const fails = targets.some(
-    (target) => verdictOf(target, { failOnGaps, isConfigsApp }) === 'fail',
-  );
-  return { verdict: fails ? 'fail' : 'pass', targets, grading, hasWrongInput };
+  return { ...lintReport(targets, grading, { failOnGaps, isConfigsApp }), hasWrongInput };
 }
 
 function unopened(spec: string, error: unknown): TargetResult {
   const failure = messageOf(error);
   if (error instanceof RefusedTool) {
     const gaps = [{ message: 'The kit refused one tool, so the others were not checked.' }];
-    return { spec, kind: 'module', toolCount: 1, findings: error.findings, gaps, failure };
+    return {
+      spec,
+      kind: 'module',
+      toolNames: [error.findings[0]?.tool ?? ''],
+      findings: error.findings,
+      gaps,
+      failure,
+    };
   }
   const gaps = [{ message: `The target was not checked. ${failure}` }];
-  return { spec, toolCount: 0, findings: [], gaps, failure };
+  return { spec, toolNames: [], findings: [], gaps, failure };
 }

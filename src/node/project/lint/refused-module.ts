@@ -1,5 +1,6 @@
 import { LIMITS } from '../../../core/base/limits.ts';
-import type { Finding, Grading } from '../../../core/runs/lint/rule.ts';
+import type { Grading } from '../../../core/runs/lint/rule.ts';
+import type { Finding } from '../../../core/runs/report/finding.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
 import { count } from '../../../core/base/text.ts';
@@ -25,7 +26,8 @@ export async function lintRefusedModule(
     ...refusals.map(({ findings, place = '' }) => `${findings[0]?.tool ?? '(no name)'} ${place}`),
   ].join('\n  ');
   const findings = refusals.flatMap((refusal) => refusal.findings);
-  const refused = { spec, kind: 'module', toolCount: refusals.length, findings, failure } as const;
+  const toolNames = refusals.map((refusal) => refusal.findings[0]?.tool ?? '');
+  const refused = { spec, kind: 'module', toolNames, findings, failure } as const;
   if (stopped) {
     const message = `The module then failed, so its other tools were not checked. ${stopped.message}`;
     return { ...refused, gaps: [{ message }] };
@@ -39,7 +41,7 @@ export async function lintRefusedModule(
     rule !== 'no-tools' && !(rule === 'contract-drift' && absent.has(tool));
   return {
     ...refused,
-    toolCount: refusals.length + rest.toolCount,
+    toolNames: [...toolNames, ...rest.toolNames],
     findings: [...findings, ...rest.findings.filter(isNews)],
     gaps: rest.gaps,
   };

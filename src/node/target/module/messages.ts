@@ -1,6 +1,6 @@
 import type { Orders } from '../../../core/calls/guard/outgoing.ts';
 import type { Json } from '../../../core/base/json/value.ts';
-import type { Finding } from '../../../core/runs/lint/rule.ts';
+import type { Finding } from '../../../core/runs/report/finding.ts';
 import type { Execution } from '../../../core/tools/host.ts';
 import type { ToolDescriptor } from '../../../core/tools/tool.ts';
 import type { TracedRequest } from '../../../core/tools/trace.ts';

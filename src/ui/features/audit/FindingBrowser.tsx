@@ -1,14 +1,16 @@
-import { useMemo, useState, type ReactNode } from 'react';
+import { Crosshair, Wrench } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { ruleOf } from '../../../core/runs/lint/all-rules.ts';
 import type { AuditFinding } from '../../../core/runs/lint/audit.ts';
-import { ListBox } from '../../components/ListBox.tsx';
+import { listTools } from '../../../core/tools/host.ts';
+import type { Tool } from '../../../core/tools/tool.ts';
+import { Button } from '../../components/Button.tsx';
 import { Split } from '../../components/Split.tsx';
 import { usePanel } from '../../hooks.ts';
-import { FindingDetails } from './FindingDetails.tsx';
+import { FindingDetails } from '../findings/FindingDetails.tsx';
+import { FindingList } from '../findings/FindingList.tsx';
+import { RegisteredAt } from '../source/RegisteredAt.tsx';
 import type { Report } from './report.ts';
-import { rowsOf, type Row } from './rows.ts';
-import { SeverityIcon } from './SeverityIcon.tsx';
-
-const ROW_HEIGHT = 24;
 
 interface FindingBrowserProps {
   report: Report;
@@ -20,83 +22,62 @@ export function FindingBrowser({
   findings,
 }: FindingBrowserProps): ReactNode {
   const panel = usePanel();
-  const rows = useMemo(() => rowsOf(findings), [findings]);
-  const [chosenKey, setChosenKey] = useState<string>();
-  const [unseenKey, setUnseenKey] = useState<string>();
-  // Row 0 is a heading.
-  const index = Math.max(
-    1,
-    rows.findIndex(({ key }) => key === chosenKey),
-  );
-  const selected = rows[index]!;
+  /** The element that could not be highlighted. */
+  const [unseenKey, setUnseenKey] = useState<number>();
 
-  const highlight = async ({ key, finding }: Row): Promise<void> => {
-    const frame = frames.find(({ id }) => id === finding?.element?.frameId);
+  const highlight = async ({ element }: AuditFinding): Promise<void> => {
+    const frame = frames.find(({ id }) => id === element?.frameId);
     if (!frame) return;
-    const shown = tab.host.markup.highlight(frame, finding!.element!.key);
-    setUnseenKey((await shown.catch(() => false)) ? undefined : key);
+    const isShown = await tab.host.markup.highlight(frame, element!.key).catch(() => false);
+    setUnseenKey(isShown ? undefined : element!.key);
   };
-  const toolOf = ({ finding, tool }: Row) =>
-    finding?.subject ?? frames.flatMap(({ tools }) => tools).find(({ name }) => name === tool);
-  const tool = toolOf(selected);
-  const showTool = tool && (() => panel.showTool(tool));
-
-  const list = (
-    <ListBox
-      label="Findings"
-      items={rows}
-      rowHeight={ROW_HEIGHT}
-      keyOf={({ key }) => key}
-      selectedIndex={index}
-      isHeading={({ finding }) => !finding}
-      attributesOf={({ finding }) => ({
-        'data-rule': finding?.rule,
-        'data-severity': finding?.severity,
-      })}
-      onSelect={(row) => {
-        setChosenKey(row.key);
-        void highlight(row);
-      }}
-      onOpen={(row) => (row.finding?.element ? void highlight(row) : showTool?.())}
+  const toolOf = ({ subject, tool }: AuditFinding): Tool | undefined =>
+    subject ?? listTools(frames).find(({ name }) => name === tool);
+  const open = (finding: AuditFinding): void => {
+    if (finding.element) void highlight(finding);
+    else if (toolOf(finding)) panel.showTool(toolOf(finding)!);
+  };
+  const detailsOf = (finding: AuditFinding): ReactNode => {
+    const { element, subject, origin } = finding;
+    const tool = toolOf(finding);
+    const facts = {
+      Origin: frames.some((frame) => frame.origin !== frames[0]!.origin) && origin,
+      Registered: subject?.registeredAt && <RegisteredAt tool={subject} />,
+    };
+    return (
+      <FindingDetails finding={finding} rule={ruleOf(finding)} facts={facts}>
+        {(element ?? tool) && (
+          <div className="row wrap">
+            {element && (
+              <Button
+                icon={Crosshair}
+                data-agent-action="audit.highlight"
+                onClick={() => void highlight(finding)}
+              >
+                Highlight in the page
+              </Button>
+            )}
+            {tool && (
+              <Button icon={Wrench} onClick={() => panel.showTool(tool)}>
+                Show the tool
+              </Button>
+            )}
+          </div>
+        )}
+        {element && element.key === unseenKey && (
+          <output className="quiet">The element is hidden, or has been removed.</output>
+        )}
+      </FindingDetails>
+    );
+  };
+  return (
+    <FindingList
+      findings={findings}
+      onSelect={(finding) => void highlight(finding)}
+      onOpen={open}
+      detailsOf={detailsOf}
     >
-      {(row) => <RowContent tool={row.tool} finding={row.finding} />}
-    </ListBox>
-  );
-  const details = (
-    <FindingDetails
-      finding={selected.finding!}
-      showOrigin={frames.some(({ origin }) => origin !== frames[0]!.origin)}
-      isUnseen={unseenKey === selected.key}
-      onHighlight={() => void highlight(selected)}
-      onShowTool={showTool}
-    />
-  );
-  return (
-    <Split
-      name="audit"
-      initial={0.55}
-      upperNeeds={rows.length * ROW_HEIGHT}
-      upper={list}
-      lower={details}
-    />
-  );
-}
-
-function RowContent({ tool, finding }: Omit<Row, 'key'>): ReactNode {
-  if (!finding) {
-    const className = `truncate audit-heading ${tool === undefined ? '' : 'code'}`;
-    return <span className={className}>{tool ?? 'This page'}</span>;
-  }
-  return (
-    <>
-      <SeverityIcon severity={finding.severity} />
-      <span className="visually-hidden">
-        {finding.severity} in {tool ?? 'the page'}:
-      </span>
-      <span className="truncate grow" title={finding.message}>
-        {finding.message}
-      </span>
-      <span className="quiet code audit-rule">{finding.rule}</span>
-    </>
+      {(parts) => <Split name="audit" initial={0.55} {...parts} />}
+    </FindingList>
   );
 }

@@ -6,7 +6,7 @@ import { usePanel } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
 import { auditorOf } from './auditor.ts';
 import { markKey, worseOf } from './report.ts';
-import { SeverityIcon } from './SeverityIcon.tsx';
+import { SeverityIcon } from '../findings/SeverityIcon.tsx';
 
 /** A tool's worst finding, for its row in the tool list. */
 export default function FindingMark({ tab, tool }: { tab: Tab; tool: Tool }): ReactNode {

@@ -1,11 +1,11 @@
 import { CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { SEVERITIES, type Severity } from '../../../core/runs/lint/rule.ts';
-import { countOf, describeCount } from '../../../core/runs/lint/summary.ts';
+import { SEVERITIES, type Severity } from '../../../core/runs/report/finding.ts';
+import { countOf, describeCount } from '../../../core/runs/report/summary.ts';
 import { count } from '../../../core/base/text.ts';
 import { Button } from '../../components/Button.tsx';
 import type { Report } from './report.ts';
-import { SeverityIcon } from './SeverityIcon.tsx';
+import { SeverityIcon } from '../findings/SeverityIcon.tsx';
 
 interface TotalsProps {
   report: Report;

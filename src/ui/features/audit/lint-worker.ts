@@ -1,7 +1,7 @@
 import { lintPage, type PageAudit } from '../../../core/runs/lint/lint-page.ts';
 import { lintTool } from '../../../core/runs/lint/lint-tool.ts';
 import type { LintedFrame, LintedPage } from '../../../core/runs/lint/page.ts';
-import type { Finding, Grading } from '../../../core/runs/lint/rule.ts';
+import type { Grading, LintFinding } from '../../../core/runs/lint/rule.ts';
 import type { LintedDescriptor } from '../../../core/runs/lint/subject.ts';
 import { contextCost, type Tool } from '../../../core/tools/tool.ts';
 import type { ToolsFile } from '../../../core/tools/tools-file.ts';
@@ -23,7 +23,7 @@ let held = new Map<number, { tool: Tool; cost: number }>();
 let baseline: ToolsFile | undefined;
 
 const jobs = {
-  tools: (tools: LintedDescriptor[], grading: Grading): Finding[][] =>
+  tools: (tools: LintedDescriptor[], grading: Grading): LintFinding[][] =>
     tools.map((tool) => lintTool(tool, grading)),
 
   page(delta: PageDelta, grading: Grading): PageResult {

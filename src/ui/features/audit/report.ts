@@ -1,5 +1,5 @@
 import type { Audit, AuditFinding } from '../../../core/runs/lint/audit.ts';
-import { SEVERITIES, type Finding, type Severity } from '../../../core/runs/lint/rule.ts';
+import { SEVERITIES, type Finding, type Severity } from '../../../core/runs/report/finding.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import type { Tab } from '../../services.ts';

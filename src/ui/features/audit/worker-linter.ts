@@ -3,7 +3,7 @@ import type { Linter } from '../../../core/runs/lint/audit.ts';
 import type { PageAudit } from '../../../core/runs/lint/lint-page.ts';
 import { lintTools } from '../../../core/runs/lint/lint-tools.ts';
 import type { LintedPage } from '../../../core/runs/lint/page.ts';
-import type { Finding, Grading } from '../../../core/runs/lint/rule.ts';
+import type { Grading, LintFinding } from '../../../core/runs/lint/rule.ts';
 import { TimeLimitError } from '../../../core/base/time-limit.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { duration } from '../../../core/base/text.ts';
@@ -28,11 +28,11 @@ export class WorkerLinter implements Linter {
   // Two workers, because a pattern that never finishes ends its worker and all that it holds.
   readonly #toolWorker = new JobWorker<LintJobs>(startWorker, LIMITS.validationMs);
   readonly #pageWorker = new JobWorker<LintJobs>(startWorker, PAGE_LIMIT_MS);
-  #known = { grading: '', findings: new WeakMap<Tool, Finding[]>() };
+  #known = { grading: '', findings: new WeakMap<Tool, LintFinding[]>() };
   #held?: { keys: Map<Tool, number>; baseline: LintedPage['baseline'] };
   #lastKey = 0;
 
-  async tools(tools: readonly Tool[], grading: Grading): Promise<Finding[][]> {
+  async tools(tools: readonly Tool[], grading: Grading): Promise<LintFinding[][]> {
     if (this.#known.grading !== JSON.stringify(grading)) {
       this.#known = { grading: JSON.stringify(grading), findings: new WeakMap() };
     }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { describeExtent, type CheckReport } from '../../../core/runs/check/report.ts';
-import { describeCounts } from '../../../core/runs/lint/summary.ts';
+import { describeCounts } from '../../../core/runs/report/summary.ts';
 import { shortList } from '../../../core/secrets/quote.ts';
 import { withoutQuery } from '../../../core/base/sites.ts';
 import type { Frame } from '../../../core/tools/host.ts';

@@ -5,7 +5,7 @@ import { EmptyState } from '../../components/EmptyState.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
-import { Gaps } from '../audit/Gaps.tsx';
+import { Gaps } from '../findings/Gaps.tsx';
 import { PageGate } from '../sites/PageGate.tsx';
 import { checkStateOf, loadRuns } from './check-state.ts';
 import { CheckBar } from './CheckBar.tsx';

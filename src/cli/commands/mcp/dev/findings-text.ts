@@ -1,8 +1,7 @@
-import { SEVERITIES } from '../../../../core/runs/lint/rule.ts';
-import { describeCounts } from '../../../../core/runs/lint/summary.ts';
+import { SEVERITIES, type Finding } from '../../../../core/runs/report/finding.ts';
+import { describeCounts } from '../../../../core/runs/report/summary.ts';
 import type { Gap } from '../../../../core/tools/gaps.ts';
 import { placeText } from '../../../../core/tools/source-place.ts';
-import type { CheckFinding, Finding } from '../../../../node/types.ts';
 import { fitting, indented, line } from './text.ts';
 
 const GAP_CHARS = 1500;
@@ -11,7 +10,7 @@ const EVIDENCE_LINES = 4;
 
 /** The findings of `lint` or `check`, the worst first. A rule's advice comes with its first finding. */
 export function findingLines(
-  findings: (Finding | CheckFinding)[],
+  findings: (Finding & { fix: string })[],
   gaps: Gap[],
   extent: string,
 ): string[] {
@@ -20,11 +19,10 @@ export function findingLines(
     .toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
     .map((finding) => {
       const { severity, rule, tool, message, location, fix } = finding;
-      const subject = [tool, 'path' in finding && finding.path].filter(Boolean).join(' ');
+      const subject = [tool, finding.path].filter(Boolean).join(' ');
       const details = [
-        ...('evidence' in finding
-          ? [...finding.evidence.slice(0, EVIDENCE_LINES), `Input: ${JSON.stringify(finding.args)}`]
-          : []),
+        ...(finding.evidence?.slice(0, EVIDENCE_LINES) ?? []),
+        ...(finding.args ? [`Input: ${JSON.stringify(finding.args)}`] : []),
         ...(location ? [`Source: ${placeText(location)}`] : []),
         ...(advised.has(rule) ? [] : [`Fix: ${fix}`]),
       ];

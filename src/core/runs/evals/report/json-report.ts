@@ -1,4 +1,4 @@
-import type { Verdict } from '../../verdict.ts';
+import type { Verdict } from '../../report/verdict.ts';
 import { exactText, parseIfJson } from '../file/exact.ts';
 import type { Difference } from './compare.ts';
 import { totalCost } from './cost.ts';

@@ -1,4 +1,4 @@
-import { junitXml } from '../../junit.ts';
+import { junitXml } from '../../report/junit-xml.ts';
 import { callText, CAUSE_LABELS, scoreOf, totalsOf, warningsOf, wasStopped } from './report.ts';
 import type { CaseResult, Row, Trial } from './report.ts';
 import { columnName, SHARED_STORAGE, type EvalTable } from './table.ts';

@@ -1,16 +1,18 @@
-import type { AuditFinding } from '../../../core/runs/lint/audit.ts';
-import { byTool } from '../../../core/runs/lint/summary.ts';
+import type { Finding } from '../../../core/runs/report/finding.ts';
+import { byTool } from '../../../core/runs/report/summary.ts';
 
-export interface Row {
+export interface Row<T extends Finding> {
   /** Stays the same in the next report, so that the selection is kept. */
   key: string;
   tool: string | undefined;
   /** Absent from a tool's heading. */
-  finding?: AuditFinding;
+  finding?: T;
 }
 
-export function rowsOf(findings: readonly AuditFinding[]): Row[] {
-  const rows: Row[] = [];
+export function rowsOf<T extends Finding & { element?: { key: number } }>(
+  findings: readonly T[],
+): Row<T>[] {
+  const rows: Row<T>[] = [];
   const seen = new Map<string, number>();
   for (const [tool, group] of byTool(findings)) {
     rows.push({ key: `heading ${tool ?? ' '}`, tool });

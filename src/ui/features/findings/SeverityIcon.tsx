@@ -1,6 +1,6 @@
 import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Severity } from '../../../core/runs/lint/rule.ts';
+import type { Severity } from '../../../core/runs/report/finding.ts';
 import './SeverityIcon.css';
 
 const ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };

@@ -1,4 +1,4 @@
-import type { Gap } from '../tools/gaps.ts';
+import type { Gap } from '../../tools/gaps.ts';
 
 export type Verdict = 'pass' | 'fail';
 
@@ -31,8 +31,8 @@ export function verdictOf(
   return fails ? 'fail' : 'pass';
 }
 
-export type Report<T extends Outcome = Outcome> = T & { verdict: Verdict };
+export type Judged<T extends Outcome = Outcome> = T & { verdict: Verdict };
 
-export function toReport<T extends Outcome>(outcome: T, rule?: GapRule): Report<T> {
+export function withVerdict<T extends Outcome>(outcome: T, rule?: GapRule): Judged<T> {
   return { ...outcome, verdict: verdictOf(outcome, rule) };
 }

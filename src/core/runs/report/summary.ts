@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/group-by.ts';
 import { count } from '../../base/text.ts';
-import { SEVERITIES, type Finding, type Severity } from './rule.ts';
+import { SEVERITIES, type Finding, type Severity } from './finding.ts';
 
 const NOUNS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' };
 

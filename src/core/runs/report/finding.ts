@@ -1,0 +1,36 @@
+import type { JsonObject } from '../../base/json/value.ts';
+import type { FilePlace } from '../../tools/source-place.ts';
+
+/** From the worst to the mildest. */
+export const SEVERITIES = ['error', 'warning', 'info'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+export type Level = Severity | 'off';
+
+/** One result of a rule, of any command. Each has those of the details that apply to it. */
+export interface Finding {
+  rule: string;
+  severity: Severity;
+  tool?: string;
+  message: string;
+  /** A JSON Pointer into the tool's descriptor, or the CSS selector of an element. */
+  path?: string;
+  origin?: string;
+  /** Where the tool is registered in the app's own source, if a source map tells. */
+  location?: FilePlace;
+  /** Where it was found, if every route of an app was linted. */
+  routes?: string[];
+  /** The smallest input that was found to show it. */
+  args?: JsonObject;
+  evidence?: string[];
+  /** The command that shows it again. */
+  repeat?: string;
+}
+
+/** What a rule says of itself. `finds`, `why` and `fix` are Markdown, with code spans only. */
+export interface RuleText {
+  /** Public: config files and reports name it. */
+  id: string;
+  finds: string;
+  why: string;
+  fix: string;
+}
