@@ -8,6 +8,7 @@ export interface TargetOptions extends Omit<OpenOptions, 'signal' | 'settleTimeo
   setup?: string;
   sandbox: boolean;
   config?: string;
+  role?: string;
 }
 
 export const TARGET_HELP =
@@ -20,10 +21,14 @@ export const NO_SANDBOX = [
   "turn Chrome's sandbox off, where it cannot start",
 ] as const;
 
-export function addTargetOptions(command: Command): Command {
+export function addTargetOptions(
+  command: Command,
+  role = new Option('--role <name>', 'sign in as this role of the config, and cover no other'),
+): Command {
   return command
     .option(...CONFIG)
     .optionsGroup('Page options:')
+    .addOption(role)
     .option('--headed', 'show the browser')
     .option('--profile <dir>', 'keep the browser profile here, for pages behind a login')
     .option('--storage-state <file>', "start with the cookies and storage in Playwright's file")

@@ -38,10 +38,10 @@ export function toContract(described: Described, grading: Grading): Contract {
 
 /** All that agents would be told of a tool, as JSON text. The rules have not seen it yet. */
 export function contractText(described: Described): string {
-  const { name, title, description, scope, sideEffect, version } = described;
+  const { name, title, description, scope, sideEffect, exposedTo, version } = described;
   // The browser drops `sideEffect`, so other agents learn of it from these hints alone.
   const annotations = {
-    readOnlyHint: sideEffect === 'read',
+    ...(sideEffect !== undefined && { readOnlyHint: sideEffect === 'read' }),
     ...described.annotations,
     ...(sideEffect === 'irreversible' && { consequentialHint: true }),
   };
@@ -55,6 +55,7 @@ export function contractText(described: Described): string {
       inputSchema: publishedSchema(described.inputSchema, 'input'),
       outputSchema: publishedSchema(described.outputSchema, 'output'),
       annotations,
+      exposedTo,
       version,
     });
   } catch (error) {

@@ -4,7 +4,9 @@ export type Watcher = (tool: ToolDescription, removed: AbortSignal) => void;
 
 interface Browser {
   document?: {
-    modelContext?: { registerTool(tool: object, options: { signal: AbortSignal }): unknown };
+    modelContext?: {
+      registerTool(tool: object, options: { signal: AbortSignal; exposedTo?: string[] }): unknown;
+    };
   };
   __agentTools?: unknown;
 }
@@ -15,7 +17,7 @@ const browser = globalThis as Browser;
 export function expose(
   { describeTools, callTool }: Registry,
   watch: (watcher: Watcher) => () => void,
-  { agentTools = false }: ExposeOptions = {},
+  { agentTools = false, exposedTo }: ExposeOptions = {},
 ): () => void {
   const published = { describeTools, callTool };
   if (agentTools) {
@@ -27,7 +29,7 @@ export function expose(
 
   const exposure = new AbortController();
   const unwatch = watch((tool, removed) => {
-    void register(tool, callTool, AbortSignal.any([removed, exposure.signal]));
+    void register({ exposedTo, ...tool }, callTool, AbortSignal.any([removed, exposure.signal]));
   });
 
   return () => {
@@ -39,14 +41,17 @@ export function expose(
 
 /** Offers one tool through WebMCP, where there is any, until the signal aborts. */
 export async function register(
-  tool: ToolDescription,
+  { exposedTo, ...tool }: ToolDescription,
   callTool: Registry['callTool'],
   signal: AbortSignal,
 ): Promise<void> {
   const execute = (input: unknown, context?: { signal?: AbortSignal }): unknown =>
     callTool(tool.name, input, { signal: context?.signal });
   try {
-    await browser.document?.modelContext?.registerTool({ ...tool, execute }, { signal });
+    await browser.document?.modelContext?.registerTool(
+      { ...tool, execute },
+      { signal, ...(exposedTo && { exposedTo }) },
+    );
   } catch (error) {
     if (!signal.aborted) console.error(`The browser refused the tool "${tool.name}".`, error);
   }

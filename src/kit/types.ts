@@ -21,6 +21,8 @@ export interface ToolDescription<Schema = object> {
   outputSchema?: object;
   /** `readOnlyHint` and `consequentialHint` follow from `sideEffect`. */
   annotations?: { untrustedContentHint?: boolean; [hint: string]: boolean | undefined };
+  /** The other origins that may list and call it through WebMCP. */
+  exposedTo?: string[];
   /** The version of the contract. The default is a hash of `inputSchema`. */
   version?: string | number;
 }
@@ -183,6 +185,8 @@ export interface RegistryOptions {
 export interface ExposeOptions {
   /** Also offers the tools at `window.__agentTools`, where any script of the page can call them. */
   agentTools?: boolean;
+  /** The `exposedTo` of the tools that have none of their own. */
+  exposedTo?: string[];
 }
 
 export interface Registry<Rules extends Preset = 'strict'> {

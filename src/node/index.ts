@@ -1,7 +1,13 @@
 import type { Page } from 'playwright-core';
 import { attachSession, openSession } from './open-session.ts';
 import type { Project } from './project-types.ts';
-import type { AttachOptions, OpenOptions, PlaywrightPage, Session } from './types.ts';
+import type {
+  AttachOptions,
+  OpenOptions,
+  PlaywrightPage,
+  ProjectOpenOptions,
+  Session,
+} from './types.ts';
 
 export type * from './project-types.ts';
 export type * from './types.ts';
@@ -19,7 +25,7 @@ export function attach(page: PlaywrightPage, options: AttachOptions = {}): Promi
 /** Opens a config, by default `./toolscope.config.json`. The options win over it, as flags do. */
 export async function openProject(
   configPath?: string,
-  options: OpenOptions = {},
+  options: ProjectOpenOptions = {},
 ): Promise<Project> {
   return (await import('./project/library.ts')).openPublicProject(configPath, options);
 }

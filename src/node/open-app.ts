@@ -13,6 +13,8 @@ import type { Abortable } from './types.ts';
 
 export interface SessionTab extends RouteTab {
   session: Session;
+  /** The same route in another session that has loaded it. */
+  in(session: Session): SessionTab;
 }
 
 export interface SessionApp extends App<SessionTab> {
@@ -52,8 +54,13 @@ export function appOn(session: Session, options: AppOptions): SessionApp {
       .catch((error: unknown) => {
         throw explain(error, tab);
       });
+    return tabOf(tab, url, redirectsTo);
+  }
+
+  function tabOf(tab: Session, url: string, redirectsTo: string | undefined): SessionTab {
     return {
       session: tab,
+      in: (other) => tabOf(other, url, redirectsTo),
       get host() {
         return tab.host;
       },
@@ -61,8 +68,8 @@ export function appOn(session: Session, options: AppOptions): SessionApp {
       snapshot: () => tab.snapshot(),
       pipeline: (limitMs) =>
         tab.pipeline({ writes: options.writes, ...(limitMs && { timeoutMs: () => limitMs }) }),
-      waitFor: (waitFor) =>
-        waitForTools(tab.host, url, { ...options, waitFor }).then(() => tab.settled()),
+      waitFor: (waitFor, loadTimeout = options.loadTimeout) =>
+        waitForTools(tab.host, url, { ...options, waitFor, loadTimeout }).then(() => tab.settled()),
       links: async () => (await import('./browser/links.ts')).readLinks(tab.page),
     };
   }

@@ -14,6 +14,10 @@ export async function readConfigFile(path: string): Promise<ConfigFile> {
   for (const setting of ['storageState', 'setup', 'profile', 'contract'] as const) {
     config[setting] &&= locate(config[setting]);
   }
+  for (const role of Object.values(config.roles ?? {})) {
+    for (const setting of ['storageState', 'setup', 'profile'] as const)
+      role[setting] &&= locate(role[setting]);
+  }
   if (config.webServer) config.webServer.cwd = locate(config.webServer.cwd ?? '.');
   return { ...config, path };
 }

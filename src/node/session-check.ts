@@ -1,12 +1,12 @@
-import { checkFlags, Consent } from '../core/agent/consent.ts';
+import { Consent } from '../core/agent/consent.ts';
 import { learnLogin } from '../core/calls/call-secrets.ts';
 import type { CaughtReads } from '../core/calls/gate.ts';
-import type { Pipeline } from '../core/calls/pipeline.ts';
 import { Check } from '../core/runs/check/check.ts';
-import type { PageToCheck } from '../core/runs/check/checked-page.ts';
+import type { PageCopy, PageToCheck } from '../core/runs/check/checked-page.ts';
 import { INPUT_JOBS } from '../core/runs/check/inputs/jobs.ts';
 import { CHECK_LIMITS, type CheckOptions as RunOptions } from '../core/runs/check/options.ts';
 import { repeatCommand, shownInput } from '../core/runs/check/repeat.ts';
+import type { ToolHistory } from '../core/runs/check/tool-history.ts';
 import { maskReport } from '../core/runs/check/report.ts';
 import { checkRuleOf } from '../core/runs/check/all-rules.ts';
 import { readConfig } from '../core/runs/config/config.ts';
@@ -14,28 +14,24 @@ import { InputError } from '../core/base/errors.ts';
 import { LIMITS } from '../core/base/limits.ts';
 import type { Masker } from '../core/secrets/masker.ts';
 import type { Gap } from '../core/tools/gaps.ts';
-import { listTools, type ToolHost } from '../core/tools/host.ts';
+import { listTools } from '../core/tools/host.ts';
 import type { FilePlace } from '../core/tools/source-place.ts';
 import type { Tool } from '../core/tools/tool.ts';
 import { explainNoTools } from '../core/tools/why-no-tools.ts';
 import { RealWrites } from '../core/calls/trace/real-writes.ts';
 import { withVerdict } from '../core/runs/report/verdict.ts';
+import { copyForCheck, type Copyable } from './check-copy.ts';
 import { timeLimited } from './deadline.ts';
 import { findTool } from './find-tool.ts';
 import type { TargetOptions } from './options.ts';
-import type { SessionPipelineOptions } from './pipeline.ts';
-import type { TargetKind } from './target/target.ts';
 import type { CheckOptions, CheckResult } from './types.ts';
 
 /** What a check needs of a `Session`. */
-export interface Checkable {
-  kind: TargetKind;
+export interface Checkable<Self> extends Copyable<Self> {
   spec: string;
-  host: ToolHost;
   masker: Masker;
   options: Pick<TargetOptions, 'submit' | 'cdp' | 'caught'>;
   settled(signal?: AbortSignal): Promise<void>;
-  pipeline(options: Partial<SessionPipelineOptions>): Promise<Pipeline>;
   /** The tab is the caller's own, and must not be replaced. */
   isBorrowed: boolean;
   reload(url: string, signal?: AbortSignal): Promise<void>;
@@ -47,7 +43,7 @@ export interface Checkable {
 export interface SessionCheckOptions
   extends
     CheckOptions,
-    Partial<Pick<RunOptions, 'onWrites' | 'onProgress' | 'consent' | 'givenInputs'>> {
+    Partial<Pick<RunOptions, 'onWrites' | 'onProgress' | 'consent' | 'givenInputs' | 'only'>> {
   /** The browser is the user's own. */
   usersBrowser?: boolean;
   /** The page flags that a finding's `toolscope call` needs. */
@@ -55,9 +51,10 @@ export interface SessionCheckOptions
 }
 
 /** How a session got to the page that is checked, and whether that may be done again. */
-export interface Visit extends Pick<PageToCheck, 'reachedBy' | 'isUsersPage'> {
-  /** Takes the page the rest of the way after each load. */
-  enter?: () => Promise<unknown>;
+export interface Visit<S> extends Pick<PageToCheck, 'reachedBy' | 'isUsersPage'> {
+  /** Takes the page the rest of the way after each load, or rehearses that way in a copy. */
+  enter?: (copy?: S) => Promise<unknown>;
+  redirectsTo?: string;
 }
 
 /** One check, over the pages of one session or several. */
@@ -70,12 +67,11 @@ export class SessionCheck {
   readonly #caught = new Set<string>();
 
   constructor(options: SessionCheckOptions) {
-    const { yes, allowIrreversible, usersBrowser, rules = {}, accept = {}, tool = [] } = options;
+    const { rules = {}, accept = {}, tool = [] } = options;
     const { exclude = [], inputs: given } = options;
     const [count, inputs] = typeof given === 'object' ? [undefined, given] : [given, {}];
     const named = [tool].flat();
     checkNumbers({ ...options, inputs: count });
-    checkFlags({ yes, allowIrreversible });
     const config = readConfig({ rules, accept, exclude, inputs }, 'The options of check()');
     this.#options = options;
     this.#check = new Check({
@@ -84,15 +80,16 @@ export class SessionCheck {
       inputs: count,
       givenInputs: options.givenInputs ?? config.inputs,
       jobs: timeLimited(INPUT_JOBS, CHECK_LIMITS.inputsMs),
-      only: named.length > 0 ? ({ name }) => named.includes(name) : undefined,
-      consent:
-        options.consent ??
-        new Consent({ yes, allowIrreversible, named, usersBrowser, madeUp: true }),
+      only: options.only ?? (named.length > 0 ? ({ name }) => named.includes(name) : undefined),
+      consent: options.consent ?? realWritesOf(options),
     });
   }
 
   /** Checks the tools that a session has now. It resolves even if it is stopped. */
-  async page(session: Checkable, { enter, ...visit }: Visit): Promise<void> {
+  async page<S extends Checkable<S>>(
+    session: S,
+    { enter, redirectsTo, ...visit }: Visit<S>,
+  ): Promise<void> {
     const { timeout = CHECK_LIMITS.callTimeoutMs, signal } = this.#options;
     const url = visit.reachedBy?.url ?? session.spec;
     const address = session.kind === 'page' && !enter ? session.host.frames()[0]!.url : url;
@@ -107,9 +104,21 @@ export class SessionCheck {
       page.pipeline = await session.pipeline(calls);
     };
     const isServed = /^https?:/.test(address);
+    const reachedBy = visit.reachedBy ?? { url: visit.isUsersPage ? address : url, after: [] };
+    const openCopy = (): Promise<PageCopy> =>
+      copyForCheck(session, {
+        address,
+        redirectsTo,
+        enter,
+        reachedBy,
+        signal,
+        calls: { ...calls, writes: undefined },
+      });
     const page: PageToCheck = {
-      reachedBy: { url: visit.isUsersPage ? address : url, after: [] },
-      ...visit,
+      isUsersPage: visit.isUsersPage,
+      reachedBy,
+      openCopy,
+      reload: visit.isUsersPage ? undefined : after(() => session.reload(address, signal)),
       pipeline: await session.pipeline(calls),
       submitsForms: session.options.submit,
       restore: after(() => session.reload(address, signal)),
@@ -132,6 +141,10 @@ export class SessionCheck {
     }
   }
 
+  get histories(): ToolHistory[] {
+    return this.#check.histories;
+  }
+
   addGap(gap: Gap): void {
     this.#check.addGap(gap);
   }
@@ -141,14 +154,18 @@ export class SessionCheck {
     const { findings, gaps, seed, tools } = maskReport(masker, this.#check.report());
     return {
       findings: findings.map((finding) => {
-        const { rule, severity, tool, message, evidence, subject } = finding;
+        const { rule, severity, tool, message, answer, requests, evidence, alsoIn, subject } =
+          finding;
         return {
           rule,
           severity,
           tool,
           message,
           args: shownInput(finding, masker),
+          answer,
+          requests,
           evidence,
+          alsoIn,
           repeat: repeatCommand(finding, masker, this.#options.repeatFlags),
           fix: checkRuleOf(finding).fix,
           location: this.#places.get(subject),
@@ -163,10 +180,10 @@ export class SessionCheck {
 }
 
 /** Checks one session, as it is now. If it is stopped, the result says so in a gap. */
-export async function checkSession(
-  session: Checkable,
+export async function checkSession<S extends Checkable<S>>(
+  session: S,
   options: SessionCheckOptions,
-  visit: Visit = { isUsersPage: true },
+  visit: Visit<S> = { isUsersPage: true },
 ): Promise<CheckResult> {
   if (session.kind === 'file') {
     throw new InputError(`${session.spec} describes tools, and cannot run them.`);
@@ -181,6 +198,22 @@ export async function checkSession(
   }
   await check.page(session, visit);
   return withVerdict(check.result(session.masker), options);
+}
+
+/** Approves the writes that a check may really make. */
+export function realWritesOf({
+  yes,
+  allowIrreversible,
+  usersBrowser,
+  tool = [],
+}: SessionCheckOptions): Consent {
+  return new Consent({
+    yes,
+    allowIrreversible: yes && allowIrreversible,
+    named: [tool].flat(),
+    usersBrowser,
+    madeUp: true,
+  });
 }
 
 function checkNumbers({ seed, inputs, timeout }: CheckOptions & { inputs?: number }): void {

@@ -127,14 +127,14 @@ export class Session implements library.Session {
   }
 
   async check(options: SessionCheckOptions = {}): Promise<library.CheckResult> {
-    const result = await (await import('./session-check.ts')).checkSession(this, options);
+    const result = await (await import('./session-check.ts')).checkSession<Session>(this, options);
     options.signal?.throwIfAborted();
     return asJson(result);
   }
 
   async goto(
     url: string,
-    options: library.GotoOptions & { newDocument?: boolean } = {},
+    options: library.GotoOptions & { newDocument?: boolean; expectsTools?: boolean } = {},
   ): Promise<void> {
     this.masker.learnAddress(url);
     await this.page.goto(url, options);

@@ -55,6 +55,11 @@ export interface OpenOptions extends AttachOptions {
   cdp?: string;
 }
 
+export interface ProjectOpenOptions extends OpenOptions {
+  /** Covers only this role of the config. */
+  role?: string;
+}
+
 export interface CallOptions extends Abortable {
   /** How long the tool may take, in milliseconds. */
   timeout?: number;
@@ -79,6 +84,8 @@ export interface LintOptions extends RunOptions {
   rules?: Record<string, Severity | 'off'>;
   /** A saved contract to compare with: its path, or its content. */
   against?: string | object;
+  /** Any change from the contract is an error. */
+  exact?: boolean;
 }
 
 /** A finding, as in the JSON of `toolscope lint`. */
@@ -97,8 +104,9 @@ export interface LintResult {
 export interface CheckOptions extends RunOptions {
   /** Checks only these tools. With `yes`, naming a write approves it on any site. */
   tool?: string | string[];
-  /** Also calls writes, and tools that declare no effect, on this machine. */
+  /** Really calls the writes and undeclared tools that it would rehearse, on this machine. */
   yes?: boolean;
+  /** Includes irreversible tools, in rehearsals too. */
   allowIrreversible?: boolean;
   seed?: number;
   /** How many inputs each read gets. Or, as in a config file, the arguments from which a write takes its ids. */
@@ -123,7 +131,15 @@ export interface CheckResult {
   gaps: Gap[];
   seed: number;
   /** Each tool's calls, and how many of those with valid input succeeded. */
-  tools: { name: string; calls: number; successes: number }[];
+  tools: {
+    name: string;
+    calls: number;
+    successes: number;
+    /** None of its calls reached the server. */
+    rehearsed?: true;
+    /** What it was seen to do besides reading. */
+    seen?: string[];
+  }[];
   /** The calls that really wrote. */
   writes: RealWrite[];
 }
@@ -144,7 +160,7 @@ export interface Session {
   /** The record of `toolscope call --json`. A call that fails resolves too. */
   call(name: string, args?: object, options?: CallOptions): Promise<PublicRecord>;
   lint(options?: LintOptions): Promise<LintResult>;
-  /** Calls the tools with made-up input, as `toolscope check` does. Only reads, without `yes`. */
+  /** Calls the tools with made-up input, as `toolscope check` does. Without `yes`, writes are rehearsed. */
   check(options?: CheckOptions): Promise<CheckResult>;
   /** Loads an address, which may be relative to the page's, and waits for its tools. */
   goto(url: string, options?: GotoOptions): Promise<void>;

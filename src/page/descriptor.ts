@@ -18,10 +18,11 @@ export const DESCRIPTOR_KEYS = [
 export type Snapshot = Pick<WireTool, 'descriptor' | 'problem'>;
 
 /** A tool's descriptor as it is now, since the page may change the object later. */
-export function snapshotOf(tool: Record<string, unknown>): Snapshot {
+export function snapshotOf(tool: Record<string, unknown>, exposedTo?: unknown): Snapshot {
   const fields: Record<string, unknown> = {};
   for (const key of DESCRIPTOR_KEYS) fields[key] = tool[key];
   fields.name = String(tool.name);
+  fields.exposedTo = exposedTo instanceof Set ? [...exposedTo] : exposedTo;
   try {
     const descriptor = stringify(fields);
     if (descriptor.length <= LIMITS.descriptorSize) return { descriptor };
@@ -36,7 +37,15 @@ function salvage(fields: Record<string, unknown>): Snapshot {
   const kept: Record<string, unknown> = { name: clip(fields.name as string, 1000) };
   const problems: string[] = [];
   // Small parts first: a tool must not lose its effect to its schema.
-  const order = ['sideEffect', 'annotations', 'scope', 'title', 'description', 'inputSchema'];
+  const order = [
+    'sideEffect',
+    'annotations',
+    'exposedTo',
+    'scope',
+    'title',
+    'description',
+    'inputSchema',
+  ];
   for (const key of [...order, 'outputSchema']) {
     try {
       if (stringify({ ...kept, [key]: fields[key] }).length <= LIMITS.descriptorSize) {

@@ -56,7 +56,7 @@ export class HostCalls {
     });
     const withCaught = this.#caught.watch();
     const call: OpenCall = {
-      controller: new AbortController(),
+      controller: trace.cancelled,
       state: 'running',
       finish: (execution) => {
         if (!trace.isRunning) return execution;

@@ -13,6 +13,7 @@ import { claim, emit, listen } from './channel.ts';
 import { watchDialogs } from './dialogs.ts';
 import { Guard } from './guard/guard.ts';
 import { installGuard } from './guard/install.ts';
+import { seal } from './guard/seal.ts';
 import { HostCalls } from './host-calls.ts';
 import { linkedData, loaded, parsed } from './lifecycle.ts';
 import { leavingNow, wasInterrupted, watchNavigation } from './navigation.ts';
@@ -25,6 +26,7 @@ import { modelContextSource } from './sources/model-context.ts';
 import { watchOneWayRequests } from './one-way-requests.ts';
 import { watchConsole } from './trace/errors.ts';
 import { watchStorage } from './trace/storage.ts';
+import { visibleTexts } from './trace/visible-text.ts';
 import { watchUncaught } from './uncaught.ts';
 
 /** For what gives no event, such as `window.__agentTools`. Only while a host listens. */
@@ -145,6 +147,10 @@ export function startProbe({
         const route = clip(location.pathname + location.search + location.hash);
         return reply({ type: 'answer', id: message.id, busy, route });
       }
+      case 'seal':
+        return reply({ type: 'answer', id: message.id, obstacle: seal(guard, tracer, retired) });
+      case 'texts':
+        return reply({ type: 'answer', id: message.id, texts: visibleTexts() });
       case 'stored':
         return reply({ type: 'answer', id: message.id, stored: await storedValues() });
       case 'highlight':

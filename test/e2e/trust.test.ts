@@ -203,8 +203,12 @@ test('says that tools may be missing while the page is still busy', async ({ ins
   const requested = new Promise((resolve) =>
     site.route('/more.js', (_, response) => resolve(response)),
   );
-  const { panel } = await inspect(
-    `${PAGE}<script>addEventListener('load', () => fetch('/more.js').then((response) => response.text()).then(eval))</script>`,
+  const { page, panel } = await inspect(PAGE);
+  await expectTools(panel, ['form', 'ping']);
+  await page.goto(
+    site.page(
+      `${PAGE}<script>addEventListener('load', () => fetch('/more.js').then((response) => response.text()).then(eval))</script>`,
+    ),
   );
   const gap = panel.getByRole('region', { name: 'About this page' }).getByText('may be missing');
   await gap.waitFor();

@@ -39,14 +39,17 @@ describe('a read that wrote', () => {
 
 test.for([
   [true, { total: 1 }],
-  [true, { status: 'ok', data: { total: 1 } }],
-  [true, { content: [{ type: 'text', text: '{"total":1}' }] }],
-  [false, { status: 'ok', data: { total: '1' } }],
-  [false, { content: [], structuredContent: {} }],
-])('an outputSchema may describe what is inside a wrapper (%s: %j)', async ([fits, result]) => {
+  [false, { status: 'ok', data: { total: 1 } }],
+  [false, { content: [{ type: 'text', text: '{"total":1}' }] }],
+  [false, { content: [], structuredContent: { total: 1 } }],
+  [true, { content: [], structuredContent: { total: 1 } }, 'polyfill'],
+  [false, { content: [], structuredContent: {} }, 'polyfill'],
+])('an outputSchema describes the whole result (%s: %j)', async ([fits, result, source]) => {
   const schema = { type: 'object', required: ['total'], properties: { total: { type: 'number' } } };
-  const finding = await outputFinding(JSON.stringify(result), async (value) =>
-    validate(schema, value),
+  const finding = await outputFinding(
+    JSON.stringify(result),
+    async (value) => validate(schema, value),
+    source,
   );
   expect(finding === undefined).toBe(fits);
 });

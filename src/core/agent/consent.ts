@@ -135,6 +135,10 @@ export class Consent {
     this.#granted.add(grantKey(subject));
   }
 
+  get rehearses(): boolean {
+    return this.#options.rehearse === true;
+  }
+
   /** Whether any write or dry run would now start without a question. */
   get isGiven(): boolean {
     return this.#granted.size + this.#sites.size + this.#previews.size > 0;

@@ -26,6 +26,8 @@ export const LIMITS = {
   traceBody: 4096,
   seenBody: 64 * 1024,
   /** How long a text of the page may be in a trace. */
+  /** The texts of a page that are compared before and after a reload. */
+  pageTexts: 5000,
   pageText: 300,
   callTimeoutMs: 60_000,
   validationMs: 1000,

@@ -1,6 +1,8 @@
 import { fromPointer, toPointer } from '../base/json/pointer.ts';
 import { tryParseJson } from '../base/json/try-parse.ts';
 import { ownValue, type Json } from '../base/json/value.ts';
+import { InputError } from '../base/errors.ts';
+import { replaceReferences } from '../tools/route.ts';
 import { ID_WORDS, wordsOf } from '../tools/schema/name-words.ts';
 import { isPasswordName } from '../secrets/names.ts';
 import { findSecrets } from '../secrets/shapes.ts';
@@ -21,6 +23,8 @@ interface Field {
   holder: string[];
   toolWords: string[];
   values: Map<string | number, KnownValue>;
+  /** When a write last added to it. */
+  madeAt: number;
 }
 
 const LIMIT = { resultSize: 1_000_000, depth: 12, items: 20, fields: 2000, textLength: 200 };
@@ -36,12 +40,28 @@ const PLAIN_WORDS = new Set(
 export class KnownValues {
   readonly #fields = new Map<string, Field>();
 
-  /** `result` is the text of a call that succeeded. The first values that a field had are kept. */
-  learn(tool: string, result: string | undefined): void {
+  #writes = 0;
+
+  /**
+   * `result` is the text of a call that succeeded. The first values that a field had are kept, but
+   * those that `isMade` picks come before all others, since the call may just have made them.
+   */
+  learn(
+    tool: string,
+    result: string | undefined,
+    isMade?: (value: string | number) => boolean,
+  ): void {
+    const made: [Field, KnownValue][] = [];
     if (result === undefined || result.length > LIMIT.resultSize) return;
     const visit = (held: Json, path: (string | number)[]): void => {
       const value = openJsonText(held);
-      if (typeof value === 'string' || typeof value === 'number') this.#add(tool, path, value);
+      if (typeof value === 'string' || typeof value === 'number') {
+        const field = this.#fieldFor(tool, path, value);
+        const known = { value, tool, pointer: toPointer(path) };
+        if (field && isMade?.(value)) made.unshift([field, known]);
+        else if (field && field.values.size < LIMIT.items && !field.values.has(value))
+          field.values.set(value, known);
+      }
       if (typeof value !== 'object' || value === null || path.length >= LIMIT.depth) return;
       const members = Array.isArray(value)
         ? value.slice(0, LIMIT.items).entries()
@@ -49,6 +69,27 @@ export class KnownValues {
       for (const [key, member] of members) visit(member, [...path, key]);
     };
     visit(result, []);
+    if (made.length > 0) this.#writes++;
+    for (const [field, known] of made) {
+      field.values.delete(known.value);
+      field.values = new Map(
+        [[known.value, known] as const, ...field.values].slice(0, LIMIT.items),
+      );
+      field.madeAt = this.#writes;
+    }
+  }
+
+  copy(): KnownValues {
+    const copy = new KnownValues();
+    copy.#writes = this.#writes;
+    for (const [id, field] of this.#fields)
+      copy.#fields.set(id, { ...field, values: new Map(field.values) });
+    return copy;
+  }
+
+  /** For an id whose record has been removed. */
+  forget(value: Json | undefined): void {
+    for (const { values } of this.#fields.values()) values.delete(value as string);
   }
 
   /** The values that may suit a tool's parameter, the likeliest first. Their types are not checked. */
@@ -57,7 +98,7 @@ export class KnownValues {
     const ranked = [...this.#fields.values()]
       .map((field) => ({ field, score: scoreOf(field, words, toolWords) }))
       .filter(({ score }) => score > 0)
-      .sort((a, b) => b.score - a.score);
+      .sort((a, b) => b.score - a.score || b.field.madeAt - a.field.madeAt);
     const found = new Map<string | number, KnownValue>();
     for (const known of ranked.flatMap(({ field }) => [...field.values.values()])) {
       if (!found.has(known.value)) found.set(known.value, known);
@@ -65,19 +106,17 @@ export class KnownValues {
     return [...found.values()];
   }
 
-  #add(tool: string, path: (string | number)[], value: string | number): void {
-    if (value === '' || String(value).length > LIMIT.textLength) return;
+  #fieldFor(tool: string, path: (string | number)[], value: string | number): Field | undefined {
+    if (value === '' || String(value).length > LIMIT.textLength) return undefined;
     const [key = '', holder = ''] = path.filter((each) => typeof each === 'string').reverse();
     // Nobody has agreed that one tool's credential may be given to another.
-    if (isPasswordName(key) || findSecrets(String(value)).length > 0) return;
+    if (isPasswordName(key) || findSecrets(String(value)).length > 0) return undefined;
     const id = JSON.stringify([tool, holder, key]);
     if (!this.#fields.has(id) && this.#fields.size < LIMIT.fields) {
       const names = { words: wordsOf(key), holder: wordsOf(holder), toolWords: wordsOf(tool) };
-      this.#fields.set(id, { ...names, values: new Map() });
+      this.#fields.set(id, { ...names, values: new Map(), madeAt: 0 });
     }
-    const values = this.#fields.get(id)?.values;
-    if (!values || values.has(value) || values.size >= LIMIT.items) return;
-    values.set(value, { value, tool, pointer: toPointer(path) });
+    return this.#fields.get(id);
   }
 }
 
@@ -89,6 +128,19 @@ export function valueInResult(result: string, pointer: string): Json | undefined
       ? value[/^\d+$/.test(key) ? Number(key) : -1]
       : ownValue(value, key);
   }, openJsonText(result));
+}
+
+/** Fills in a call's references from the latest result of each tool. It throws if one leads nowhere. */
+export function fillReferences(
+  args: Json,
+  results: ReadonlyMap<string, string>,
+  caller: string,
+): Json {
+  return replaceReferences(args, ({ tool, pointer }) => {
+    const value = valueInResult(results.get(tool) ?? 'null', pointer);
+    if (value !== undefined) return value;
+    throw new InputError(`The result of ${tool} has nothing at ${pointer}, which ${caller} needs.`);
+  });
 }
 
 /** The object or list that a string holds as JSON, as a result and the text parts of MCP do. */

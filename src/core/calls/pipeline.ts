@@ -28,6 +28,8 @@ interface AnyCall extends Pick<Sending, 'limitWaiting' | 'dismissDialogs'> {
   inexact?: Problem[];
   skipValidation?: boolean;
   signal?: AbortSignal;
+  /** In a rehearsal: what its held requests are answered with. */
+  answer?: HeldAnswer;
   /**
    * Resolves only once the record is complete. `true` also waits for the page to settle. `'own'`
    * waits only for the call's own requests and timers, which is far quicker, but may miss what a
@@ -43,8 +45,6 @@ interface AnyCall extends Pick<Sending, 'limitWaiting' | 'dismissDialogs'> {
 export interface OwnCall extends AnyCall {
   caller: 'user' | 'replay';
   rehearse?: boolean;
-  /** In a rehearsal: what its held requests are answered with. */
-  answer?: HeldAnswer;
   /** Pauses each of its writes for the user. */
   ask?: AskAboutWrite;
   /** Asks the user whether they meant it. A string denies the call with that reason. */
@@ -240,8 +240,13 @@ export class Pipeline {
     }
     const obstacle = guard ? await guard.whyNoRehearsal() : NO_GUARD;
     if (obstacle) return notSent('denied', `${start.tool} was not rehearsed: ${obstacle}.`);
-    const answer = isOwn(request) ? request.answer : undefined;
-    return { start: { ...start, rehearsed: true }, guarding: { mode: 'rehearse', answer } };
+    const { answer } = request;
+    const holdsRepeats =
+      (start.effect === 'read' && answer !== undefined && !(Number(answer) < 400)) || undefined;
+    return {
+      start: { ...start, rehearsed: true },
+      guarding: { mode: 'rehearse', answer, holdsRepeats },
+    };
   }
 
   async #confirm(request: OwnCall, call: CallStart): Promise<Permit | CallEnd> {

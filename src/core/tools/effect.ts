@@ -10,14 +10,19 @@ export type Effect = (typeof EFFECTS)[number];
  */
 export type EffectLabel = Effect | 'undeclared' | 'unknown';
 
-type ReadTool = ToolDescriptor & Pick<Tool, 'partial'>;
+type ReadTool = ToolDescriptor & Partial<Pick<Tool, 'partial' | 'source'>>;
 
 export function isEffect(value: unknown): value is Effect {
   return EFFECTS.includes(value as Effect);
 }
 
 /** The most dangerous effect that the tool declares, or `undefined` if it is undeclared or unknown. */
-export function declaredEffect({ sideEffect, annotations, partial }: ReadTool): Effect | undefined {
+export function declaredEffect({
+  sideEffect,
+  annotations,
+  partial,
+  source,
+}: ReadTool): Effect | undefined {
   if (annotations?.consequentialHint === true || annotations?.destructiveHint === true) {
     return 'irreversible';
   }
@@ -25,7 +30,10 @@ export function declaredEffect({ sideEffect, annotations, partial }: ReadTool): 
   if (partial) return undefined;
   if (isEffect(sideEffect)) return sideEffect;
   // A misspelt `sideEffect` may have meant a write, so it outweighs the hint.
-  return annotations?.readOnlyHint === true && sideEffect === undefined ? 'read' : undefined;
+  if (sideEffect !== undefined) return undefined;
+  if (annotations?.readOnlyHint === true) return 'read';
+  // A form cannot declare anything, so its `false` is the browser's default.
+  return annotations?.readOnlyHint === false && source !== 'declarative' ? 'write' : undefined;
 }
 
 /** A tool whose effect is undeclared or unknown counts as a write. */

@@ -1,5 +1,14 @@
 import type { TracedRequest } from './trace.ts';
 
+/** A request that is about to leave the browser. */
+export interface Outgoing extends Pick<TracedRequest, 'kind' | 'method' | 'url'> {
+  body?: string;
+  /** The body is a stream or an upload, and `body` only describes it. */
+  isOpaque?: boolean;
+  /** By their names in lower case. */
+  headers: Record<string, string>;
+}
+
 /** What a held request gets in place of the server's answer. A number is an HTTP status. */
 export type HeldAnswer = number | 'offline' | 'hang';
 
@@ -23,6 +32,8 @@ export interface Guarding {
    */
   mode: 'read' | 'hold' | 'rehearse';
   answer?: HeldAnswer;
+  /** In the rehearsal of a read that is to fail: even what the page has read before is held. */
+  holdsRepeats?: boolean;
   /** Without it, a held request is answered at once. */
   ask?: AskAboutWrite;
 }
@@ -35,6 +46,8 @@ export interface HostGuard {
   whyNoRehearsal(): Promise<string | undefined>;
   /** Ends a run of guarded calls. It waits a few seconds for what they put off, if they did. */
   finish(signal?: AbortSignal): Promise<void>;
+  /** Gives the listener each request that a rehearsal holds, whole and not masked. */
+  onHeld(listener: (request: Outgoing) => void): () => void;
 }
 
 export function isHeldAnswer(value: unknown): value is HeldAnswer {

@@ -153,6 +153,8 @@ export interface ToolHost {
   html?(url: string): Promise<string | undefined>;
   /** The cookies and stored values of the trusted frames, for the masker alone. */
   stored?(): Promise<StoredValue[]>;
+  /** The texts that the trusted frames show. */
+  texts?(): Promise<string[]>;
   /** What has been typed into password controls since the last time, for the masker alone. */
   takeTyped?(): TypedPassword[];
   /** Waits until no more tools are on their way. False: it gave up, and `Frame.busy` says on what. */

@@ -25,6 +25,7 @@ export function toManifestTool(tool: ManifestTool): ManifestTool {
     origin: tool.origin,
     sideEffect: tool.sideEffect,
     scope: tool.scope,
+    exposedTo: tool.exposedTo,
     problem: tool.problem,
   };
 }

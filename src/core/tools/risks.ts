@@ -48,6 +48,14 @@ export function undeclaredConsequence(tool: NamedTool): string | undefined {
   return CONSEQUENCES.find(([, says]) => phrases.some((words) => says.test(words.join(' '))))?.[0];
 }
 
+/** Whether a tool's name tells of a lookup. */
+export function soundsLikeRead({ name }: ToolDescriptor): boolean {
+  const words = name.split('.').map(wordsOf).reverse().flat().join(' ');
+  return /^(?:get|list|search|find|read|fetch|lookup|look up|count|query)\b(?!.*\b(?:and|or)\b)/.test(
+    words,
+  );
+}
+
 /** Why made-up calls of a tool need more than a general yes, as words that follow its name. */
 export function soundsRisky(tool: NamedTool): string | undefined {
   return soundsDestructive(tool.name) ?? undeclaredConsequence(tool);

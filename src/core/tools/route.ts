@@ -31,6 +31,8 @@ export interface Route {
   redirectsTo?: string;
   after?: Step[];
   waitFor?: string[];
+  /** The role that visits it may have no right to, so its tools are not waited for long. */
+  isOptional?: boolean;
 }
 
 /** Stands for a value in the latest result of a tool. It is written `{"$from": "<tool>#/<pointer>"}`. */
@@ -93,6 +95,11 @@ export function bareRoute({ path, pattern, name, redirectsTo, after, waitFor }: 
 
 export const TOOL_NAME_FIELD = text("a tool's name");
 
+export const ROLE_NAME = text(
+  'a name of letters, digits, "_" and "-", such as "viewer"',
+  /^[A-Za-z][\w-]{0,63}$/,
+);
+
 // A URL parser drops tabs and line breaks, and takes "//" or "/\" for the start of another host.
 export const PATH = text(
   'a path that starts with one "/", such as "/cart"',
@@ -145,7 +152,7 @@ export const ROUTE_FIELDS = {
   waitFor: described('Tools to wait for before the route is read.', list(TOOL_NAME_FIELD)),
 };
 
-const ROUTE_LIST = list(object<Route>(ROUTE_FIELDS, ['path']));
+const ROUTE_LIST = list(object<Omit<Route, 'isOptional'>>(ROUTE_FIELDS, ['path']));
 
 export const ROUTES: Field<Route[]> = {
   schema: ROUTE_LIST.schema,

@@ -17,6 +17,8 @@ export interface ToolDescriptor {
   annotations?: JsonObject;
   sideEffect?: string;
   scope?: string;
+  /** The other origins that may list and call it: an option of `registerTool`. */
+  exposedTo?: string[];
 }
 
 /** Identifies an iframe across reloads, which change its id. */

@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors.ts';
 import { groupBy } from '../base/group-by.ts';
-import { inFile, list } from '../base/json/fields.ts';
+import { anyObject, inFile, list, record } from '../base/json/fields.ts';
 import { tryParseJson } from '../base/json/try-parse.ts';
 import {
   isJsonObject,
@@ -13,7 +13,7 @@ import { LIMITS } from '../base/limits.ts';
 import { count } from '../base/text.ts';
 import type { Gap } from './gaps.ts';
 import type { ManifestTool } from './manifest.ts';
-import { PATH, ROUTE_FIELDS, ROUTES, TOOL_NAME_FIELD, type Route } from './route.ts';
+import { PATH, ROLE_NAME, ROUTE_FIELDS, ROUTES, TOOL_NAME_FIELD, type Route } from './route.ts';
 import { TOOL_SOURCES, type ToolSource } from './tool.ts';
 
 /** A file written by hand may leave out the fields that `toManifest` adds. */
@@ -30,6 +30,8 @@ export interface RouteContents {
 export interface RoutePart extends Route, RouteContents {
   /** The pattern of the page that the calls in `after` lead to, if they leave `path`. */
   leadsTo?: string;
+  /** The role that read it. */
+  role?: string;
 }
 
 export interface ToolsFile {
@@ -40,6 +42,8 @@ export interface ToolsFile {
   gaps?: Gap[];
   /** Absent from the contract of a single page. */
   routes?: RoutePart[];
+  /** The routes as each role reads them. `routes` then has what any role does. */
+  roles?: Record<string, RoutePart[]>;
 }
 
 const TEXT_FIELDS = ['title', 'description', 'origin', 'sideEffect', 'scope', 'problem'] as const;
@@ -49,7 +53,9 @@ export function readToolsFile(value: Json, fileName: string): ToolsFile {
   const refuse = (cause: string): never => {
     throw new InputError(`${fileName}: ${cause}.`);
   };
-  const { tools, actions, version, gaps, routes } = isJsonObject(value) ? value : { tools: value };
+  const { tools, actions, version, gaps, routes, roles } = isJsonObject(value)
+    ? value
+    : { tools: value };
   if (!Array.isArray(tools)) return refuse('expected a list of tools, or {"tools": [...]}');
   if (tools.some(isEvalCase)) refuse('it holds eval cases, not tools');
   // Other people's files have a `version` too, but no `actions`.
@@ -70,6 +76,8 @@ export function readToolsFile(value: Json, fileName: string): ToolsFile {
     actions: isTextList(actions) ? actions : undefined,
     gaps: Array.isArray(gaps) ? gaps.flatMap(readGap) : undefined,
     routes: hasRoutes ? inFile(fileName, () => readRoutes(routes, descriptors)) : undefined,
+    ...(hasRoutes &&
+      roles != null && { roles: inFile(fileName, () => readRoles(roles, descriptors)) }),
   };
 }
 
@@ -81,18 +89,42 @@ function readTools(entries: Json[], noun: string): FileTool[] {
   });
 }
 
+/** What a contract says of one role. There is nothing if it lacks the role. */
+export function forRole(file: ToolsFile, role: string | undefined): ToolsFile | undefined {
+  if (role === undefined) return file;
+  const routes = file.roles && Object.hasOwn(file.roles, role) ? file.roles[role] : undefined;
+  return (
+    routes && {
+      tools: [...new Set(routes.flatMap(({ tools }) => tools))],
+      actions: [...new Set(routes.flatMap(({ actions }) => actions))],
+      gaps: file.gaps,
+      routes,
+    }
+  );
+}
+
+function readRoles(value: Json, descriptors: FileTool[]): ToolsFile['roles'] {
+  const entries = Object.entries(record(ROLE_NAME, anyObject).read(value, 'roles'));
+  return Object.fromEntries(
+    entries.map(([role, { routes = null }]) => [
+      role,
+      readRoutes(routes, descriptors, `roles.${role}.routes`).map((part) => ({ ...part, role })),
+    ]),
+  );
+}
+
 /** Gives each route its descriptors. Unlike a config, a contract may have fields from a later release. */
-function readRoutes(value: Json, descriptors: FileTool[]): RoutePart[] {
+function readRoutes(value: Json, descriptors: FileTool[], field = 'routes'): RoutePart[] {
   const known = (entry: Json): Json =>
     isJsonObject(entry)
       ? Object.fromEntries(
           Object.entries(entry).filter(([key]) => Object.hasOwn(ROUTE_FIELDS, key)),
         )
       : entry;
-  const routes = ROUTES.read(Array.isArray(value) ? value.map(known) : value, 'routes');
+  const routes = ROUTES.read(Array.isArray(value) ? value.map(known) : value, field);
   const shared = groupBy(descriptors, ({ name }) => name);
   return routes.map((route, index) => {
-    const at = `routes[${index}]`;
+    const at = `${field}[${index}]`;
     const entry = (value as JsonObject[])[index]!;
     const { tools = null, variants = [], actions = [], leadsTo } = entry;
     if (!Array.isArray(variants)) throw new InputError(`"${at}.variants" must be a list of tools.`);
@@ -132,6 +164,8 @@ function faultIn(entry: Json): string | undefined {
   if (typeof entry.name !== 'string' || entry.name === '') return 'has no "name"';
   const field = TEXT_FIELDS.find((each) => entry[each] != null && typeof entry[each] !== 'string');
   if (field) return `has a "${field}" that is not a string`;
+  if (entry.exposedTo != null && !isTextList(entry.exposedTo))
+    return 'has an "exposedTo" that is not a list of origins';
   if (entry.annotations == null || isJsonObject(entry.annotations)) return undefined;
   return 'has "annotations" that are not an object';
 }
@@ -140,6 +174,7 @@ function readTool(entry: JsonObject): FileTool {
   const tool: FileTool = { name: entry.name as string, description: '' };
   for (const field of TEXT_FIELDS) if (entry[field] != null) tool[field] = entry[field] as string;
   if (TOOL_SOURCES.includes(entry.source as ToolSource)) tool.source = entry.source as ToolSource;
+  if (isTextList(entry.exposedTo) && entry.exposedTo.length > 0) tool.exposedTo = entry.exposedTo;
   const parts = {
     inputSchema: readSchema(entry.inputSchema),
     outputSchema: readSchema(entry.outputSchema),

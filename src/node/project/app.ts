@@ -4,8 +4,8 @@ import { pathOf } from '../../core/runs/contract/paths.ts';
 import { InputError } from '../../core/base/errors.ts';
 import { LIMITS } from '../../core/base/limits.ts';
 import type { RouteReading } from '../../core/runs/lint/audit-app.ts';
-import { bareRoute, type Route } from '../../core/tools/route.ts';
-import { readToolsFile, type ToolsFile } from '../../core/tools/tools-file.ts';
+import { bareRoute, routeKey, type Route } from '../../core/tools/route.ts';
+import { forRole, readToolsFile, type ToolsFile } from '../../core/tools/tools-file.ts';
 import type { RealWrites } from '../../core/calls/trace/real-writes.ts';
 import { count } from '../../core/base/text.ts';
 import { appOn, type SessionApp } from '../open-app.ts';
@@ -18,7 +18,8 @@ import type { Project } from './project.ts';
 export interface AppTarget {
   url: string;
   routes: Route[];
-  /** The config's contract, if that file exists. */
+  /** The config's contract, if that file exists, and the part of it for the project's role. */
+  saved?: ToolsFile;
   contract?: ToolsFile;
 }
 
@@ -32,10 +33,17 @@ export function configuredUrl({ config: { url, path } }: Project): string {
 export async function configuredApp(project: Project): Promise<AppTarget> {
   const url = configuredUrl(project);
   const { contract: file, routes: listed } = project.config;
-  const contract =
+  const saved =
     file && existsSync(file) ? readToolsFile((await readJsonFile(file)).value, file) : undefined;
-  const routes = [listed, contract?.routes?.map(bareRoute)].find((each) => each?.length);
-  return { url, routes: waitingFirst(project, routes ?? [{ path: pathOf(url, true) }]), contract };
+  const routes = [listed, saved?.routes?.map(bareRoute)].find((each) => each?.length);
+  const contract = saved && forRole(saved, project.role);
+  const reached = new Set(contract?.routes?.map(routeKey));
+  const own = waitingFirst(project, routes ?? [{ path: pathOf(url, true) }]).map((route) =>
+    project.role === undefined || reached.has(routeKey(route))
+      ? route
+      : { ...route, isOptional: true },
+  );
+  return { url, routes: own, saved, contract };
 }
 
 /** The address of a target that must be a page. */

@@ -1,9 +1,9 @@
-import { checkFlags, describeWrites } from '../../core/agent/consent.ts';
+import { describeWrites } from '../../core/agent/consent.ts';
 import { CHECK_LIMITS } from '../../core/runs/check/options.ts';
 import type { Report } from '../../core/runs/report/report.ts';
 import { withVerdict } from '../../core/runs/report/verdict.ts';
 import { checkReport } from '../reports/check-report.ts';
-import { checkSession, SessionCheck, type SessionCheckOptions } from '../session-check.ts';
+import { checkSession, type SessionCheckOptions } from '../session-check.ts';
 import type { CheckResult } from '../types.ts';
 import type { Project } from './project.ts';
 
@@ -18,7 +18,6 @@ export async function check(
   spec: string | undefined,
   given: ProjectCheckOptions,
 ): Promise<{ result: CheckResult; report: Report }> {
-  checkFlags(given);
   const { config, masker } = project;
   const rules = { ...config.rules, ...given.rules };
   const options: SessionCheckOptions = {
@@ -32,32 +31,19 @@ export async function check(
   };
   const { failOnGaps, onStart } = given;
   if (spec !== undefined) {
+    const { role } = project.options;
+    const repeatFlags = [...(options.repeatFlags ?? []), ...(role ? ['--role', role] : [])];
     const result = await project.withSession(
       spec,
       ['page', 'module'],
-      (session) => (onStart?.(), checkSession(session, options, {})),
+      (session) => (onStart?.(), checkSession(session, { ...options, repeatFlags }, {})),
     );
     return { result, report: checkReport(result, { spec: masker.text(spec) }, options) };
   }
-  const [{ configuredApp, withApp }, { checkRoutes }] = await Promise.all([
-    import('./app.ts'),
-    import('./check-routes.ts'),
-  ]);
-  const target = await configuredApp(project);
-  const run = new SessionCheck(options);
-  const failure = await withApp(project, { url: target.url, writes: run.writes }, (app) => {
-    onStart?.();
-    return checkRoutes(run, app, target, options, masker);
-  });
-  const result = withVerdict(
-    { ...run.result(masker), failure },
-    { failOnGaps, isConfigsApp: true },
-  );
-  const contractFile = target.contract && config.contract;
-  return {
-    result,
-    report: checkReport(result, { spec: masker.text(target.url), failure, contractFile }, options),
-  };
+  const { checkApp } = await import('./check-app.ts');
+  const { target, ...outcome } = await checkApp(project, options, onStart);
+  const result = withVerdict(outcome, { failOnGaps, isConfigsApp: true });
+  return { result, report: checkReport(result, { ...target, failure: outcome.failure }, options) };
 }
 
 /** The JSON of `toolscope check`. */

@@ -6,7 +6,7 @@ import { STOPPED } from '../../core/runs/evals/run/run-evals.ts';
 import { RealWrites } from '../../core/calls/trace/real-writes.ts';
 import type * as library from '../project-types.ts';
 import { lintJson } from '../reports/lint-json.ts';
-import type { Abortable, OpenOptions } from '../types.ts';
+import type { Abortable, ProjectOpenOptions } from '../types.ts';
 import { configuredApp, configuredUrl } from './app.ts';
 import { check, checkJson } from './check.ts';
 import { EvalRun } from './evals/eval-run.ts';
@@ -18,7 +18,7 @@ import { listAppTools } from './tools.ts';
 /** A project as the library offers it. Each method gives just what its command prints. */
 export async function openPublicProject(
   path: string = CONFIG_FILE,
-  given: OpenOptions,
+  given: ProjectOpenOptions,
 ): Promise<library.Project> {
   if (typeof path !== 'string') throw new InputError('openProject() takes the path of a config.');
   const project = await Project.open(path, given);

@@ -7,7 +7,7 @@ import type { SessionOptions } from '../options.ts';
 import type { ConfigFile } from '../read-config.ts';
 import type { Session } from '../session.ts';
 import type { TargetKind } from '../target/target.ts';
-import { configFor, guardSettings, pageOptions } from './settings.ts';
+import { configFor, guardSettings, pageOptions, withRole } from './settings.ts';
 
 const NOUNS: Record<TargetKind, string> = {
   page: 'a URL or an HTML file',
@@ -20,6 +20,7 @@ export interface ProjectOptions extends SessionOptions {
   /** Hears of progress, such as the start of the web server. */
   onNotice?: (text: string) => void;
   onWarning?: (text: string) => void;
+  role?: string;
 }
 
 /**
@@ -27,9 +28,14 @@ export interface ProjectOptions extends SessionOptions {
  * never prints or exits. What is run on it, such as `lint`, is in the files beside this one.
  */
 export class Project {
-  /** It is empty if there is none. */
+  /** With the login of its role. It is empty if there is none. */
   readonly config: ConfigFile;
+  /** The config's role that it signs in as: the one that was named, or else the first. */
+  readonly role?: string;
   readonly options: ProjectOptions & { masker: Masker };
+  readonly #written: ConfigFile;
+  /** The project that has the server and the sessions, which all its roles share. */
+  #owner: Project = this;
   readonly #closer = new AbortController();
   /** Each closes one session that is open, or that is opening. */
   readonly #open = new Set<() => Promise<void>>();
@@ -46,13 +52,33 @@ export class Project {
   }
 
   constructor(config: ConfigFile, options: ProjectOptions) {
-    this.config = config;
+    this.#written = config;
+    this.role = options.role ?? Object.keys(config.roles ?? {})[0];
+    this.config = this.role === undefined ? config : withRole(config, this.role);
     this.options = { ...options, masker: options.masker ?? new Masker().scope() };
     if (config.url) this.masker.learnAddress(config.url);
   }
 
   get masker(): Masker {
     return this.options.masker;
+  }
+
+  /** The same project, signed in as another of its roles. It closes with this one. */
+  as(role: string): Project {
+    const other = new Project(this.#written, { ...this.options, role });
+    other.#owner = this.#owner;
+    return other;
+  }
+
+  /** One project for each role that a run of the whole app covers. */
+  eachRole(): Project[] {
+    const { role, storageState, profile, cdp, setup } = this.options;
+    if (this.role === undefined || role !== undefined) return [this];
+    if (storageState ?? profile ?? cdp ?? setup)
+      throw new InputError(
+        'A login from a flag cannot stand for every role. Name one with --role.',
+      );
+    return Object.keys(this.config.roles!).map((name) => this.as(name));
   }
 
   /** How a page is opened: by the options, and by the config if the page is on its origin. */
@@ -82,21 +108,23 @@ export class Project {
     if (page && options.cdp === 'chrome')
       this.options.onNotice?.('Allow the connection in Chrome when it asks.');
     // Only one browser at a time can have a profile.
-    await this.#closingSessions;
+    const owner = this.#owner;
+    await owner.#closingSessions;
     const opening = openSession(spec, { ...options, ...own, signal });
     const close = (): Promise<void> => opening.then((session) => session.close()).catch(() => {});
-    this.#open.add(close);
+    owner.#open.add(close);
     try {
       return await work(await opening);
     } finally {
-      this.#open.delete(close);
+      owner.#open.delete(close);
       // The result does not wait for the browser, so that it is not lost if that hangs.
-      this.#closingSessions = Promise.all([this.#closingSessions, close()]);
+      owner.#closingSessions = Promise.all([owner.#closingSessions, close()]);
     }
   }
 
   /** Starts the config's web server, if a page is on its origin and nothing answers there. */
   async serve(page: string, stop?: AbortSignal): Promise<void> {
+    if (this.#owner !== this) return this.#owner.serve(page, stop);
     const { url, webServer } = configFor(this.config, page) ?? {};
     if (!url || !webServer) return;
     const start = async (): Promise<void> => {
@@ -122,7 +150,7 @@ export class Project {
 
   #signalWith(own: AbortSignal | undefined): AbortSignal {
     const signal = AbortSignal.any([
-      this.#closer.signal,
+      this.#owner.#closer.signal,
       ...[this.options.signal ?? [], own ?? []].flat(),
     ]);
     signal.throwIfAborted();

@@ -1,5 +1,6 @@
 import { isAccepted } from '../../core/runs/check/options.ts';
 import { expandHeaders } from '../../core/runs/config/headers.ts';
+import { InputError } from '../../core/base/errors.ts';
 import { inFile } from '../../core/base/json/fields.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
 import { originOf } from '../../core/base/sites.ts';
@@ -12,6 +13,29 @@ import { pageUrl } from '../target/page-url.ts';
 /** The config, if a page is on its origin. No other site may get its credentials. */
 export function configFor(config: ConfigFile, page: string): ConfigFile | undefined {
   return config.url && originOf(config.url) === originOf(pageUrl(page)) ? config : undefined;
+}
+
+/** The config with a role's login in the place of its own. A setup may be for mocks, so that is kept. */
+export function withRole(config: ConfigFile, name: string): ConfigFile {
+  const { roles = {}, headers = {} } = config;
+  if (!Object.hasOwn(roles, name)) {
+    const known = Object.keys(roles).join(', ');
+    throw new InputError(
+      `The config has no role "${name}". ${known ? `Its roles are ${known}.` : 'Add it to "roles".'}`,
+    );
+  }
+  const { storageState, profile, setup = config.setup, headers: own = {} } = roles[name]!;
+  const replaced = Object.keys(own).map((header) => header.toLowerCase());
+  const kept = Object.entries(headers).filter(
+    ([header]) => !replaced.includes(header.toLowerCase()),
+  );
+  return {
+    ...config,
+    storageState,
+    profile,
+    setup,
+    headers: { ...Object.fromEntries(kept), ...own },
+  };
 }
 
 /** The given options, and the config's settings where those do not say otherwise. */

@@ -1,13 +1,15 @@
 import type { Contract } from '../../core/runs/contract/contract.ts';
-import { withoutSignedOut } from '../../core/runs/lint/audit-app.ts';
+import { acrossRoles } from '../../core/runs/report/roles.ts';
+import { routeKey } from '../../core/tools/route.ts';
 import { readRoutes } from '../../core/runs/map/visit.ts';
 import { distinctGaps, type Gap } from '../../core/tools/gaps.ts';
 import type { Frame } from '../../core/tools/host.ts';
 import { withVerdict, type Judged } from '../../core/runs/report/verdict.ts';
 import type { RunOptions } from '../types.ts';
-import { configuredApp, describeUnread, withApp } from './app.ts';
+import { describeUnread } from './app.ts';
 import { maskedContract } from './contract-file.ts';
 import type { Project } from './project.ts';
+import { partsOf, readRoles } from './roles.ts';
 
 export type ToolsReport = Judged<{
   contract: Contract;
@@ -23,21 +25,21 @@ export async function listAppTools(
   project: Project,
   { failOnGaps, signal }: RunOptions,
 ): Promise<ToolsReport> {
-  const { url, routes, contract: saved } = await configuredApp(project);
-  return withApp(project, { url, signal }, async (app) => {
-    const readings = withoutSignedOut(await readRoutes(app, routes), saved);
-    const gaps = distinctGaps([...readings.flatMap((reading) => reading.gaps), ...app.losses]);
-    const outcome = {
-      contract: maskedContract(
-        project.masker,
-        readings.flatMap(({ part }) => part ?? []),
-        gaps,
-      ),
-      gaps,
-      failure: describeUnread(readings),
-      frames: readings.flatMap(({ snapshot }) => snapshot?.frames ?? []),
-      routeCount: readings.length,
-    };
-    return withVerdict(outcome, { failOnGaps, isConfigsApp: true });
-  });
+  const all = await readRoles(project, readRoutes, { signal });
+  const readings = all.flatMap((each) => each.readings);
+  const { gaps } = acrossRoles(
+    all.map(({ role, readings: own, losses }) => ({
+      role,
+      findings: [],
+      gaps: distinctGaps([...own.flatMap((reading) => reading.gaps), ...losses]),
+    })),
+  );
+  const outcome = {
+    contract: maskedContract(project.masker, partsOf(all), gaps),
+    gaps,
+    failure: describeUnread(readings),
+    frames: readings.flatMap(({ snapshot }) => snapshot?.frames ?? []),
+    routeCount: new Set(readings.map(({ route }) => routeKey(route))).size,
+  };
+  return withVerdict(outcome, { failOnGaps, isConfigsApp: true });
 }

@@ -13,6 +13,8 @@ export function toPublicFindings({ spec, kind, findings }: TargetReport): Findin
     location: finding.location,
     target: spec,
     routes: finding.routes,
+    role: finding.role,
+    roles: finding.roles,
     origin: kind === 'page' ? finding.origin : undefined,
   }));
 }

@@ -1,6 +1,7 @@
 import type { Json } from '../../core/base/json/value.ts';
 import { audit, type Audit, type AuditFinding, type Snapshot } from '../../core/runs/lint/audit.ts';
 import { readConfig } from '../../core/runs/config/config.ts';
+import { InputError } from '../../core/base/errors.ts';
 import { count } from '../../core/base/text.ts';
 import { RULES } from '../../core/runs/lint/all-rules.ts';
 import { levelOf, type Grading } from '../../core/runs/lint/rule.ts';
@@ -88,8 +89,9 @@ interface Auditable {
 
 /** Lints with the library's options, whose slips are refused as those of a config file are. */
 export async function lintWith(session: Auditable, options: LintOptions): Promise<Report> {
-  const { preset = 'recommended', rules = {}, against, signal } = options;
-  const grading = readConfig({ preset, rules }, 'The options of lint()') as Grading;
+  const { preset = 'recommended', rules = {}, against, exact, signal } = options;
+  const grading = { ...(readConfig({ preset, rules }, 'The options of lint()') as Grading), exact };
+  if (exact && against === undefined) throw new InputError('"exact" needs "against" as well.');
   const baseline = against === undefined ? undefined : await readBaseline(against);
   await session.settled(signal);
   return lintReport([await session.audit(grading, baseline)], grading, options);

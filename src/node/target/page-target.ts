@@ -126,11 +126,11 @@ export class PageTarget implements Target {
     await this.#start(url, { ...this.#firstLoad(address), ...options });
   }
 
-  async fork({ url: address, isolated, ...options }: ForkOptions): Promise<Target> {
+  async fork({ url: address, isolated, submit, ...options }: ForkOptions): Promise<Target> {
     const url = this.#resolve(address ?? '', this.#home);
     const load = { ...this.#firstLoad(address), expectsTools: address === undefined, ...options };
     const fork = await this.whileBrowserLives(async () =>
-      PageTarget.open({ ...this.#site, ...(await this.#tabsOfFork(isolated)) }, url, load),
+      PageTarget.open({ ...this.#site, ...(await this.#tabsOfFork(isolated, submit)) }, url, load),
     );
     this.#forks.add(fork);
     fork.#onClose = () => this.#forks.delete(fork);
@@ -179,7 +179,7 @@ export class PageTarget implements Target {
     return text === undefined ? undefined : { text, header: (name) => headers[name] };
   };
 
-  async #tabsOfFork(isolated: ForkOptions['isolated']): Promise<Partial<Site>> {
+  async #tabsOfFork(isolated: ForkOptions['isolated'], submit?: boolean): Promise<Partial<Site>> {
     const { tabs, setup, options, origins } = this.#site;
     if (isolated !== 'copy' && (isolated !== 'always' || tabs.isolated)) {
       // A setup that logs in expects to start logged out.
@@ -192,7 +192,12 @@ export class PageTarget implements Target {
       ? [...new Set([...origins, originOf(page.url())!])]
       : origins;
     const headers = readHeaders(options.header, options.masker);
-    const copy = await copyTabs(page, { ...options, origins: trusted, headers });
+    const copy = await copyTabs(page, {
+      ...options,
+      ...(submit && { submit }),
+      origins: trusted,
+      headers,
+    });
     // The setup finds the storage that it would in the original, and the page gets the copy.
     const prepare: Setup = async (own) => {
       if (tabs.sharesStorage) await copy.fill();

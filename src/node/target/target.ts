@@ -26,4 +26,6 @@ export interface ForkOptions extends GotoOptions {
   isolated?: boolean | 'always' | 'copy';
   /** False leaves the tab blank, for a later `goto`. */
   load?: boolean;
+  /** In a `copy`, submits the forms that wait for their user. */
+  submit?: boolean;
 }

@@ -35,6 +35,7 @@ export function watchDelegation(guard: Guard, tracer: Tracer): void {
     if (!window[name]) continue;
     const proxy = new Proxy(window[name], {
       construct(api, args, heir) {
+        guard.hasWorkers = true;
         if (guard.isActive()) delegate(HEAD_START_MS.worker);
         return Reflect.construct(api, args, heir) as object;
       },

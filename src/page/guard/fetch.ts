@@ -122,6 +122,12 @@ async function responseOf(request: Outgoing, answer: HeldAnswer): Promise<Respon
   const { body, ...head } = madeUpAnswer(request, answer);
   const response = new Response(body, head);
   defineProperty(response, 'url', { value: request.url });
+  // By way of `JSON.parse`, which watches what is looked for in it.
+  defineProperty(response, 'json', {
+    value: async (): Promise<unknown> => JSON.parse(await response.text()),
+    configurable: true,
+    writable: true,
+  });
   return response;
 }
 

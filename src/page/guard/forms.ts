@@ -19,9 +19,9 @@ const { submit } = HTMLFormElement.prototype;
 
 const NOT_SENT = 'Toolscope held this form, so the server did not get it.';
 
-/** Holds a form that a guarded call submits. In a rehearsal, the network's guard does that. */
+/** Holds a form that a guarded call submits. In the CLI's rehearsals, the network's guard does that. */
 export function guardForms(guard: Guard, tracer: Tracer, signal: AbortSignal): void {
-  const isActive = (): boolean => guard.isActive() && !guard.isRehearsed;
+  const isActive = (): boolean => guard.isActive() && (!guard.isRehearsed || guard.isSealed);
   /** The forms that may navigate, and whose work each of the others is. */
   const cleared = new WeakSet<object>();
   const owners = new WeakMap<object, Owner>();
@@ -33,12 +33,14 @@ export function guardForms(guard: Guard, tracer: Tracer, signal: AbortSignal): v
     given?: FormData,
   ): Promise<boolean> | undefined => {
     const form = submission.target as HTMLFormElement;
-    if (!navigates(submission) || methodOfSubmission(submission) !== 'POST') return undefined;
+    const method = methodOfSubmission(submission);
+    if (!navigates(submission) || (method !== 'POST' && !guard.isSealed)) return undefined;
     const fields = given ?? new FormData(form, submission.submitter);
     const url = addressOfSubmission(submission);
-    const request: Outgoing = { kind: 'form', method: 'POST', url, headers: {}, ...bodyOf(fields) };
+    const request: Outgoing = { kind: 'form', method, url, headers: {}, ...bodyOf(fields) };
     const verdict = guard.judge(request, owner);
-    if (typeof verdict === 'string') return void cleared.add(form);
+    if (typeof verdict === 'string')
+      return guard.isSealed ? Promise.resolve(false) : void cleared.add(form);
     const copy = copyOf(submission, url, fields);
     return guard.hold(request, verdict).then(({ release }) => {
       if (release !== 'send') return false;

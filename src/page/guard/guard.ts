@@ -21,6 +21,7 @@ import { msSince, now } from '../builtins.ts';
 import { pageStack } from '../outcomes.ts';
 import { PAGE, TracedCall, USER, type Owner } from '../trace/traced-call.ts';
 import type { Tracer } from '../trace/tracer.ts';
+import { watchMadeUpContent } from './made-up-content.ts';
 import { Waits } from './waits.ts';
 
 /** The guarded call that some code is put down to. Without `call`, the host decides which it is. */
@@ -56,6 +57,10 @@ export class Guard {
   readonly waits: Waits = new Waits();
   /** When a login was last renewed. What the page stores then is the new login. */
   renewedAt = -Infinity;
+  /** The page has started a worker, whose work no probe can follow. */
+  hasWorkers = false;
+  /** It is rehearsed in a profile that lasts, so the document itself holds all that could change that. */
+  isSealed = false;
 
   readonly #tracer: Tracer;
   readonly #send: (message: GuardMessage) => void;
@@ -105,6 +110,7 @@ export class Guard {
     else if (!this.#isHolding) await this.waits.calm(this.#tracer.userActedAt);
     // The host may have stood down, or gone, during that wait.
     if (turn !== this.#turn) return;
+    if (!this.isRehearsed && orders.mode === 'rehearse') watchMadeUpContent(this.#tracer);
     if (!this.isRehearsed) this.#orders = orders;
     this.#tracer.isGuarding = this.#isHolding = this.#hasHost = this.#hasBeenUsed = true;
     this.#marksUntil = Infinity;
@@ -214,7 +220,15 @@ export class Guard {
     // A write that the user is running must not be lost, even if it looks like analytics or the page's own.
     const isWorthAsking = mode === 'hold' || !(blame.background ?? isAnalytics(request));
     const asks = wantsToAsk && this.#hasHost && isWorthAsking;
-    if (!asks) return { release: this.refuse(request, blame) };
+    if (!asks) {
+      const answer = this.refuse(request, blame);
+      return {
+        release:
+          answer === 'hang' && blame.call
+            ? await this.waits.hang(blame.call.cancelled.signal)
+            : answer,
+      };
+    }
     const question = ++this.#asked;
     const released = new Promise<Release>((resolve) => this.#questions.set(question, resolve));
     this.#report(request, blame, undefined, question);
@@ -266,7 +280,9 @@ export class Guard {
       pending,
       sentFrom: pageStack(),
     };
-    this.tell({ type: 'held', request: held, call: call?.settings.id, question });
+    const isShort = request.url.length + (request.body?.length ?? 0) <= LIMITS.errorSize;
+    const whole = this.isRehearsed && !unsure && isShort ? request : undefined;
+    this.tell({ type: 'held', request: held, whole, call: call?.settings.id, question });
   }
 
   /** Code that no guarded call is known to have caused may still be sending that call's write. */

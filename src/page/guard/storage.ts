@@ -15,10 +15,11 @@ const NOTHING = 'toolscope-nothing';
 
 type Change = Pick<StorageWrite, 'area' | 'key' | 'removed'>;
 
-/** Keeps a guarded read from changing what a lasting profile has stored. */
+/** Keeps a guarded read, or a rehearsal in the panel, from changing what a lasting profile has stored. */
 export function guardStorage(guard: Guard, tracer: Tracer): void {
   const blamed = (): Blame | undefined => {
     const blame = guard.callBehind(tracer.current());
+    if (guard.isSealed) return blame ?? { orders: { mode: 'rehearse', readRequests: [] } };
     return blame?.call && blame.orders.keepsStorage && blame.orders.mode === 'read'
       ? blame
       : undefined;
@@ -27,11 +28,14 @@ export function guardStorage(guard: Guard, tracer: Tracer): void {
   const refuses = ({ area, key, removed }: Change, blame = blamed()): boolean => {
     // Writing to these loses nothing: a login that is being renewed, or a copy of the server's data.
     const isRenewal =
-      looksLikeLogin(key) || /cache/i.test(key) || now() - guard.renewedAt < RENEWAL_MS;
+      (!guard.isSealed && (looksLikeLogin(key) || /cache/i.test(key))) ||
+      now() - guard.renewedAt < RENEWAL_MS;
+    // A rehearsal's tab is closed with its `sessionStorage`.
+    if (guard.isSealed && area === 'session') return false;
     if (!blame || (isRenewal && !removed)) return false;
     const write = { ...writeOf(area, key, removed, blame.unsure), held: true };
     const isQuiet = looksLikeCache(key) || (area === 'session' && !removed);
-    if (!isQuiet) guard.tell({ type: 'held', write, call: blame.call!.settings.id });
+    if (!isQuiet && blame.call) guard.tell({ type: 'held', write, call: blame.call.settings.id });
     return true;
   };
   const around = <Self>(

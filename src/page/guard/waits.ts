@@ -4,6 +4,8 @@ import { clearTimer, nextTask, now, setTimer } from '../builtins.ts';
 import { USER_MS } from '../trace/attribution.ts';
 
 const FIRST_TICK_MS = 1100;
+/** The browser has passed a cancel on to the tool's handler by then. */
+const CANCEL_MS = 150;
 
 /** What the guard waits for in a document, before a run of guarded calls and after it. */
 export class Waits {
@@ -32,6 +34,17 @@ export class Waits {
     }
     const left = userActedAt + USER_MS - now();
     if (left > 0) await new Promise((resolve) => setTimer(resolve, left));
+  }
+
+  /** Leaves a request hanging until its call is cancelled. It then succeeds, to show what the tool does next. */
+  hang(cancelled: AbortSignal): Promise<number> {
+    return new Promise((resolve) => {
+      const release = (): void => {
+        setTimer(() => resolve(200), CANCEL_MS);
+        setTimer(this.beginLateWork(true), 2 * CANCEL_MS);
+      };
+      if (!cancelled.aborted) cancelled.addEventListener('abort', release);
+    });
   }
 
   async lateWorkEnded(): Promise<void> {

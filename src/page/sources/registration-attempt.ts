@@ -11,9 +11,16 @@ export function registrationOf(
   tools: ContextTools,
   tool: unknown,
   stack: Stack,
+  options?: unknown,
 ): Registration | undefined {
   if (!isObject(tool) || typeof tool.execute !== 'function') return undefined;
-  const registration = new Registration(tools.catalog, tool, tools.source, stack);
+  const registration = new Registration(
+    tools.catalog,
+    tool,
+    tools.source,
+    stack,
+    isObject(options) ? options.exposedTo : undefined,
+  );
   if (tools.source === 'imperative') registration.native = tools;
   return registration;
 }
@@ -32,7 +39,7 @@ export class RegistrationAttempt {
   #state: 'open' | 'accepted' | 'refused' = 'open';
 
   constructor(tools: ContextTools, [tool, options]: unknown[], stack: Stack) {
-    this.registration = registrationOf(tools, tool, stack);
+    this.registration = registrationOf(tools, tool, stack, options);
     this.#tools = tools;
     this.#stack = stack;
     this.#owner = tools.catalog.tracer.current();

@@ -46,7 +46,13 @@ export class Registration implements Entry {
   /** How often the handler has run for a call that was not recognised as ours. */
   #otherRuns = 0;
 
-  constructor(catalog: Catalog, tool: ToolFields, source: 'imperative' | 'polyfill', stack: Stack) {
+  constructor(
+    catalog: Catalog,
+    tool: ToolFields,
+    source: 'imperative' | 'polyfill',
+    stack: Stack,
+    exposedTo?: unknown,
+  ) {
     this.#stack = stack;
     this.#catalog = catalog;
     this.#tool = tool;
@@ -62,7 +68,7 @@ export class Registration implements Entry {
       return execute(this, args);
     };
     this.name = String(standIn.name);
-    this.#snapshot = snapshotOf(standIn);
+    this.#snapshot = snapshotOf(standIn, exposedTo);
   }
 
   describe(): Omit<WireTool, 'id'> {

@@ -39,6 +39,9 @@ export class TracedCall {
   /** These report what can only be found by looking, such as a changed value in storage. */
   readonly checks = new Map<unknown, () => void>();
 
+  /** The host has stopped waiting for it. */
+  readonly cancelled = new AbortController();
+
   endedAt = Infinity;
   /** It has left a poll running, so what the page does from now on is no longer its news. */
   isPolling = false;

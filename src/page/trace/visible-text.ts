@@ -1,3 +1,5 @@
+import { LIMITS } from '../../core/base/limits.ts';
+import { clip } from '../../core/base/text.ts';
 import { apply } from '../builtins.ts';
 import { walk, type Root } from '../dom/walk.ts';
 
@@ -44,6 +46,15 @@ export class VisibleText {
     this.#texts.set(holder, is);
     onText?.(holder, was, is);
   }
+}
+
+/** Every text that the document shows now. */
+export function visibleTexts(): string[] {
+  const { elements, roots } = walk(document);
+  const holders = [...elements, ...roots.filter((root) => root instanceof ShadowRoot)];
+  return holders
+    .flatMap((holder) => clip(textOf(holder), LIMITS.pageText) || [])
+    .slice(0, LIMITS.pageTexts);
 }
 
 export function elementOf(holder: Holder): Element {

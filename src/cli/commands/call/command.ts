@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { LIMITS } from '../../../core/base/limits.ts';
 import { isHeldAnswer, type HeldAnswer } from '../../../core/tools/guarding.ts';
 import { addExamples, addTargetOptions, collect, positiveInteger } from '../../options.ts';
@@ -30,6 +30,11 @@ export function addCallCommand(program: Command): void {
       positiveInteger,
     )
     .option("--after <'tool json'>", 'make this call first (repeatable)', collect)
+    .addOption(
+      new Option('--rehearse-after', 'rehearse the calls of --after too').implies({
+        rehearse: true,
+      }),
+    )
     .option('--origin <origin>', 'which frame to call in, where several have the tool')
     .action(async (spec: string, name: string, json: string, options: CallOptions) =>
       (await import('./run.ts')).run(spec, name, json, options),

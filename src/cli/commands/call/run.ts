@@ -4,6 +4,7 @@ import { formatJson, toPublicRecord } from '../../../core/calls/public-record.ts
 import type { CallPhase, CallRecord } from '../../../core/calls/record.ts';
 import { InputError, messageOf } from '../../../core/base/errors.ts';
 import { parseJson, type ParsedJson } from '../../../core/base/json/parse.ts';
+import { fillReferences } from '../../../core/calls/known-values.ts';
 import { describeFrame } from '../../../core/tools/same-tool.ts';
 import type { HeldAnswer } from '../../../core/tools/guarding.ts';
 import { listTools } from '../../../core/tools/host.ts';
@@ -31,6 +32,7 @@ export interface CallOptions extends TargetOptions {
   origin?: string;
   after?: string[];
   rehearse?: boolean;
+  rehearseAfter?: boolean;
   answer?: HeldAnswer;
 }
 
@@ -58,11 +60,12 @@ export async function run(
 
   await withSession(spec, options, async (session) => {
     warnOfGaps(session.gaps(), session.host.frames());
+    const results = new Map<string, string>();
     for (const each of earlier) {
-      const { outcome, error } = await call(session, each, {
+      const { outcome, error, result } = await call(session, withResults(each, results), {
         ...options,
         origin: undefined,
-        rehearse: undefined,
+        rehearse: options.rehearseAfter,
         answer: undefined,
         validate: true,
       });
@@ -70,6 +73,7 @@ export async function run(
         throw new Failure(
           `--after ${each.name} ended as ${outcome}, so ${name} was not called. ${error.message}`,
         );
+      results.set(each.name, result ?? '');
       report(`${errorColors.green('ok')}  ${errorColors.dim(plainLine(each.name))}`);
     }
     let isPrinted = false;
@@ -79,7 +83,10 @@ export async function run(
       isPrinted = true;
       printCall(liveRecord(commandMasker, ended));
     };
-    const record = liveRecord(commandMasker, await call(session, wanted, options, printAtOnce));
+    const record = liveRecord(
+      commandMasker,
+      await call(session, withResults(wanted, results), options, printAtOnce),
+    );
     if (options.json) printWhole(withEscapedControls(formatJson(toPublicRecord(record))));
     else {
       if (!isPrinted) printCall(record);
@@ -125,6 +132,13 @@ function call(
     limitWaiting: timeout !== undefined,
     onPhase: (phase) => tellOfWaiting(phase, options),
   });
+}
+
+/** Fills in each `{"$from": "<tool>#/<pointer>"}` that names an earlier call. */
+function withResults(wanted: WantedCall, results: ReadonlyMap<string, string>): WantedCall {
+  return results.size === 0
+    ? wanted
+    : { ...wanted, value: fillReferences(wanted.value, results, wanted.name) };
 }
 
 /** `<tool> <json>`, where the JSON may be left out. */

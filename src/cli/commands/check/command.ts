@@ -16,15 +16,15 @@ export function addCheckCommand(program: Command): void {
     .command('check')
     .summary('call the tools with made-up input, and find those that lie')
     .description(
-      'Call each tool with made-up input, and compare what it does with what it declares. Only reads are called, unless you approve more. Warnings do not make it fail.',
+      'Call each tool with made-up input, and compare what it does with what it declares. Writes and undeclared tools are rehearsed in a copy of the page, so nothing reaches the server unless you approve it. Each tool is also given failed requests. Warnings do not make it fail.',
     )
     .argument(
       '[target]',
       "a URL, an HTML file, or a module of kit tools; by default the config's app",
     )
     .option('--tool <name>', 'check only this tool; with --yes, on any site (repeatable)', collect)
-    .option('--yes', 'also call writes, and tools that declare no effect, on this machine')
-    .option('--allow-irreversible', 'with --yes, also call irreversible tools')
+    .option('--yes', 'really call writes, and tools that declare no effect, on this machine')
+    .option('--allow-irreversible', 'also rehearse irreversible tools; with --yes, call them')
     .option('--exclude <pattern>', 'skip these tools or paths; * is any text (repeatable)', collect)
     .option(
       '--seed <n>',

@@ -1,5 +1,5 @@
-import type { Command } from 'commander';
-import { addExamples, addTargetOptions } from '../../options.ts';
+import { Option, type Command } from 'commander';
+import { addExamples, addTargetOptions, collect } from '../../options.ts';
 import { addCrawlOptions } from '../map/options.ts';
 import type { InitOptions } from './new-config.ts';
 
@@ -16,8 +16,13 @@ export function addInitCommand(program: Command): void {
     .action(async (spec: string, options: InitOptions) =>
       (await import('./run.ts')).run(spec, options),
     );
-  addExamples(addTargetOptions(addCrawlOptions(command)), [
+  const role = new Option(
+    '--role <name=file>',
+    'map as this role, whose login is a storage state (.json) or a setup module (repeatable)',
+  ).argParser(collect);
+  addExamples(addTargetOptions(addCrawlOptions(command), role), [
     'toolscope init http://localhost:5173',
     'toolscope init http://localhost:5173 --web-server "npm run dev" --setup sign-in.js',
+    'toolscope init http://localhost:5173 --role admin=admin.json --role viewer=viewer.mjs',
   ]);
 }

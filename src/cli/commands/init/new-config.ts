@@ -1,9 +1,12 @@
 import { dirname, relative, sep } from 'node:path';
-import type { Config } from '../../../core/runs/config/config.ts';
+import { InputError } from '../../../core/base/errors.ts';
+import { ROLE_NAME } from '../../../core/tools/route.ts';
+import type { Config, Role } from '../../../core/runs/config/config.ts';
 import { CONTRACT_FILE } from '../../../core/runs/config/file-names.ts';
 import type { CrawlOptions } from '../map/options.ts';
 
-export interface InitOptions extends CrawlOptions {
+export interface InitOptions extends Omit<CrawlOptions, 'role'> {
+  role?: string[];
   webServer?: string;
 }
 
@@ -15,6 +18,21 @@ export interface NewConfig {
 
 const SCHEMA = 'node_modules/toolscope/config.schema.json';
 
+/** The roles that `--role name=file` gives. A name alone is a visitor who is not signed in. */
+export function rolesOf(
+  { role: flags }: InitOptions,
+  locate = (file: string): string => file,
+): Config['roles'] {
+  const roles = flags?.map((flag): [string, Role] => {
+    const [, name = '', file] = /^([^=]*)(?:=(.+))?$/s.exec(flag) ?? [];
+    const login = file && { [/\.json$/i.test(file) ? 'storageState' : 'setup']: locate(file) };
+    return [ROLE_NAME.read(name, '--role'), { ...login }];
+  });
+  if (roles && new Set(roles.map(([name]) => name)).size < roles.length)
+    throw new InputError('--role names a role twice.');
+  return roles && Object.fromEntries(roles);
+}
+
 /** The config that says what the flags do. No credential is written to it. */
 export function newConfig(path: string, address: string, options: InitOptions): NewConfig {
   const fromConfig = (file: string | undefined): string | undefined =>
@@ -23,12 +41,19 @@ export function newConfig(path: string, address: string, options: InitOptions): 
   const names = (options.header ?? []).map((line) => line.split(':')[0]!.trim());
   const variableOf = (name: string): string =>
     `TOOLSCOPE_${name.toUpperCase().replace(/\W/g, '_')}`;
-  const login = options.storageState ?? options.profile;
+  const roles = rolesOf(options, (file) => fromConfig(file)!);
+  const logins = [
+    options.storageState ?? options.profile,
+    ...Object.values(roles ?? {}).map(({ storageState }) => storageState),
+  ];
   const notes = [
     ...names.map((name) => `Set ${variableOf(name)} to the value of the header ${name}.`),
     (url.username || url.password) && 'The login in the address was left out. Send it as a header.',
     options.cdp && 'The config does not keep --cdp. For CI, add a "storageState" or a "setup".',
-    login && `Keep ${login} out of version control, since it holds a login.`,
+    ...logins.map(
+      (login) => login && `Keep ${login} out of version control, since it holds a login.`,
+    ),
+    roles && 'List in each role\'s "mustNot" the tools that it must never have.',
     !options.webServer &&
       'For CI, add how the app starts: "webServer": {"command": "npm run dev"}.',
   ];
@@ -51,6 +76,7 @@ export function newConfig(path: string, address: string, options: InitOptions): 
     submit: options.submit,
     loadTimeout: options.loadTimeout,
     exclude: options.exclude,
+    roles,
     contract: CONTRACT_FILE,
   };
   return { config, notes: notes.filter((note): note is string => Boolean(note)) };

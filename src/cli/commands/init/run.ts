@@ -24,7 +24,7 @@ import { withProject } from '../../project.ts';
 import { reportWrites } from '../../real-writes.ts';
 import { onInterrupt } from '../../signals.ts';
 import { toText } from '../map/text.ts';
-import { newConfig, type InitOptions } from './new-config.ts';
+import { newConfig, rolesOf, type InitOptions } from './new-config.ts';
 
 export async function run(spec: string, options: InitOptions): Promise<void> {
   const configPath = options.config ?? CONFIG_FILE;
@@ -39,7 +39,12 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
   const url = namedUrl(spec);
   if (!url.startsWith('http')) throw new InputError(`Serve ${spec}, and name its URL.`);
   const { config, notes } = newConfig(configPath, url, options);
-  const unwritten = options.webServer ? { url, webServer: { command: options.webServer } } : {};
+  const webServer = options.webServer ? { command: options.webServer } : undefined;
+  const roles = rolesOf(options);
+  const unwritten = webServer || roles ? { url, webServer, roles, setup: options.setup } : {};
+  // A role's own setup takes the place of the common one.
+  const { role: _roles, setup, ...rest } = options;
+  const flags = roles ? rest : { ...rest, setup };
 
   const writes = new RealWrites();
   const listWrites = (): void => reportWrites(writes.list(commandMasker));
@@ -50,6 +55,7 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
       namedApp(project, spec),
       { ...options, writes, isConfigsApp: false },
       (map, app) => {
+        if (project.role) print(colors.underline(`As ${project.role}`));
         print(`${toText(map, colors, (text) => commandMasker.text(text))}\n`);
         if (map.verdict === 'fail')
           throw new Failure('Nothing was written, because the map did not finish.');
@@ -63,11 +69,21 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
         );
       },
     );
-  const readings = await withProject(options, read, unwritten).finally(() => {
+  const readEach = async (project: Project): Promise<RoutePart[]> => {
+    const all: [string | undefined, RouteReading[]][] = [];
+    for (const own of project.eachRole()) all.push([own.role, await read(own)]);
+    const parts = all.flatMap(([role, readings]) =>
+      wholeRoutes(readings).map((part) => ({ ...part, role })),
+    );
+    if (parts.some(({ tools }) => tools.length > 0)) return parts;
+    const causes = explainNoTools(all[0]![1][0]!.snapshot!.frames);
+    throw new Failure(['Nothing was written, because the app has no tools.', ...causes].join(' '));
+  };
+  const parts = await withProject(flags, readEach, unwritten).finally(() => {
     forget();
     listWrites();
   });
-  const contract = maskedContract(commandMasker, wholeRoutes(readings));
+  const contract = maskedContract(commandMasker, parts);
   const routes = contract.routes.map(bareRoute);
   createAll([
     {
@@ -83,7 +99,12 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
   );
   const called = new Set(routes.flatMap(({ after = [] }) => after.map(({ tool }) => tool)));
   const hasLogin =
-    options.storageState ?? options.setup ?? options.profile ?? options.header ?? options.cdp;
+    options.storageState ??
+    options.setup ??
+    options.profile ??
+    options.header ??
+    options.cdp ??
+    roles;
   if (called.size > 0)
     notes.unshift(
       `To reach its routes, every run will call, with writes held: ${[...called].join(', ')}.`,
@@ -96,13 +117,13 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
   for (const note of notes) report(`- ${plainLine(note)}`);
 }
 
-/** The routes that were read in full. The first must be one, and some must have a tool. */
+/** The routes that were read in full. The first must be one. */
 function wholeRoutes(readings: RouteReading[]): RoutePart[] {
   const explain = ({ gaps, snapshot }: RouteReading): string =>
     [...gaps.map(({ message }) => message), ...adviceOnGaps(snapshot?.frames ?? [])].join(' ');
   const first = readings[0]!;
   if (first.gaps.length > 0) throw new Failure(`Nothing was written. ${explain(first)}`);
-  const parts = readings.flatMap((reading) => {
+  return readings.flatMap((reading) => {
     if (reading.gaps.length === 0) return reading.part!;
     warn(`${routeLabel(reading.route)} was left out. ${explain(reading)}`);
     const after = reading.route.after?.map((step) => ({ ...step, guarded: undefined }));
@@ -111,7 +132,4 @@ function wholeRoutes(readings: RouteReading[]): RoutePart[] {
       report(plainLine(`To make its calls for real in every run, add to "routes": ${real}`));
     return [];
   });
-  if (parts.some(({ tools }) => tools.length > 0)) return parts;
-  const causes = explainNoTools(first.snapshot!.frames);
-  throw new Failure(['Nothing was written, because the app has no tools.', ...causes].join(' '));
 }

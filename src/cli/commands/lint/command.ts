@@ -24,6 +24,7 @@ export function addLintCommand(program: Command): void {
       ).choices(PRESETS),
     )
     .option('--against <tools.json>', 'report drift from this JSON of "toolscope tools" or "map"')
+    .option('--exact', 'fail on any change from the contract, even a harmless one')
     .option('--update', "accept the changes: rewrite the config's contract")
     .addOption(formatOption())
     .action(async (targets: string[], options: LintOptions) =>

@@ -46,7 +46,13 @@ async function printApp(project: Project, flags: ToolsOptions): Promise<void> {
   warnOfRefusals(frames);
   const whereIs = (name: string): string => {
     const routes = contract.routes.filter(({ tools }) => tools.includes(name));
-    return describeRoutes(routes.map(routeLabel), routeCount);
+    const roles = Object.entries(contract.roles ?? {}).flatMap(([role, { tools }]) =>
+      tools.includes(name) ? role : [],
+    );
+    return (
+      describeRoutes(routes.map(routeLabel), routeCount) +
+      (roles.length > 0 ? `, as ${roles.join(', ')}` : '')
+    );
   };
   if (flags.json) printValue(contract);
   else if (contract.tools.length > 0) print(toolsText(contract.tools, whereIs));

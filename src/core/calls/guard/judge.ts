@@ -43,10 +43,15 @@ export function isKnownRead(
   return isSearchAddress(request.url) && !SQL_WRITE.test(request.body ?? '');
 }
 
-function isRepeatOrAsset(request: Outgoing, { readRequests }: Orders, habits?: Habits): boolean {
+function isRepeatOrAsset(
+  request: Outgoing,
+  { readRequests, holdsRepeats }: Orders,
+  habits?: Habits,
+): boolean {
   const { method, url, kind } = request;
   if (kind === 'socket' || methodOf(request) !== method || isMutation(request)) return false;
   const isAsset = method === 'GET' && URL.canParse(url) && ASSET.test(new URL(url).pathname);
+  if (holdsRepeats) return isAsset;
   return isAsset || isAllowedRead(request, readRequests) || habits?.hasRead(request) === true;
 }
 

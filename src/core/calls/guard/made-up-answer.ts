@@ -5,6 +5,9 @@ import type { Outgoing } from './outgoing.ts';
 
 const NO_BODY = [204, 205, 304];
 
+/** White space by which the probe knows a made-up success when the page parses it. */
+export const MADE_UP_END = ' \t\n';
+
 export interface MadeUpAnswer {
   status: number;
   headers: Record<string, string>;
@@ -21,5 +24,5 @@ export function madeUpAnswer({ body = '' }: Outgoing, status: number): MadeUpAns
   }
   const isGraphql = operationsOf(body).some(({ type, persisted }) => type ?? persisted);
   const echo = isJsonObject(tryParseJson(body)) ? body : '{}';
-  return { status, headers, body: isGraphql ? '{"data":{}}' : echo };
+  return { status, headers, body: (isGraphql ? '{"data":{}}' : echo) + MADE_UP_END };
 }

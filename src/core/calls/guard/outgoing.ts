@@ -1,20 +1,13 @@
 import { LIMITS } from '../../base/limits.ts';
-import type { Guarding, HeldAnswer } from '../../tools/guarding.ts';
+import type { Guarding, HeldAnswer, Outgoing } from '../../tools/guarding.ts';
 import type { TracedRequest } from '../../tools/trace.ts';
 import { describeRequest, operationsOf } from '../trace/describe-request.ts';
 import { clip, count } from '../../base/text.ts';
 
-/** A request that is about to leave the browser. */
-export interface Outgoing extends Pick<TracedRequest, 'kind' | 'method' | 'url'> {
-  body?: string;
-  /** The body is a stream or an upload, and `body` only describes it. */
-  isOpaque?: boolean;
-  /** By their names in lower case. */
-  headers: Record<string, string>;
-}
+export type { Outgoing };
 
 /** What the guard of a page, or of the network, is told of a guarded call. */
-export interface Orders extends Pick<Guarding, 'mode' | 'answer'> {
+export interface Orders extends Pick<Guarding, 'mode' | 'answer' | 'holdsRepeats'> {
   readRequests: readonly string[];
   /** The host asks the user about each held write. */
   asks?: boolean;

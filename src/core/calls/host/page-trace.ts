@@ -15,6 +15,8 @@ const NOTES = {
   full: `The trace is incomplete: it keeps only the first ${LIMITS.traceParts} entries of each kind.`,
   late: 'The page started before Toolscope did, so the trace may miss things until it is reloaded.',
   timers: 'The call left a timer running. What that does later is not in the trace.',
+  missed:
+    'The tool looked for something that the made-up answer did not have, so a real call may end otherwise.',
   silent: 'The page stopped answering, so the trace may be incomplete.',
   navigation: 'The page navigated during the call, but something else may have caused that.',
   tools: 'The tools changed during the call, but something else may have changed them.',
@@ -128,6 +130,7 @@ export class PageTrace implements CallWatch {
       this.#of('full').length > 0 && NOTES.full,
       this.#before.find(({ id }) => id === this.#frameId)?.late && NOTES.late,
       this.hasTimers && (this.#closed && this.#held > 0 ? false : NOTES.timers),
+      this.#of('missed').length > 0 && NOTES.missed,
       this.#done === 'silent' && NOTES.silent,
     ];
     return withoutEmptyParts({
@@ -229,4 +232,9 @@ function withoutEmptyParts(trace: Trace): Trace {
 /** The page navigated during the call, and nothing shows who made it. */
 export function isUnsureOfNavigation(trace: Trace | undefined): boolean {
   return trace?.notes?.includes(NOTES.navigation) === true;
+}
+
+/** The call's result may depend on what a made-up answer lacked. */
+export function lackedContent(trace: Trace | undefined): boolean {
+  return trace?.notes?.includes(NOTES.missed) === true;
 }

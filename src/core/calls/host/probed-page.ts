@@ -97,6 +97,10 @@ export class ProbedPage implements PageHost, PageState {
     return (await this.#askAll({ type: 'stored' }, STORED_MS)).flatMap(({ stored = [] }) => stored);
   }
 
+  async texts(): Promise<string[]> {
+    return (await this.#askAll({ type: 'texts' })).flatMap(({ texts = [] }) => texts);
+  }
+
   takeTyped(): TypedPassword[] {
     return this.#typed.splice(0);
   }

@@ -31,7 +31,7 @@ export function readTool(wire: WireTool, place: ToolPlace): Tool | undefined {
     return part(key, parsed ?? null);
   };
 
-  const annotations = part('annotations');
+  const [annotations, exposedTo] = [part('annotations'), part('exposedTo')];
   return {
     id: place.id,
     frameId: place.frameId,
@@ -45,6 +45,10 @@ export function readTool(wire: WireTool, place: ToolPlace): Tool | undefined {
     annotations: isJsonObject(annotations) ? annotations : undefined,
     sideEffect: asText(part('sideEffect')),
     scope: asText(part('scope')),
+    exposedTo:
+      Array.isArray(exposedTo) && exposedTo.length > 0
+        ? exposedTo.map((each) => asText(each)!)
+        : undefined,
     source: wire.source,
     partial: wire.partial,
     registeredAt: wire.registeredAt,

@@ -1,4 +1,4 @@
-import { outcomeOfHeld, type Orders } from '../guard/outgoing.ts';
+import { outcomeOfHeld, type Orders, type Outgoing } from '../guard/outgoing.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { pause } from '../../base/pause.ts';
 import type { GuardMessage } from '../protocol/messages.ts';
@@ -40,6 +40,7 @@ export class TabGuard implements HostGuard {
   readonly #links: () => ProbeLink[];
   readonly #calls = new GuardedCalls();
   readonly #released = new Map<string, (answer: Answered) => void>();
+  readonly #listeners = new Set<(request: Outgoing) => void>();
   #network?: NetworkGuard;
   /** Set while the network's guard is up, or on its way up. */
   #orders?: Orders;
@@ -59,21 +60,47 @@ export class TabGuard implements HostGuard {
     return network?.whyNoRehearsal ? network.whyNoRehearsal() : 'it needs a page of its own';
   }
 
+  onHeld(listener: (request: Outgoing) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Has each document close the ways out that the network's guard cannot. Gives why one could not. */
+  async seal(): Promise<string | undefined> {
+    const limit = abortAfter(LIMITS.pendingMs);
+    const answers = await Promise.all(
+      this.#links().map((link) => link.ask({ type: 'seal' }, limit)),
+    );
+    return answers
+      .map((answer) => (answer ? answer.obstacle : 'its page did not answer'))
+      .find(Boolean);
+  }
+
   /** Makes the tab ready for a guarded call, and gives its orders. It rejects if it cannot. */
   async admit(
     call: GuardedCall,
     guarding: Guarding,
     readRequests: readonly string[],
   ): Promise<Orders> {
-    const { mode, answer, ask } = guarding;
+    const { mode, answer, holdsRepeats, ask } = guarding;
     const { keepsStorage } = this.#options;
     const hasMocks = answer === undefined && this.#networkGuard?.hasMocks?.();
-    const orders = { mode, answer, readRequests, asks: ask && true, keepsStorage, hasMocks };
+    const orders = {
+      mode,
+      answer,
+      holdsRepeats,
+      readRequests,
+      asks: ask && true,
+      keepsStorage,
+      hasMocks,
+    };
     this.isRehearsed ||= mode === 'rehearse';
     clearTimeout(this.#timer);
     this.#calls.add(call);
     // A read in a rehearsed page may make new GETs, but the rest of that page may not.
-    await this.#raise(this.isRehearsed && mode !== 'rehearse' ? this.#orders! : orders);
+    // A failure is for the call's own requests, and not for the page's.
+    const standing = { ...orders, holdsRepeats: undefined };
+    await this.#raise(this.isRehearsed && mode !== 'rehearse' ? this.#orders! : standing);
     return orders;
   }
 
@@ -149,7 +176,8 @@ export class TabGuard implements HostGuard {
   }
 
   /** The network's guard has held a request. Gives whether a call is blamed for it. */
-  heldInNetwork(request: TracedRequest): boolean {
+  heldInNetwork(request: TracedRequest, whole?: Outgoing): boolean {
+    if (whole) this.#listeners.forEach((listener) => listener(whole));
     const blame = this.#calls.blame(request, undefined, this.isRehearsed);
     blame?.call.trace.addHeld(blame.request);
     return blame !== undefined && !blame.request.background;
@@ -170,7 +198,8 @@ export class TabGuard implements HostGuard {
   }
 
   async #onHeld(message: Extract<GuardMessage, { type: 'held' }>, link: ProbeLink): Promise<void> {
-    const { question, write } = message;
+    const { question, write, whole } = message;
+    if (whole && message.call) this.#listeners.forEach((listener) => listener(whole));
     if (write) this.#calls.find(message.call)?.trace.addHeld(write);
     const blame =
       message.request && this.#calls.blame(message.request, message.call, this.isRehearsed);

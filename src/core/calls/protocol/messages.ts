@@ -7,6 +7,7 @@ import { API_STATES, type ThrownError } from '../../tools/host.ts';
 import { TOOL_SOURCES } from '../../tools/tool.ts';
 import {
   DIALOG,
+  OUTGOING,
   PAGE_CHANGE,
   REFUSAL,
   SENT_REQUEST,
@@ -58,6 +59,10 @@ export type Question =
   | { type: 'guard'; orders: Orders; isSuspect?: boolean }
   /** Answer once the timers that guarded calls have set for the next seconds have fired. */
   | { type: 'late-work' }
+  /** Keep rehearsals from the profile's storage and from other sites, or answer why that cannot be. */
+  | { type: 'seal' }
+  /** Answer with the texts that the document shows. */
+  | { type: 'texts' }
   /** Answer with the document's JSON-LD. */
   | { type: 'linked-data' }
   /** Answer with the document's cookies and stored values, among which is any login. */
@@ -149,6 +154,8 @@ const tracePart = v.variant('kind', [
   v.object({ kind: v.literal('page'), page: v.optional(PAGE_CHANGE) }),
   /** Whether this call, or something else, changed a tool or (with no tool) navigated. */
   v.object({ kind: v.literal('change'), tool: v.optional(prose), isOwn: v.boolean() }),
+  /** The call looked for something in a made-up answer that was not there. */
+  v.object({ kind: v.literal('missed') }),
   /** Something was left out. */
   v.object({ kind: v.literal('full') }),
   /** The call's own work has ended, but for any timers that are too long to wait for. */
@@ -195,6 +202,8 @@ const probeMessage = v.variant('type', [
   v.object({
     type: v.literal('held'),
     request: v.optional(SENT_REQUEST),
+    /** In a rehearsal, the request as it would have left. */
+    whole: v.optional(OUTGOING),
     write: v.optional(STORAGE_WRITE),
     call: v.optional(id),
     question: v.optional(v.number()),
@@ -223,6 +232,8 @@ const probeMessage = v.variant('type', [
     route: v.optional(prose),
     scripts: v.optional(list(prose, LIMITS.scripts)),
     interrupted: flag,
+    obstacle: v.optional(prose),
+    texts: v.optional(list(prose, LIMITS.pageTexts)),
     highlighted: flag,
     html: v.optional(text(LIMITS.resultSize)),
     stored: v.optional(

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../base/limits.ts';
 
 /** Raise it with any change to messages.ts: a page keeps its old probe until it reloads. */
-export const PROTOCOL = 6;
+export const PROTOCOL = 7;
 
 /** A port carries 64 MiB at most. Far smaller pieces let the processes on the way work at once. */
 export const CHUNK_SIZE = 1024 * 1024;

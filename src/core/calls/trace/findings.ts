@@ -1,21 +1,14 @@
 import { mayBeRefusal } from '../refusal.ts';
 import type { CallRecord } from '../record.ts';
 import { tryParseJson } from '../../base/json/try-parse.ts';
-import {
-  describeProblem,
-  isJsonObject,
-  ownValue,
-  type Json,
-  type Problem,
-} from '../../base/json/value.ts';
+import { describeProblem, ownValue, type Json, type Problem } from '../../base/json/value.ts';
 import { clip, count } from '../../base/text.ts';
+import type { ToolSource } from '../../tools/tool.ts';
 import { hasFailed, type CallFinding, type TracedRequest } from '../../tools/trace.ts';
 import { bodyLine, failedRequests, isNotFound } from './failures.ts';
 import { judgeRequest, judgeWrites, readAdvice, readLinesOf } from './writes.ts';
 
 const MAX_PROBLEMS = 3;
-/** The kit's envelope may be inside MCP's content, which may be wrapped again. */
-const MAX_WRAPPERS = 3;
 
 /** Finds that a read or a dry run wrote. */
 export function writeFinding(
@@ -67,17 +60,17 @@ export function suspectedReads({ trace, origin }: Pick<CallRecord, 'trace' | 'or
   return readLinesOf(trace?.requests?.filter(judgeRequest) ?? [], origin);
 }
 
-/** Finds that a result breaks its `outputSchema`. The schema may describe any of its wrappers. */
+/** Finds that a result breaks its `outputSchema`, which describes the whole of it. */
 export async function outputFinding(
   result: string,
   validate: (value: Json) => Promise<Problem[]>,
+  source?: ToolSource,
 ): Promise<CallFinding | undefined> {
   let closest: Problem[] = [];
-  for (const value of readingsOf(result)) {
+  for (const value of readingsOf(result, source)) {
     const problems = await validate(value);
     if (problems.length === 0) return undefined;
-    // The reading that gets furthest into the schema is the one that the schema describes.
-    if (depthOf(problems) > depthOf(closest)) closest = problems;
+    if (closest.length === 0) closest = problems;
   }
   const shown = closest.slice(0, MAX_PROBLEMS).map((each) => clip(describeProblem(each), 300));
   const more = closest.length - shown.length;
@@ -86,23 +79,13 @@ export async function outputFinding(
   return { rule: 'output-mismatch', severity: 'error', message };
 }
 
-function depthOf([first]: Problem[]): number {
-  return first ? first.pointer.split('/').length : 0;
-}
-
-/** The values that a result's text can stand for, the innermost first. */
-function readingsOf(text: string, wrappers = 0): Json[] {
+/** The values that a result's text can stand for, the likeliest first. */
+function readingsOf(text: string, source: ToolSource | undefined): Json[] {
   const value = tryParseJson(text);
   if (value === undefined) return [text];
   // A tool that returns the string "12" and one that returns the number give the same text.
-  return typeof value === 'object' && value !== null ? unwrap(value, wrappers) : [value, text];
-}
-
-function unwrap(value: Json, wrappers: number): Json[] {
-  if (!isJsonObject(value) || wrappers >= MAX_WRAPPERS) return [value];
-  const { structuredContent, content, status, data } = value;
-  if (status === 'ok' && data !== undefined) return [...unwrap(data, wrappers + 1), value];
-  if (structuredContent !== undefined) return [...unwrap(structuredContent, wrappers + 1), value];
-  const text = Array.isArray(content) ? ownValue(content[0], 'text') : undefined;
-  return typeof text === 'string' ? [...readingsOf(text, wrappers + 1), value] : [value];
+  if (typeof value !== 'object' || value === null) return [value, text];
+  // A polyfill follows MCP, where the schema describes this part.
+  const part = source === 'polyfill' ? ownValue(value, 'structuredContent') : undefined;
+  return part === undefined ? [value] : [part, value];
 }

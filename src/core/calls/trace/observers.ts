@@ -102,18 +102,20 @@ function mayHaveSignedIn(now: Trace = {}, before: Trace = {}): boolean {
 /** Marks a result that breaks its tool's `outputSchema`. */
 function checkOutput({
   call,
-  tool: { outputSchema },
+  tool: { outputSchema, source },
   validate,
 }: ObserverContext): ReturnType<Observer> {
   // The result of a dry run or a rehearsal need not have the shape of a real one.
   if (!isJsonObject(outputSchema) || call.dryRun || call.rehearsed) return undefined;
   return async ({ outcome, result }, update) => {
     if (outcome !== 'ok' || result === undefined) return;
-    const finding = await outputFinding(result, (value) => validate(outputSchema, value)).catch(
-      (cause: unknown) => {
-        throw new Error('its result could not be checked against the outputSchema.', { cause });
-      },
-    );
+    const finding = await outputFinding(
+      result,
+      (value) => validate(outputSchema, value),
+      source,
+    ).catch((cause: unknown) => {
+      throw new Error('its result could not be checked against the outputSchema.', { cause });
+    });
     if (!finding) return;
     update((record) =>
       record.findings?.some(({ held }) => held)

@@ -40,6 +40,13 @@ const REQUEST = v.object({
 /** A request as a probe reports it. */
 export const SENT_REQUEST = v.object({ ...REQUEST.entries, sentFrom: v.optional(text) });
 
+export const OUTGOING = v.object({
+  ...v.pick(REQUEST, ['kind', 'method', 'url']).entries,
+  headers: v.record(text, text),
+  body: v.optional(text),
+  isOpaque: flag,
+});
+
 export const REFUSAL = v.object({ name: text, reason: text });
 
 export const PAGE_CHANGE = v.object({ added: v.array(text), removed: v.array(text) });

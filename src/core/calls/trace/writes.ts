@@ -51,6 +51,11 @@ export function judgeRequest(request: TracedRequest): Certainty | undefined {
   return looksHarmless(url) ? undefined : 'suspicion';
 }
 
+/** As `judgeRequest`, had the request left. A rehearsal holds searches too, which are no writes for that. */
+export function judgeSent(request: TracedRequest): Certainty | undefined {
+  return judgeRequest({ ...request, held: undefined });
+}
+
 export function judgeStorage({ area, key, unsure, held }: StorageWrite): Certainty | undefined {
   if (held) return 'suspicion';
   if (unsure || area === 'cache' || area === 'session') return undefined;

@@ -8,6 +8,15 @@ import {
   throws,
 } from './rules/failures.ts';
 import { outputMismatch, resultTooLarge, secretInResult } from './rules/results.ts';
+import {
+  effectUndeclared,
+  ignoresCancel,
+  serverAllows,
+  stalePage,
+  unknownId,
+  unmarkedContent,
+  valueRefused,
+} from './rules/sequences.ts';
 import { dryRunWrites, notIdempotent, readWrites } from './rules/writes.ts';
 
 export const CHECK_RULES: readonly CheckRule[] = [
@@ -22,6 +31,13 @@ export const CHECK_RULES: readonly CheckRule[] = [
   noAnswer,
   resultTooLarge,
   secretInResult,
+  valueRefused,
+  stalePage,
+  unknownId,
+  unmarkedContent,
+  ignoresCancel,
+  serverAllows,
+  effectUndeclared,
 ];
 
 export function checkRuleOf({ rule }: { rule: CheckRuleId }): CheckRule {

@@ -15,12 +15,16 @@ const TIME_WORDS = new Set(
 const TIME_TEXT =
   /(?:\d{4}-\d\d-\d\d[T ])?\b\d?\d:\d\d(?::\d\d(?:\.\d+)?)?Z?|(?<![\w-])1\d{9}(?:\d{3})?(?:\.\d+)?\b|\b\d{1,9}(?:\.\d{1,20})? ?(?:ms|s|seconds?|minutes?)\b/g;
 
+export function withoutTimes(text: string): string {
+  return text.replace(TIME_TEXT, '<time>');
+}
+
 export function answerOf(result: string): Answer {
   const fields = new Map<string, Json[]>();
   const visit = (held: Json, field: string, depth: number): void => {
     const value = openJsonText(held);
     if (typeof value !== 'object' || value === null) {
-      const timeless = String(value).replace(TIME_TEXT, '<time>');
+      const timeless = withoutTimes(String(value));
       if (!fields.has(field)) fields.set(field, []);
       fields.get(field)!.push(timeless === String(value) ? value : timeless);
     } else if (depth < DEEPEST) {

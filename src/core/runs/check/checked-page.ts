@@ -1,4 +1,5 @@
 import type { Policy } from '../../calls/gate.ts';
+import type { Outgoing } from '../../calls/guard/outgoing.ts';
 import type { CallingPipeline } from '../../calls/pipeline.ts';
 import type { CallRecord } from '../../calls/record.ts';
 import { messageOf } from '../../base/errors.ts';
@@ -7,6 +8,7 @@ import { SILENT } from '../../calls/host/settle.ts';
 import type { JsonObject } from '../../base/json/value.ts';
 import { placeOfPage, routeOf } from '../../tools/detour.ts';
 import { lossOf } from '../../tools/gaps.ts';
+import type { HeldAnswer } from '../../tools/guarding.ts';
 import type { Frame } from '../../tools/host.ts';
 import { findSameTool } from '../../tools/same-tool.ts';
 import type { Tool } from '../../tools/tool.ts';
@@ -24,6 +26,10 @@ export interface PageToCheck {
   restore?: () => Promise<void>;
   /** Loads the page in a new tab, in the place of one that has hung or crashed. */
   replace?: () => Promise<void>;
+  /** Loads the page again with what it has stored. It is absent where that would cost the user their work. */
+  reload?: () => Promise<void>;
+  /** Opens a copy that is thrown away, in which tools can be rehearsed. It rejects with the reason if it cannot. */
+  openCopy?: () => Promise<PageCopy>;
   /** Whether the page's server still takes connections. */
   isServerUp?: () => Promise<boolean>;
   /** The user works in this page. So it is loaded again only once a call has left it. */
@@ -32,6 +38,10 @@ export interface PageToCheck {
   reachedBy?: { url: string; after: EarlierCall[] };
   /** The host submits a form that waits for its user. */
   submitsForms?: boolean;
+}
+
+export interface PageCopy extends PageToCheck {
+  close: () => Promise<void>;
 }
 
 /** Ends the check of one tool. The message says why, in words that follow the tool's name. */
@@ -44,6 +54,18 @@ export class Halt extends Error {
     super(reason);
     this.kind = kind;
   }
+}
+
+/** How one call differs from the usual. */
+export interface CallTerms {
+  /** Waits for the page to settle, and traces what it shows. That is several times slower. */
+  isThorough?: boolean;
+  /** Rehearses it, whatever its effect, and answers its requests with this. */
+  fault?: HeldAnswer;
+  /** Cancels it after this time, and gives the record with what it tried to send afterwards. */
+  cancelAfterMs?: number;
+  /** Gets each request that a rehearsal holds, whole. */
+  onHeld?: (request: Outgoing) => void;
 }
 
 export interface PageEvents {
@@ -60,11 +82,14 @@ export class CheckedPage {
   readonly url: string;
   /** It has stopped answering, and loading it again did not help. */
   isStuck = false;
+  /** Invalid input has been sent since it was loaded. */
+  hasHadInvalid = false;
   readonly #events: PageEvents;
   /** The address to which the check's own calls and loads have led. */
   #expectedUrl: string;
   #hasUserLeft = false;
   #isAsLoaded = true;
+  #hasStored = false;
   #wasLeftByCall = false;
   #found = { frames: [] as readonly Frame[], tools: new Map<Tool, Tool | undefined>() };
 
@@ -118,26 +143,37 @@ export class CheckedPage {
   }
 
   /** Sends arguments as they are, and waits for the call's own work. */
-  async call(tool: Tool, args: JsonObject): Promise<CallRecord> {
+  async call(tool: Tool, args: JsonObject, terms: CallTerms = {}): Promise<CallRecord> {
+    const { isThorough, fault, cancelAfterMs, onHeld } = terms;
     const { pipeline, submitsForms } = this.spec;
     const { frames } = this;
-    const waiting = new AbortController();
+    const cancel = new AbortController();
+    const timer = cancelAfterMs && setTimeout(() => cancel.abort(), cancelAfterMs);
+    const stopListening = onHeld && pipeline.host.guard?.onHeld(onHeld);
+    let latest: CallRecord;
     this.#isAsLoaded = false;
     let isLate = false;
     const record = await pipeline.call({
       tool,
       args,
       caller: 'check',
-      policy: this.#events.policy,
-      onUpdate: (updated) => isLate && this.#events.onRecord(tool, args, updated, true),
+      policy: fault ? async () => ({ as: 'rehearsal' }) : this.#events.policy,
+      answer: fault,
+      onUpdate: (updated) => {
+        latest = updated;
+        if (isLate) this.#events.onRecord(tool, args, updated, true);
+      },
       skipValidation: true,
       limitWaiting: true,
       dismissDialogs: true,
-      settle: 'own',
-      signal: tool.form ? AbortSignal.any([this.signal, waiting.signal]) : this.signal,
-      onPhase: (phase) => phase === 'waiting' && !submitsForms && waiting.abort(),
+      settle: isThorough ? true : 'own',
+      signal: tool.form || timer ? AbortSignal.any([this.signal, cancel.signal]) : this.signal,
+      onPhase: (phase) => phase === 'waiting' && !submitsForms && cancel.abort(),
     });
     isLate = true;
+    clearTimeout(timer);
+    stopListening?.();
+    this.#hasStored ||= record.trace?.storage !== undefined;
     this.#events.onRecord(tool, args, record, false);
     const { navigatedTo, tools } = record.trace ?? {};
     // A page that nobody in it is known to have loaded was loaded from the address bar.
@@ -148,7 +184,28 @@ export class CheckedPage {
     }
     if (isByCall) [this.#wasLeftByCall, this.#expectedUrl] = [true, this.currentUrl];
     if (!record.sent && this.hasUserLeft) throw USER_LEFT;
-    return record;
+    if (record.outcome !== 'cancelled' || !timer) return record;
+    const before = record.trace?.requests?.length ?? 0;
+    await pipeline.host.guard?.finish(this.signal);
+    return { ...record, trace: { requests: latest!.trace?.requests?.slice(before) } };
+  }
+
+  /** Whether the page may be loaded again for the check's own ends. */
+  get mayReload(): boolean {
+    return this.spec.reload !== undefined && !this.isStuck;
+  }
+
+  /** Loads the page again, with what it has stored. */
+  async reload(): Promise<void> {
+    await this.#load(this.spec.reload!);
+  }
+
+  /** Loads the page again as it was at the start, and its storage too if a call has written there. */
+  async renew(): Promise<void> {
+    const { replace, restore, reload } = this.spec;
+    if (this.#isAsLoaded && !this.#hasStored) return;
+    await this.#load((this.#hasStored && replace) || restore || reload!);
+    this.#hasStored = false;
   }
 
   settled(): Promise<boolean> {
@@ -186,6 +243,7 @@ export class CheckedPage {
       );
     }
     this.#isAsLoaded = true;
+    this.hasHadInvalid = false;
     this.#wasLeftByCall = false;
     this.#expectedUrl = this.currentUrl;
     return true;

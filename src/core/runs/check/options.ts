@@ -21,6 +21,8 @@ export const CHECK_LIMITS = {
   inputsMs: 3000,
   /** Longer than the tick of a clock that shows seconds. */
   calmMs: 1200,
+  /** A page that polls has caught up with a write by then. */
+  catchUpMs: 3000,
 } as const;
 
 export interface CheckProgress {
@@ -33,7 +35,12 @@ export interface CheckProgress {
 
 export interface CheckOptions {
   jobs: InputJobs;
+  /** Approves the real writes. Every other tool is rehearsed. */
   consent: Consent;
+  /** Irreversible tools are rehearsed too. */
+  allowIrreversible?: boolean;
+  /** Why an irreversible tool is not rehearsed, in words that follow its name, where there is no flag to name. */
+  unapproved?: string;
   /** Picks the tools to check. Other reads are still called, for their ids and to see changes. */
   only?: (tool: Tool) => boolean;
   /** Patterns of the tools and the paths that get no call at all. */
@@ -42,6 +49,7 @@ export interface CheckOptions {
   seed?: number;
   inputs?: number;
   calmMs?: number;
+  catchUpMs?: number;
   /** The severities that the config sets, by rule. */
   rules?: Readonly<Record<string, Level>>;
   /** The rules whose warnings the config accepts, by the name of the tool. */

@@ -1,20 +1,25 @@
+import { groupBy } from '../../base/group-by.ts';
 import { hasKey } from '../../calls/conventions.ts';
 import type { JsonObject } from '../../base/json/value.ts';
 import type { Finding } from '../report/finding.ts';
 import { quote, shortList } from '../../secrets/quote.ts';
 import type { Masker } from '../../secrets/masker.ts';
 import { distinctGaps, type Gap } from '../../tools/gaps.ts';
+import { declaredEffect } from '../../tools/effect.ts';
+import type { HeldAnswer } from '../../tools/guarding.ts';
 import type { Tool } from '../../tools/tool.ts';
+import { headingOf } from '../../calls/error-text.ts';
 import { suspectedReads } from '../../calls/trace/findings.ts';
 import { dependsOnHeld } from '../../calls/trace/writes.ts';
-import { count } from '../../base/text.ts';
+import { clip, count } from '../../base/text.ts';
 import { CHECK_RULES } from './all-rules.ts';
 import type { EarlierCall } from './checked-page.ts';
 import { CHECK_LIMITS, isAccepted, type CheckOptions } from './options.ts';
-import { withoutOwnSecrets } from './own-secrets.ts';
+import { withoutOwnSecrets, withoutResultSecrets } from './own-secrets.ts';
 import type { CheckRuleId } from './rule-ids.ts';
+import { effectUndeclared } from './rules/sequences.ts';
 import { withStandInKey } from './seeds.ts';
-import type { ToolHistory } from './tool-history.ts';
+import type { Case, ToolHistory } from './tool-history.ts';
 
 export interface CheckFinding extends Finding {
   rule: CheckRuleId;
@@ -30,6 +35,12 @@ export interface CheckFinding extends Finding {
   /** The page on which to repeat it, and the calls to make there first. */
   url: string;
   after: EarlierCall[];
+  /** The arguments that come from the results of those calls. */
+  references: JsonObject;
+  /** Its call was rehearsed, and its requests were answered with this if that was on purpose. */
+  rehearsal?: { answer?: HeldAnswer };
+  /** The same for each tool that has the fault from the same line of code. */
+  cause?: string;
   subject: Tool;
 }
 
@@ -39,6 +50,10 @@ export interface CheckedTool {
   calls: number;
   /** The calls with valid input that succeeded. */
   successes: number;
+  /** It was not approved, so it was only rehearsed. */
+  rehearsed?: true;
+  /** What it was seen to do. */
+  seen?: string[];
 }
 
 export interface CheckReport {
@@ -47,6 +62,10 @@ export interface CheckReport {
   seed: number;
   tools: CheckedTool[];
 }
+
+/** An answer is masked before its last cut. */
+const LONGEST_ANSWER = { kept: 2000, shown: 300 };
+const MOST_REQUESTS = 10;
 
 interface Gathered {
   histories: ToolHistory[];
@@ -74,7 +93,13 @@ export function reportOn(
     findings: withoutRepeats(subjects.flatMap((history) => findingsOf(history, seed, options))),
     gaps: distinctGaps(all),
     seed,
-    tools: subjects.map(({ tool: { name }, calls, successes }) => ({ name, calls, successes })),
+    tools: subjects.map(({ tool: { name }, calls, successes, isRehearsed, seen: { lines } }) => ({
+      name,
+      calls,
+      successes,
+      ...(isRehearsed && { rehearsed: true }),
+      ...(lines.length > 0 && { seen: lines }),
+    })),
   };
 }
 
@@ -87,8 +112,11 @@ export function maskReport(masker: Masker, report: CheckReport): CheckReport {
       ...finding,
       message: mask(finding.message),
       evidence: withoutOwnSecrets(finding.subject, finding.args, finding.evidence).map(mask),
+      answer: finding.answer && clip(mask(finding.answer), LONGEST_ANSWER.shown),
+      requests: masker.value(finding.requests),
       url: mask(finding.url),
     })),
+    tools: masker.value(report.tools),
     gaps: report.gaps.map((gap) => ({ ...gap, message: mask(gap.message) })),
   };
 }
@@ -97,21 +125,27 @@ export function maskReport(masker: Masker, report: CheckReport): CheckReport {
 export function describeExtent({ tools, seed }: Pick<CheckReport, 'tools' | 'seed'>): string {
   const called = tools.filter(({ calls }) => calls > 0);
   const calls = called.reduce((sum, tool) => sum + tool.calls, 0);
+  const rehearsed = called.filter((tool) => tool.rehearsed).length;
   const total = called.length < tools.length ? `${called.length} of ` : '';
-  return `${total}${count(tools.length, 'tool')}, with ${count(calls, 'call')} and seed ${seed}`;
+  return `${total}${count(tools.length, 'tool')}${rehearsed > 0 ? ` (${rehearsed} rehearsed)` : ''}, with ${count(calls, 'call')} and seed ${seed}`;
 }
 
-function findingsOf(
-  { tool, cases }: ToolHistory,
-  seed: number,
-  options: CheckOptions,
-): CheckFinding[] {
+/** What an undeclared tool was seen to do. A form has nowhere to declare it. */
+function undeclaredCase({ tool, seen, firstCall, successes }: ToolHistory): Case | undefined {
+  const isKnown = firstCall && (successes > 0 || seen.lines.length > 0);
+  if (!isKnown || declaredEffect(tool) || tool.partial || tool.form) return undefined;
+  return { ...firstCall, observation: seen.advice(tool), others: new Set() };
+}
+
+function findingsOf(history: ToolHistory, seed: number, options: CheckOptions): CheckFinding[] {
+  const { tool, cases } = history;
   return CHECK_RULES.flatMap((rule) => {
-    const found = cases.get(rule);
+    const found = rule === effectUndeclared ? undeclaredCase(history) : cases.get(rule);
     if (!found) return [];
-    const { observation, attempt, url, others } = found;
+    const { observation, attempt, way, others } = found;
+    const { result, error, trace, rehearsed } = attempt.record;
     const severity = options.rules?.[rule.id] ?? observation.severity;
-    const isWaived = observation.severity === 'warning' && isAccepted(options, tool.name, rule.id);
+    const isWaived = observation.severity !== 'error' && isAccepted(options, tool.name, rule.id);
     if (severity === 'off' || isWaived) return [];
     const args = hasKey(tool, attempt.args)
       ? withStandInKey(tool, attempt.args, `${seed} ${rule.id} ${tool.name}`)
@@ -125,28 +159,47 @@ function findingsOf(
       args,
       isInvalid: attempt.broken !== undefined,
       wasHeld: dependsOnHeld(attempt.record.trace),
-      readLines: suspectedReads(attempt.record),
+      readLines: rehearsed ? [] : suspectedReads(attempt.record),
       evidence: [...observation.evidence, ...also.map((line) => `With other input: ${line}`)],
-      url,
-      after: [...found.after, ...(attempt.repeats ? [{ tool: tool.name, arguments: args }] : [])],
+      answer: withoutResultSecrets(
+        tool,
+        attempt.args,
+        result ?? (error && headingOf(error)),
+        LONGEST_ANSWER.kept,
+      ),
+      requests: trace?.requests
+        ?.slice(0, MOST_REQUESTS)
+        .map((each) => ({ ...each, durationMs: undefined })),
+      url: way.url,
+      references: way.references,
+      rehearsal: rehearsed ? { answer: attempt.fault } : undefined,
+      cause: observation.cause ?? (observation.about && `${observation.about} ${tool.origin}`),
+      after: [
+        ...way.entering,
+        ...way.after,
+        ...(attempt.repeats ? [{ tool: tool.name, arguments: args }] : []),
+      ],
       subject: tool,
     };
   });
 }
 
-/** Several tools may lead to the same fault of another. */
+/** One cause is one finding, which names the other tools that have it. */
 function withoutRepeats(findings: CheckFinding[]): CheckFinding[] {
-  const keyOf = ({ rule, tool, subject }: CheckFinding): string =>
-    `${rule} ${tool} ${subject.origin}`;
-  const isIndirect = ({ tool, subject }: CheckFinding): boolean => tool !== subject.name;
-  const seen = new Set<string>();
-  return findings.filter(
-    (each) => !isIndirect(each) || (!seen.has(keyOf(each)) && seen.add(keyOf(each))),
+  const alike = groupBy(findings, (each) =>
+    each.cause
+      ? `${each.rule} ${each.severity} ${each.message.replace(each.subject.name, '')} ${each.cause}`
+      : each,
   );
+  return Array.from(alike.values(), ([first, ...rest]) => {
+    const others = new Set(rest.map(({ tool }) => tool));
+    others.delete(first!.tool);
+    return others.size > 0 ? { ...first!, alsoIn: [...others] } : first!;
+  });
 }
 
 function gapOf(history: ToolHistory, isStopped = false): Gap | undefined {
-  const { tool, calls, successes, halt, isFinished, firstFailure, isCaught } = history;
+  const { tool, calls, successes, halt, isFinished, firstFailure, isCaught, traffic } = history;
   const gap = (words: string, intended?: boolean): Gap => ({
     message: `${tool.name} ${words.replace(/\.$/, '')}.`,
     tool: tool.name,
@@ -164,6 +217,16 @@ function gapOf(history: ToolHistory, isStopped = false): Gap | undefined {
       ? gap('seemed to write, so its check was cut short', true)
       : undefined;
   }
+  const { asked, turnedAway, limited } = traffic;
+  if (limited > asked / 5)
+    return gap(
+      `was rate-limited, so it was barely checked: ${limited} of ${count(asked, 'call')} got status 429`,
+    );
+  if (successes > 0 && turnedAway > 0.8 * asked) {
+    return gap(
+      `was barely checked: its server turned away ${turnedAway} of ${count(asked, 'call')}, or did not answer`,
+    );
+  }
   if (successes === 0 && history.wasHeld) {
     return gap('was barely checked, because its requests were held', true);
   }
@@ -176,6 +239,8 @@ function gapOf(history: ToolHistory, isStopped = false): Gap | undefined {
       answer + (firstFailure?.requests.length ? ` ${firstFailure.requests.join('. ')}` : '');
     return gap(
       `never succeeded, so it was barely checked. Examples in its schema may help.${cause}`,
+      // It may need what only a real write makes.
+      history.isRehearsed,
     );
   }
   return tool.partial

@@ -11,6 +11,13 @@ export const CHECK_RULE_IDS = [
   'no-answer',
   'result-too-large',
   'secret-in-result',
+  'value-refused',
+  'stale-page',
+  'unknown-id',
+  'unmarked-content',
+  'ignores-cancel',
+  'server-allows',
+  'effect-undeclared',
 ] as const;
 
 export type CheckRuleId = (typeof CHECK_RULE_IDS)[number];

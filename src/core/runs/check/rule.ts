@@ -1,7 +1,8 @@
 import type { CallRecord } from '../../calls/record.ts';
 import type { JsonObject } from '../../base/json/value.ts';
+import type { HeldAnswer } from '../../tools/guarding.ts';
 import type { Tool } from '../../tools/tool.ts';
-import type { RuleText } from '../report/finding.ts';
+import type { RuleText, Severity } from '../report/finding.ts';
 import type { InvalidInput } from './inputs/jobs.ts';
 import type { CheckRuleId } from './rule-ids.ts';
 import type { Change } from './watched-reads.ts';
@@ -20,15 +21,30 @@ export interface Attempt {
   cleared?: boolean;
   /** The earlier call whose `idempotencyKey` this one repeats. */
   repeats?: CallRecord;
+  /** Whether it answered as the tool does on success. Absent while no success is known. */
+  isLikeSuccess?: boolean;
+  /** That success came of a made-up answer in which the tool missed something, so it may be a failure. */
+  isSuccessInDoubt?: boolean;
+  /** Where its invalid value was seen to arrive. */
+  arrivals?: Arrival[];
+  /** What its requests were answered with, on purpose. */
+  fault?: HeldAnswer;
+}
+
+export interface Arrival {
+  at: 'server' | 'storage' | 'page';
+  evidence: string;
 }
 
 /** What a rule saw in one attempt. */
 export interface Observation {
-  severity: 'error' | 'warning';
+  severity: Severity;
   /** The tool that is at fault, where that is not the one that was called. */
   about?: string;
   message: string;
   evidence: string[];
+  /** The same for each tool that has the fault from the same line of code. */
+  cause?: string;
 }
 
 export interface CheckRule extends RuleText {
@@ -37,5 +53,9 @@ export interface CheckRule extends RuleText {
   severity: Observation['severity'];
   /** Smaller input may be tried, since showing the fault again is quick and writes nothing more. */
   shrinks: boolean;
-  judge(attempt: Attempt): Observation | undefined;
+  /** Absent from a rule that takes several calls, whose step reports it. */
+  judge?(attempt: Attempt): Observation | undefined;
 }
+
+/** A rule that one call can show. */
+export type CallRule = CheckRule & Required<Pick<CheckRule, 'judge'>>;

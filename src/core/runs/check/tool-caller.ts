@@ -1,10 +1,11 @@
+import type { Consent } from '../../agent/consent.ts';
 import { hasKey, withFreshKey } from '../../calls/conventions.ts';
 import type { CallRecord } from '../../calls/record.ts';
 import type { JsonObject } from '../../base/json/value.ts';
 import type { EffectLabel } from '../../tools/effect.ts';
 import { toolKey, type Tool } from '../../tools/tool.ts';
-import { Halt, USER_LEFT, type CheckedPage } from './checked-page.ts';
-import { CHECK_LIMITS, type CheckOptions } from './options.ts';
+import { Halt, USER_LEFT, type CallTerms, type CheckedPage } from './checked-page.ts';
+import { CHECK_LIMITS } from './options.ts';
 import type { ToolHistory } from './tool-history.ts';
 
 /** Sends the calls of one tool, within its approval and its limits. It throws a `Halt` past them. */
@@ -12,25 +13,30 @@ export class ToolCaller {
   readonly #tool: Tool;
   readonly #history: ToolHistory;
   readonly #page: CheckedPage;
-  readonly #options: CheckOptions;
+  readonly #consent: Consent;
   #restores = 0;
 
-  constructor(tool: Tool, history: ToolHistory, page: CheckedPage, options: CheckOptions) {
+  constructor(tool: Tool, history: ToolHistory, page: CheckedPage, consent: Consent) {
     this.#tool = tool;
     this.#history = history;
     this.#page = page;
-    this.#options = options;
+    this.#consent = consent;
   }
 
   get isRead(): boolean {
     return this.#effectOf(this.#tool) === 'read';
   }
 
+  /** How many more calls it may get. Those of a read and of a rehearsal are not counted. */
+  get callsLeft(): number {
+    return this.#isCounted ? CHECK_LIMITS.writeCalls - this.#history.writeCalls : Infinity;
+  }
+
   /** Why the tool may not be called now, if it may not. */
   refusal(tool: Tool = this.#tool, url: string = this.#page.url): Halt | undefined {
     const { spec } = this.#page;
     const wasCaught = spec.pipeline.caught.has(toolKey(tool));
-    const reason = this.#options.consent.standing({
+    const reason = this.#consent.standing({
       tool,
       effect: this.#effectOf(tool),
       url,
@@ -70,12 +76,19 @@ export class ToolCaller {
   }
 
   /** Sends a call with a fresh `idempotencyKey`, unless `keepKey` is set. */
-  async send(args: JsonObject, keepKey = false): Promise<CallRecord> {
+  async send(
+    args: JsonObject,
+    { keepKey, ...terms }: CallTerms & { keepKey?: boolean } = {},
+  ): Promise<CallRecord> {
     const history = this.#history;
     const tool = await this.ready();
     const refusal = this.refusal(tool, this.#page.currentUrl);
     if (refusal) throw refusal;
-    if (this.#effectOf(tool) !== 'read' && ++history.writeCalls > CHECK_LIMITS.writeCalls) {
+    if (
+      this.#effectOf(tool) !== 'read' &&
+      !this.#consent.rehearses &&
+      ++history.writeCalls > CHECK_LIMITS.writeCalls
+    ) {
       throw new Halt(
         `reached the limit of ${CHECK_LIMITS.writeCalls} calls for a write`,
         'intended',
@@ -83,11 +96,15 @@ export class ToolCaller {
     }
     const sent = hasKey(tool, args) && !keepKey ? (withFreshKey(tool, args) as JsonObject) : args;
     history.calls++;
-    const record = await this.#page.call(tool, sent);
+    const record = await this.#page.call(tool, sent, terms);
     this.#page.signal.throwIfAborted();
     if (this.#page.hasCrashed)
       throw new Halt('lost its page during a call: the tab crashed or was closed', 'unfinished');
     return record;
+  }
+
+  get #isCounted(): boolean {
+    return !this.isRead && !this.#consent.rehearses;
   }
 
   #effectOf(tool: Tool): EffectLabel {

@@ -23,7 +23,7 @@ import {
   type Field,
 } from '../../base/json/fields.ts';
 import { HEADERS } from './headers.ts';
-import { ROUTES, TOOL_NAME_FIELD, type Route } from '../../tools/route.ts';
+import { ROLE_NAME, ROUTES, TOOL_NAME_FIELD, type Route } from '../../tools/route.ts';
 
 export interface WebServer {
   command: string;
@@ -44,7 +44,12 @@ export interface PageSettings {
   loadTimeout?: number;
 }
 
-export interface Config extends Partial<Grading>, PageSettings {
+/** One kind of user: how they sign in, and the tools that they must not have. */
+export interface Role extends Pick<PageSettings, 'storageState' | 'setup' | 'profile' | 'headers'> {
+  mustNot?: string[];
+}
+
+export interface Config extends Partial<Omit<Grading, 'exact'>>, PageSettings {
   /** By tool, the rules of `check` whose warnings are accepted. */
   accept?: Record<string, string[]>;
   url?: string;
@@ -54,6 +59,7 @@ export interface Config extends Partial<Grading>, PageSettings {
   exclude?: string[];
   readRequests?: string[];
   inputs?: Record<string, JsonObject[]>;
+  roles?: Record<string, Role>;
 }
 
 const FILE = text("a file's path");
@@ -94,6 +100,17 @@ const WEB_SERVER = object<WebServer>(
   ['command'],
 );
 
+const ROLE = object<Role>({
+  storageState: PAGE_FIELDS.storageState,
+  setup: PAGE_FIELDS.setup,
+  profile: PAGE_FIELDS.profile,
+  headers: PAGE_FIELDS.headers,
+  mustNot: described(
+    'The tools that this role must not be offered; * is any text.',
+    list(TOOL_NAME_FIELD),
+  ),
+});
+
 const RULE_ID = knownName('rule', [...new Set([...RULES.map(({ id }) => id), ...CHECK_RULE_IDS])]);
 
 const CONFIG = object<Config & { $schema?: Json; version?: Json }>({
@@ -111,6 +128,10 @@ const CONFIG = object<Config & { $schema?: Json; version?: Json }>({
   url: described("The app's address. With it, commands need no target.", ADDRESS),
   webServer: described('Starts the app, unless "url" already answers.', WEB_SERVER),
   ...PAGE_FIELDS,
+  roles: described(
+    'By name, the kinds of user that lint, check and tools cover.',
+    record(ROLE_NAME, ROLE),
+  ),
   contract: described('The file that lint compares with, and that lint --update writes.', FILE),
   routes: described('The places in the app that have tools.', ROUTES),
   exclude: described(
@@ -132,7 +153,7 @@ const CONFIG = object<Config & { $schema?: Json; version?: Json }>({
   ),
 });
 
-const NEED_URL = ['webServer', 'contract', 'routes', ...Object.keys(PAGE_FIELDS)];
+const NEED_URL = ['webServer', 'contract', 'routes', 'roles', ...Object.keys(PAGE_FIELDS)];
 
 /** For editors. The package has it as config.schema.json. */
 export function configSchema(): JsonObject {

@@ -4,7 +4,7 @@ import { canonical, matchesPattern, pathOf, shapeOf, withoutQueries } from './pa
 import type { Masker } from '../../secrets/masker.ts';
 import type { Gap } from '../../tools/gaps.ts';
 import { toManifestTool, type Manifest, type ManifestTool } from '../../tools/manifest.ts';
-import { bareRoute, type Route } from '../../tools/route.ts';
+import { bareRoute, routeKey, type Route } from '../../tools/route.ts';
 import type { FileTool, RouteContents, RoutePart } from '../../tools/tools-file.ts';
 
 export interface ContractRoute extends Route, Pick<RoutePart, 'leadsTo' | 'offersSignIn'> {
@@ -17,33 +17,62 @@ export interface ContractRoute extends Route, Pick<RoutePart, 'leadsTo' | 'offer
 /** The public JSON of `toolscope map`: a manifest of the whole app, and where each tool is. */
 export interface Contract extends Manifest {
   routes: ContractRoute[];
+  /** What each role of the config is offered. `routes` then has what any role is. */
+  roles?: Record<string, { tools: string[]; routes: ContractRoute[] }>;
 }
 
 export function toContract(parts: readonly RoutePart[], gaps: Gap[] = []): Contract {
-  const versions = parts.map(({ tools }) => versionsOf(tools));
   const usual = new Map<string, Version>();
-  for (const [name, all] of groupBy(versions.flat(), (version) => version.name)) {
+  for (const [name, all] of groupBy(
+    parts.flatMap(({ tools }) => versionsOf(tools)),
+    (version) => version.name,
+  )) {
     const alike = [...groupBy(all, ({ text }) => text).values()];
     usual.set(name, alike.reduce((most, each) => (each.length > most.length ? each : most))[0]!);
   }
-  const routes = parts.map((part, index): ContractRoute => {
-    const own = versions[index]!.filter(({ name, text }) => text !== usual.get(name)!.text);
+  const toRoute = (part: RoutePart): ContractRoute => {
+    const versions = versionsOf(part.tools);
+    const own = versions.filter(({ name, text }) => text !== usual.get(name)!.text);
     return {
       ...bareRoute(part),
       leadsTo: part.leadsTo,
-      tools: versions[index]!.map(({ name }) => name),
+      tools: versions.map(({ name }) => name),
       variants: own.length > 0 ? own.flatMap(({ tools }) => tools) : undefined,
       actions: part.actions.length > 0 ? part.actions : undefined,
       offersSignIn: part.offersSignIn || undefined,
     };
-  });
+  };
+  const hasRoles = parts.some(({ role }) => role);
+  const roles = Array.from(
+    groupBy(parts, ({ role }) => role!),
+    ([role, own]) =>
+      [
+        role,
+        { tools: namesOf(own.flatMap(({ tools }) => tools)), routes: own.map(toRoute) },
+      ] as const,
+  );
   return {
     version: 1,
     tools: [...usual.keys()].sort().flatMap((name) => usual.get(name)!.tools),
     actions: [...new Set(parts.flatMap(({ actions }) => actions))].sort(),
-    routes,
+    routes: (hasRoles ? ofAnyRole(parts) : parts).map(toRoute),
+    ...(hasRoles && { roles: Object.fromEntries(roles) }),
     ...(gaps.length > 0 && { gaps }),
   };
+}
+
+/** Each route once, with every tool that some role has there. */
+function ofAnyRole(parts: readonly RoutePart[]): RoutePart[] {
+  return Array.from(groupBy(parts, routeKey).values(), (alike) =>
+    alike.reduce((all, { tools, actions }) => {
+      const names = new Set(namesOf(all.tools));
+      return {
+        ...all,
+        tools: [...all.tools, ...tools.filter(({ name }) => !names.has(name))],
+        actions: [...new Set([...all.actions, ...actions])].sort(),
+      };
+    }),
+  );
 }
 
 /** A route with a mask in its address could not be loaded, so such a parameter is left out. */
@@ -108,7 +137,12 @@ export function findRoute(
     // Several routes can share an address. A state that calls lead to wins only by a tool of its own.
     const [best] = routes
       .filter(test)
-      .sort((a, b) => shared(b) - shared(a) || (a.after?.length ?? 0) - (b.after?.length ?? 0));
+      .sort(
+        (a, b) =>
+          shared(b) - shared(a) ||
+          (a.role === b.role ? 0 : a.tools.length - b.tools.length) ||
+          (a.after?.length ?? 0) - (b.after?.length ?? 0),
+      );
     if (best) return best;
   }
   return undefined;

@@ -5,6 +5,7 @@ import { actionWithoutConsequence } from './rules/action-without-consequence.ts'
 import { actionWithoutName } from './rules/action-without-name.ts';
 import { actionWithoutTool } from './rules/action-without-tool.ts';
 import { contractDrift } from './rules/contract-drift.ts';
+import { forbiddenTool } from './rules/forbidden-tool.ts';
 import { formAutosubmitValue } from './rules/form-autosubmit-value.ts';
 import { formCannotSubmit } from './rules/form-cannot-submit.ts';
 import { formControlNotOffered } from './rules/form-control-not-offered.ts';
@@ -31,6 +32,7 @@ export const RULES: readonly Rule[] = [
   actionNotSemantic,
   actionWithoutConsequence,
   actionWithoutTool,
+  forbiddenTool,
   contractDrift,
 ];
 

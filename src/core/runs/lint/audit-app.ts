@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/group-by.ts';
 import { namesOf } from '../contract/contract.ts';
+import { isExcludedTool } from '../exclude.ts';
 import { distinctGaps, type Gap } from '../../tools/gaps.ts';
 import { routeKey, routeLabel, type Route } from '../../tools/route.ts';
 import type { FilePlace } from '../../tools/source-place.ts';
@@ -9,6 +10,7 @@ import { reportAppChanges } from './drift/app-changes.ts';
 import { collectReports } from './lint-page.ts';
 import type { Grading } from './rule.ts';
 import { contractDrift } from './rules/contract-drift.ts';
+import { forbiddenTool } from './rules/forbidden-tool.ts';
 import { noTools } from './rules/no-tools.ts';
 
 /** What was read of one route. It has no snapshot and no part if the route was not reached. */
@@ -33,6 +35,7 @@ export async function auditApp(
   grading: Grading,
   linter: Linter,
   baseline?: ToolsFile,
+  mustNot: readonly string[] = [],
 ): Promise<Audit> {
   // A route may well have no tools, so the rule applies only if the whole app has none.
   const isEmpty = readings.every(({ part }) => part?.tools.length === 0);
@@ -50,6 +53,22 @@ export async function auditApp(
   const drift = collectReports([contractDrift], grading, (_, report, reportGap) => {
     if (baseline) reportAppChanges(baseline, readings, report, reportGap);
   });
+  for (const { route, part, locate } of readings) {
+    const forbidden = collectReports([forbiddenTool], grading, (_, report) => {
+      for (const tool of namesOf(part?.tools ?? []).filter((name) =>
+        isExcludedTool(name, mustNot),
+      )) {
+        report({
+          tool,
+          message: 'It is offered to a role that must not have it.',
+          routes: [routeLabel(route)],
+        });
+      }
+    });
+    findings.push(
+      ...forbidden.findings.map((finding) => ({ ...finding, location: locate?.(finding) })),
+    );
+  }
   return {
     findings: merged([...findings, ...drift.findings]),
     gaps: distinctGaps([...gaps, ...drift.gaps]),

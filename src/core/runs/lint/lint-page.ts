@@ -35,10 +35,11 @@ export function collectReports(
   for (const rule of rules) {
     const level = levelOf(rule, grading);
     if (level === 'off') continue;
+    const isExact = grading.exact && rule.id === 'contract-drift';
     const report = ({ tool, path, message, ...rest }: PageReport): void => {
       findings.push({
         rule: rule.id,
-        severity: rest.harmless ? 'info' : level,
+        severity: rest.harmless && !isExact ? 'info' : level,
         tool: tool && withHints(tool),
         path: path && withHints(path),
         message: withHints(message),

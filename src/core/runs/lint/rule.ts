@@ -9,6 +9,8 @@ export type Preset = (typeof PRESETS)[number];
 export interface Grading {
   preset: Preset;
   rules?: Readonly<Record<string, Level>>;
+  /** No change from the contract is harmless. */
+  exact?: boolean;
 }
 
 export interface LintFinding extends Finding {

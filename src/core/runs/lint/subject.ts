@@ -26,7 +26,7 @@ export function subjectOf(tool: LintedDescriptor): LintedTool {
 }
 
 /** The browser does not list these, so they are read only when a tool is registered. */
-const DROPPED_FIELDS = ['sideEffect', 'scope', 'outputSchema'];
+const DROPPED_FIELDS = ['sideEffect', 'scope', 'outputSchema', 'exposedTo'];
 
 /** Whether a field is empty only because it may not have been read. No rule may judge it then. */
 export function isUnknown(tool: LintedDescriptor, field: keyof ToolDescriptor): boolean {

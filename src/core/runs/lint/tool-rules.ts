@@ -9,6 +9,7 @@ import { idempotencyKey } from './rules/idempotency-key.ts';
 import { nameNamespaced } from './rules/name-namespaced.ts';
 import { parameterName } from './rules/parameter-name.ts';
 import { parameterUndescribed } from './rules/parameter-undescribed.ts';
+import { readUndeclared } from './rules/read-undeclared.ts';
 import { schemaArrayItems } from './rules/schema-array-items.ts';
 import { schemaClosed } from './rules/schema-closed.ts';
 import { schemaInvalid } from './rules/schema-invalid.ts';
@@ -38,6 +39,7 @@ export const TOOL_RULES: readonly Rule[] = [
   sideEffectDeclared,
   sideEffectConflict,
   annotationIgnored,
+  readUndeclared,
   consequenceUndeclared,
   scopeDeclared,
   idempotencyKey,

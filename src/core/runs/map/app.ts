@@ -12,7 +12,7 @@ export interface RouteTab {
   snapshot(): Promise<Snapshot>;
   pipeline(timeoutMs?: number): Promise<CallingPipeline>;
   /** Rejects if the tools do not come in time. */
-  waitFor(names: string[]): Promise<void>;
+  waitFor(names: string[], limitMs?: number): Promise<void>;
   /** The links of the top frame. */
   links(): Promise<Link[]>;
 }

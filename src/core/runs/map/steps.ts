@@ -4,9 +4,9 @@ import { withFreshKey } from '../../calls/conventions.ts';
 import type { Policy } from '../../calls/gate.ts';
 import type { CallRecord } from '../../calls/record.ts';
 import { ownValue, type Json, type JsonObject } from '../../base/json/value.ts';
-import { valueInResult } from '../../calls/known-values.ts';
+import { fillReferences } from '../../calls/known-values.ts';
 import { listTools } from '../../tools/host.ts';
-import { replaceReferences, type Step } from '../../tools/route.ts';
+import { type Step } from '../../tools/route.ts';
 import { readWriteAmong } from '../../tools/trace.ts';
 import { clip } from '../../base/text.ts';
 import type { RouteTab } from './app.ts';
@@ -23,7 +23,7 @@ export class Steps {
   readonly results = new Map<string, string>();
   /** The strings and numbers that were sent. A path that has one of them has an id there. */
   readonly sent: string[] = [];
-  /** The calls that were made, with their references filled in. */
+  /** The calls that were made. They keep their references, since another page may give other ids. */
   readonly taken: { tool: string; arguments: JsonObject }[] = [];
   /** What the calls were found to do against their tools' declarations. */
   readonly faults: string[] = [];
@@ -38,11 +38,7 @@ export class Steps {
    * is the user's own act, and needs none.
    */
   async take(step: Step, policy: Policy = REHEARSING.policy): Promise<void> {
-    const args = replaceReferences(step.arguments ?? {}, ({ tool, pointer }) => {
-      const value = valueInResult(this.results.get(tool) ?? 'null', pointer);
-      if (value !== undefined) return value;
-      throw new Error(`The result of ${tool} has nothing at ${pointer}, which ${step.tool} needs.`);
-    });
+    const args = fillReferences(step.arguments ?? {}, this.results, step.tool);
     const tool = listTools(this.#tab.host.frames()).find(({ name }) => name === step.tool);
     if (!tool) throw new Error(`There is no tool "${step.tool}" to call.`);
     const pipeline = await this.#tab.pipeline(step.guarded ? MADE_UP_MS : undefined);
@@ -59,7 +55,7 @@ export class Steps {
     if (wrote) this.faults.push(`${step.tool}: ${wrote.message}`);
     if (record.outcome !== 'ok') throw new Error(describeFailure(record));
     this.results.set(step.tool, record.result ?? '');
-    this.taken.push({ tool: step.tool, arguments: args as JsonObject });
+    this.taken.push({ tool: step.tool, arguments: step.arguments ?? {} });
     this.sent.push(...scalarsOf(args));
   }
 }

@@ -8,15 +8,18 @@ import type { RoutePart } from '../../tools/tools-file.ts';
 import type { App, RouteTab } from './app.ts';
 import { Steps } from './steps.ts';
 
+const OPTIONAL_MS = 2000;
+
 /** Takes a tab that has loaded a route's path the rest of the way. Rejects if it cannot. */
 export async function enterRoute(tab: RouteTab, route: Route, policy?: Policy): Promise<Steps> {
   if (tab.detour) throw new Error(tab.detour);
   const steps = new Steps(tab);
+  const limitMs = route.isOptional ? OPTIONAL_MS : undefined;
   for (const step of route.after ?? []) {
-    await tab.waitFor([step.tool]);
+    await tab.waitFor([step.tool], limitMs);
     await steps.take(step, policy);
   }
-  if (route.waitFor?.length) await tab.waitFor(route.waitFor);
+  if (route.waitFor?.length) await tab.waitFor(route.waitFor, limitMs);
   return steps;
 }
 

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../base/json/value.ts';
 import type { FilePlace } from '../../tools/source-place.ts';
+import type { TracedRequest } from '../../tools/trace.ts';
 
 /** From the worst to the mildest. */
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
@@ -19,9 +20,17 @@ export interface Finding {
   location?: FilePlace;
   /** Where it was found, if every route of an app was linted. */
   routes?: string[];
+  /** The config's role for which it was found, and all of them if there are several. */
+  role?: string;
+  roles?: string[];
   /** The smallest input that was found to show it. */
   args?: JsonObject;
+  /** What the tool answered to that input, and the requests that it made. */
+  answer?: string;
+  requests?: TracedRequest[];
   evidence?: string[];
+  /** The other tools that have the same fault from the same cause. */
+  alsoIn?: string[];
   /** The command that shows it again. */
   repeat?: string;
 }

@@ -45,7 +45,13 @@ export function toJunit({ targets }: Report): string {
  * not load, is a test of its own. It is an `error` unless it was chosen, since CI shows `skipped` as green.
  */
 function casesOf({ findings, gaps, toolNames }: TargetReport): TestCase[] {
-  const findingsOf = groupBy(findings, ({ tool = WHOLE }) => tool);
+  const findingsOf = groupBy(
+    findings.flatMap((finding) => [
+      finding,
+      ...(finding.alsoIn?.map((tool) => ({ ...finding, tool })) ?? []),
+    ]),
+    ({ tool = WHOLE }) => tool,
+  );
   const names = new Set([...toolNames, ...findingsOf.keys()]);
   const gapsOf = groupBy(gaps, ({ tool }) => (names.has(tool!) ? tool : undefined));
   return [

@@ -64,10 +64,12 @@ export function ruleInReport(
 }
 
 /** What shows a finding, and how to see it again. */
-export function detailsOf({ evidence = [], args, repeat }: Finding): string[] {
+export function detailsOf({ evidence = [], alsoIn, args, answer, repeat }: Finding): string[] {
   return [
     ...evidence.map((line) => `- ${line}`),
+    ...(alsoIn ? [`- The same cause is in ${shortList(alsoIn)}`] : []),
     ...(args ? [`Input:  ${clip(JSON.stringify(args), LONGEST_INPUT)}`] : []),
+    ...(answer === undefined ? [] : [`Answer: ${answer}`]),
     ...(repeat ? [`Repeat: ${repeat}`] : []),
   ];
 }
@@ -77,6 +79,10 @@ export function linesOf(finding: Finding): string[] {
   const { severity, rule, message, location } = finding;
   const place = location ? [`Source: ${placeText(location)}`] : [];
   return [`${severity} ${rule}: ${message}`, ...detailsOf(finding), ...place];
+}
+
+export function describeRoles({ role, roles = [role!] }: Finding): string | undefined {
+  return role && `as ${roles.join(', ')}`;
 }
 
 export function describeRoutes(routes: string[], routeCount = 0): string {

@@ -3,6 +3,7 @@ import { count } from '../../base/text.ts';
 import { describeRealWrites } from '../../calls/trace/real-writes.ts';
 import { placeText } from '../../tools/source-place.ts';
 import {
+  describeRoles,
   describeRoutes,
   detailsOf,
   findingsIn,
@@ -61,6 +62,7 @@ function targetLines(target: TargetReport, colors: Colors): string[] {
         origins.size > 1 && origin,
         location && placeText(location),
         routes && describeRoutes(routes, routeCount),
+        describeRoles(finding),
       ];
       lines.push(
         labelled(severity, message),

@@ -124,7 +124,7 @@ export class TabNetwork implements NetworkGuard {
     const answer = answerFor(request, orders);
     if (isAnalytics(request)) return answer;
     const shown = describeHeld(request, isPage ? undefined : answer);
-    const isBlamed = this.#guard.heldInNetwork(shown);
+    const isBlamed = this.#guard.heldInNetwork(shown, isRehearsal ? request : undefined);
     // It may be the user's own write, from a queue that drops whatever the server refuses.
     if (!isBlamed && isWorkers && !isRehearsal) return 'offline';
     return isPage && !isRehearsal ? 204 : answer;

@@ -27,9 +27,15 @@ export async function lint(
   const grading: Grading = {
     preset: options.preset ?? preset,
     rules: { ...rules, ...options.rules },
+    exact: options.exact,
   };
   const baseline = against === undefined ? undefined : await readBaseline(against);
   const isConfigsApp = specs.length === 0;
+  if (options.exact && !baseline && !(isConfigsApp && project.config.contract)) {
+    throw new InputError(
+      "--exact needs a contract to compare with: --against, or the config's with no target.",
+    );
+  }
   const targets = isConfigsApp
     ? [await (await import('./lint-app.ts')).lintApp(project, options, grading, baseline)]
     : [];

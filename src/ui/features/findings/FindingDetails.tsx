@@ -18,12 +18,28 @@ interface FindingDetailsProps {
 }
 
 export function FindingDetails({ finding, rule, facts, children }: FindingDetailsProps): ReactNode {
-  const { severity, message, tool, path, routes, args, evidence = [], location } = finding;
+  const {
+    severity,
+    message,
+    tool,
+    path,
+    routes,
+    args,
+    answer,
+    alsoIn,
+    role,
+    roles,
+    evidence = [],
+    location,
+  } = finding;
   const shown = Object.entries({
     Tool: tool,
     [path?.startsWith('/') ? 'Path' : 'Element']: path,
+    'Also in': alsoIn?.join(', '),
+    Role: roles?.join(', ') ?? role,
     Routes: routes?.join(', '),
     Input: args && clip(JSON.stringify(args), LONGEST_INPUT),
+    Answer: answer,
     Registered: location && placeText(location),
     ...facts,
   }).filter(([, value]) => Boolean(value));

@@ -133,9 +133,6 @@ function* ofObject(
       yield { value: { ...object, [name]: value }, keyword };
     }
   }
-  if (valuesOf(merged, 'additionalProperties').includes(false)) {
-    yield { value: { ...object, notInSchema: true }, keyword: 'additionalProperties' };
-  }
 }
 
 export function sampleFor(root: JsonObject, schemas: Json[], name: string): Json | undefined {

@@ -2,6 +2,8 @@ import { headingOf } from '../../../calls/error-text.ts';
 import { describeProblem } from '../../../base/json/value.ts';
 import { wordsOf } from '../../../tools/schema/name-words.ts';
 import { withoutQuery } from '../../../base/sites.ts';
+import { judgeSent, judgeWrites } from '../../../calls/trace/writes.ts';
+import { declaredEffect } from '../../../tools/effect.ts';
 import type { ThrownError } from '../../../tools/host.ts';
 import { placeText, type FilePlace } from '../../../tools/source-place.ts';
 import type { TracedRequest } from '../../../tools/trace.ts';
@@ -12,35 +14,37 @@ import {
   isOwnFailure,
 } from '../../../calls/trace/failures.ts';
 import { clip } from '../../../base/text.ts';
-import type { CheckRule } from '../rule.ts';
+import type { CallRule } from '../rule.ts';
 import { mayBeRefusal, soundsLikeRefusal } from '../../../calls/refusal.ts';
 
 const LONGEST_EVIDENCE = 300;
 
-/** A handler that ignores an extra field, or a `format`, does no harm by that alone. */
-const LENIENT_KEYWORDS = ['additionalProperties', 'format'];
-
-export const acceptsInvalid: CheckRule = {
+export const acceptsInvalid: CallRule = {
   id: 'accepts-invalid',
-  finds: 'Input that breaks the schema is answered with success.',
+  finds:
+    'Input that breaks the schema is stored, shown or taken by the server, or is answered as valid input is.',
   why: 'Chrome does not validate a call against the schema, so whatever a model makes up reaches the handler.',
   fix: 'Validate the input in the handler, and return an error that says what is wrong. `toolscope/kit` does that from the schema.',
   severity: 'error',
   shrinks: true,
-  judge({ record, broken }) {
-    if (!broken || record.outcome !== 'ok' || mayBeRefusal(record.result)) return undefined;
+  judge({ tool, record, broken, isLikeSuccess, arrivals = [] }) {
     // The tool stopped at its question, or its server refused the input.
-    if (record.trace?.dialogs || record.trace?.requests?.some(isOwnFailure)) return undefined;
-    const isHarmful = record.effect !== 'read' && !LENIENT_KEYWORDS.includes(broken.keyword);
-    return {
-      severity: isHarmful ? 'error' : 'warning',
-      message: 'It answers with success to input that breaks its schema.',
-      evidence: [clip(describeProblem(broken.problem), LONGEST_EVIDENCE)],
-    };
+    const wasStopped = record.trace?.dialogs ?? record.trace?.requests?.some(isOwnFailure);
+    if (!broken || !isLikeSuccess || wasStopped) return undefined;
+    const problem = clip(describeProblem(broken.problem), LONGEST_EVIDENCE);
+    // A search shows what it was asked for, so the page counts only where a write is declared.
+    const proof = arrivals.filter(({ at }) => at !== 'page' || declaredEffect(tool));
+    // JSON Schema leaves it to the validator whether a `format` is a rule.
+    if (proof.length === 0 || record.effect === 'read' || broken.keyword === 'format') {
+      const message = 'It answers input that breaks its schema as it does valid input.';
+      return { severity: 'warning', message, evidence: [problem] };
+    }
+    const evidence = [problem, ...proof.map((arrival) => arrival.evidence)];
+    return { severity: 'error', message: 'Input that breaks its schema takes effect.', evidence };
   },
 };
 
-export const throws: CheckRule = {
+export const throws: CallRule = {
   id: 'throws',
   finds: 'The tool throws.',
   why: 'An agent gets a generic error, or the text of a crash, and so cannot correct its call.',
@@ -54,11 +58,17 @@ export const throws: CheckRule = {
     if (outcome === 'threw') {
       const evidence = [...crashEvidence(error, location), ...failures];
       return isCrash(error) && !broken
-        ? { severity: 'error', message: 'It crashes on valid input.', evidence }
+        ? {
+            severity: 'error',
+            message: 'It crashes on valid input.',
+            evidence,
+            cause: causeOf(error),
+          }
         : {
             severity: 'warning',
             message: `It throws on ${input}, so an agent gets only a generic error.`,
             evidence,
+            cause: causeOf(error),
           };
     }
     // The kit catches what a handler throws, and keeps it as the cause.
@@ -67,33 +77,46 @@ export const throws: CheckRule = {
       severity: 'error',
       message: 'Its handler crashes on valid input.',
       evidence: [...crashEvidence(error.cause, location), ...failures],
+      cause: causeOf(error.cause),
     };
   },
 };
 
-export const hiddenFailure: CheckRule = {
+export const hiddenFailure: CallRule = {
   id: 'hidden-failure',
-  finds: 'The tool reports success although its own request failed or the page threw.',
+  finds:
+    'The tool answers as it does on success, although its request was refused or the page threw.',
   why: 'The agent tells the user that something is done, or that there is nothing, when that is not so.',
   fix: 'Await each request, check `response.ok`, and return the failure.',
-  severity: 'warning',
+  severity: 'error',
   shrinks: true,
-  judge({ record: { outcome, result, trace }, repeats }) {
-    if (outcome !== 'ok' || repeats || mayBeRefusal(result)) return undefined;
+  judge({ record: { outcome, result, trace, effect }, repeats, isLikeSuccess, isSuccessInDoubt }) {
+    if (outcome !== 'ok' || repeats || !(isLikeSuccess ?? !mayBeRefusal(result))) return undefined;
     const failed = failedRequests(trace).filter((request) => !isNotFound(request));
     const thrown =
       trace?.errors?.filter(({ kind, unsure }) => kind === 'uncaught' && !unsure) ?? [];
-    const evidence = [
-      ...failureEvidence(failed),
-      ...thrown.map(({ message }) => clip(message, LONGEST_EVIDENCE)),
-    ];
-    if (evidence.length === 0) return undefined;
-    const cause = failed.length > 0 ? 'its request failed' : 'the page threw';
-    return { severity: 'warning', message: `It reports success although ${cause}.`, evidence };
+    if (failed.length === 0) {
+      const evidence = thrown.map(({ message }) => clip(message, LONGEST_EVIDENCE));
+      const message = 'It reports success although the page threw.';
+      return thrown[0] && { severity: 'warning', message, evidence, cause: thrown[0].stack };
+    }
+    const write = effect === 'read' ? undefined : failed.find(judgeSent);
+    const { location } = write ?? failed[0]!;
+    // An app that saves in the browser first may send the write again later.
+    const isProven =
+      write && isLikeSuccess && !isSuccessInDoubt && !judgeWrites({ storage: trace!.storage });
+    const seems =
+      isLikeSuccess && !isSuccessInDoubt ? 'answers as on success' : 'seems to report success';
+    return {
+      severity: isProven ? 'error' : 'warning',
+      message: `It ${seems} although its ${write ? 'write' : 'request'} failed.`,
+      evidence: failureEvidence(failed),
+      cause: location && placeText(location),
+    };
   },
 };
 
-export const registrationRefused: CheckRule = {
+export const registrationRefused: CallRule = {
   id: 'registration-refused',
   finds: 'A call makes the page register a tool, and the browser refuses it.',
   why: 'Agents do not get that tool. If its name is taken, they keep its old handler, and that handler’s old state.',
@@ -117,7 +140,7 @@ export const registrationRefused: CheckRule = {
 const ASKS_THE_USER = /\b(?:confirm|approv|wait|asks? the user)/i;
 const WAIT_WORDS = ['wait', 'delay', 'timeout', 'duration', 'second', 'ms', 'sleep'];
 
-export const noAnswer: CheckRule = {
+export const noAnswer: CallRule = {
   id: 'no-answer',
   finds: 'A call never ends.',
   why: 'The agent waits, and cannot know whether the tool has acted.',
@@ -146,6 +169,12 @@ function isCrash({ name, message }: ThrownError): boolean {
   return isEngines.test(message) || !soundsLikeRefusal(message);
 }
 
+/** The line that threw, and the kind of error. */
+function causeOf({ name, stack }: ThrownError): string | undefined {
+  const frame = /^\s+at .*:\d+:\d+/m.exec(stack ?? '');
+  return frame ? `${name} ${frame[0]}` : undefined;
+}
+
 /** A crash's heading, and the line of the app that threw it. */
 function crashEvidence(error: ThrownError, location: FilePlace | undefined): string[] {
   const heading = clip(headingOf(error), LONGEST_EVIDENCE);
@@ -155,10 +184,10 @@ function crashEvidence(error: ThrownError, location: FilePlace | undefined): str
 /** The requests that failed in a call, each with what it sent and the server's reason. */
 export function failureEvidence(requests: readonly TracedRequest[]): string[] {
   const lines = requests.flatMap((request) => {
-    const { method, url, status, location } = request;
-    const end = status ? `got status ${status}` : 'failed';
+    const { method, url, status, location, held } = request;
+    const end = (status ? `got status ${status}` : 'failed') + (held ? ', on purpose' : '');
     const from = location ? ` (sent at ${placeText(location)})` : '';
-    return [`${method} ${withoutQuery(url)} ${end}${from}`, ...exchangeOf(request)];
+    return [`${method} ${withoutQuery(url)} ${end}${from}`, ...(held ? [] : exchangeOf(request))];
   });
   return [...new Set(lines)].map((line) => clip(line, LONGEST_EVIDENCE));
 }

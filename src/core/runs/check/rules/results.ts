@@ -3,7 +3,7 @@ import { isNamedSecret, mayHaveNamedSecret } from '../../../secrets/named-values
 import { secretNameOf } from '../../../secrets/names.ts';
 import { findSecrets } from '../../../secrets/shapes.ts';
 import { count } from '../../../base/text.ts';
-import type { CheckRule } from '../rule.ts';
+import type { CallRule } from '../rule.ts';
 import { mayBeRefusal } from '../../../calls/refusal.ts';
 
 /** About 12,000 tokens. */
@@ -11,7 +11,7 @@ const LONGEST_RESULT = 50_000;
 /** A model gets an image as an image, which costs far less than its text would. */
 const IMAGE_DATA = /"data":\s*"[A-Za-z\d+/=]*"/g;
 
-export const outputMismatch: CheckRule = {
+export const outputMismatch: CallRule = {
   id: 'output-mismatch',
   finds: "A result breaks the tool's `outputSchema`.",
   why: 'A client that checks results rejects it, and one that trusts the schema misreads it.',
@@ -19,6 +19,11 @@ export const outputMismatch: CheckRule = {
   severity: 'error',
   shrinks: true,
   judge({ record, broken }) {
+    // The kit enforces a Standard Schema, and gives this in the place of a result that breaks it.
+    if (record.error?.name === 'invalid_result' && !broken) {
+      const message = 'The result does not match the tool’s outputSchema.';
+      return { severity: 'error', message, evidence: record.error.message.split('\n').slice(-3) };
+    }
     const found = record.findings?.find(({ rule }) => rule === 'output-mismatch');
     // Invalid input that comes back in the result is the fault of accepting it.
     if (!found || broken) return undefined;
@@ -29,7 +34,7 @@ export const outputMismatch: CheckRule = {
   },
 };
 
-export const resultTooLarge: CheckRule = {
+export const resultTooLarge: CallRule = {
   id: 'result-too-large',
   finds: "A result would flood a model's context.",
   why: 'It costs time and money on every later step, and many agents cut it off.',
@@ -47,7 +52,7 @@ export const resultTooLarge: CheckRule = {
   },
 };
 
-export const secretInResult: CheckRule = {
+export const secretInResult: CallRule = {
   id: 'secret-in-result',
   finds: 'A result holds a credential.',
   why: "Every result goes to the model's provider, and a page's text can talk an agent into repeating it.",

@@ -1,16 +1,16 @@
 import { isIdName } from '../../../tools/schema/name-words.ts';
 import { hasFailed } from '../../../tools/trace.ts';
 import { suspectedReads } from '../../../calls/trace/findings.ts';
-import { judgeWrites, readAdvice } from '../../../calls/trace/writes.ts';
+import { dependsOnHeld, judgeWrites, readAdvice } from '../../../calls/trace/writes.ts';
 import { count } from '../../../base/text.ts';
 import { answerOf, changedFields } from '../answers.ts';
-import type { Attempt, CheckRule, Observation } from '../rule.ts';
+import type { Attempt, CallRule, Observation } from '../rule.ts';
 import type { Change } from '../watched-reads.ts';
 import { mayBeRefusal } from '../../../calls/refusal.ts';
 
 const MOST_CHANGES = 3;
 
-export const readWrites: CheckRule = {
+export const readWrites: CallRule = {
   id: 'read-writes',
   finds: 'A tool that claims to be a read changes something.',
   why: 'Agents call a read without asking, as often as they like.',
@@ -18,12 +18,12 @@ export const readWrites: CheckRule = {
   severity: 'error',
   shrinks: false,
   judge: (attempt) =>
-    attempt.record.effect === 'read' && !attempt.record.dryRun
+    attempt.record.effect === 'read' && !attempt.record.dryRun && !attempt.record.rehearsed
       ? wrote(attempt, 'It is marked as a read, but it')
       : undefined,
 };
 
-export const dryRunWrites: CheckRule = {
+export const dryRunWrites: CallRule = {
   id: 'dry-run-writes',
   finds: 'A call with `dryRun: true` changes something.',
   why: 'A preview comes before the approval, so the action happens even if the user then says no.',
@@ -31,10 +31,13 @@ export const dryRunWrites: CheckRule = {
   severity: 'error',
   shrinks: false,
   judge: (attempt) =>
-    attempt.record.dryRun && !attempt.record.rehearsed ? wrote(attempt, 'Its dry run') : undefined,
+    // In a rehearsal, nothing shows whether the server would have acted on the dry run's request.
+    attempt.record.dryRun && !(attempt.record.rehearsed && dependsOnHeld(attempt.record.trace))
+      ? wrote(attempt, 'Its dry run')
+      : undefined,
 };
 
-export const notIdempotent: CheckRule = {
+export const notIdempotent: CallRule = {
   id: 'not-idempotent',
   finds: 'A second call with the same `idempotencyKey` acts again.',
   why: 'An agent that got no answer repeats the call with its key, and the user pays twice.',

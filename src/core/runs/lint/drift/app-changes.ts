@@ -5,6 +5,7 @@ import type { FileTool, RoutePart, ToolsFile } from '../../../tools/tools-file.t
 import type { ReportGap, ReportOnPage } from '../rule.ts';
 import { shortList } from '../../../secrets/quote.ts';
 import { ListChanges } from './list-changes.ts';
+import { newToolChange } from './tool-changes.ts';
 
 interface Reading {
   route: Route;
@@ -47,7 +48,10 @@ export function reportAppChanges(
     const say = (message: string, places: Place[], harmless?: boolean): void => {
       if (places.length > 0) report({ tool, message, routes: labels(places), harmless });
     };
-    if (before.length === 0) return say('The tool is new.', after, true);
+    if (before.length === 0) {
+      const { message, harmless } = newToolChange(after.flatMap(({ tools }) => tools));
+      return say(message, after, harmless);
+    }
     if (after.length === 0) return say(`The tool ${removal}`, lost);
 
     // A route that is new, or no longer covered, is reported once and not for each of its tools.

@@ -3,7 +3,7 @@ import { quote } from '../../../secrets/quote.ts';
 export interface Change {
   path: string;
   message: string;
-  /** No caller of the saved contract breaks. */
+  /** No caller of the saved contract breaks, and no user is less safe. */
   harmless: boolean;
   /** This part could not be compared, and the message says why. */
   uncompared?: boolean;

@@ -2,7 +2,7 @@ import { groupBy } from '../../../base/group-by.ts';
 import type { FileTool, ToolsFile } from '../../../tools/tools-file.ts';
 import type { ReportGap, ReportOnPage } from '../rule.ts';
 import { quote, shortList } from '../../../secrets/quote.ts';
-import { toolChanges } from './tool-changes.ts';
+import { newToolChange, toolChanges } from './tool-changes.ts';
 
 /** Reports how lists of tools and of actions differ from saved ones. Call `end` when done. */
 export class ListChanges {
@@ -22,8 +22,7 @@ export class ListChanges {
   tools(saved: FileTool[], current: FileTool[], removal?: string, routes?: string[]): void {
     for (const [before, after] of pair(saved, current)) {
       const { name: tool, origin } = (after ?? before)!;
-      if (!before)
-        this.#report({ tool, origin, routes, message: 'The tool is new.', harmless: true });
+      if (!before) this.#report({ tool, origin, routes, ...newToolChange([after!]) });
       else if (after) this.#compare(before, after, routes);
       else if (removal) this.#report({ tool, routes, message: `The tool ${removal}` });
     }

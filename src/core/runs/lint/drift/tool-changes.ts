@@ -6,7 +6,7 @@ import { withMasksOf } from '../../../secrets/masked.ts';
 import { declaredEffect, effectOf, EFFECTS } from '../../../tools/effect.ts';
 import { argumentsSchema } from '../../../tools/tool.ts';
 import { isUnknown, type LintedDescriptor } from '../subject.ts';
-import { quote } from '../../../secrets/quote.ts';
+import { quote, shortList } from '../../../secrets/quote.ts';
 import type { Change, SchemaField } from './change.ts';
 import { schemaChanges } from './schema-changes.ts';
 
@@ -15,6 +15,7 @@ type Compare = (before: LintedDescriptor, after: LintedDescriptor) => Change[];
 const COMPARISONS = {
   sideEffect: effectChanges,
   scope: scopeChanges,
+  exposedTo: exposureChanges,
   title: wordingChanges('title'),
   description: wordingChanges('description'),
   annotations: annotationChanges,
@@ -27,8 +28,15 @@ type Field = keyof typeof COMPARISONS;
 
 const FIELDS = Object.keys(COMPARISONS) as Field[];
 
-/** A change in these is reported as a change of the effect. */
+/** These decide a tool's effect, so one change of the effect stands for them. */
 const EFFECT_HINTS = ['readOnlyHint', 'consequentialHint', 'destructiveHint'];
+
+/** By hint, the value with which an agent takes less care, and what follows from it. */
+const LESS_CARE = new Map<string, [boolean, string]>([
+  ['untrustedContentHint', [false, 'an agent trusts the text that the tool returns']],
+  ['consequentialHint', [false, 'an agent may call the tool without asking']],
+  ['readOnlyHint', [true, 'an agent may call the tool without asking']],
+]);
 
 const same = (a: Json | undefined, b: Json | undefined): boolean => stringify(a) === stringify(b);
 
@@ -58,8 +66,41 @@ function whyUncompared(
 function effectChanges(before: LintedDescriptor, after: LintedDescriptor): Change[] {
   const [was, is] = [effectOf(before), effectOf(after)];
   if (was === is) return [];
-  const harmless = EFFECTS.indexOf(is) < EFFECTS.indexOf(was);
-  return [{ path: '/sideEffect', message: `The effect changed from ${was} to ${is}.`, harmless }];
+  const isMilder = EFFECTS.indexOf(is) < EFFECTS.indexOf(was);
+  const message = `The effect changed from ${was} to ${is}${isMilder ? ', so an agent may call the tool without asking' : ''}.`;
+  return [{ path: '/sideEffect', message, harmless: false }];
+}
+
+function exposureChanges(
+  { exposedTo: was = [] }: LintedDescriptor,
+  { exposedTo: is = [] }: LintedDescriptor,
+): Change[] {
+  const changes = [
+    { verb: 'now', origins: is.filter((origin) => !was.includes(origin)) },
+    { verb: 'no longer', origins: was.filter((origin) => !is.includes(origin)) },
+  ];
+  return changes
+    .filter(({ origins }) => origins.length > 0)
+    .map(({ verb, origins }) => ({
+      path: '/exposedTo',
+      message: `The tool is ${verb} exposed to ${shortList(origins.map(quote))}.`,
+      harmless: verb !== 'now',
+    }));
+}
+
+/** An addition is harmless unless it cannot be undone, or lets another origin in. */
+export function newToolChange(
+  tools: readonly LintedDescriptor[],
+): Pick<Change, 'message' | 'harmless'> {
+  const origins = tools.flatMap(({ exposedTo = [] }) => exposedTo);
+  if (tools.some((tool) => declaredEffect(tool) === 'irreversible'))
+    return { message: 'The tool is new, and irreversible.', harmless: false };
+  if (origins.length > 0)
+    return {
+      message: `The tool is new, and exposed to ${shortList(origins.map(quote))}.`,
+      harmless: false,
+    };
+  return { message: 'The tool is new.', harmless: true };
 }
 
 function scopeChanges(before: LintedDescriptor, after: LintedDescriptor): Change[] {
@@ -82,13 +123,18 @@ function annotationChanges(before: LintedDescriptor, after: LintedDescriptor): C
   const [was, is] = [before, after].map(
     ({ annotations }) => new Map(Object.entries(annotations ?? {}).filter(([, value]) => value)),
   );
-  return [...new Set([...was!.keys(), ...is!.keys()])]
-    .filter((hint) => !EFFECT_HINTS.includes(hint) && !same(was!.get(hint), is!.get(hint)))
-    .map((hint) => ({
-      path: '/annotations',
-      message: `The annotation ${quote(hint)} is now ${quote(is!.get(hint) ?? false)}.`,
-      harmless: true,
-    }));
+  const hasSameEffect = effectOf(before) === effectOf(after);
+  return [...new Set([...was!.keys(), ...is!.keys()])].flatMap((hint) => {
+    const [careless, result] = LESS_CARE.get(hint) ?? [];
+    const isLessSafe = was!.has(hint) !== is!.has(hint) && is!.has(hint) === careless;
+    if (
+      same(was!.get(hint), is!.get(hint)) ||
+      (EFFECT_HINTS.includes(hint) && !(hasSameEffect && isLessSafe))
+    )
+      return [];
+    const message = `The annotation ${quote(hint)} is now ${quote(is!.get(hint) ?? false)}${isLessSafe ? `, so ${result}` : ''}.`;
+    return { path: '/annotations', message, harmless: !isLessSafe };
+  });
 }
 
 function outputChanges(before: LintedDescriptor, after: LintedDescriptor): Change[] {

@@ -12,10 +12,10 @@ export const contractDrift: Rule = {
   recommended: 'error',
   strict: 'error',
   finds:
-    'With a contract: what would break a caller of the saved contract. Additions, widenings and ' +
-    'new wording are always `info`.',
-  why: 'Saved prompts, evals and scripts still call the tools as they were.',
-  fix: 'Undo a breaking change, or if it is intended, save the contract again, as `lint --update` does.',
+    'With a contract: what would break a caller, or make an agent less careful. Other additions, ' +
+    'widenings and new wording are `info`, except with `--exact`.',
+  why: 'Saved prompts, evals and scripts still call the tools as they were, and a lost hint is a lost safeguard.',
+  fix: 'Undo the change, or if it is intended, save the contract again, as `lint --update` does.',
   checkPage(page, report, reportGap) {
     if (!page.baseline) return;
     const changes = new ListChanges(page.baseline, report, reportGap);
@@ -42,7 +42,8 @@ function partFor(
 ): ToolsFile & { removal: string } {
   const url = page.frames[0]?.url ?? '';
   const isPage = /^https?:\/\//.test(url) || /^file:\/\/(?!.*\.[cm]?[jt]s$)/.test(url);
-  const { routes } = baseline;
+  // A page does not say who is signed in, so it is compared with the role that it fits best.
+  const routes = baseline.roles ? Object.values(baseline.roles).flat() : baseline.routes;
   if (!routes || !isPage) return { ...baseline, removal: 'was removed' };
   const route = routeToCompare(routes, url, toolsOf(page));
   // One page cannot show whether a tool has moved to another.
