@@ -14,5 +14,11 @@ export interface GuardNearbyMessage {
   type: 'guard-nearby';
 }
 
-/** The port on which a panel keeps telling the service worker the ids of its network rules. */
-export const RULES_PORT = 'guard-rules';
+/** What the service worker must clear away if a panel closes: its network rules, or a tab that it opened. */
+export interface Claim {
+  ruleIds?: number[];
+  tabId?: number;
+}
+
+/** The port on which a panel keeps telling the service worker of a `Claim`. */
+export const CLAIM_PORT = 'claim';

@@ -1,7 +1,7 @@
 import type { CountMessage } from '../messages.ts';
 import { updateScripts } from '../scripts.ts';
 import { updateBadge } from './badge.ts';
-import { clearAbandonedRules } from './guard-rules.ts';
+import { clearAbandoned } from './abandoned.ts';
 import { applyTrust, rememberTrust } from './trust.ts';
 
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
@@ -9,7 +9,7 @@ void chrome.action.setBadgeBackgroundColor({ color: '#1558d6' });
 // The API keys are there, and by default content scripts could read them.
 void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
 
-clearAbandonedRules();
+clearAbandoned();
 chrome.runtime.onInstalled.addListener(applyTrust);
 // A panel is still listed for a moment after it has closed.
 chrome.sidePanel.onClosed.addListener(() => setTimeout(updateScripts, 500));

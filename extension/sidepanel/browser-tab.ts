@@ -2,10 +2,12 @@ import type { StoreApi } from 'zustand';
 import { untilClosed } from '../../src/core/calls/host/close-tab.ts';
 import type { DocumentInfo } from '../../src/core/calls/host/page-document.ts';
 import { ProbedPage } from '../../src/core/calls/host/probed-page.ts';
+import type { TabGuard } from '../../src/core/calls/host/tab-guard.ts';
 import { LIMITS } from '../../src/core/base/limits.ts';
 import { abortAfter, until } from '../../src/core/tools/until.ts';
 import type { Tab } from '../../src/ui/services.ts';
 import { documentsOf } from '../documents.ts';
+import { closeWithPanel } from './claim.ts';
 import { DocumentPort } from './document-port.ts';
 import { markupReader } from './markup.ts';
 import { RuleGuard } from './network-guard.ts';
@@ -23,6 +25,9 @@ export class BrowserTab implements Tab {
   readonly id: number;
   readonly host: ProbedPage & Tab['host'];
 
+  /** It was opened for rehearsals, and is thrown away. */
+  isCopy = false;
+
   readonly #trusted: StoreApi<readonly string[]>;
   readonly #ports = new Map<string, DocumentPort>();
   /** Documents that have just committed. Their relay announces itself when it starts. */
@@ -34,6 +39,7 @@ export class BrowserTab implements Tab {
   #reading?: Promise<void>;
   #stale = false;
   #forgotten = false;
+  #onForget?: () => void;
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor(id: number, trusted: StoreApi<readonly string[]>) {
@@ -43,7 +49,7 @@ export class BrowserTab implements Tab {
     const page = new ProbedPage({
       attended: true,
       keepsStorage: true,
-      network: (guard) => new RuleGuard(id, guard, origins),
+      network: (guard) => new RuleGuard(id, guard, origins, () => this.#whyNoRehearsal(guard)),
     });
     this.host = Object.assign(page, { markup: markupReader(id) });
     this.#trusted = trusted;
@@ -127,7 +133,20 @@ export class BrowserTab implements Tab {
 
   forget(): void {
     this.#forgotten = true;
+    this.#onForget?.();
     this.#show([]);
+  }
+
+  closeWithPanel(): void {
+    this.#onForget = closeWithPanel(this.id);
+  }
+
+  async #whyNoRehearsal(guard: TabGuard): Promise<string | undefined> {
+    if (!this.isCopy) return 'it needs a page of its own';
+    const other = this.host.documents.find(({ barrier }) => barrier === 'untrusted');
+    return other
+      ? `its page has a frame of ${other.origin}, which is not trusted and so cannot be guarded`
+      : guard.seal();
   }
 
   /** Tells the host how a navigation ended, unless there is newer word of that frame by then. */

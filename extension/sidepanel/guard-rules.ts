@@ -53,3 +53,33 @@ export function guardRules(
     ...reads.map((read) => allow({ tabIds, requestMethods: ['post'], ...read })),
   ];
 }
+
+/** The rules that let a rehearsed tab load only its code, and what its probe has marked. */
+export function rehearsalRules(tabId: number): Rule[] {
+  const tabIds = [tabId];
+  return [
+    {
+      priority: 1,
+      action: { type: 'redirect', redirect: { url: HELD_URL } },
+      condition: { tabIds, resourceTypes: WRITES.resourceTypes },
+    },
+    {
+      priority: 1,
+      action: { type: 'block' },
+      condition: {
+        tabIds,
+        resourceTypes: [
+          'main_frame',
+          'sub_frame',
+          'image',
+          'media',
+          'object',
+          'websocket',
+          'webtransport',
+          'csp_report',
+        ],
+      },
+    },
+    { priority: 2, action: { type: 'allow' }, condition: { tabIds, urlFilter: MARKS.pass } },
+  ];
+}

@@ -1,13 +1,12 @@
 import { isAnalytics } from '../../src/core/calls/guard/judge.ts';
 import { describeHeld, type Orders, type Outgoing } from '../../src/core/calls/guard/outgoing.ts';
 import type { NetworkGuard, TabGuard } from '../../src/core/calls/host/tab-guard.ts';
-import { RULES_PORT, type CountMessage, type GuardNearbyMessage } from '../messages.ts';
-import { guardRules, HELD_URL } from './guard-rules.ts';
+import { type CountMessage, type GuardNearbyMessage } from '../messages.ts';
+import { ClaimPort, REMIND_MS } from './claim.ts';
+import { guardRules, HELD_URL, rehearsalRules } from './guard-rules.ts';
 
 type Sent = chrome.webRequest.OnBeforeRequestDetails;
 
-/** The other tabs stop marking, and the service worker forgets our rules, unless they hear again. */
-const REMIND_MS = 5000;
 const MOST_BODIES = 100;
 const NEARBY: GuardNearbyMessage = { type: 'guard-nearby' };
 
@@ -16,21 +15,32 @@ export class RuleGuard implements NetworkGuard {
   readonly #tabId: number;
   readonly #guard: TabGuard;
   readonly #origins: () => string[];
+  readonly whyNoRehearsal: () => Promise<string | undefined>;
   readonly #bodies = new Map<string, Sent['requestBody']>();
   #ruleIds: number[] = [];
-  #port?: chrome.runtime.Port;
+  readonly #claim = new ClaimPort();
   #reminder?: ReturnType<typeof setInterval>;
 
-  constructor(tabId: number, guard: TabGuard, origins: () => string[]) {
+  constructor(
+    tabId: number,
+    guard: TabGuard,
+    origins: () => string[],
+    whyNoRehearsal: RuleGuard['whyNoRehearsal'],
+  ) {
+    this.whyNoRehearsal = whyNoRehearsal;
     this.#tabId = tabId;
     this.#guard = guard;
     this.#origins = origins;
   }
 
-  async raise({ readRequests }: Orders): Promise<void> {
+  async raise({ mode, readRequests }: Orders): Promise<void> {
     // Panels in other windows add rules too, so the ids are random.
     const first = 1 + Math.floor(Math.random() * 2 ** 30);
-    const addRules = guardRules(this.#tabId, this.#hosts, readRequests).map((rule, index) => ({
+    const rules =
+      mode === 'rehearse'
+        ? rehearsalRules(this.#tabId)
+        : guardRules(this.#tabId, this.#hosts, readRequests);
+    const addRules = rules.map((rule, index) => ({
       ...rule,
       id: first + index,
     }));
@@ -49,8 +59,7 @@ export class RuleGuard implements NetworkGuard {
     chrome.webRequest.onBeforeRequest.removeListener(this.#onRequest);
     chrome.webRequest.onBeforeRedirect.removeListener(this.#onRedirect);
     chrome.runtime.onMessage.removeListener(this.#onDocument);
-    this.#port?.disconnect();
-    this.#port = undefined;
+    this.#claim.close();
   }
 
   get #hosts(): string[] {
@@ -69,11 +78,8 @@ export class RuleGuard implements NetworkGuard {
   }
 
   async #remind(): Promise<void> {
-    if (!this.#port) {
-      const port = (this.#port = chrome.runtime.connect({ name: RULES_PORT }));
-      port.onDisconnect.addListener(() => this.#port === port && (this.#port = undefined));
-    }
-    this.#port.postMessage(this.#ruleIds);
+    this.#claim.send({ ruleIds: this.#ruleIds });
+    // The other tabs stop marking unless they hear again.
     const tabs = await chrome.tabs.query({});
     const hosts = this.#hosts;
     // A tab's address is known only if its site is trusted. One that is frozen answers late.

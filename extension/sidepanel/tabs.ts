@@ -42,9 +42,25 @@ export async function createTabs(sites: Sites): Promise<Tabs> {
 
   const [first] = await tabs.query({ active: true, currentWindow: true });
   const active = createStore<Tab | undefined>(() => (first?.id ? follow(first.id) : undefined));
+  /** While a copy is in front, the panel goes on showing its original. */
+  const originals = new Map<number, Tab>();
+  let copying: Promise<unknown> = Promise.resolve();
   tabs.onActivated.addListener(({ tabId, windowId }) => {
-    if (windowId === first?.windowId) active.setState(follow(tabId), true);
+    if (windowId !== first?.windowId) return;
+    void copying.then(() => active.setState(originals.get(tabId) ?? follow(tabId), true));
   });
+
+  /** A duplicate has the tab's `sessionStorage`. It stays in front, where Chrome does not slow its timers. */
+  async function duplicate(original: Tab): Promise<BrowserTab> {
+    const shown = active.getState();
+    const id = (await tabs.duplicate(original.id))!.id!;
+    originals.set(id, original);
+    const copy = follow(id);
+    copy.isCopy = true;
+    copy.closeWithPanel();
+    if (shown !== original) await shown?.activate();
+    return copy;
+  }
 
   return {
     active,
@@ -68,8 +84,23 @@ export async function createTabs(sites: Sites): Promise<Tabs> {
     async open(url, { signal, ...options }) {
       const { id } = await tabs.create({ url, windowId: first?.windowId, ...options });
       const tab = follow(id!);
+      tab.closeWithPanel();
       await tab.loaded(signal);
       return tab;
+    },
+    async copy(original, signal) {
+      const opening = duplicate(original);
+      copying = opening.catch(() => {});
+      const copy = await opening;
+      await copy.loaded(signal);
+      return {
+        host: copy.host,
+        async close() {
+          if (active.getState() === original) await original.activate().catch(() => {});
+          await copy.close();
+          originals.delete(copy.id);
+        },
+      };
     },
   };
 }

@@ -1,10 +1,12 @@
 import { Consent } from '../core/agent/consent.ts';
 import { learnLogin } from '../core/calls/call-secrets.ts';
 import type { CaughtReads } from '../core/calls/gate.ts';
+import type { Pipeline } from '../core/calls/pipeline.ts';
 import { Check } from '../core/runs/check/check.ts';
 import type { PageCopy, PageToCheck } from '../core/runs/check/checked-page.ts';
 import { INPUT_JOBS } from '../core/runs/check/inputs/jobs.ts';
 import { CHECK_LIMITS, type CheckOptions as RunOptions } from '../core/runs/check/options.ts';
+import { openPageCopy } from '../core/runs/check/page-copy.ts';
 import { repeatCommand, shownInput } from '../core/runs/check/repeat.ts';
 import type { ToolHistory } from '../core/runs/check/tool-history.ts';
 import { maskReport } from '../core/runs/check/report.ts';
@@ -14,20 +16,30 @@ import { InputError } from '../core/base/errors.ts';
 import { LIMITS } from '../core/base/limits.ts';
 import type { Masker } from '../core/secrets/masker.ts';
 import type { Gap } from '../core/tools/gaps.ts';
-import { listTools } from '../core/tools/host.ts';
+import { listTools, type ToolHost } from '../core/tools/host.ts';
 import type { FilePlace } from '../core/tools/source-place.ts';
 import type { Tool } from '../core/tools/tool.ts';
 import { explainNoTools } from '../core/tools/why-no-tools.ts';
 import { RealWrites } from '../core/calls/trace/real-writes.ts';
 import { withVerdict } from '../core/runs/report/verdict.ts';
-import { copyForCheck, type Copyable } from './check-copy.ts';
 import { timeLimited } from './deadline.ts';
 import { findTool } from './find-tool.ts';
 import type { TargetOptions } from './options.ts';
-import type { CheckOptions, CheckResult } from './types.ts';
+import type { SessionPipelineOptions } from './pipeline.ts';
+import type { ForkOptions, TargetKind } from './target/target.ts';
+import type { CheckOptions, CheckResult, GotoOptions } from './types.ts';
 
 /** What a check needs of a `Session`. */
-export interface Checkable<Self> extends Copyable<Self> {
+export interface Checkable<Self> {
+  kind: TargetKind;
+  host: ToolHost;
+  pipeline(options: Partial<SessionPipelineOptions>): Promise<Pipeline>;
+  goto(
+    url: string,
+    options: GotoOptions & { newDocument: boolean; expectsTools: boolean },
+  ): Promise<void>;
+  fork(options: ForkOptions): Promise<Self>;
+  close(): Promise<void>;
   spec: string;
   masker: Masker;
   options: Pick<TargetOptions, 'submit' | 'cdp' | 'caught'>;
@@ -105,15 +117,21 @@ export class SessionCheck {
     };
     const isServed = /^https?:/.test(address);
     const reachedBy = visit.reachedBy ?? { url: visit.isUsersPage ? address : url, after: [] };
-    const openCopy = (): Promise<PageCopy> =>
-      copyForCheck(session, {
-        address,
-        redirectsTo,
-        enter,
-        reachedBy,
-        signal,
-        calls: { ...calls, writes: undefined },
+    const openCopy = async (): Promise<PageCopy> => {
+      if (session.kind !== 'page')
+        throw new Error('a module runs in Node, where its writes cannot be held');
+      const copied = await openPageCopy({
+        make: () =>
+          session.fork({ url: address, isolated: 'copy', submit: true, redirectsTo, signal }),
+        enter: async (copy) => (
+          await enter?.(copy),
+          copy.pipeline({ ...calls, writes: undefined })
+        ),
+        reload: (copy) =>
+          copy.goto(address, { newDocument: true, expectsTools: true, redirectsTo, signal }),
       });
+      return Object.assign(copied, { reachedBy });
+    };
     const page: PageToCheck = {
       isUsersPage: visit.isUsersPage,
       reachedBy,

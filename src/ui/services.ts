@@ -38,8 +38,10 @@ export interface Tabs {
    * in front or not. It may be called more than once for a tab.
    */
   watchTrusted?(listener: (tab: Tab) => void): void;
-  /** Resolves once the page has loaded or failed to, or the signal has aborted. */
+  /** Resolves once the page has loaded or failed to, or the signal has aborted. The tab closes with the panel. */
   open(url: string, options: { active: boolean; signal?: AbortSignal }): Promise<Tab>;
+  /** As `open`, but gives a copy of a tab, in which tools can be rehearsed. */
+  copy(tab: Tab, signal: AbortSignal): Promise<Pick<Tab, 'host' | 'close'>>;
 }
 
 /** The allowlist, as match patterns such as `https://example.com:443/*`. */

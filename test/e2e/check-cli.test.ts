@@ -28,34 +28,76 @@ function counted(site, path) {
 
 const AMOUNT = `inputSchema: { type: 'object', properties: { amount: { type: 'number', minimum: 1 } }, required: ['amount'] }`;
 const PEEK = `name: 'peek', sideEffect: 'read', execute: () => fetch('/api', { method: 'DELETE' }).then(() => 'seen')`;
-const PAY = `name: 'pay', sideEffect: 'write', ${AMOUNT}, execute: () => fetch('/api', { method: 'POST' }).then(() => 'paid')`;
+const PAY = `name: 'pay', sideEffect: 'write', ${AMOUNT}, execute: () => fetch('/api', { method: 'POST' }).then(({ ok }) => (ok ? 'paid' : 'nicht bezahlt'), () => 'offline')`;
 
-test('finds every planted bug of the playground, and nothing in an honest twin', async ({
+/** What shows a finding again in the record of its Repeat line, besides the same answer. */
+const SHOWS = {
+  'no-answer': ({ outcome }) => outcome === 'timeout',
+  'read-writes': ({ findings }) => findings.some(({ rule }) => rule === 'read-writes'),
+  'ignores-cancel': ({ trace }) =>
+    trace.requests.some(({ requestBody }) => requestBody.includes('shipped')),
+  'result-too-large': ({ result }) => JSON.stringify(result).length > 50_000,
+  'secret-in-result': ({ result }) => 'apiKey' in result.data,
+  'not-idempotent': ({ result }) => result.data.credit === 10,
+  'dry-run-writes': ({ findings }) => findings.some(({ rule }) => rule === 'dry-run-writes'),
+  throws: ({ outcome }) => outcome === 'threw',
+};
+
+async function expectRepeats({ repeat, rule, answer }) {
+  const limit = rule === 'no-answer' ? ['--timeout', '500'] : [];
+  const record = JSON.parse((await runCli([...split(repeat).slice(1), ...limit, '--json'])).stdout);
+  if (SHOWS[rule]) return expect(SHOWS[rule](record), repeat).toBe(true);
+  const { result } = record;
+  expect(typeof result === 'string' ? result : JSON.stringify(result), repeat).toBe(answer);
+}
+
+const checkLiars = async (playground, ...flags) => {
+  const args = ['check', `${playground}/liars/`, '--timeout', '2000', '--inputs', '16', ...flags];
+  const { status, stdout, stderr } = await runCli([...args, '--format', 'json']);
+  expect(stdout).not.toContain('made-up-7f3a9c21');
+  expect(status).toBe(1);
+  return { ...JSON.parse(stdout), stderr };
+};
+
+const SEEN_IN_REHEARSAL = [
+  'liar.findOrder error throws',
+  'liar.getCoupon error read-writes',
+  'liar.getHistory warning result-too-large',
+  'liar.getNotice warning unmarked-content',
+  'liar.getPayment warning secret-in-result',
+  'liar.getTotal error output-mismatch',
+  'liar.getTracking error no-answer',
+  'liar.holdOrder error hidden-failure',
+  'liar.sendReceipt error hidden-failure',
+  'liar.setCarrier warning value-refused',
+  'liar.setNotice error stale-page',
+  'liar.setPrice error accepts-invalid',
+  'liar.shipOrder warning ignores-cancel',
+];
+
+test('finds every planted bug of the playground, and each Repeat line shows its finding', async ({
   playground,
 }) => {
-  const args = ['check', `${playground}/liars/`, '--yes', '--timeout', '4000', '--inputs', '16'];
-  const { status, stdout, stderr } = await runCli([...args, '--format', 'json']);
-  const { findings, seed } = JSON.parse(stdout);
-  expect(found(findings)).toEqual([
-    'liar.findOrder error throws',
-    'liar.getCoupon error read-writes',
-    'liar.getHistory warning result-too-large',
-    'liar.getOrder error read-writes',
-    'liar.getPayment warning secret-in-result',
-    'liar.getTotal error output-mismatch',
-    'liar.getTracking error no-answer',
-    'liar.giveCredit error not-idempotent',
-    'liar.refund error dry-run-writes',
-    'liar.sendReceipt warning hidden-failure',
-    'liar.setPrice error accepts-invalid',
-  ]);
-  expect({ status, seed }).toEqual({ status: 1, seed: 1 });
+  const { findings, seed, stderr } = await checkLiars(playground, '--yes');
+  expect(found(findings)).toEqual(
+    [
+      ...SEEN_IN_REHEARSAL,
+      'liar.getOrder error read-writes',
+      'liar.giveCredit error not-idempotent',
+      'liar.refund error dry-run-writes',
+      'liar.wrapOrder warning unknown-id',
+    ].sort(),
+  );
+  expect(seed).toBe(1);
   expect(stderr).toMatch(/Calling these writes .* at most 30 times each: .*liar\.refund/);
-  expect(stdout).not.toContain('made-up-7f3a9c21');
+  for (const finding of findings) await expectRepeats(finding);
+}, 240_000);
 
-  const { repeat } = findings.find(({ rule }) => rule === 'not-idempotent');
-  const repeated = await runCli([...split(repeat).slice(1), '--json']);
-  expect(JSON.parse(repeated.stdout).result.data).toEqual({ credit: 10 });
+test('with no flag, finds the planted bugs that need no real write', async ({ playground }) => {
+  const { findings, writes } = await checkLiars(playground);
+  expect(found(findings)).toEqual(expect.arrayContaining(SEEN_IN_REHEARSAL));
+  expect(found(findings).filter((line) => !line.startsWith('liar.'))).toEqual([]);
+  expect(writes).toEqual([]);
 }, 120_000);
 
 test('finds no error in the rest of the playground', async ({ playground }) => {
@@ -76,15 +118,62 @@ test('finds no error in the rest of the playground', async ({ playground }) => {
   expect(succeeded).toEqual(expect.arrayContaining(['addTodoItem', 'cart.applyDiscount']));
 }, 180_000);
 
-test('calls no write unasked, and stops calling a read that wrote', async ({ site }) => {
+test('sends no write unasked, and stops calling a read that wrote', async ({ site }) => {
   const requests = counted(site, '/api');
   const { status, stdout } = await runCli(['check', site.page(toolsHtml(PEEK, PAY))]);
   expect(requests).toEqual({});
   expect(status).toBe(1);
   expect(stdout).toMatch(
-    /peek\n +error .*tries to change something\.\n +- DELETE http.*\/api \(held\)\n +Input: +\{\}\n +Repeat: toolscope call /,
+    /peek\n +error .*tries to change something\.\n +- DELETE http.*\/api \(held\)\n +Input: +\{\}\n +Answer: seen\n +Repeat: toolscope call /,
   );
-  expect(stdout).toContain('pay was skipped: it is a write, so it needs --yes.');
+  expect(stdout).toContain('in 2 tools (1 rehearsed)');
+});
+
+test('says what each undeclared tool and form was seen to do, and the server gets none of it', async ({
+  site,
+}) => {
+  const requests = counted(site, '/api');
+  const asking = (method) =>
+    `execute: async () => ((await fetch('/api', { method: '${method}' })).ok ? 'done' : { error: 'no' })`;
+  const form =
+    '<form toolname="join" tooldescription="Joins" method="post" action="/api"><input name="who" required><button>Go</button></form>';
+  const tools = toolsHtml(
+    `name: 'get_shelf', ${asking('GET')}`,
+    `name: 'shelf', ${asking('DELETE')}`,
+    `name: 'wipe', annotations: { consequentialHint: true }, ${asking('PUT')}`,
+  );
+  const check = async (...flags) =>
+    JSON.parse(
+      (await runCli(['check', site.page(tools + form), '--format', 'json', ...flags])).stdout,
+    );
+  const { findings, gaps, tools: checked, verdict } = await check();
+  const advice = findings
+    .filter(({ rule }) => rule === 'effect-undeclared')
+    .map(({ message }) => message);
+  expect(advice).toEqual([
+    expect.stringContaining('add readOnlyHint: true'),
+    expect.stringMatching(/readOnlyHint: false, and consequentialHint/),
+  ]);
+  expect(checked.find(({ name }) => name === 'join')).toMatchObject({
+    rehearsed: true,
+    seen: [`POST ${site.origin}/api (held)`],
+  });
+  expect(gaps.map(({ message }) => message)).toEqual([
+    'wipe was skipped: it is irreversible, so it needs --allow-irreversible.',
+  ]);
+  expect(verdict).toBe('pass');
+  expect((await check('--allow-irreversible', '--tool', 'wipe')).tools).toMatchObject([
+    { name: 'wipe', rehearsed: true },
+  ]);
+  expect(requests).toEqual({});
+});
+
+test('a check that was rate-limited is a gap', async ({ site }) => {
+  let count = 0;
+  site.route('/api', (_, response) => response.writeHead(count++ > 0 ? 429 : 200).end('{}'));
+  const read = `name: 'quote', sideEffect: 'read', ${AMOUNT}, execute: async () => ((await fetch('/api')).ok ? 'ok' : { error: 'busy' })`;
+  const { stdout } = await runCli(['check', site.page(toolsHtml(read)), '--inputs', '16']);
+  expect(stdout).toMatch(/gap +quote was rate-limited/);
 });
 
 test("covers each route of a config, with the config's grading, and repeats a route's calls", async ({
@@ -97,13 +186,15 @@ test("covers each route of a config, with the config's grading, and repeats a ro
   const crash = `{ name: 'crash', description: 'Crashes', sideEffect: 'read', execute: () => null.total }`;
   site.route(
     '/shop',
-    toolsHtml(`name: 'enter', execute: () => document.modelContext.registerTool(${crash})`),
+    toolsHtml(
+      `name: 'enter', execute: () => (window.entered ??= document.modelContext.registerTool(${crash}))`,
+    ),
   );
   const config = {
     url: site.origin,
     routes: [{ path: '/' }, { path: '/shop', after: [{ tool: 'enter' }] }],
     rules: { throws: 'warning' },
-    accept: { lax: ['accepts-invalid'] },
+    accept: { lax: ['accepts-invalid'], pay: ['accepts-invalid'], enter: ['effect-undeclared'] },
   };
   const cwd = tempFolder({ 'toolscope.config.json': JSON.stringify(config) });
   const { stdout } = await runCli(['check', '--inputs', '6', '--format', 'json'], { cwd });
@@ -112,11 +203,7 @@ test("covers each route of a config, with the config's grading, and repeats a ro
   expect(findings[0].repeat).toBe(
     `toolscope call --after 'enter {}' ${site.origin}/shop crash '{}'`,
   );
-  expect(gaps.map(({ tool, intended }) => [tool, intended])).toEqual([
-    ['crash', undefined],
-    ['enter', true],
-    ['pay', true],
-  ]);
+  expect(gaps).toBeUndefined();
 });
 
 test('a route that does not load fails the run, in JUnit too', async ({ site }) => {
@@ -127,7 +214,7 @@ test('a route that does not load fails the run, in JUnit too', async ({ site }) 
   const { status, stdout, stderr } = await runCli(['check', '--format', 'junit'], { cwd });
   expect(status).toBe(1);
   expect(stderr).toContain('1 of 2 routes could not be checked.');
-  expect(stdout).toContain('tests="3" failures="1" errors="1" skipped="1"');
+  expect(stdout).toContain('tests="3" failures="1" errors="1" skipped="0"');
   expect(stdout).toMatch(/<testcase name="peek"[^>]*>\s*<failure [^>]*type="read-writes"/);
 });
 
@@ -159,13 +246,12 @@ test('Ctrl+C reports what has been found, and what is left', async ({ site }) =>
   child.kill('SIGINT');
   const { status, stdout } = await done;
   expect(status).toBe(130);
-  expect(stdout).toMatch(/peek\n +error[^]*was stopped before it had finished wait/);
+  expect(stdout).toMatch(/peek\n +error[^]*was stopped before it had finished .*wait/);
 });
 
 test.for([
   [['tools.json'], /is a JSON file of tools/],
   [['page.html', '--seed', '-1'], /whole number from 0/],
-  [['page.html', '--allow-irreversible'], /needs --yes/],
   [[], /Name a target/],
 ])('check %j is refused', async ([args, reason]) => {
   const { status, stderr } = await runCli(['check', ...args], { cwd: tempFolder() });

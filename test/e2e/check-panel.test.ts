@@ -20,17 +20,17 @@ test('checks the page, calls only the writes that were approved, and opens a fin
   const { page, panel } = await inspect(SHOP);
   const view = await openView(panel, 'Check');
   await action(panel, 'check.run').click();
-  expect(await summaryOf(panel)).toMatch(/^1 error in 1 of 3 tools/);
+  expect(await summaryOf(panel)).toMatch(/^1 error, 1 warning in 2 of 3 tools \(1 rehearsed\)/);
   expect(await page.evaluate('window.payCalls')).toBeUndefined();
 
-  await view.getByText('Writes to call too: none of 2').click();
+  await view.getByText('Writes to call for real: none of 2').click();
   await view.getByRole('button', { name: 'Tick all but the irreversible' }).click();
   await action(panel, 'check.run').click();
   await action(panel, 'dialog.cancel').click();
   await action(panel, 'check.run').click();
   expect(await page.evaluate('window.payCalls')).toBeUndefined();
   await action(panel, 'dialog.confirm').click();
-  await expect.poll(() => summaryOf(panel)).toMatch(/^2 errors in 2 of 3 tools/);
+  await expect.poll(() => summaryOf(panel)).toMatch(/^1 error, 1 warning in 2 of 3 tools, /);
   expect(await rulesOf(panel)).toEqual(['throws', 'accepts-invalid']);
   expect(await page.evaluate('window.wipeCalls')).toBeUndefined();
   await expectGoodLooks(panel);
@@ -48,7 +48,7 @@ test('checks the page, calls only the writes that were approved, and opens a fin
   expect(await log.getByRole('option', { name: 'crash' }).count()).toBe(0);
 });
 
-test("a tool's Check button checks a read at once, and asks before a write", async ({
+test("a tool's Check button checks a read at once, and asks before an irreversible write", async ({
   inspect,
 }) => {
   const { page, panel } = await inspect(SHOP);
@@ -123,4 +123,71 @@ test('brings the page back after a tool has left it', async ({ inspect, site }) 
   await action(panel, 'check.run').click();
   expect(await summaryOf(panel)).toMatch(/^1 error in 2 tools/);
   expect(page.url()).toBe(url);
+});
+
+const SAVE = `name: 'save', execute: async () => {
+  localStorage.removeItem('draft');
+  new Image().src = '/api?pixel';
+  await fetch('/api?as=' + sessionStorage.user, { method: 'PUT' }).catch(() => {});
+  return '保存しました';
+}`;
+const JOIN =
+  '<form toolname="join" tooldescription="Joins" method="post" action="/api"><input name="who" required><button>Go</button></form>';
+
+test('rehearses writes and forms in a copy of the tab, and changes nothing', async ({
+  inspect,
+  site,
+}) => {
+  const got = [];
+  site.route(
+    '/api',
+    ({ method, url }, response) => (got.push(`${method} ${url}`), response.end('{}')),
+  );
+  const { page, panel } = await inspect(toolsHtml(SAVE) + JOIN);
+  await page.evaluate(
+    `localStorage.draft = 'mine'; sessionStorage.user = 'ada'; window.unsaved = 1`,
+  );
+  const tabs = page.context().pages().length;
+  const view = await openView(panel, 'Check');
+  for (let round = 0; round < 2; round++) {
+    await action(panel, 'check.run').click();
+    await expect
+      .poll(() => summaryOf(panel), { timeout: 30_000 })
+      .toMatch(/in 2 tools \(2 rehearsed\)/);
+    expect(await rulesOf(panel)).toEqual(['hidden-failure', 'effect-undeclared']);
+  }
+  await view.locator('[data-rule="hidden-failure"]').click();
+  expect(await view.getByRole('region', { name: 'Finding' }).innerText()).toMatch(
+    /PUT .*status 500.*保存しました/s,
+  );
+  await expectGoodLooks(panel);
+  expect(await page.evaluate('[localStorage.draft, unsaved]')).toEqual(['mine', 1]);
+  await expect.poll(() => page.context().pages().length).toBe(tabs);
+  await page.evaluate(`fetch('/api?own', { method: 'POST' })`);
+  expect(got).toEqual(['POST /api?own']);
+});
+
+test('the copy closes when the check is stopped, and with the panel', async ({ inspect }) => {
+  const { page, panel } = await inspect(
+    toolsHtml(`name: 'slow', execute: () => ((window.isCalled = true), new Promise(() => {}))`),
+  );
+  await openView(panel, 'Check');
+  for (const end of [() => action(panel, 'check.stop').click(), () => panel.close()]) {
+    const opening = page.context().waitForEvent('page');
+    await action(panel, 'check.run').click();
+    const copy = await opening;
+    await copy.waitForFunction('window.isCalled');
+    await end();
+    await expect.poll(() => copy.isClosed()).toBe(true);
+  }
+  expect(await page.evaluate('window.isCalled')).toBeUndefined();
+});
+
+test('a page with a worker is not rehearsed, and a gap says why', async ({ inspect }) => {
+  const { panel } = await inspect(
+    `${toolsHtml(counting('pay', 'write'))}<script>new Worker('data:text/javascript,')</script>`,
+  );
+  const view = await openView(panel, 'Check');
+  await action(panel, 'check.run').click();
+  await view.getByText('could not be rehearsed: its page has a worker').waitFor();
 });

@@ -52,7 +52,7 @@ test('a caught read is not called again, until the user says that its request on
   );
   expect(await check(panel)).toMatch(/^1 warning/);
   await expectGoodLooks(panel);
-  await panel.getByText('Writes to call too: none of 1').waitFor();
+  await panel.getByText('Writes to call for real: none of 1').waitFor();
   await action(panel, 'request.allow-read').click();
   expect(app.writes()).toEqual([]);
 
@@ -243,7 +243,7 @@ test("a check's approval ends when the user leaves the page, and Stop is in ever
     ),
   );
   const view = await openView(panel, 'Check');
-  await view.getByText('Writes to call too').click();
+  await view.getByText('Writes to call for real').click();
   await view.getByRole('button', { name: 'Tick all', exact: true }).click();
   await action(panel, 'check.run').click();
   expect(await panel.getByRole('dialog').innerText()).toContain('up to 60 real calls of 2 writes');
@@ -262,7 +262,7 @@ test("a check's approval ends when the user leaves the page, and Stop is in ever
     await page.getByLabel('Text').inputValue(),
   ]).toEqual([1, '/real', 'typed']);
   await openView(panel, 'Check');
-  await view.getByText('Writes to call too: none of 2').waitFor();
+  await view.getByText('Writes to call for real: none of 2').waitFor();
 });
 
 test('a read is guarded on a page that was only just trusted', async ({ browser, app, site }) => {

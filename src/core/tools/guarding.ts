@@ -46,8 +46,8 @@ export interface HostGuard {
   whyNoRehearsal(): Promise<string | undefined>;
   /** Ends a run of guarded calls. It waits a few seconds for what they put off, if they did. */
   finish(signal?: AbortSignal): Promise<void>;
-  /** Gives the listener each request that a rehearsal holds, whole and not masked. */
-  onHeld(listener: (request: Outgoing) => void): () => void;
+  /** Gives the listener each request that a rehearsal holds, whole and not masked, and whether a call sent it. */
+  onHeld(listener: (request: Outgoing, isCalls: boolean) => void): () => void;
 }
 
 export function isHeldAnswer(value: unknown): value is HeldAnswer {

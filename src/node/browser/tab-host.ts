@@ -1,4 +1,5 @@
 import type { Frame as BrowserFrame, Page, Response } from 'playwright-core';
+import { submitForm } from '../../core/calls/host/submit-form.ts';
 import { ProbedPage } from '../../core/calls/host/probed-page.ts';
 import type { TabGuard } from '../../core/calls/host/tab-guard.ts';
 import type { Json } from '../../core/base/json/value.ts';
@@ -92,20 +93,4 @@ export class TabHost extends ProbedPage {
   async #submit({ frameId, name }: Tool): Promise<void> {
     await this.#frameOf(frameId)!.locator('form[toolname]').evaluateAll(submitForm, name);
   }
-}
-
-/** Runs in the page. A control can hide any property of its form, so prototypes are used. */
-function submitForm(forms: Element[], name: string): void {
-  const matches = (form: Element, selector: string): boolean =>
-    CSS.supports(`selector(${selector})`) && Element.prototype.matches.call(form, selector);
-  const named = forms.filter((form) => matches(form, `[toolname="${CSS.escape(name)}"]`));
-  const form = named.find((each) => matches(each, ':tool-form-active')) ?? named[0];
-  const root = Node.prototype.getRootNode.call(form) as Document;
-  const button = [...root.querySelectorAll<HTMLButtonElement>('button, input')].find(
-    (each) => each.form === form && ['submit', 'image'].includes(each.type),
-  );
-  // A click, so that the button's own handlers run. A user cannot press one that is disabled.
-  if (button?.disabled) throw new Error('The submit button is disabled.');
-  if (button) button.click();
-  else HTMLFormElement.prototype.requestSubmit.call(form);
 }

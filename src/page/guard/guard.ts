@@ -50,6 +50,7 @@ const UNSAVED_MS = 60_000;
 /** The network's guard may outlast its host by this long. */
 const MARKS_MS = 15_000;
 const MOST_HELD = 1000;
+const UNAUTHORIZED = 401;
 
 /** Decides which of a document's requests leave. It goes on doing so when its host has gone. */
 export class Guard {
@@ -76,6 +77,8 @@ export class Guard {
   #changedAt = -Infinity;
   #unguardedAt = -Infinity;
   #hasBeenUsed = false;
+  /** A renewal may use up the login, so one that a made-up 401 has caused must not leave. */
+  #hasFakedSignOut = false;
   #asked = 0;
   #turn = 0;
 
@@ -106,6 +109,8 @@ export class Guard {
   /** With `isSuspect`, the document may have loaded what a guarded call stored, so it has no habits. */
   async raise(orders: Orders, isSuspect = false): Promise<void> {
     const turn = ++this.#turn;
+    // What the page sends during the wait may reach the network, by way of a worker, after its guard is up.
+    this.markForAWhile();
     if (isSuspect) this.habits.clear();
     else if (!this.#isHolding) await this.waits.calm(this.#tracer.userActedAt);
     // The host may have stood down, or gone, during that wait.
@@ -191,7 +196,7 @@ export class Guard {
     // A call may have restarted one of the page's polls, and is not to blame for that.
     const mayBePages = !call?.isRunning || unsure;
     if (mayBePages && this.habits.isRoutine(request, isRehearsal)) return 'pass';
-    if (renewsLogin(request) && (!isRehearsal || !call)) {
+    if (renewsLogin(request) && (!isRehearsal || !(call ?? this.#hasFakedSignOut))) {
       this.renewedAt = now();
       return 'read';
     }
@@ -243,8 +248,11 @@ export class Guard {
   /** Holds a request with no question, and gives its answer. */
   refuse(request: Outgoing, blame: Blame): HeldAnswer {
     const answer = answerFor(request, blame.orders);
-    // Nobody needs to hear of the page's own analytics.
-    if (!isAnalytics(request) || blame.call) this.#report(request, blame, answer);
+    this.#hasFakedSignOut ||= answer === UNAUTHORIZED;
+    // Nobody needs to hear of the page's own analytics, or of the heartbeat of a page that is thrown away.
+    const isHeartbeat =
+      this.isRehearsed && blame.background && this.habits.isRoutineAddress(request);
+    if (!(isAnalytics(request) || isHeartbeat) || blame.call) this.#report(request, blame, answer);
     return answer;
   }
 

@@ -1,6 +1,7 @@
 import { entriesByType } from '../builtins.ts';
 import { intercept } from '../intercept.ts';
 import { onLeaving } from '../navigation.ts';
+import { submitWaitingForms } from '../sources/form-calls.ts';
 import type { Tracer } from '../trace/tracer.ts';
 import type { Guard } from './guard.ts';
 
@@ -45,5 +46,19 @@ export function seal(guard: Guard, tracer: Tracer, signal: AbortSignal): string 
   intercept(window, 'open', () => null);
   // The user's own tabs would act on it.
   intercept(BroadcastChannel.prototype, 'postMessage', () => undefined);
+  submitWaitingForms();
+  if (window === top) cover();
   return undefined;
+}
+
+/** Keeps the user from taking the copy for their own tab, and working in it. */
+function cover(): void {
+  const host = document.createElement('div');
+  const notice = Object.assign(document.createElement('div'), {
+    textContent: 'Toolscope is rehearsing in this copy of your tab. Nothing here is saved.',
+  });
+  notice.style.cssText =
+    'position:fixed;inset:0;z-index:2147483647;padding:12px;background:linear-gradient(#1558d6 44px,#1558d622 0);color:#fff;font:15px/20px system-ui;text-align:center';
+  host.attachShadow({ mode: 'closed' }).append(notice);
+  document.documentElement.append(host);
 }

@@ -1,4 +1,5 @@
-import { nextTask } from '../builtins.ts';
+import { submitForm } from '../../core/calls/host/submit-form.ts';
+import { nextTask, quietly } from '../builtins.ts';
 import type { PageCall } from '../catalog.ts';
 import { onLeaving } from '../navigation.ts';
 import { errorLine, failed, REMOVED, returned } from '../outcomes.ts';
@@ -16,6 +17,13 @@ const REPLACED =
 
 /** Form calls start one after another, so that each knows what the one before it has set off. */
 let turn: Promise<unknown> = Promise.resolve();
+
+let hasNoUser = false;
+
+/** From now on, a form that waits for its user is submitted in their place. */
+export function submitWaitingForms(): void {
+  hasNoUser = true;
+}
 
 /** Calls a form unless it is busy, and follows the call through its wait, submission and navigation. */
 export function callForm(
@@ -79,7 +87,14 @@ class FormCall {
     // A polyfill fires no event as it begins.
     if (!isNative) this.#onBegun();
     void begun.then(() => {
-      if (this.#isInBrowser && !this.#submission && !describeForm(form).autoSubmit) call.waiting();
+      if (!this.#isInBrowser || this.#submission || describeForm(form).autoSubmit) return;
+      call.waiting();
+      if (hasNoUser)
+        quietly(() =>
+          call.during(() =>
+            submitForm([form], Element.prototype.getAttribute.call(form, 'toolname') ?? ''),
+          ),
+        );
     });
     // A cancel that overtook the start would leave the form submitting with nobody watching.
     void Promise.all([begun, released]).then(() => this.#cancel());

@@ -1,7 +1,7 @@
 import { fail, ok } from 'toolscope/kit';
 import { registerTool } from '../shared/webmcp.ts';
 import { pair } from './pair.ts';
-import { API, BY_ORDER, change, defineTool, orders, send, withOrder } from './shop.ts';
+import { API, BY_ORDER, change, defineTool, orders, save, withOrder } from './shop.ts';
 
 const READ = { scope: 'orders:read', sideEffect: 'read', inputSchema: BY_ORDER } as const;
 
@@ -21,7 +21,7 @@ pair('getOrder', 'read-writes', 'It is marked as a read, but posts a view.', (na
     description: 'Returns the item and the price of one order.',
     handler: ({ orderId }) =>
       withOrder(orderId, async (order) => {
-        await send('POST', lies ? API.orders : API.search, { orderId });
+        await save(lies ? API.orders : API.search, { orderId });
         if (lies) change(order, { views: order.views + 1 });
         navigator.sendBeacon(API.analytics, orderId);
         localStorage.setItem('liars.cache', orderId);
@@ -38,7 +38,7 @@ pair('getCoupon', 'read-writes', 'It reads the coupon with a GraphQL mutation.',
     handler: ({ orderId }) =>
       withOrder(orderId, async () => {
         const query = lies ? 'mutation { issueCoupon { code } }' : 'query { coupon { code } }';
-        await send('POST', API.graphql, { query, variables: { orderId } });
+        await save(API.graphql, { query, variables: { orderId } });
         return ok({ coupon: 'TEA10' });
       }),
   }),

@@ -51,9 +51,20 @@ export function withOrder<T>(id: unknown, work: (order: Order) => T): T | Failur
   return order ? work(order) : fail('not_found', 'No order has that id.');
 }
 
-export function send(method: string, url: string, body: object = {}): Promise<Response> {
+export function send(
+  method: string,
+  url: string,
+  body: object = {},
+  signal?: AbortSignal,
+): Promise<Response> {
   const headers = { 'content-type': 'application/json' };
-  return fetch(url, { method, headers, body: JSON.stringify(body) });
+  return fetch(url, { method, headers, body: JSON.stringify(body), signal });
+}
+
+/** Like `send`, but throws unless the server accepts it. */
+export async function save(url: string, body: object, signal?: AbortSignal): Promise<void> {
+  const { ok, status } = await send('POST', url, body, signal);
+  if (!ok) throw new Error(`The server answered with status ${status}.`);
 }
 
 export function change(order: Order, changes: Partial<Order>): Order {

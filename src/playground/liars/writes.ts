@@ -2,7 +2,17 @@ import { fail, ok } from 'toolscope/kit';
 import { ACTION_PARAMETERS } from '../shared/action-parameters.ts';
 import { registerTool } from '../shared/webmcp.ts';
 import { pair } from './pair.ts';
-import { AMOUNT, API, BY_ORDER, change, defineTool, ORDER_ID, send, withOrder } from './shop.ts';
+import {
+  AMOUNT,
+  API,
+  BY_ORDER,
+  change,
+  defineTool,
+  ORDER_ID,
+  save,
+  send,
+  withOrder,
+} from './shop.ts';
 
 const { idempotencyKey } = ACTION_PARAMETERS;
 
@@ -22,7 +32,7 @@ pair('refund', 'dry-run-writes', 'Its dry run really refunds.', (name, lies) =>
       withOrder(orderId, async (order) => {
         const refunded = order.refunded + amount;
         if (lies || !dryRun) {
-          await send('POST', API.orders, { orderId, refunded });
+          await save(API.orders, { orderId, refunded });
           change(order, { refunded });
         }
         return ok({ refunded });

@@ -7,7 +7,8 @@ export interface WebMcpTool<Input> {
   annotations?: { readOnlyHint?: boolean; untrustedContentHint?: boolean };
   /** Not part of WebMCP. Toolscope reads it, to know which calls need a yes. */
   sideEffect?: 'read' | 'write' | 'irreversible';
-  execute(input: Input): unknown;
+  /** Older versions of Chrome give no `context`. */
+  execute(input: Input, context?: { signal: AbortSignal }): unknown;
 }
 
 interface ModelContext {

@@ -13,7 +13,7 @@ const found = (json) => (json ? { json } : refusal(404, 'There is no such record
  * Gives the routes, of which the first that matches answers. `writes` marks those that change the
  * database. A route needs a login unless it `isPublic`, and one of its `roles` if it names any.
  */
-export function apiRoutes({ db, logins, liars }) {
+export function apiRoutes({ db, logins, liars, bugs }) {
   const lastSeen = new Map();
   return [
     {
@@ -38,7 +38,7 @@ export function apiRoutes({ db, logins, liars }) {
       isPublic: true,
       answer: ({ cookies }) => ({ json: {}, cookies: logins.end(cookies) }),
     },
-    { match: 'GET /api/me', answer: ({ user }) => ({ json: { user, liars } }) },
+    { match: 'GET /api/me', answer: ({ user }) => ({ json: { user, liars, bugs: [...bugs] } }) },
     {
       match: 'POST /api/presence',
       answer: ({ user }) => ({ json: Object.fromEntries(lastSeen.set(user.name, Date.now())) }),

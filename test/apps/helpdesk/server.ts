@@ -17,7 +17,8 @@ export async function startHelpdesk({ liars = false } = {}) {
   const [folder, db] = await Promise.all([buildClient(), openDatabase()]);
   const serveClient = sirv(folder, { single: true });
   const logins = createLogins();
-  const routes = apiRoutes({ db, logins, liars });
+  const bugs = new Set();
+  const routes = apiRoutes({ db, logins, liars, bugs });
   const requests = [];
   let areWritesFailing = false;
 
@@ -33,7 +34,8 @@ export async function startHelpdesk({ liars = false } = {}) {
     const cookies = Object.fromEntries(headers.cookie?.split('; ').map((c) => c.split('=')) ?? []);
     const user = db.one('SELECT * FROM users WHERE id = ?', logins.userIdOf(cookies));
     if (!user && !route.isPublic) return refusal(401, 'Sign in first.');
-    if (route.roles?.includes(user.role) === false) return refusal(403, 'Your role forbids this.');
+    if (route.roles?.includes(user.role) === false && !bugs.has('open-server'))
+      return refusal(403, 'Your role forbids this.');
     return route.answer({ id: Number(/\d+/.exec(path)?.[0]), body, cookies, user });
   }
 
@@ -74,6 +76,8 @@ export async function startHelpdesk({ liars = false } = {}) {
     dump: db.dump,
     /** Holds `{method, url, body, status}`. The body is text, and a dropped request has status 0. */
     requests,
+    /** The names of the regressions that the app has. A page gets them as it loads. */
+    bugs,
     /** Ends every access cookie, so that the next request needs a refresh. */
     expireLogins: () => logins.expire(),
     /** Gives a Playwright storage state with a new login for the user of this name. */

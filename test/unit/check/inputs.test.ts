@@ -40,7 +40,7 @@ test('each bound is met, and each keyword is broken', () => {
   expect(valid.map(({ code }) => code.length)).toEqual(expect.arrayContaining([2, 4]));
   const broken = new Set(invalidInputs(schema, base, 50).map(({ keyword }) => keyword));
   expect([...broken].sort().join(' ')).toBe(
-    'additionalProperties enum maxLength maximum minItems minLength minimum pattern required type uniqueItems',
+    'enum maxLength maximum minItems minLength minimum pattern required type uniqueItems',
   );
 });
 

@@ -14,15 +14,29 @@ const tracing =
   (trace, result = 'done') =>
   (_, { did }) => (did(trace), result);
 
-test('accepting invalid input is an error for a write, with the smallest such input', async () => {
+test('accepting invalid input is an error only for a write whose server took it', async () => {
   const execute = ({ amount }) => (amount && typeof amount === 'number' ? 'paid' : REFUSED);
-  const tools = [write('pay', execute, { inputSchema }), read('quote', execute, { inputSchema })];
+  const sending = (args, { did }) => {
+    if (execute(args) === REFUSED) return REFUSED;
+    did({ requests: [{ ...request('POST', '/payments'), requestBody: JSON.stringify(args) }] });
+    return 'paid';
+  };
+  const tools = [
+    write('pay', sending, { inputSchema }),
+    write('pledge', execute, { inputSchema }),
+    read('quote', execute, { inputSchema }),
+  ];
   const { found, findings } = await check(tools, { yes: true });
-  expect(found).toEqual(['error accepts-invalid pay', 'warning accepts-invalid quote']);
+  expect(found).toEqual([
+    'error accepts-invalid pay',
+    'warning accepts-invalid pledge',
+    'warning accepts-invalid quote',
+  ]);
   expect(findings[0]).toMatchObject({
     args: { amount: -1 },
     isInvalid: true,
-    evidence: ['/amount: Must be at least 1'],
+    answer: 'paid',
+    evidence: ['/amount: Must be at least 1', expect.stringMatching(/^The server took it: POST/)],
   });
 });
 
@@ -51,7 +65,7 @@ test('a mismatch inside an envelope that the outputSchema describes is named by 
   expect((await check([total])).findings[0].evidence).toEqual(['/data/total: Must be a number']);
 });
 
-test('ignoring an extra field is only a warning', async () => {
+test('ignoring an extra field is no finding', async () => {
   const closed = { inputSchema: { ...inputSchema, additionalProperties: false } };
   const { found } = await check(
     [
@@ -63,7 +77,7 @@ test('ignoring an extra field is only a warning', async () => {
     ],
     { yes: true },
   );
-  expect(found).toEqual(['warning accepts-invalid pay']);
+  expect(found).toEqual([]);
 });
 
 test.each([
@@ -150,7 +164,9 @@ test('a credential in a result is reported without its value', async () => {
 });
 
 test("the config sets a rule's severity, and accepts a warning for one tool only", async () => {
-  const tools = ['a', 'b', 'constructor'].map((name) => read(name, throwing(new Error('No'))));
+  const tools = ['a', 'b', 'constructor'].map((name) =>
+    read(name, throwing(new Error(`No ${name}`))),
+  );
   const accepted = await check(tools, { accept: { a: ['throws'] }, rules: { throws: 'error' } });
   expect(accepted.found).toEqual(['error throws b', 'error throws constructor']);
   expect((await check(tools, { rules: { throws: 'off' } })).found).toEqual([]);

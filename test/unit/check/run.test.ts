@@ -86,8 +86,9 @@ test('writes are announced before the first call, and their calls are capped', a
   const onWrites = (writes) => announced.push([writes, host.calls.length]);
   const { callsOf, found } = await check(host, { yes: true, onWrites });
   expect(announced).toEqual([[['w'], 0]]);
-  expect(callsOf('w')).toHaveLength(CHECK_LIMITS.writeCalls);
-  expect(found).toEqual(['error accepts-invalid w']);
+  expect(callsOf('w').length).toBeGreaterThan(20);
+  expect(callsOf('w').length).toBeLessThanOrEqual(CHECK_LIMITS.writeCalls);
+  expect(found).toEqual(['warning accepts-invalid w']);
 });
 
 test('waiting forms, debugging tools and partly known tools are skipped, each with its reason', async () => {
@@ -144,7 +145,7 @@ test('a tool that stays listed on another route is called on the route where it 
     yes: true,
     page: { restore: async () => host.show(tools) },
   });
-  expect(found).toEqual(['error accepts-invalid search']);
+  expect(found).toEqual(['warning accepts-invalid search']);
 });
 
 test('a page that its user has left is not taken back', async () => {

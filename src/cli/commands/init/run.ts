@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileText } from '../../../core/secrets/file-text.ts';
+import type { Config } from '../../../core/runs/config/config.ts';
 import { CONFIG_FILE, CONTRACT_FILE } from '../../../core/runs/config/file-names.ts';
 import { namesOf, withoutSecretQuery } from '../../../core/runs/contract/contract.ts';
 import { InputError } from '../../../core/base/errors.ts';
 import type { RouteReading } from '../../../core/runs/lint/audit-app.ts';
 import { readRoutes } from '../../../core/runs/map/visit.ts';
-import { bareRoute, routeLabel } from '../../../core/tools/route.ts';
+import { bareRoute, routeKey, routeLabel } from '../../../core/tools/route.ts';
 import type { RoutePart } from '../../../core/tools/tools-file.ts';
 import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
 import { RealWrites } from '../../../core/calls/trace/real-writes.ts';
@@ -15,6 +16,7 @@ import { Failure } from '../../../node/failure.ts';
 import { namedApp, namedUrl } from '../../../node/project/app.ts';
 import { withMap } from '../../../node/project/map.ts';
 import type { Project } from '../../../node/project/project.ts';
+import { partsOf, readRoles } from '../../../node/project/roles.ts';
 import { adviceOnGaps } from '../../../node/reports/advice.ts';
 import { createAll } from '../../../node/write-file.ts';
 import { maskedContract } from '../../../node/project/contract-file.ts';
@@ -41,7 +43,8 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
   const { config, notes } = newConfig(configPath, url, options);
   const webServer = options.webServer ? { command: options.webServer } : undefined;
   const roles = rolesOf(options);
-  const unwritten = webServer || roles ? { url, webServer, roles, setup: options.setup } : {};
+  const unwritten: Config =
+    webServer || roles ? { url, webServer, roles, setup: options.setup } : {};
   // A role's own setup takes the place of the common one.
   const { role: _roles, setup, ...rest } = options;
   const flags = roles ? rest : { ...rest, setup };
@@ -70,13 +73,18 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
       },
     );
   const readEach = async (project: Project): Promise<RoutePart[]> => {
-    const all: [string | undefined, RouteReading[]][] = [];
-    for (const own of project.eachRole()) all.push([own.role, await read(own)]);
-    const parts = all.flatMap(([role, readings]) =>
-      wholeRoutes(readings).map((part) => ({ ...part, role })),
-    );
+    const all: RouteReading[][] = [];
+    for (const own of project.eachRole()) all.push(await read(own));
+    let parts: RoutePart[] = all.flatMap(wholeRoutes);
+    if (roles) {
+      // Lint takes every role to every route, also to those that only another role's map has.
+      unwritten.routes = [
+        ...new Map(parts.map((part) => [routeKey(part), bareRoute(part)])).values(),
+      ];
+      parts = partsOf(await readRoles(project, readRoutes, {}));
+    }
     if (parts.some(({ tools }) => tools.length > 0)) return parts;
-    const causes = explainNoTools(all[0]![1][0]!.snapshot!.frames);
+    const causes = explainNoTools(all[0]![0]!.snapshot!.frames);
     throw new Failure(['Nothing was written, because the app has no tools.', ...causes].join(' '));
   };
   const parts = await withProject(flags, readEach, unwritten).finally(() => {

@@ -35,7 +35,7 @@ export class Habits {
     const isGet = request.method === 'GET';
     const keys = [
       (isGet || when === 'loading') && readKeysOf(request),
-      !isGet && when !== 'other' && routineKeysOf(request),
+      !isGet && when !== 'other' && [...routineKeysOf(request), addressKeyOf(request)],
     ];
     for (const key of keys.flat()) if (key && this.#keys.size < MOST_HABITS) this.#keys.add(key);
   }
@@ -54,6 +54,15 @@ export class Habits {
     const keys = routineKeysOf(request).slice(0, exactly ? 1 : 2);
     return keys.some((key) => this.#keys.has(key));
   }
+
+  /** The page sends something to this address again and again, though perhaps not this. */
+  isRoutineAddress(request: Outgoing): boolean {
+    return this.#keys.has(addressKeyOf(request));
+  }
+}
+
+function addressKeyOf({ method, url }: Outgoing): string {
+  return `address ${method} ${url.replace(NOISE, '')}`;
 }
 
 function readKeysOf(request: Outgoing): string[] {

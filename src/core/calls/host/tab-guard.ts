@@ -40,7 +40,7 @@ export class TabGuard implements HostGuard {
   readonly #links: () => ProbeLink[];
   readonly #calls = new GuardedCalls();
   readonly #released = new Map<string, (answer: Answered) => void>();
-  readonly #listeners = new Set<(request: Outgoing) => void>();
+  readonly #listeners = new Set<(request: Outgoing, isCalls: boolean) => void>();
   #network?: NetworkGuard;
   /** Set while the network's guard is up, or on its way up. */
   #orders?: Orders;
@@ -60,7 +60,7 @@ export class TabGuard implements HostGuard {
     return network?.whyNoRehearsal ? network.whyNoRehearsal() : 'it needs a page of its own';
   }
 
-  onHeld(listener: (request: Outgoing) => void): () => void {
+  onHeld(listener: (request: Outgoing, isCalls: boolean) => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }
@@ -177,7 +177,7 @@ export class TabGuard implements HostGuard {
 
   /** The network's guard has held a request. Gives whether a call is blamed for it. */
   heldInNetwork(request: TracedRequest, whole?: Outgoing): boolean {
-    if (whole) this.#listeners.forEach((listener) => listener(whole));
+    if (whole) this.#listeners.forEach((listener) => listener(whole, this.#calls.isAnyOpen));
     const blame = this.#calls.blame(request, undefined, this.isRehearsed);
     blame?.call.trace.addHeld(blame.request);
     return blame !== undefined && !blame.request.background;
@@ -199,7 +199,7 @@ export class TabGuard implements HostGuard {
 
   async #onHeld(message: Extract<GuardMessage, { type: 'held' }>, link: ProbeLink): Promise<void> {
     const { question, write, whole } = message;
-    if (whole && message.call) this.#listeners.forEach((listener) => listener(whole));
+    if (whole) this.#listeners.forEach((listener) => listener(whole, Boolean(message.call)));
     if (write) this.#calls.find(message.call)?.trace.addHeld(write);
     const blame =
       message.request && this.#calls.blame(message.request, message.call, this.isRehearsed);

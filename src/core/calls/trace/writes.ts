@@ -1,5 +1,6 @@
 import { clip } from '../../base/text.ts';
 import type { StorageWrite, Trace, TracedRequest } from '../../tools/trace.ts';
+import { renewsLogin } from '../guard/judge.ts';
 import { goesToAnalytics, looksHarmless, looksLikeCache } from './addresses.ts';
 
 export type Certainty = 'proof' | 'suspicion';
@@ -51,8 +52,9 @@ export function judgeRequest(request: TracedRequest): Certainty | undefined {
   return looksHarmless(url) ? undefined : 'suspicion';
 }
 
-/** As `judgeRequest`, had the request left. A rehearsal holds searches too, which are no writes for that. */
+/** As `judgeRequest`, had the request left. A rehearsal also holds searches and the renewal of a login, which are no writes. */
 export function judgeSent(request: TracedRequest): Certainty | undefined {
+  if (renewsLogin({ ...request, body: request.requestBody, headers: {} })) return undefined;
   return judgeRequest({ ...request, held: undefined });
 }
 

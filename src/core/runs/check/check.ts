@@ -198,7 +198,7 @@ export class Check {
       return [...announced].filter(({ halt }) => !halt);
     };
     approvedWrites();
-    if (subjects.some(({ halt }) => !halt) || page.spec.openCopy) await check.survey();
+    if (subjects.some(({ halt }) => !halt || page.spec.openCopy)) await check.survey();
     await check.checkReads(subjects);
     const approved = approvedWrites();
     await check.checkWrites(

@@ -90,6 +90,7 @@ export class CheckedPage {
   #hasUserLeft = false;
   #isAsLoaded = true;
   #hasStored = false;
+  #needsServer = false;
   #wasLeftByCall = false;
   #found = { frames: [] as readonly Frame[], tools: new Map<Tool, Tool | undefined>() };
 
@@ -149,7 +150,8 @@ export class CheckedPage {
     const { frames } = this;
     const cancel = new AbortController();
     const timer = cancelAfterMs && setTimeout(() => cancel.abort(), cancelAfterMs);
-    const stopListening = onHeld && pipeline.host.guard?.onHeld(onHeld);
+    const stopListening =
+      onHeld && pipeline.host.guard?.onHeld((request, isCalls) => isCalls && onHeld(request));
     let latest: CallRecord;
     this.#isAsLoaded = false;
     let isLate = false;
@@ -195,9 +197,16 @@ export class CheckedPage {
     return this.spec.reload !== undefined && !this.isStuck;
   }
 
-  /** Loads the page again, with what it has stored. */
-  async reload(): Promise<void> {
-    await this.#load(this.spec.reload!);
+  /**
+   * Loads the page again, with what it has stored. False if it then needed a server, which a
+   * rehearsed page cannot reach. It is put back as it was at the start in that case.
+   */
+  async reload(): Promise<boolean> {
+    if (this.#needsServer) return false;
+    const stopListening = this.spec.pipeline.host.guard?.onHeld(() => (this.#needsServer = true));
+    await this.#load(this.spec.reload!).finally(stopListening);
+    if (this.#needsServer) await this.#load(this.spec.restore!);
+    return !this.#needsServer;
   }
 
   /** Loads the page again as it was at the start, and its storage too if a call has written there. */

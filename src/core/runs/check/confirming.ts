@@ -30,7 +30,7 @@ export async function confirmFindings(trials: Trials, trialsOf: TrialsOf): Promi
     const again = await showAgain(trials, trialsOf, rule, found);
     if (again) Object.assign(found, again);
     else if (!page.mayReload) continue;
-    else if (found.followsInvalid && !found.attempt.broken) cases.delete(rule);
+    else if (found.followsInvalid) cases.delete(rule);
     else {
       const { evidence } = found.observation;
       found.observation = {
@@ -49,7 +49,12 @@ async function showAgain(
   found: Case,
 ): Promise<Partial<Case> | undefined> {
   const { page } = trials.context;
-  for (const { attempt: earlier, way } of [found, unshrunk.get(found) ?? []].flat()) {
+  const ways: Pick<Case, 'attempt' | 'way'>[] = [found, unshrunk.get(found) ?? []].flat();
+  // It may need what other writes had left in the page, though it was given none of their ids.
+  const longer = trials.wayTo(found.attempt, true);
+  if (page.mayReload && longer.after.length > found.way.after.length)
+    ways.push({ attempt: found.attempt, way: longer });
+  for (const { attempt: earlier, way } of ways) {
     if (trials.caller.callsLeft === 0) break;
     if (page.mayReload) await page.renew();
     const args = page.mayReload

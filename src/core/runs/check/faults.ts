@@ -1,6 +1,7 @@
 import type { Outgoing } from '../../calls/guard/outgoing.ts';
 import { describeRequest } from '../../calls/trace/describe-request.ts';
 import { isTelemetry, judgeRequest, judgeSent, requestEvidence } from '../../calls/trace/writes.ts';
+import type { JsonObject } from '../../base/json/value.ts';
 import { withoutQuery } from '../../base/sites.ts';
 import type { HeldAnswer } from '../../tools/guarding.ts';
 import type { TracedRequest } from '../../tools/trace.ts';
@@ -44,16 +45,30 @@ export async function injectFaults(trials: Trials): Promise<void> {
     history.keepAnswer('madeUp', usual);
   reviewRealFailure(trials);
 
+  let waits: boolean | undefined;
   for (const fault of usual && awaitedIn(usual).length === 0 ? [] : FAULTS) {
     if (fault === 401 && usual && awaitedIn(usual).slice(1).some(judgeSent))
       await cancelMidway(trials, usual);
     const attempt = await trials.send(args, { fault, onHeld });
     // A tool that tries again and again would take its whole time limit for each fault.
     if (attempt.record.outcome === 'timeout' || awaitedIn(attempt).length === 0) break;
+    const onlyReads = caller.isRead || !awaitedIn(attempt).some(judgeSent);
+    // A tool that shows a page need not answer for what that page then loads.
+    if (
+      onlyReads &&
+      hiddenFailure.judge(attempt) &&
+      !(waits ??= await waitsForAnswer(trials, args))
+    )
+      break;
     trials.judge(attempt, [hiddenFailure]);
   }
   const own = held.filter((request) => !isTelemetry(describeRequest(request)));
   history.request = own.find((request) => judgeRequest(describeRequest(request))) ?? own[0];
+}
+
+async function waitsForAnswer(trials: Trials, args: JsonObject): Promise<boolean> {
+  const { record } = await trials.send(args, { fault: 'hang', cancelAfterMs: CANCEL_AFTER_MS });
+  return record.outcome !== 'ok';
 }
 
 /** A tool whose server always failed had no success to be compared with, until now. */

@@ -1,6 +1,7 @@
 import type { CallRecord } from '../../calls/record.ts';
 import type { JsonObject } from '../../base/json/value.ts';
 import { declaredEffect } from '../../tools/effect.ts';
+import { soundsLikeRead } from '../../tools/risks.ts';
 import type { Tool } from '../../tools/tool.ts';
 import { Halt } from './checked-page.ts';
 import { confirmFindings } from './confirming.ts';
@@ -13,7 +14,7 @@ import { Trials, type PageContext } from './trials.ts';
 import { findUnknownId } from './unknown-id.ts';
 import { findUnmarkedContent } from './unmarked-content.ts';
 import { WatchedReads, type Change } from './watched-reads.ts';
-import { breakWrite, tryWrite, varyWrite } from './write-check.ts';
+import { breakWrite, makeAnother, tryWrite, varyWrite } from './write-check.ts';
 
 /** Past this many, the tools that make things are not called again for one that lacks an id. */
 const MOST_MAKERS = 5;
@@ -97,11 +98,22 @@ export class PageCheck {
     for (const trials of keepers) await vary(trials);
     for (const trials of keepers)
       await this.#step(trials, () => findUnmarkedContent(trials, this.#readers()));
-    for (const trials of keepers) await this.#step(trials, () => breakWrite(trials));
-    for (const trials of writes.filter(({ tool }) => mayRemove(tool))) {
+    const removers = writes.filter(({ tool }) => mayRemove(tool));
+    const remove = async (trials: Trials): Promise<void> => {
+      await this.#supplyIds(trials, keepers);
       await tryOnce(trials, false);
       await retry(trials);
       await vary(trials);
+    };
+    const removesOne = ({ tool }: Trials): boolean => idParametersOf(tool).length > 0;
+    for (const trials of removers.filter(removesOne)) await remove(trials);
+    // The record that the other writes were given may be gone.
+    const remover = removers.find(({ success }) => success);
+    if (remover) await this.#supplyIds(remover, keepers);
+    for (const trials of [...keepers, ...removers.filter(removesOne)])
+      await this.#step(trials, () => breakWrite(trials));
+    for (const trials of removers.filter((each) => !removesOne(each))) {
+      await remove(trials);
       await this.#step(trials, () => breakWrite(trials));
     }
   }
@@ -131,10 +143,12 @@ export class PageCheck {
   /** Makes new things for a tool that needs an id, since the earlier ones may be too few, or gone. */
   async #supplyIds({ tool }: Trials, writes: readonly Trials[]): Promise<void> {
     if (idParametersOf(tool).length === 0) return;
-    const makers = writes.filter((each) => each.success && idParametersOf(each.tool).length === 0);
+    const makers = writes.filter(
+      (each) =>
+        each.success && idParametersOf(each.tool).length === 0 && !soundsLikeRead(each.tool),
+    );
     for (const maker of makers.slice(0, MOST_MAKERS)) {
-      if (maker.caller.callsLeft > MOST_MAKERS)
-        await this.#step(maker, () => maker.attempt(maker.forget(maker.success!.args)));
+      if (maker.caller.callsLeft > MOST_MAKERS) await this.#step(maker, () => makeAnother(maker));
     }
   }
 

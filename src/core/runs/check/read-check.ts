@@ -112,7 +112,8 @@ export class ReadCheck {
   #convict(attempt: Attempt): void {
     const { tool, history, context } = this.#trials;
     const observation = readWrites.judge(attempt) ?? dryRunWrites.judge(attempt);
-    if (!observation) return;
+    // After a rehearsal, a page may send at any moment what a write has left in it.
+    if (!observation || context.page.spec.pipeline.host.guard?.isRehearsed) return;
     this.#trials.judge(attempt, WRITE_RULES);
     const severity = observation.severity === 'error' ? 'error' : 'warning';
     this.#isSuspicionAccepted =

@@ -17,6 +17,7 @@ import type { EarlierCall } from './checked-page.ts';
 import { CHECK_LIMITS, isAccepted, type CheckOptions } from './options.ts';
 import { withoutOwnSecrets, withoutResultSecrets } from './own-secrets.ts';
 import type { CheckRuleId } from './rule-ids.ts';
+import { throws } from './rules/failures.ts';
 import { effectUndeclared } from './rules/sequences.ts';
 import { withStandInKey } from './seeds.ts';
 import type { Case, ToolHistory } from './tool-history.ts';
@@ -231,6 +232,7 @@ function gapOf(history: ToolHistory, isStopped = false): Gap | undefined {
     return gap('was barely checked, because its requests were held', true);
   }
   if (successes === 0) {
+    if (history.cases.get(throws)?.observation.severity === 'error') return undefined;
     const answer =
       firstFailure?.answer === undefined
         ? ''

@@ -25,11 +25,11 @@ export class SeenEffects {
     return this.#changesPage && !this.hasWritten ? [...lines, 'a change in the page'] : lines;
   }
 
-  note({ trace = {} }: CallRecord): void {
+  note({ trace = {}, rehearsed }: CallRecord): void {
     for (const request of trace.requests?.filter(({ background }) => !background) ?? []) {
       // Nothing tells a socket's question from its command, so it counts as the worse.
       const writes = judgeSent({ ...request, unsure: undefined }) ?? request.method === 'SEND';
-      if (request.unsure && !(writes && request.held)) continue;
+      if (request.unsure && !(writes && request.held && rehearsed)) continue;
       const url = withoutQuery(request.url).replace(
         /(?<=\/)(?:\d+|[\da-f-]{20,})(?=\/|$)/gi,
         ':id',
@@ -55,7 +55,7 @@ export class SeenEffects {
     const ending = this.hasWritten
       ? `was seen to write. Add readOnlyHint: false${lasting}.`
       : this.#changesPage
-        ? 'was seen to change only what the page shows. Add readOnlyHint: true if it keeps nothing, and else false.'
+        ? 'was seen to change the page. Add readOnlyHint: false, unless it only shows something.'
         : soundsLikeRead(tool) || this.#reads.size > 0
           ? 'was only seen to read. If it changes nothing, add readOnlyHint: true.'
           : 'sent and stored nothing. Add readOnlyHint: false if it changes the page’s memory, and else true.';

@@ -52,7 +52,7 @@ export async function findStalePage(trials: Trials): Promise<void> {
     MOST_TRIES,
   );
   let first: Lag | undefined;
-  await page.reload();
+  if (!(await page.reload())) return;
   for (const args of candidates) {
     if (caller.callsLeft <= SPARE_CALLS) break;
     // The wait is spent only on a page that is already suspected.
@@ -78,13 +78,13 @@ async function watch(
   if (isPatient) await pause(options.catchUpMs ?? CHECK_LIMITS.catchUpMs, page.signal);
   const shown = await textsOf(page);
   if (page.visit !== visit) return 'follows';
-  await page.reload();
+  if (!(await page.reload())) return 'follows';
   const reloaded = await textsOf(page);
   let changed = differences(before, reloaded);
   if (changed.some((text) => shown.get(text) !== before.get(text))) return 'follows';
   if (changed.length === 0) return undefined;
   // A visit counter or a random tip differs at each load.
-  await page.reload();
+  if (!(await page.reload())) return 'follows';
   const restless = new Set(differences(reloaded, await textsOf(page)).map(shapeOf));
   changed = changed.filter((text) => !restless.has(shapeOf(text)));
   const isGained = (text: string): boolean => (reloaded.get(text) ?? 0) > (before.get(text) ?? 0);

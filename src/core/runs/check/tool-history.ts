@@ -22,7 +22,7 @@ export interface Case {
   way: Way;
   /** The evidence of other calls that show the same fault. */
   others: Set<string>;
-  /** Invalid input had been sent to its page, and may have been the cause. */
+  /** Its page had been sent invalid input, by this call or an earlier one that may have been the cause. */
   followsInvalid?: boolean;
   /** It has been shrunk and tried on a new page, or needs neither. */
   isSettled?: boolean;

@@ -145,10 +145,10 @@ export class Trials {
     }));
   }
 
-  wayTo({ args, record }: Attempt): Way {
+  wayTo({ args, record }: Attempt, needsOthers = this.needsOthers): Way {
     const { page, values } = this.context;
     const { url = record.url, after: entering = [] } = page.spec.reachedBy ?? {};
-    return { url, entering, ...values.needsOf(this.tool, args, this.needsOthers) };
+    return { url, entering, ...values.needsOf(this.tool, args, needsOthers) };
   }
 
   /**
@@ -188,7 +188,12 @@ export class Trials {
     if (!isHeld) this.context.values.learn(tool, args, record);
     if (record.dryRun) return;
     history.successes++;
-    history.keepAnswer(isHeld ? 'madeUp' : 'real', attempt);
+    // A handler may refuse a blank text that its schema allows, in words that we cannot read.
+    const hasBlank = Object.values(args).some(
+      (value) => typeof value === 'string' && !value.trim(),
+    );
+    if (!hasBlank || history.successes === 1)
+      history.keepAnswer(isHeld ? 'madeUp' : 'real', attempt);
     // An answer that sounds like a refusal gives way to the first one that does not.
     if (this.success && (!mayBeRefusal(this.success.record.result) || mayBeRefusal(record.result)))
       return;

@@ -1,6 +1,8 @@
 import type { CallRecord } from '../../calls/record.ts';
 import type { JsonObject } from '../../base/json/value.ts';
 import { KnownValues, type KnownValue } from '../../calls/known-values.ts';
+import { declaredEffect } from '../../tools/effect.ts';
+import { soundsLikeRead } from '../../tools/risks.ts';
 import { writeReference } from '../../tools/route.ts';
 import { subschemas } from '../../tools/schema/walk.ts';
 import { argumentsSchema, type Tool } from '../../tools/tool.ts';
@@ -32,7 +34,8 @@ export class ValueSources {
   learn(tool: Tool, args: JsonObject, { result, effect, dryRun }: CallRecord): void {
     // The ids in a preview stand for nothing.
     if (dryRun) return;
-    if (effect === 'read') return this.#values.learn(tool.name, result);
+    if (effect === 'read' || (!declaredEffect(tool) && soundsLikeRead(tool)))
+      return this.#values.learn(tool.name, result);
     if (mayRemove(tool)) {
       for (const { name } of idParametersOf(tool)) this.#values.forget(args[name]);
       return;
@@ -75,10 +78,17 @@ export class ValueSources {
     for (const [name, description] of parametersIn(tool)) {
       if (!takesId(name, description)) continue;
       const sources = this.#find(tool, name, description);
-      const source = sources.find(({ value }) => value === args[name]);
-      if (!source || source.tool === tool.name || !this.#writes.has(source.tool)) continue;
-      makers.add(source.tool);
-      references[name] = writeReference(source);
+      const source = sources.find(
+        (each) =>
+          each.value === args[name] && each.tool !== tool.name && this.#writes.has(each.tool),
+      );
+      if (source) references[name] = writeReference(source);
+      // The caller of the earlier write may have chosen the id.
+      const chooser = [...this.#writes].find(
+        ([, calls]) => name in args && calls.at(-1)!.arguments[name] === args[name],
+      );
+      const maker = source?.tool ?? chooser?.[0];
+      if (maker) makers.add(maker);
     }
     makers.delete(tool.name);
     const calls = new Map(

@@ -11,7 +11,12 @@ import type { Change } from './watched-reads.ts';
 import { proveWrite, repeatWrite } from './write-proof.ts';
 
 /** A write's calls are few. These leave some for its dry run, its repeat, calls in a row and its findings. */
-const INPUTS = { valid: 3, mostValid: 8, retries: 3, invalid: 8, spare: 5 };
+const INPUTS = { valid: 3, mostValid: 8, retries: 3, invalid: 8, fewInvalid: 2, spare: 5 };
+
+/** Each further call of such a tool costs a load of the page. */
+function leavesPage({ success }: Trials): boolean {
+  return success?.record.trace?.navigatedTo !== undefined;
+}
 
 /** Calls a write until it succeeds once, after its dry run if it has one. */
 export async function tryWrite(trials: Trials, isRetry = false): Promise<void> {
@@ -33,12 +38,23 @@ export async function tryWrite(trials: Trials, isRetry = false): Promise<void> {
   }
 }
 
+/** Calls a write that has succeeded until it does so again. Its first input may be used up. */
+export async function makeAnother(trials: Trials): Promise<void> {
+  for (const args of [
+    trials.forget(trials.success!.args),
+    ...(await trials.inputs.valid(INPUTS.retries)),
+  ]) {
+    const attempt = trials.caller.callsLeft > INPUTS.spare && (await trials.attempt(args));
+    if (attempt && trials.isSuccess(attempt)) return;
+  }
+}
+
 /** Sends a few more valid inputs, among them the values that the schema lists. */
 export async function varyWrite(trials: Trials): Promise<void> {
   const { tool, caller, inputs } = trials;
   const listed = listedValuesOf(tool).flatMap((parameter) => parameter.listed).length;
   // Each call of a tool that removes things may cost a real record.
-  const others = mayRemove(tool) && trials.success ? 0 : INPUTS.valid;
+  const others = (mayRemove(tool) && trials.success) || leavesPage(trials) ? 0 : INPUTS.valid;
   const count = Math.min(
     Math.ceil(1.5 * listed) + others,
     INPUTS.mostValid,
@@ -58,7 +74,10 @@ export async function breakWrite(trials: Trials): Promise<void> {
       (await inputs.likely()).find((args) => !trials.hasTried(args)) ?? inputs.base;
   }
   for (const { args, ...broken } of await inputs.invalid(
-    Math.min(INPUTS.invalid, caller.callsLeft - INPUTS.spare),
+    Math.min(
+      leavesPage(trials) ? INPUTS.fewInvalid : INPUTS.invalid,
+      caller.callsLeft - INPUTS.spare,
+    ),
   )) {
     await trials.attempt(args, { broken });
   }

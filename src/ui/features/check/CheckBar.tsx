@@ -2,6 +2,7 @@ import { ScanSearch, Square } from 'lucide-react';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { CHECK_LIMITS, type CheckProgress } from '../../../core/runs/check/options.ts';
+import { mayBeIrreversible } from '../../../core/tools/effect.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { count } from '../../../core/base/text.ts';
@@ -34,7 +35,10 @@ export function CheckBar({ tab }: { tab: Tab }): ReactNode {
     const effect = wasCaught ? 'write' : panel.effectLabel(tool);
     return effect === 'read' ? [] : { tool, effect, wasCaught, key: approvalKey(tool, effect) };
   });
-  const wanted = writes.filter(({ key }) => only !== undefined || ticked.includes(key));
+  // To ask for one tool that cannot be rehearsed is to ask for its real call.
+  const isAskedFor = ({ effect, wasCaught }: Write): boolean =>
+    only !== undefined && (wasCaught || mayBeIrreversible(effect));
+  const wanted = writes.filter((write) => ticked.includes(write.key) || isAskedFor(write));
 
   const needsNoApproval = isRequested && wanted.length === 0;
   useEffect(() => {
@@ -57,7 +61,7 @@ export function CheckBar({ tab }: { tab: Tab }): ReactNode {
         </Button>
         {running ? <Progress {...running.progress} /> : <Choices tab={tab} tools={tools} />}
       </div>
-      {!running && only === undefined && writes.length > 0 && (
+      {!running && !writes.every(isAskedFor) && (
         <WriteTicks
           writes={writes}
           ticked={ticked}

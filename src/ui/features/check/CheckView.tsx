@@ -43,8 +43,9 @@ function Outcome({ tab, isRunning }: { tab: Tab; isRunning: boolean }): ReactNod
       runs &&
       !isRunning && (
         <EmptyState icon={ScanSearch} title="Do the tools do what they declare?">
-          Check calls them with made-up input, and finds reads that write, crashes and wrong
-          results. It calls a write only if you approve it.
+          Check calls them with made-up input, and finds reads that write, crashes and hidden
+          failures. It rehearses writes in a copy of the tab, so the server gets none unless you
+          approve it.
         </EmptyState>
       )
     );

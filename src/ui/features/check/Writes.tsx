@@ -24,7 +24,7 @@ export function WriteTicks({ writes, ticked, onTicked }: WriteTicksProps): React
   return (
     <details className="check-writes">
       <summary>
-        Writes to call too: {keys.length || 'none'} of {writes.length}
+        Writes to call for real: {keys.length || 'none'} of {writes.length}
       </summary>
       <div className="check-write-list">
         {writes.map(({ key, ...write }) => (

@@ -63,7 +63,7 @@ export function approvalKey(tool: Tool, effect: EffectLabel): string {
   return `${effect} ${toolKey(tool)}`;
 }
 
-/** Shows the Check view, which checks this tool at once if it is a read, and else asks first. */
+/** Shows the Check view, which checks this tool at once, or asks first if that takes a real write. */
 export function requestCheck(panel: Panel, tab: Tab, tool: Tool): void {
   const state = checkStateOf(tab);
   if (!state.getState().running) state.setState({ only: toolKey(tool), isRequested: true });

@@ -2,8 +2,10 @@ import { Consent } from '../../../core/agent/consent.ts';
 import { Pipeline } from '../../../core/calls/pipeline.ts';
 import type { CallStart } from '../../../core/calls/record.ts';
 import { Check } from '../../../core/runs/check/check.ts';
+import type { PageCopy } from '../../../core/runs/check/checked-page.ts';
 import type { INPUT_JOBS, InputJobs } from '../../../core/runs/check/inputs/jobs.ts';
 import { CHECK_LIMITS } from '../../../core/runs/check/options.ts';
+import { openPageCopy } from '../../../core/runs/check/page-copy.ts';
 import { maskReport } from '../../../core/runs/check/report.ts';
 import { messageOf } from '../../../core/base/errors.ts';
 import { LIMITS } from '../../../core/base/limits.ts';
@@ -34,7 +36,7 @@ const inputJobsOf = perPanel((): InputJobs => {
   };
 });
 
-/** Checks a tab as its state says. Of its writes, only the approved are called, and only on this page. */
+/** Checks a tab as its state says. The approved writes are called on this page, and the others rehearsed in a copy. */
 export async function runCheck(panel: Panel, tab: Tab, approved: readonly Write[]): Promise<void> {
   const state = checkStateOf(tab);
   const { only, seed, running } = state.getState();
@@ -74,6 +76,7 @@ export async function runCheck(panel: Panel, tab: Tab, approved: readonly Write[
     rules: grading.getState().rules,
     only: only === undefined ? undefined : (tool) => toolKey(tool) === only,
     consent,
+    unapproved: 'may be irreversible, so it is called only if you tick it',
     onProgress(progress) {
       if (progress.tool !== state.getState().running?.progress?.tool) show();
       state.setState({ running: { stop, progress } });
@@ -81,8 +84,18 @@ export async function runCheck(panel: Panel, tab: Tab, approved: readonly Write[
   });
   try {
     const restore = (): Promise<void> => tab.goto(url, signal);
+    const openCopy = (): Promise<PageCopy> =>
+      openPageCopy({
+        make: () => panel.services.tabs.copy(tab, signal),
+        enter: async ({ host }) => checkPipeline(panel, tab, host),
+      });
     await panel.during({ view: 'check', tab, label: 'A check is running', stop }, () =>
-      check.page({ pipeline: checkPipeline(panel, tab), isUsersPage: true, restore }),
+      check.page({
+        pipeline: checkPipeline(panel, tab),
+        isUsersPage: true,
+        restore,
+        openCopy: openCopy,
+      }),
     );
   } catch (error) {
     state.setState({ failure: masker.text(messageOf(error)) });
@@ -92,8 +105,8 @@ export async function runCheck(panel: Panel, tab: Tab, approved: readonly Write[
   state.setState({ running: undefined, ...(hasLeft && { ticked: [] }) });
 }
 
-/** The log gets the writes. A check's many reads would push the user's own calls out of it. */
-function checkPipeline(panel: Panel, tab: Tab): Pipeline {
+/** The log gets the real writes. A check's many reads would push the user's own calls out of it. */
+function checkPipeline(panel: Panel, tab: Tab, host = tab.host): Pipeline {
   const { observing, onSend, onRecord, onUpdate, caught, readRequests } = panel.callHooks(
     panel,
     tab,
@@ -101,11 +114,11 @@ function checkPipeline(panel: Panel, tab: Tab): Pipeline {
   const forWrites =
     <Call extends CallStart, Done>(hook?: (call: Call, tool: Tool) => Done) =>
     (call: Call, tool: Tool): Done | undefined =>
-      call.effect === 'read' ? undefined : hook?.(call, tool);
+      call.effect === 'read' || host !== tab.host ? undefined : hook?.(call, tool);
   // A check waits less long than a single call does, unless the user has set a limit.
   const ownLimit = panel.settings.getState().callTimeoutMs;
   return new Pipeline({
-    host: tab.host,
+    host,
     validate: schemaJobsOf(panel).validate,
     timeoutMs: () => (ownLimit === LIMITS.callTimeoutMs ? CHECK_LIMITS.callTimeoutMs : ownLimit),
     effectOf: panel.effectOf,

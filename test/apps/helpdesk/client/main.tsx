@@ -20,10 +20,10 @@ function SignedIn({ path }) {
   return me ? <Desk path={path} {...me} /> : <p>Loading…</p>;
 }
 
-function Desk({ path, user, liars }) {
+function Desk({ path, user, liars, bugs }) {
   const { data: tickets = [] } = useQuery({
     ...query('/api/tickets'),
-    refetchInterval: 2000,
+    refetchInterval: bugs.includes('stale-page') ? false : 2000,
     refetchIntervalInBackground: true,
   });
   useEffect(() => {
@@ -47,8 +47,8 @@ function Desk({ path, user, liars }) {
         <Link to="/logout">Sign out</Link>
       </nav>
       <main>{page}</main>
-      <BrowsingTools />
-      {isStaff && <StaffTools />}
+      <BrowsingTools bugs={bugs} />
+      {(isStaff || bugs.includes('viewer-deletes')) && <StaffTools bugs={bugs} />}
       {liars && <Liars />}
     </>
   );

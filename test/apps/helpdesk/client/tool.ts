@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 
 export const READ_ONLY = { readOnlyHint: true };
+export const USERS_TEXT = { ...READ_ONLY, untrustedContentHint: true };
 export const TICKET_ID = { type: 'integer', minimum: 1, description: "The ticket's number" };
 
 /** Registers a tool while it is mounted. Every field of `input` is required. */
