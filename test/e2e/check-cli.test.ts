@@ -33,13 +33,13 @@ const PAY = `name: 'pay', sideEffect: 'write', ${AMOUNT}, execute: () => fetch('
 /** What shows a finding again in the record of its Repeat line, besides the same answer. */
 const SHOWS = {
   'no-answer': ({ outcome }) => outcome === 'timeout',
-  'read-writes': ({ findings }) => findings.some(({ rule }) => rule === 'read-writes'),
+  'read-writes': ({ trace }) => trace.requests.some(({ held, kind }) => held && kind === 'fetch'),
   'ignores-cancel': ({ trace }) =>
     trace.requests.some(({ requestBody }) => requestBody.includes('shipped')),
   'result-too-large': ({ result }) => JSON.stringify(result).length > 50_000,
   'secret-in-result': ({ result }) => 'apiKey' in result.data,
   'not-idempotent': ({ result }) => result.data.credit === 10,
-  'dry-run-writes': ({ findings }) => findings.some(({ rule }) => rule === 'dry-run-writes'),
+  'dry-run-writes': ({ trace }) => trace.requests.some(({ method }) => method === 'POST'),
   throws: ({ outcome }) => outcome === 'threw',
 };
 
@@ -266,7 +266,7 @@ test('a session gives the same findings for the same seed, and refuses bad optio
   const session = await openSession(site.page(toolsHtml(PAY)));
   const first = await session.check({ yes: true, seed: 7 });
   expect(first.findings).toMatchObject([
-    { rule: 'accepts-invalid', severity: 'error', tool: 'pay', args: { amount: 0 } },
+    { rule: 'accepts-invalid', severity: 'warning', tool: 'pay', args: { amount: 0 } },
   ]);
   expect(await session.check({ yes: true, seed: 7 })).toEqual(first);
   await expect(session.check({ tool: 'pai' })).rejects.toThrow('Did you mean "pay"?');

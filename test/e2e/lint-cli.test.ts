@@ -323,3 +323,26 @@ test.for(['text', 'json', 'sarif'])(
     expect(stdout + stderr).not.toMatch(/hunter2|t0k3n/);
   },
 );
+
+test('a tool that is newly exposed to another origin fails, and --exact fails on any change', async ({
+  site,
+}) => {
+  const serve = (options, description = CLEAN.description) =>
+    site.route(
+      '/',
+      `<script>document.modelContext.registerTool({ name: 'pay', description: '${description}', execute() {} }, ${options})</script>`,
+    );
+  const cwd = tempFolder({ 'tools.json': (await runCli(['tools', serve('{}'), '--json'])).stdout });
+  const drift = async (url, ...flags) => {
+    const { findings } = await findingsOf(
+      runCli(['lint', url, '--against', 'tools.json', '--format', 'json', ...flags], { cwd }),
+    );
+    return findings.map(({ severity, message }) => `${severity}: ${message}`);
+  };
+  expect(await drift(serve(`{ exposedTo: ['https://partner.example'] }`))).toEqual([
+    'error: The tool is now exposed to "https://partner.example".',
+  ]);
+  expect(await drift(serve('{}', 'Pays for all that is in the cart'), '--exact')).toEqual([
+    'error: The description changed.',
+  ]);
+});

@@ -56,7 +56,8 @@ export class RolePage {
   /** No header that could carry the other role's login is sent with that role's value. */
   async send({ method, url, body, headers: given }: Outgoing): Promise<Reply> {
     const own = this.#sent.filter((each) => originOf(each.url) === originOf(url));
-    const token = (await this.#session.page.evaluate(`(${readCsrfToken})()`)) as string | undefined;
+    const token = (await this.#session.page.evaluate(`(${String(readCsrfToken)})()`)) as
+      string | undefined;
     const valueOf = (name: string): string | undefined =>
       PLAIN_HEADER.test(name)
         ? given[name]
@@ -71,7 +72,9 @@ export class RolePage {
       { method, headers, body: body || undefined },
       LIMITS.pendingMs,
     ]);
-    const reply = (await this.#session.page.evaluate(`(${fetchText})(...${args})`)) as Reply;
+    const reply = (await this.#session.page.evaluate(
+      `(${String(fetchText)})(...${args})`,
+    )) as Reply;
     return { ...reply, lacked: names.filter((name) => !valueOf(name)) };
   }
 }

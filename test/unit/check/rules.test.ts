@@ -18,7 +18,7 @@ test('accepting invalid input is an error only for a write whose server took it'
   const execute = ({ amount }) => (amount && typeof amount === 'number' ? 'paid' : REFUSED);
   const sending = (args, { did }) => {
     if (execute(args) === REFUSED) return REFUSED;
-    did({ requests: [{ ...request('POST', '/payments'), requestBody: JSON.stringify(args) }] });
+    did(request('POST', '/payments', { requestBody: JSON.stringify(args) }));
     return 'paid';
   };
   const tools = [
@@ -168,6 +168,9 @@ test("the config sets a rule's severity, and accepts a warning for one tool only
     read(name, throwing(new Error(`No ${name}`))),
   );
   const accepted = await check(tools, { accept: { a: ['throws'] }, rules: { throws: 'error' } });
-  expect(accepted.found).toEqual(['error throws b', 'error throws constructor']);
+  // The same line throws for each, so they are one finding.
+  expect(accepted.findings).toMatchObject([
+    { tool: 'b', severity: 'error', alsoIn: ['constructor'] },
+  ]);
   expect((await check(tools, { rules: { throws: 'off' } })).found).toEqual([]);
 });

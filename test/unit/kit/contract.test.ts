@@ -70,7 +70,7 @@ describe('the recommended preset', () => {
   test('takes a tool with a plain name, and no scope, effect or schema', async () => {
     const tool = createRegistry({ preset: 'recommended' }).defineTool(plain);
     expect(await tool.call({})).toMatchObject({ data: 'found' });
-    expect(tool.annotations).toEqual({ readOnlyHint: false });
+    expect(tool.annotations).toEqual({});
   });
 
   test.each([

@@ -52,3 +52,18 @@ test('window.__agentTools is there only when asked for', async () => {
   withdraw();
   expect('__agentTools' in globalThis).toBe(false);
 });
+
+test("exposedTo goes to the browser as an option, and a tool's own comes first", () => {
+  const registerTool = vi.fn();
+  vi.stubGlobal('document', { modelContext: { registerTool } });
+  const registry = createRegistry();
+  registry.defineTool(READ);
+  registry.defineTool({ ...READ, name: 'cart.own', exposedTo: ['https://b.example'] });
+  registry.expose({ exposedTo: ['https://a.example'] });
+  expect(
+    registerTool.mock.calls.map(([tool, { exposedTo }]) => [tool.exposedTo, exposedTo]),
+  ).toEqual([
+    [undefined, ['https://a.example']],
+    [undefined, ['https://b.example']],
+  ]);
+});

@@ -19,7 +19,9 @@ const kind = (name, properties = {}) => ({
 const tree = (value) =>
   input({ properties: { value, children: { type: 'array', items: { $ref: '#' } } } });
 
-/** Each breaks a caller one way, and is harmless the other way. */
+const hinted = (hint) => ({ annotations: { [hint]: true } });
+
+/** Each breaks a caller or a safeguard one way, and is harmless the other way. */
 const NARROWINGS = {
   'a parameter removed': [parameter({}), input({}), '"a" was removed'],
   'a nested one removed': [
@@ -62,8 +64,12 @@ const NARROWINGS = {
     '"a" now has maximum 5',
   ],
   'a recursive schema narrowed': [tree({}), tree({ maximum: 1 }), '"value" now has maximum 1'],
-  'a read that became a write': [{ annotations: { readOnlyHint: true } }, {}, 'from read to write'],
-  'a write that became irreversible': [{}, { sideEffect: 'irreversible' }, 'to irreversible'],
+  'a lost untrustedContentHint': [hinted('untrustedContentHint'), {}, 'an agent trusts the text'],
+  'a wider exposedTo': [
+    { exposedTo: ['https://a.example'] },
+    { exposedTo: ['https://a.example', 'https://b.example'] },
+    'now exposed to "https://b.example"',
+  ],
 };
 
 describe.each(Object.entries(NARROWINGS))('%s', (_, [wide, narrow, message]) => {
@@ -216,4 +222,22 @@ test('shared definitions are compared once, and exploding branches are refused',
   expect(between(...both({}, { allOf: choices }))).toEqual([
     expect.stringMatching(/^error: .*could not be compared/),
   ]);
+});
+
+test.for(['readOnlyHint', 'consequentialHint'])('a change of %s fails both ways', (hint) => {
+  const changes = [...between({}, hinted(hint)), ...between(hinted(hint), {})];
+  expect(changes).toEqual(Array(2).fill(expect.stringMatching(/^error: The effect changed/)));
+});
+
+test('a lost consequentialHint fails even beside a sideEffect, which the browser drops', () => {
+  const kept = { sideEffect: 'irreversible' };
+  expect(between({ ...kept, ...hinted('consequentialHint') }, kept)).toEqual([
+    expect.stringMatching(/^error: .*"consequentialHint" is now false/),
+  ]);
+});
+
+test('a new tool fails only if it is irreversible', () => {
+  expect(
+    driftOf({ tools: [] }, [TOOL, { ...TOOL, name: 'wipe', ...hinted('consequentialHint') }]),
+  ).toEqual(['info: The tool is new.', 'error: The tool is new, and irreversible.']);
 });

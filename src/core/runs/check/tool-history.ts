@@ -67,7 +67,12 @@ export class ToolHistory {
     this.tool = tool;
   }
 
+  /** Once a call has been seen to act, one that did nothing was probably refused, in whatever words. */
   keepAnswer(kind: keyof ToolHistory['answers'], attempt: Attempt): void {
+    const { real, madeUp } = this.answers;
+    const hasAnyActed = [...real, ...madeUp].some(hasActed);
+    if (hasAnyActed && !hasActed(attempt)) return;
+    if (!hasAnyActed && hasActed(attempt)) real.length = madeUp.length = 0;
     const kept = this.answers[kind];
     const isNew = !kept.some(({ record }) => record.result === attempt.record.result);
     if (isNew && kept.length < MOST_ANSWERS) kept.push(attempt);
@@ -88,6 +93,11 @@ export class ToolHistory {
       }
     }
   }
+}
+
+/** Whether a call sent or stored anything. */
+export function hasActed({ record: { trace } }: Attempt): boolean {
+  return [...(trace?.requests ?? []), ...(trace?.storage ?? [])].some(({ unsure }) => !unsure);
 }
 
 /** A wrong value can be followed to where it arrives, which a missing one cannot. */

@@ -18,7 +18,7 @@ import type { Attempt, CheckRule, Observation } from './rule.ts';
 import { failureEvidence, hiddenFailure } from './rules/failures.ts';
 import { dryRunWrites, readWrites } from './rules/writes.ts';
 import { ToolCaller } from './tool-caller.ts';
-import type { ToolHistory, Way } from './tool-history.ts';
+import { hasActed, type ToolHistory, type Way } from './tool-history.ts';
 import { ToolInputs } from './tool-inputs.ts';
 import { idParametersOf } from './tool-order.ts';
 import type { ValueSources } from './value-sources.ts';
@@ -188,18 +188,28 @@ export class Trials {
     if (!isHeld) this.context.values.learn(tool, args, record);
     if (record.dryRun) return;
     history.successes++;
-    // A handler may refuse a blank text that its schema allows, in words that we cannot read.
-    const hasBlank = Object.values(args).some(
-      (value) => typeof value === 'string' && !value.trim(),
-    );
-    if (!hasBlank || history.successes === 1)
+    if (history.successes === 1 || hasActed(attempt) || !this.#mayBeRefused(args))
       history.keepAnswer(isHeld ? 'madeUp' : 'real', attempt);
-    // An answer that sounds like a refusal gives way to the first one that does not.
-    if (this.success && (!mayBeRefusal(this.success.record.result) || mayBeRefusal(record.result)))
-      return;
+    // A first success that sounds like a refusal, or that did nothing, gives way to a better one.
+    const merit = (each: Attempt): number =>
+      2 * Number(hasActed(each)) + Number(!mayBeRefusal(each.record.result));
+    if (this.success && merit(attempt) <= merit(this.success)) return;
     this.success = attempt;
     this.inputs.base = args;
-    history.base ??= args;
+    history.base = args;
+  }
+
+  /** A handler may well refuse a blank text or a made-up id, in words that we cannot read. */
+  #mayBeRefused(args: JsonObject): boolean {
+    const isMadeUp = ({ name }: { name: string }): boolean =>
+      !this.context.values
+        .knownFor(this.tool)
+        .get(name)
+        ?.includes(args[name] as string);
+    return (
+      Object.values(args).some((value) => typeof value === 'string' && !value.trim()) ||
+      idParametersOf(this.tool).some(isMadeUp)
+    );
   }
 
   #noteTraffic(record: CallRecord): void {

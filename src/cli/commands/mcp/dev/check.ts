@@ -19,7 +19,7 @@ const CHECK_MS = 45_000;
 
 export interface CheckRequest extends Pick<Config, 'rules' | 'accept' | 'exclude' | 'inputs'> {
   session: Session;
-  /** The one tool to check. Only this one may be a write. */
+  /** The one tool to check. Only this one may really write. */
   tool?: Tool;
   seed?: number;
   flags: ApprovalOptions & { timeout: number };
@@ -66,6 +66,7 @@ export async function check(
         timeout: Math.min(flags.timeout, CHECK_LIMITS.callTimeoutMs),
         signal: AbortSignal.any([exchange.signal, limit.signal]),
         consent,
+        allowIrreversible,
         exclude,
         inputs,
         onWrites: (names) => log(describeWrites(names, CHECK_LIMITS.writeCalls)),

@@ -65,7 +65,7 @@ export const DEV_TOOLS = {
   },
   toolscope_check: {
     description:
-      'Calls tools with made-up input, and finds those that throw, accept invalid input, hide a failure, or write although they claim to read. Without "tool" it calls only reads.',
+      'Calls tools with made-up input, and finds those that throw, accept invalid input, hide a failure, or write although they claim to read. Without "tool" it only rehearses writes, so the server gets none.',
     inputSchema: takes({
       tool: text('Checks only this tool. A write is called many times, and needs approval.'),
       seed: { type: 'integer', minimum: 0, description: 'Another seed gives other input.' },
