@@ -14,6 +14,7 @@ import { watchDialogs } from './dialogs.ts';
 import { Guard } from './guard/guard.ts';
 import { installGuard } from './guard/install.ts';
 import { seal } from './guard/seal.ts';
+import { submitWaitingForms } from './sources/form-calls.ts';
 import { HostCalls } from './host-calls.ts';
 import { linkedData, loaded, parsed } from './lifecycle.ts';
 import { leavingNow, wasInterrupted, watchNavigation } from './navigation.ts';
@@ -148,6 +149,7 @@ export function startProbe({
         return reply({ type: 'answer', id: message.id, busy, route });
       }
       case 'seal':
+        submitWaitingForms();
         return reply({ type: 'answer', id: message.id, obstacle: seal(guard, tracer, retired) });
       case 'texts':
         return reply({ type: 'answer', id: message.id, texts: visibleTexts() });

@@ -1,5 +1,5 @@
 import type { BrowserContext, Page } from 'playwright-core';
-import { renewsLogin } from '../../core/calls/guard/judge.ts';
+import { renewsLogin } from '../../core/calls/trace/renewal.ts';
 import { HELD_HEADER, splitMark } from '../../core/calls/guard/outgoing.ts';
 import { originOf } from '../../core/base/sites.ts';
 import { looksLikeLogin } from '../../core/calls/trace/addresses.ts';
@@ -92,9 +92,7 @@ function giveBackLogin(
     const request = response.request();
     const line = { method: request.method(), url: splitMark(request.url()).url };
     const isRenewal = renewsLogin({
-      kind: 'fetch',
       ...line,
-      headers: {},
       body: request.postData() ?? '',
     });
     if (!isRenewal || !response.ok() || response.headers()[HELD_HEADER]) return;

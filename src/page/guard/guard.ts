@@ -1,11 +1,6 @@
 import { Habits, identityOf } from '../../core/calls/guard/habits.ts';
-import {
-  answerFor,
-  isAnalytics,
-  isKnownRead,
-  mayLeave,
-  renewsLogin,
-} from '../../core/calls/guard/judge.ts';
+import { answerFor, isAnalytics, isKnownRead, mayLeave } from '../../core/calls/guard/judge.ts';
+import { renewsLogin } from '../../core/calls/trace/renewal.ts';
 import {
   describeHeld,
   type Mark,

@@ -1,7 +1,6 @@
 import { entriesByType } from '../builtins.ts';
 import { intercept } from '../intercept.ts';
 import { onLeaving } from '../navigation.ts';
-import { submitWaitingForms } from '../sources/form-calls.ts';
 import type { Tracer } from '../trace/tracer.ts';
 import type { Guard } from './guard.ts';
 
@@ -46,7 +45,6 @@ export function seal(guard: Guard, tracer: Tracer, signal: AbortSignal): string 
   intercept(window, 'open', () => null);
   // The user's own tabs would act on it.
   intercept(BroadcastChannel.prototype, 'postMessage', () => undefined);
-  submitWaitingForms();
   if (window === top) cover();
   return undefined;
 }

@@ -1,6 +1,6 @@
 import { clip } from '../../base/text.ts';
 import type { StorageWrite, Trace, TracedRequest } from '../../tools/trace.ts';
-import { renewsLogin } from '../guard/judge.ts';
+import { renewsLogin } from './renewal.ts';
 import { goesToAnalytics, looksHarmless, looksLikeCache } from './addresses.ts';
 
 export type Certainty = 'proof' | 'suspicion';
@@ -54,7 +54,7 @@ export function judgeRequest(request: TracedRequest): Certainty | undefined {
 
 /** As `judgeRequest`, had the request left. A rehearsal also holds searches and the renewal of a login, which are no writes. */
 export function judgeSent(request: TracedRequest): Certainty | undefined {
-  if (renewsLogin({ ...request, body: request.requestBody, headers: {} })) return undefined;
+  if (renewsLogin({ ...request, body: request.requestBody })) return undefined;
   return judgeRequest({ ...request, held: undefined });
 }
 

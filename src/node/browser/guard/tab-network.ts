@@ -1,5 +1,6 @@
 import type { CDPSession, Frame, Page, WebSocket } from 'playwright-core';
-import { answerFor, isAnalytics, renewsLogin } from '../../../core/calls/guard/judge.ts';
+import { answerFor, isAnalytics } from '../../../core/calls/guard/judge.ts';
+import { renewsLogin } from '../../../core/calls/trace/renewal.ts';
 import { describeHeld, type Orders, type Outgoing } from '../../../core/calls/guard/outgoing.ts';
 import type { NetworkGuard, TabGuard } from '../../../core/calls/host/tab-guard.ts';
 import { originOf } from '../../../core/base/sites.ts';
