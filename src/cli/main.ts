@@ -17,6 +17,7 @@ process.once('beforeExit', brokeOff);
 void runCommand(process.argv.slice(2)).then(() => {
   process.off('beforeExit', brokeOff);
   // A kit module may hold timers or sockets that would keep the process alive.
-  if (!isInterrupted())
-    process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+  // The error of a last write comes a little after that write's callback.
+  const exit = (): unknown => setImmediate(() => process.exit());
+  if (!isInterrupted()) process.stdout.write('', () => process.stderr.write('', exit));
 });

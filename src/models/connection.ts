@@ -20,3 +20,8 @@ export function parseApiKey(text: string): string {
   if (/^[!-~]*$/.test(key)) return key;
   throw new InputError('The API key holds a space or a character that no key has. Copy it again.');
 }
+
+export function parseWorkspace(text = ''): string | undefined {
+  if (/^[\w-]*$/.test(text.trim())) return text.trim() || undefined;
+  throw new InputError('A workspace id has only letters, digits, "_" and "-". Copy it again.');
+}

@@ -64,6 +64,20 @@ export function failureOf(error: ServerError, { model, tools = [] }: Subject): M
   const failure = (fault: ModelFault, advice: string, waitMs?: number): ModelError =>
     new ModelError(fault, `${words.quote} ${advice}`.trim(), waitMs);
 
+  if (status === 401 && /\bCORS\b|browser/i.test(said)) {
+    return failure(
+      'setup',
+      'The key may be right, but its organisation forbids calls from a browser. Use the command line, or a key of another organisation.',
+    );
+  }
+  if (status < 500 && body.includes('anthropic-workspace-id')) {
+    return failure(
+      'setup',
+      'Give the workspace in the model settings, or as ANTHROPIC_WORKSPACE_ID.',
+    );
+  }
+  if (body.includes('enforced_spend_limit_reached'))
+    return failure('setup', 'The spend limit is reached. Raise it, or wait for its next period.');
   if (status === 401 || BAD_KEY.test(body)) {
     return failure('setup', 'The API key was not accepted. Check it, or enter another.');
   }

@@ -4,6 +4,8 @@ import type { Model } from '../core/agent/model.ts';
 export interface Connection {
   baseUrl: string;
   apiKey: string;
+  /** For a key of Anthropic's that covers several workspaces. */
+  workspace?: string;
 }
 
 export interface Provider {

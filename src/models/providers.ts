@@ -7,6 +7,9 @@ import { Transport } from './transport.ts';
 const OPENAI_URL = 'https://api.openai.com/v1';
 const ANTHROPIC_URL = 'https://api.anthropic.com';
 
+/** No model has to load for a list of models. */
+const LIST_MS = 15_000;
+
 /** Regional addresses, such as eu.api.openai.com, are OpenAI's own too. */
 const isOpenAi = (baseUrl: string): boolean =>
   /^https:\/\/(\w+\.)?api\.openai\.com(\/|$)/.test(baseUrl);
@@ -30,7 +33,9 @@ function provider({ maxTools, load, ...facts }: Definition): Provider {
     async listModels(connection, signal) {
       const protocol = await load(connection.baseUrl);
       const transport = new Transport(connection);
-      return transport.run({ signal }, () => protocol.listModels(transport));
+      return transport.run({ signal, silenceLimitMs: LIST_MS }, () =>
+        protocol.listModels(transport),
+      );
     },
   };
 }

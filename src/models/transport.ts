@@ -19,6 +19,7 @@ export class Transport {
   readonly #abort = new AbortController();
   #exchange: Exchange = { url: '', request: '', response: '' };
   #failure?: ModelError;
+  #silenceLimitMs = SILENCE_LIMIT_MS;
   #silence?: ReturnType<typeof setTimeout>;
 
   constructor(connection: Connection, subject: Subject = {}, onAccepted?: () => void) {
@@ -29,10 +30,15 @@ export class Transport {
 
   /** Runs `work`, which makes its request through `this.fetch`, and ends the request after it. */
   async run<T>(
-    { signal, onExchange }: { signal: AbortSignal; onExchange?: (exchange: Exchange) => void },
+    {
+      signal,
+      onExchange,
+      silenceLimitMs = SILENCE_LIMIT_MS,
+    }: { signal: AbortSignal; onExchange?: (exchange: Exchange) => void; silenceLimitMs?: number },
     work: () => Promise<T>,
   ): Promise<T> {
     const stop = (): void => this.#abort.abort();
+    this.#silenceLimitMs = silenceLimitMs;
     signal.throwIfAborted();
     signal.addEventListener('abort', stop);
     try {
@@ -95,10 +101,10 @@ export class Transport {
 
   #expectMore(): void {
     clearTimeout(this.#silence);
-    const message = `The server sent nothing for ${duration(SILENCE_LIMIT_MS)}. Try again.`;
+    const message = `The server sent nothing for ${duration(this.#silenceLimitMs)}. Try again.`;
     this.#silence = setTimeout(
       () => this.#giveUp(new ModelError('network', message)),
-      SILENCE_LIMIT_MS,
+      this.#silenceLimitMs,
     );
   }
 

@@ -1,7 +1,7 @@
 import type { Model } from '../core/agent/model.ts';
 import { InputError } from '../core/base/errors.ts';
 import type { Masker } from '../core/secrets/masker.ts';
-import { parseApiKey, parseBaseUrl } from '../models/connection.ts';
+import { parseApiKey, parseBaseUrl, parseWorkspace } from '../models/connection.ts';
 import type { Connection, Provider } from '../models/provider.ts';
 import { PROVIDERS } from '../models/providers.ts';
 import type { ModelOptions } from './project-types.ts';
@@ -13,6 +13,7 @@ export async function modelFrom(options: ModelOptions, masker: Masker): Promise<
   const connection = {
     baseUrl: parseBaseUrl(options.baseUrl ?? provider.defaultBaseUrl),
     apiKey: parseApiKey(process.env[provider.keyVariable] ?? ''),
+    workspace: parseWorkspace(process.env.ANTHROPIC_WORKSPACE_ID),
   };
   if (!connection.apiKey && provider.needsKey(connection.baseUrl)) {
     throw new InputError(

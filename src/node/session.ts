@@ -22,6 +22,7 @@ import {
 import type { FilePlace, Registration } from '../core/tools/source-place.ts';
 import { nameInKey } from '../core/tools/tool.ts';
 import type { ToolsFile } from '../core/tools/tools-file.ts';
+import { bareLoadOf } from './bare-load.ts';
 import { findTool } from './find-tool.ts';
 import type { TargetOptions, ToolCallOptions } from './options.ts';
 import type { SessionPipelineOptions } from './pipeline.ts';
@@ -197,7 +198,11 @@ export class Session implements library.Session {
 
   /** Lints the target as it is now. The result is masked, and ready for any report. */
   async audit(grading: Grading, baseline?: ToolsFile): Promise<TargetResult> {
-    const snapshot = { ...(await this.snapshot()), baseline };
+    const snapshot = {
+      ...(await this.snapshot()),
+      baseline,
+      bareLoad: await bareLoadOf(this, grading),
+    };
     const result = await auditTarget(this.spec, this.kind, snapshot, grading);
     const findings = result.findings.map(async (finding) => {
       const tool = registrationOf(finding, snapshot.frames);

@@ -84,6 +84,8 @@ export interface LintOptions extends RunOptions {
   rules?: Record<string, Severity | 'off'>;
   /** A saved contract to compare with: its path, or its content. */
   against?: string | object;
+  /** The clients whose limits are checked, such as `chatgpt`. */
+  clients?: string[];
   /** Any change from the contract is an error. */
   exact?: boolean;
 }

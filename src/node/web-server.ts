@@ -1,4 +1,5 @@
 import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
@@ -10,6 +11,7 @@ import { withoutQuery } from '../core/base/sites.ts';
 import { abortAfter } from '../core/tools/until.ts';
 import { duration } from '../core/base/text.ts';
 import { Failure } from './failure.ts';
+import { markedProcesses } from './marked-processes.ts';
 
 const START_MS = 60_000;
 const POLL_MS = 100;
@@ -39,6 +41,7 @@ export async function startWebServer(
     throw new InputError(`There is no folder ${cwd} for "webServer" to run in.`);
 
   onStart?.();
+  const id = randomUUID();
   const child = spawn(command, {
     cwd,
     shell: true,
@@ -46,9 +49,9 @@ export async function startWebServer(
     detached: process.platform !== 'win32',
     // Vite ends when its input does, so that stays open.
     stdio: 'pipe',
-    env: { BROWSER: 'none', ...process.env },
+    env: { BROWSER: 'none', ...process.env, TOOLSCOPE_WEB_SERVER: id },
   });
-  const stop = stopperOf(child);
+  const stop = stopperOf(child, `TOOLSCOPE_WEB_SERVER=${id}`);
   let output = '';
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding('utf8').on('data', (text) => (output = (output + text).slice(-OUTPUT_SIZE)));
@@ -93,19 +96,22 @@ export function answers(url: string, signal: AbortSignal): Promise<boolean> {
   });
 }
 
-function stopperOf({ pid }: ChildProcess): () => Promise<void> {
-  /** False once no process of the group is left. */
+function stopperOf({ pid }: ChildProcess, mark: string): () => Promise<void> {
+  /** False once none of the processes that the command started is left. */
   const signalGroup = (signal: NodeJS.Signals | 0): boolean => {
     if (pid === undefined) return false;
     if (process.platform === 'win32') {
       if (signal === 'SIGTERM') spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
       return false;
     }
-    try {
-      return process.kill(-pid, signal);
-    } catch {
-      return false;
-    }
+    const kill = (id: number): boolean => {
+      try {
+        return process.kill(id, signal);
+      } catch {
+        return false;
+      }
+    };
+    return [-pid, ...markedProcesses(mark)].map(kill).includes(true);
   };
   // A process that exits has no time to wait.
   const onExit = (): void => void signalGroup(process.platform === 'win32' ? 'SIGTERM' : 'SIGKILL');

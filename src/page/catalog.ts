@@ -44,7 +44,7 @@ export class Catalog {
   readonly notices = new Map<string, string>();
   /** The page's first uncaught errors. */
   readonly errors = new Set<string>();
-  /** The page looked for `navigator.modelContext` in vain, and for no other. */
+  /** The page looked for `navigator.modelContext` in vain, and not as a fallback. */
   soughtOldApi = false;
   readonly activity: Activity = new Activity();
   readonly tracer: Tracer = new Tracer();

@@ -1,19 +1,9 @@
 import { describeThrown } from '../core/calls/thrown.ts';
 import { LIMITS } from '../core/base/limits.ts';
 import type { WireTool } from '../core/calls/protocol/messages.ts';
+import { DESCRIPTOR_KEYS } from '../core/tools/tool.ts';
 import { clip } from '../core/base/text.ts';
 import { stringify } from './builtins.ts';
-
-export const DESCRIPTOR_KEYS = [
-  'name',
-  'title',
-  'description',
-  'inputSchema',
-  'outputSchema',
-  'annotations',
-  'sideEffect',
-  'scope',
-] as const;
 
 export type Snapshot = Pick<WireTool, 'descriptor' | 'problem'>;
 

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as base, expect } from 'vitest';
 import which from 'which';
-import { startCli, tempFolder } from './support/cli.ts';
+import { CLI, startCli, tempFolder } from './support/cli.ts';
 import { SERVERS } from './support/servers.ts';
 import { toolsHtml } from './support/site.ts';
 
@@ -45,4 +45,12 @@ test('init leaves neither file if only the config fits', async ({ site }) => {
   const cwd = tempFolder();
   expect(await runWithSmallFiles(site, ['init', site.origin], cwd)).toMatchObject(REFUSED);
   expect(readdirSync(cwd)).toEqual([]);
+});
+
+test('a full disk under stdout is said in words', async () => {
+  const cwd = tempFolder({ 'tools.json': '[{"name": "find"}]' });
+  const command = ['sh', '-c', '"$@" > /dev/full', 'sh', process.execPath, CLI];
+  const { status, stderr } = await startCli(['tools', 'tools.json'], { cwd, command }).done;
+  expect(stderr).toMatch(/^error: .*(?:full|no space).*\n$/i);
+  expect(status).not.toBe(0);
 });

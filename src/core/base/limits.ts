@@ -5,6 +5,9 @@ export const LIMITS = {
   toolsPerTab: 10_000,
   refusalsPerFrame: 100,
   descriptorSize: MB,
+  /** How many of a descriptor's unknown fields are kept, and how long the name of one may be. */
+  otherFields: 50,
+  fieldName: 64,
   descriptorDepth: 64,
   resultSize: 32 * MB,
   argumentsSize: 32 * MB,

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../base/json/value.ts';
+import { LIMITS } from '../base/limits.ts';
 
 export const TOOL_SOURCES = ['imperative', 'declarative', 'polyfill', 'agent-tools'] as const;
 export type ToolSource = (typeof TOOL_SOURCES)[number];
@@ -42,6 +43,10 @@ export interface Tool extends ToolDescriptor {
    * known. `sideEffect`, `scope` and the other annotations stay unknown until the page reloads.
    */
   partial?: boolean;
+  /** Only a polyfill holds it, so the browser's own `getTools()` lacks it. */
+  isPolyfillOnly?: boolean;
+  /** The names of the descriptor's fields that WebMCP does not have. */
+  otherFields?: string[];
   /** Why a part of the descriptor is missing: unreadable, or past a limit. */
   problem?: string;
   /** `url:line:column` of the page's code that registered it. */
@@ -81,4 +86,27 @@ export function argumentsSchema({ inputSchema }: Pick<ToolDescriptor, 'inputSche
 /** Estimated tokens that offering the tool adds to each model request, at 4 characters a token. */
 export function contextCost({ name, description, inputSchema }: ToolDescriptor): number {
   return Math.ceil(JSON.stringify({ name, description, inputSchema }).length / 4);
+}
+
+export const DESCRIPTOR_KEYS = [
+  'name',
+  'title',
+  'description',
+  'inputSchema',
+  'outputSchema',
+  'annotations',
+  'sideEffect',
+  'scope',
+] as const;
+
+/** The names of a descriptor's other fields that have a value. One may be a slip for a real field. */
+export function otherFieldsOf(
+  descriptor: object,
+  known: readonly string[] = ['execute'],
+): string[] | undefined {
+  const real: readonly string[] = [...DESCRIPTOR_KEYS, ...known];
+  const others = Object.entries(descriptor).flatMap(([key, value]) =>
+    value == null || real.includes(key) || key.length > LIMITS.fieldName ? [] : key,
+  );
+  return others.length > 0 ? others.slice(0, LIMITS.otherFields) : undefined;
 }

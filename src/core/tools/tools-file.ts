@@ -14,10 +14,12 @@ import { count } from '../base/text.ts';
 import type { Gap } from './gaps.ts';
 import type { ManifestTool } from './manifest.ts';
 import { PATH, ROLE_NAME, ROUTE_FIELDS, ROUTES, TOOL_NAME_FIELD, type Route } from './route.ts';
-import { TOOL_SOURCES, type ToolSource } from './tool.ts';
+import { otherFieldsOf, TOOL_SOURCES, type Tool, type ToolSource } from './tool.ts';
 
 /** A file written by hand may leave out the fields that `toManifest` adds. */
-export type FileTool = Omit<ManifestTool, 'source' | 'origin'> & Partial<ManifestTool>;
+export type FileTool = Omit<ManifestTool, 'source' | 'origin'> &
+  Partial<ManifestTool> &
+  Pick<Tool, 'otherFields'>;
 
 export interface RouteContents {
   tools: FileTool[];
@@ -175,6 +177,8 @@ function readTool(entry: JsonObject): FileTool {
   for (const field of TEXT_FIELDS) if (entry[field] != null) tool[field] = entry[field] as string;
   if (TOOL_SOURCES.includes(entry.source as ToolSource)) tool.source = entry.source as ToolSource;
   if (isTextList(entry.exposedTo) && entry.exposedTo.length > 0) tool.exposedTo = entry.exposedTo;
+  const otherFields = otherFieldsOf(entry, ['source', 'origin', 'problem', 'exposedTo']);
+  if (otherFields) tool.otherFields = otherFields;
   const parts = {
     inputSchema: readSchema(entry.inputSchema),
     outputSchema: readSchema(entry.outputSchema),

@@ -8,6 +8,9 @@ export const API_FAULTS = {
     'The page is not allowed to offer tools: its permissions policy, or its iframe, does not allow "tools"',
 } as const;
 
+export const OLD_API_BESIDE_TOOLS =
+  'The page looks for navigator.modelContext, which Chrome has removed, so what it registers there is lost.';
+
 export interface NoToolsCause {
   /** The most likely reason, if there is a sign of one. */
   cause?: string;
@@ -27,7 +30,7 @@ function causeOf(top: Frame, frames: readonly Frame[], errors: string[]): string
     return 'The browser refused every tool that the page registered.';
   }
   if (frames.some(({ soughtOldApi }) => soughtOldApi)) {
-    return 'The page uses navigator.modelContext, which Chrome has removed. Use document.modelContext instead.';
+    return 'The page uses navigator.modelContext, which Chrome has removed. Use document.modelContext instead: document.modelContext?.registerTool(tool, {signal}).';
   }
   if ((top.httpStatus ?? 0) >= 400) return `The page answered with HTTP ${top.httpStatus}.`;
   if (top.origin === FILE_ORIGIN && errors.some((error) => error.startsWith(FAILED_SCRIPT))) {

@@ -48,10 +48,11 @@ function urlOf({ baseUrl }: Connection, path: string): string {
   return `${baseUrl.replace(/\/v1$/, '')}/v1/${path}`;
 }
 
-function headersOf({ apiKey }: Connection): Record<string, string> {
+function headersOf({ apiKey, workspace }: Connection): Record<string, string> {
   return {
     'anthropic-version': API_VERSION,
     ...(globalThis.location && { 'anthropic-dangerous-direct-browser-access': 'true' }),
     ...(apiKey && { 'x-api-key': apiKey }),
+    ...(workspace && { 'anthropic-workspace-id': workspace }),
   };
 }

@@ -6,7 +6,7 @@ import { requestBody } from './request.ts';
 import { streamChunks } from './sdk.ts';
 
 export const gemini: Protocol<JsonObject> = {
-  requestBody: (_model, prompt) => requestBody(prompt),
+  requestBody,
 
   async send(transport, body, { model, onText }) {
     const chunks: Chunk[] = [];

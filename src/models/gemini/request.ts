@@ -10,7 +10,7 @@ export const GEMINI = 'gemini';
 /** Google's documented stand-in, for calls that Gemini did not write itself. */
 const FOREIGN_SIGNATURE = 'skip_thought_signature_validator';
 
-export function requestBody({ system, history, tools }: Prompt): JsonObject {
+export function requestBody(model: string, { system, history, tools }: Prompt): JsonObject {
   const functionDeclarations = tools.map(({ name, tool }) => ({
     name,
     description: tool.description,
@@ -18,21 +18,29 @@ export function requestBody({ system, history, tools }: Prompt): JsonObject {
   }));
   return {
     systemInstruction: { role: 'system', parts: [{ text: system }] },
-    contents: history.map((message, index) => contentOf(message, history[index - 1])),
+    contents: history.map((message, index) => contentOf(message, history[index - 1], model)),
     ...(tools.length > 0 && { tools: [{ functionDeclarations }] }),
     store: false,
   };
 }
 
-function contentOf(message: Message, before: Message | undefined): JsonObject {
+function contentOf(message: Message, before: Message | undefined, model: string): JsonObject {
   if (message.role === 'user') return { role: 'user', parts: [{ text: message.text }] };
   if (message.role === 'model') return { role: 'model', parts: modelParts(message) };
   const turn = before as ModelMessage;
+  const images = turn.calls.map((_, index) =>
+    (message.images?.[index] ?? []).map((image) => ({ inlineData: { ...image } })),
+  );
+  // From Gemini 3 an image belongs inside its response. Earlier models refuse it there.
+  const isInside = !/gemini-[12]\./.test(model);
   const parts = turn.calls.map((call, index) => ({
-    functionResponse: { ...identify(call, turn), response: withoutRefs(message.responses[index]!) },
+    functionResponse: {
+      ...identify(call, turn),
+      response: withoutRefs(message.responses[index]!),
+      ...(isInside && images[index]!.length > 0 && { parts: images[index]! }),
+    },
   }));
-  const images = (message.images ?? []).flat().map((image) => ({ inlineData: { ...image } }));
-  return { role: 'user', parts: [...parts, ...images] };
+  return { role: 'user', parts: isInside ? parts : [...parts, ...images.flat()] };
 }
 
 function modelParts(turn: ModelMessage): Json {

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { chromium } from 'playwright-core';
 import which from 'which';
@@ -18,8 +18,9 @@ const COMMANDS = [
 ];
 const PREVIEWS = ['google-chrome-beta', 'google-chrome-unstable', 'google-chrome-canary'];
 
-function usualPlaces(): string[] {
-  const { LOCALAPPDATA, PROGRAMFILES, 'PROGRAMFILES(X86)': PROGRAMFILES_X86 } = process.env;
+export function usualPlaces(env: NodeJS.ProcessEnv = process.env): string[] {
+  const { LOCALAPPDATA, PROGRAMFILES, 'PROGRAMFILES(X86)': PROGRAMFILES_X86 } = env;
+  const roots = [PROGRAMFILES, PROGRAMFILES_X86, LOCALAPPDATA].flatMap((root) => root ?? []);
   const mac = [
     'Google Chrome',
     'Chromium',
@@ -38,16 +39,24 @@ function usualPlaces(): string[] {
     ...['/Applications', join(homedir(), 'Applications')].flatMap((root) =>
       mac.map((name) => join(root, `${name}.app/Contents/MacOS`, name)),
     ),
-    ...[PROGRAMFILES, PROGRAMFILES_X86, LOCALAPPDATA].flatMap((root) =>
-      root ? windows.map((name) => join(root, name, 'Application/chrome.exe')) : [],
-    ),
+    ...roots.flatMap((root) => windows.map((name) => join(root, name, 'Application/chrome.exe'))),
+    ...roots.map((root) => join(root, 'Microsoft/Edge/Application/msedge.exe')),
   ];
 }
 
 /** 0 for a program that does not tell a version. */
-async function majorVersionOf(path: string): Promise<number> {
-  // On Windows, `--version` opens a window instead. The launch checks the version again.
-  if (process.platform === 'win32') return OLDEST_CHROME;
+export async function majorVersionOf(
+  path: string,
+  platform: string = process.platform,
+): Promise<number> {
+  if (platform === 'win32') {
+    // There `--version` opens a window, but an installed browser has a folder named after its version.
+    const versions = readdirSync(dirname(path)).flatMap(
+      (name) => /^(\d+)\.\d+\.\d+\.\d+/.exec(name)?.[1] ?? [],
+    );
+    // The launch checks the version again.
+    return versions.length > 0 ? Math.max(...versions.map(Number)) : OLDEST_CHROME;
+  }
   const output = await promisify(execFile)(path, ['--version'], { timeout: 20_000 }).catch(
     () => undefined,
   );

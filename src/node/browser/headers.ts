@@ -29,6 +29,8 @@ export function readHeaders(given: AttachOptions['header'] = [], masker: Masker)
   });
 }
 
+const isAuthorization = (name: string): boolean => name.toLowerCase() === 'authorization';
+
 function splitLine(line: string): [string, string] {
   const colon = line.indexOf(':');
   return colon < 0 ? ['', ''] : [line.slice(0, colon).trim(), line.slice(colon + 1)];
@@ -43,10 +45,15 @@ export async function sendHeaders(
   headers: Headers,
   trusts: (origin: string | undefined) => boolean,
 ): Promise<void> {
-  const names = new Set(headers.map(([name]) => name.toLowerCase()));
   session.on('Fetch.requestPaused', ({ requestId, request }) => {
+    // A browser's Basic login gives way to the page's own header too, which is for the app behind it.
+    const hasOwn = Object.keys(request.headers).some(isAuthorization);
+    const added = headers.filter(
+      ([name, value]) => !(hasOwn && isAuthorization(name) && /^basic /i.test(value)),
+    );
+    const names = new Set(added.map(([name]) => name.toLowerCase()));
     const kept = Object.entries(request.headers).filter(([name]) => !names.has(name.toLowerCase()));
-    const all = [...kept, ...headers].map(([name, value]) => ({ name, value }));
+    const all = [...kept, ...added].map(([name, value]) => ({ name, value }));
     const change = trusts(originOf(request.url)) ? { headers: all } : {};
     // It fails only if the request has been cancelled meanwhile.
     session.send('Fetch.continueRequest', { requestId, ...change }).catch(() => {});

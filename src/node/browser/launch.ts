@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { chromium, type BrowserContext } from 'playwright-core';
 import { InputError, messageOf } from '../../core/base/errors.ts';
 import { OLDEST_CHROME } from './find-chrome.ts';
-import { profileFolder, temporaryProfile } from './profile.ts';
+import { isSnap, profileFolder, temporaryProfile } from './profile.ts';
 import { keepSessionCookies } from './session-cookies.ts';
 
 export interface LaunchOptions {
@@ -101,7 +101,7 @@ export async function launchChrome(options: LaunchOptions): Promise<BrowserConte
   });
   const context = await launching.catch((error: unknown) => {
     temporary?.remove();
-    throw new InputError(explain(messageOf(error), options));
+    throw new InputError(explainLaunch(messageOf(error), options));
   });
   temporary?.removeLast();
   const saveCookies = temporary ? undefined : await keepSessionCookies(context, folder, options);
@@ -129,8 +129,19 @@ async function leaveToUser(context: BrowserContext): Promise<void> {
   await session.send('Browser.setDownloadBehavior', { behavior: 'default' });
 }
 
-function explain(log: string, { chrome, profile }: LaunchOptions): string {
-  if (/ProcessSingleton|SingletonLock|existing browser session|already in use/i.test(log)) {
+export function explainLaunch(log: string, { chrome, profile }: LaunchOptions): string {
+  if (/(?:SingletonLock|data directory).*(?:Permission denied|Read-only)/i.test(log)) {
+    const advice = isSnap(chrome)
+      ? 'A snap can write only to the folders in your home that are not hidden.'
+      : 'Check its owner.';
+    return `${chrome} cannot write to the profile ${profile}. ${advice} Name another with --profile.`;
+  }
+  // On Windows, Chrome says so only by its exit code.
+  if (
+    /ProcessSingleton|SingletonLock|existing browser session|already in use|exitCode=21\b/i.test(
+      log,
+    )
+  ) {
     return `The profile ${profile} is in use. Close its Chrome window, or name another with --profile.`;
   }
   if (/No usable sandbox|sandboxing failed|SUID sandbox/i.test(log)) {

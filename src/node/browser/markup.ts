@@ -12,6 +12,7 @@ const MARKUP: v.GenericSchema<Markup> = v.object({
   actions: ACTIONS,
   leftOut: v.number(),
   trialTokens: v.array(v.string()),
+  scriptOrigins: v.array(v.string()),
   offersSignIn: v.boolean(),
   elements: v.array(
     v.object({

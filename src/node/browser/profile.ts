@@ -3,8 +3,14 @@ import { homedir, tmpdir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import { InputError, messageOf } from '../../core/base/errors.ts';
 
-/** Where `toolscope open` keeps its own. */
-export function ownProfile(): string {
+/** Ubuntu's `chromium-browser` is a script that starts the snap. */
+export function isSnap(chrome: string, hasSnap = existsSync('/snap/bin/chromium')): boolean {
+  return chrome.startsWith('/snap/') || (hasSnap && chrome === '/usr/bin/chromium-browser');
+}
+
+/** Where `toolscope open` keeps its own. A snap cannot write to a hidden folder. */
+export function ownProfile(chrome: string): string {
+  if (isSnap(chrome)) return join(homedir(), 'snap/chromium/common/toolscope');
   return join(homedir(), '.toolscope', 'profile');
 }
 

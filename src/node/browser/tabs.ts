@@ -2,13 +2,13 @@ import type { Browser, BrowserContext, CDPSession, Page } from 'playwright-core'
 import type { FollowedPage, FollowOptions } from './followed-page.ts';
 import { sendHeaders, type Headers } from './headers.ts';
 import { probePages, type Probing } from './probe-pages.ts';
-import type { StorageState } from './storage-state.ts';
+import type { SavedLogin } from './storage-state.ts';
 
 export interface TabOptions extends FollowOptions {
   headers: Headers;
   headed?: boolean;
   ignoreHttpsErrors?: boolean;
-  storage?: StorageState;
+  storage?: SavedLogin;
 }
 
 /** Where a session's tabs come from: a browser context of ours, or somebody else's. */
@@ -17,6 +17,8 @@ export interface Tabs {
   sharesStorage: boolean;
   /** `close` closes no tab, so each must be closed by whoever opened it. */
   leavesTabsOpen?: boolean;
+  /** Whatever must hear of a renewed login before a tab closes. */
+  login?: Pick<SavedLogin, 'follow' | 'settled'>;
   newTab(): Promise<FollowedPage>;
   /** Back to the storage that the session began with, using this tab to do it. */
   resetStorage(tab: FollowedPage): Promise<void>;
@@ -43,7 +45,8 @@ export async function ownTabs(
 ): Promise<Tabs> {
   const setting = { keepsStorage: own.keepsStorage, attended: options.headed };
   const { follow } = await probePages(context, { ...options, ...setting });
-  if (options.storage) await context.setStorageState(options.storage);
+  options.storage?.follow(context, options.origins);
+  await options.storage?.restore(context);
   const blank = context.pages().filter((page) => page.url() === 'about:blank');
   const isolated = async (): Promise<Tabs> => {
     const other = await own.newContext();
@@ -51,6 +54,7 @@ export async function ownTabs(
   };
   return {
     sharesStorage: own.keepsStorage ?? false,
+    login: options.storage,
     async newTab() {
       const tab = follow(blank.pop() ?? (await context.newPage()));
       if (!own.sendsHeaders) await applyOptions(tab, options);
@@ -58,7 +62,7 @@ export async function ownTabs(
     },
     async resetStorage({ page }) {
       if (!own.keepsStorage) await clearSiteData(page, options.origins);
-      if (options.storage) await context.setStorageState(options.storage);
+      await options.storage?.restore(context);
     },
     isolated: own.keepsStorage ? undefined : isolated,
     close: own.close,

@@ -30,19 +30,29 @@ export function configuredUrl({ config: { url, path } }: Project): string {
   throw new InputError(`Name a target, since ${missing}. "toolscope init <url>" writes a config.`);
 }
 
-export async function configuredApp(project: Project): Promise<AppTarget> {
+/** `against` stands in for the config's contract. */
+export async function configuredApp(project: Project, against?: ToolsFile): Promise<AppTarget> {
   const url = configuredUrl(project);
   const { contract: file, routes: listed } = project.config;
   const saved =
     file && existsSync(file) ? readToolsFile((await readJsonFile(file)).value, file) : undefined;
   const routes = [listed, saved?.routes?.map(bareRoute)].find((each) => each?.length);
-  const contract = saved && forRole(saved, project.role);
-  const reached = new Set(contract?.routes?.map(routeKey));
-  const own = waitingFirst(project, routes ?? [{ path: pathOf(url, true) }]).map((route) =>
-    project.role === undefined || reached.has(routeKey(route))
-      ? route
-      : { ...route, isOptional: true },
-  );
+  const baseline = against ?? saved;
+  const contract = baseline && forRole(baseline, project.role);
+  const reached = new Map(contract?.routes?.map((part) => [routeKey(part), part]));
+  const own = waitingFirst(project, routes ?? [{ path: pathOf(url, true) }]).map((route) => {
+    if (project.role === undefined) return route;
+    const part = reached.get(routeKey(route));
+    // Each role may have a home page of its own.
+    const redirects = new Set(
+      Object.values(baseline?.roles ?? {})
+        .flat()
+        .flatMap((each) => (routeKey(each) === routeKey(route) ? [each.redirectsTo] : [])),
+    );
+    return part
+      ? { ...route, ...(redirects.size > 1 && { redirectsTo: part.redirectsTo }) }
+      : { ...route, isOptional: true };
+  });
   return { url, routes: own, saved, contract };
 }
 
@@ -72,9 +82,10 @@ export function withApp<T>(
   { url, writes, signal }: { url: string; writes?: RealWrites; signal?: AbortSignal },
   work: (app: SessionApp) => Promise<T>,
 ): Promise<T> {
-  const { loadTimeout = LIMITS.loadMs, setup, headed } = project.optionsFor(url);
+  const { loadTimeout = LIMITS.loadMs, setup, headed, storageState } = project.optionsFor(url);
+  const hasSavedLogin = storageState !== undefined;
   const keepsTabStorage = setup !== undefined || headed;
-  const options = { url, loadTimeout, keepsTabStorage, writes, signal };
+  const options = { url, loadTimeout, keepsTabStorage, hasSavedLogin, writes, signal };
   return project.withSession(url, ['page'], (session) => work(appOn(session, options)), {
     load: false,
     signal,

@@ -33,8 +33,8 @@ export async function openPublicProject(
     tools: async (options = {}) =>
       printed((await listAppTools(project, options)).contract, options),
     async lint(options = {}) {
-      const { preset = 'recommended', rules = {} } = options;
-      readConfig({ preset, rules }, 'The options of lint()');
+      const { preset = 'recommended', rules = {}, clients = [] } = options;
+      readConfig({ preset, rules, clients }, 'The options of lint()');
       return printed(lintJson(await lint(project, [], options)), options);
     },
     check: async (options = {}) =>

@@ -2,6 +2,7 @@ import { describeWrites } from '../../core/agent/consent.ts';
 import { LIMITS } from '../../core/base/limits.ts';
 import { MOST_CALLS } from '../../core/runs/map/call-crawl.ts';
 import { mapApp, type AppMap } from '../../core/runs/map/map-app.ts';
+import { withOwnRedirect } from '../../core/runs/map/home.ts';
 import { SCHEMA_JOBS } from '../../core/tools/schema/jobs.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
 import { distinctGaps } from '../../core/tools/gaps.ts';
@@ -21,6 +22,8 @@ interface Mapping extends MapOptions {
   /** Gets each real write as it is made, so that a map that is stopped can still list them. */
   writes: RealWrites;
   isConfigsApp: boolean;
+  /** Takes a redirect of the first page as intended, unless it leads to a login. */
+  followsHome?: boolean;
 }
 
 /** Maps an app, and runs `work` while its browser is still open. Rejects if no route can be read. */
@@ -44,7 +47,10 @@ export function withMap<T>(
   } = project;
   const named = [options.tool ?? []].flat();
   return withApp(project, { url, writes, signal }, async (app) => {
-    const map = await mapApp(app, routes, {
+    const starts = options.followsHome
+      ? [await withOwnRedirect(app, routes[0]!), ...routes.slice(1)]
+      : routes;
+    const map = await mapApp(app, starts, {
       approval: { yes, allowIrreversible, named, usersBrowser: cdp !== undefined },
       givenInputs: config.inputs,
       exclude: [...(config.exclude ?? []), ...exclude],

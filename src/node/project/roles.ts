@@ -1,7 +1,7 @@
 import { withoutSignedOut, type RouteReading } from '../../core/runs/lint/audit-app.ts';
 import type { Gap } from '../../core/tools/gaps.ts';
 import { routeKey, type Route } from '../../core/tools/route.ts';
-import { forRole, type RoutePart, type ToolsFile } from '../../core/tools/tools-file.ts';
+import type { RoutePart, ToolsFile } from '../../core/tools/tools-file.ts';
 import type { SessionApp } from '../open-app.ts';
 import { configuredApp, withApp } from './app.ts';
 import type { Project } from './project.ts';
@@ -38,13 +38,12 @@ export async function readRoles(
   const all: RoleReading[] = [];
   const known: Route[] = [];
   for (const own of project.eachRole()) {
-    const { url, routes, saved, contract } = await configuredApp(own);
-    const baseline = against ? forRole(against, own.role) : contract;
+    const { url, routes, saved, contract } = await configuredApp(own, against);
     if (saved?.roles) known.push(...saved.routes!);
     await withApp(own, { url, signal }, async (app) => {
       all.push({
         role: own.role,
-        readings: withoutSignedOut(await read(app, routes), baseline),
+        readings: withoutSignedOut(await read(app, routes), contract),
         losses: app.losses,
       });
     });

@@ -1,4 +1,4 @@
-import { join } from 'shlex';
+import { commandLine } from '../../core/base/shell.ts';
 import { messageOf } from '../../core/base/errors.ts';
 import { originOf, withoutQuery } from '../../core/base/sites.ts';
 import { clip } from '../../core/base/text.ts';
@@ -195,7 +195,7 @@ function judge(
     answer: clip(masker.apart().text(body), 300),
     requests: [sent],
     evidence: [`${sent.method} ${withoutQuery(sent.url)} got status ${status}`],
-    repeat: join(['toolscope', 'check', ...flags, ...consent]),
+    repeat: commandLine(['toolscope', 'check', ...flags, ...consent]),
     fix: serverAllows.fix,
   });
   return undefined;

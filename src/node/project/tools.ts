@@ -15,8 +15,8 @@ export type ToolsReport = Judged<{
   contract: Contract;
   gaps: Gap[];
   failure?: string;
-  /** The frames of every route that was read. */
-  frames: Frame[];
+  /** The frames of each route that was read. */
+  pages: (readonly Frame[])[];
   routeCount: number;
 }>;
 
@@ -38,7 +38,7 @@ export async function listAppTools(
     contract: maskedContract(project.masker, partsOf(all), gaps),
     gaps,
     failure: describeUnread(readings),
-    frames: readings.flatMap(({ snapshot }) => snapshot?.frames ?? []),
+    pages: readings.flatMap(({ snapshot }) => (snapshot ? [snapshot.frames] : [])),
     routeCount: new Set(readings.map(({ route }) => routeKey(route))).size,
   };
   return withVerdict(outcome, { failOnGaps, isConfigsApp: true });

@@ -89,8 +89,11 @@ interface Auditable {
 
 /** Lints with the library's options, whose slips are refused as those of a config file are. */
 export async function lintWith(session: Auditable, options: LintOptions): Promise<Report> {
-  const { preset = 'recommended', rules = {}, against, exact, signal } = options;
-  const grading = { ...(readConfig({ preset, rules }, 'The options of lint()') as Grading), exact };
+  const { preset = 'recommended', rules = {}, clients = [], against, exact, signal } = options;
+  const grading = {
+    ...(readConfig({ preset, rules, clients }, 'The options of lint()') as Grading),
+    exact,
+  };
   if (exact && against === undefined) throw new InputError('"exact" needs "against" as well.');
   const baseline = against === undefined ? undefined : await readBaseline(against);
   await session.settled(signal);

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
+import { CONFIG_FILE } from '../../core/runs/config/file-names.ts';
 import type { Finding } from '../../core/runs/report/finding.ts';
 import {
   describeRoutes,
@@ -61,10 +63,18 @@ function notificationsOf({ spec, kind, failure, gaps }: TargetReport): object[] 
 async function resultsOf(target: TargetReport, rules: Report['rules']): Promise<object[]> {
   const { spec, kind, findings, contractFile, routeCount } = target;
   const file = kind === 'file' && spec !== '-' ? spec : contractFile;
-  const artifactLocation = { uri: uriOf(file ?? spec) };
+  // GitHub refuses a whole upload in which one result is at a web address.
+  const standIn =
+    !file && /^https?:/.test(spec) && (existsSync(CONFIG_FILE) ? CONFIG_FILE : 'package.json');
+  const artifactLocation = { uri: uriOf(file ?? (standIn || spec)) };
   const lineOf = file ? await lineFinder(file) : () => 1;
   const textOf = ({ tool, message, routes }: Finding): string =>
-    [tool && `${tool}:`, message, routes && `(${describeRoutes(routes, routeCount)})`]
+    [
+      tool && `${tool}:`,
+      message,
+      routes && `(${describeRoutes(routes, routeCount)})`,
+      standIn && `(on ${uriOf(spec)})`,
+    ]
       .filter(Boolean)
       .join(' ');
   return findings.map((finding) => ({

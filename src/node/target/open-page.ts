@@ -4,18 +4,24 @@ import { readHeaders } from '../browser/headers.ts';
 import { startBrowser } from '../browser/start-browser.ts';
 import type { TargetOptions } from '../options.ts';
 import { PageTarget } from './page-target.ts';
-import { pageUrl } from './page-url.ts';
+import { loginHeaderOf, pageUrl } from './page-url.ts';
 import { loadSetup } from './setup.ts';
 import type { Target } from './target.ts';
 
 /** Opens an address or an HTML file in a tab of our own. */
-export async function open(spec: string, options: TargetOptions): Promise<Target> {
-  const { masker, storageState, cdp, profile } = options;
+export async function open(spec: string, given: TargetOptions): Promise<Target> {
+  const { masker, storageState, cdp, profile } = given;
   if (profile !== undefined && (cdp !== undefined || storageState !== undefined)) {
     const other = cdp === undefined ? '--storage-state' : '--cdp';
     throw new InputError(`--profile and ${other} each supply their own login. Use one of them.`);
   }
   const url = pageUrl(spec);
+  const login = loginHeaderOf(url);
+  const header = Object.fromEntries([
+    ...(login ? [login] : []),
+    ...readHeaders(given.header, masker),
+  ]);
+  const options = login ? { ...given, header } : given;
   const origins = [originOf(url)!, ...(options.trust ?? []).map(parseOrigin)];
   const headers = readHeaders(options.header, masker);
   const storage =

@@ -14,6 +14,7 @@ import type { Tabs } from '../browser/tabs.ts';
 import type { TargetOptions } from '../options.ts';
 import type { GotoOptions } from '../types.ts';
 import { loadPage, unlessAborted, type LoadOptions } from './load-page.ts';
+import { withoutLogin } from './page-url.ts';
 import type { Setup } from './setup.ts';
 import type { ForkOptions, Target } from './target.ts';
 
@@ -117,6 +118,7 @@ export class PageTarget implements Target {
   async restart(address?: string, options: GotoOptions = {}): Promise<void> {
     const url = this.#resolve(address ?? '', this.#home);
     const [earlier, wasBorrowed] = [this.#tab, this.#isBorrowed];
+    await this.#site.tabs.login?.settled();
     // The new tab comes first, since a browser quits with its last one.
     this.#tab = await this.whileBrowserLives(() => this.#site.tabs.newTab());
     this.#isBorrowed = false;
@@ -126,11 +128,22 @@ export class PageTarget implements Target {
     await this.#start(url, { ...this.#firstLoad(address), ...options });
   }
 
-  async fork({ url: address, isolated, submit, ...options }: ForkOptions): Promise<Target> {
+  async fork({
+    url: address,
+    isolated,
+    submit,
+    initScript,
+    ...options
+  }: ForkOptions): Promise<Target> {
+    await this.#site.tabs.login?.settled();
     const url = this.#resolve(address ?? '', this.#home);
     const load = { ...this.#firstLoad(address), expectsTools: address === undefined, ...options };
     const fork = await this.whileBrowserLives(async () =>
-      PageTarget.open({ ...this.#site, ...(await this.#tabsOfFork(isolated, submit)) }, url, load),
+      PageTarget.open(
+        { ...this.#site, ...(await this.#tabsOfFork(isolated, { submit, initScript })) },
+        url,
+        load,
+      ),
     );
     this.#forks.add(fork);
     fork.#onClose = () => this.#forks.delete(fork);
@@ -141,6 +154,7 @@ export class PageTarget implements Target {
     this.#onClose?.();
     const { tabs, ownsTabs } = this.#site;
     await Promise.all([...this.#forks].map((fork) => fork.close()));
+    await this.whileBrowserLives(async () => tabs.login?.settled()).catch(() => {});
     // A context never closes while one of its pages keeps loading itself again.
     const isFork = this.#onClose !== undefined;
     if (!this.#isBorrowed && (isFork || !ownsTabs || tabs.leavesTabsOpen)) await this.#tab.close();
@@ -179,7 +193,10 @@ export class PageTarget implements Target {
     return text === undefined ? undefined : { text, header: (name) => headers[name] };
   };
 
-  async #tabsOfFork(isolated: ForkOptions['isolated'], submit?: boolean): Promise<Partial<Site>> {
+  async #tabsOfFork(
+    isolated: ForkOptions['isolated'],
+    { submit, initScript }: Pick<ForkOptions, 'submit' | 'initScript'>,
+  ): Promise<Partial<Site>> {
     const { tabs, setup, options, origins } = this.#site;
     if (isolated !== 'copy' && (isolated !== 'always' || tabs.isolated)) {
       // A setup that logs in expects to start logged out.
@@ -192,7 +209,7 @@ export class PageTarget implements Target {
       ? [...new Set([...origins, originOf(page.url())!])]
       : origins;
     const headers = readHeaders(options.header, options.masker);
-    const copy = await copyTabs(page, {
+    const copy = await copyTabs(page, tabs.login, {
       ...options,
       ...(submit && { submit }),
       origins: trusted,
@@ -203,6 +220,7 @@ export class PageTarget implements Target {
       if (tabs.sharesStorage) await copy.fill();
       await setup?.(own);
       if (!tabs.sharesStorage) await copy.fill();
+      if (initScript) await own.addInitScript(initScript);
     };
     return { tabs: copy.tabs, ownsTabs: true, origins: trusted, setup: prepare };
   }
@@ -234,8 +252,9 @@ export class PageTarget implements Target {
 
   async #load(url: string, options: Partial<LoadOptions>): Promise<void> {
     const { loadTimeout, headed, masker } = this.#site.options;
+    await this.#site.tabs.login?.settled();
     await this.#tab.host.guard.beforeLoad(options.signal);
-    await loadPage(this.#tab, url, { loadTimeout, headed, ...options });
+    await loadPage(this.#tab, withoutLogin(url), { loadTimeout, headed, ...options });
     const stale = this.#staleLoad;
     this.#staleLoad = undefined;
     if (stale) return stale.then(() => this.#load(url, options));

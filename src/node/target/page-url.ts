@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { unescape } from 'node:querystring';
 import { pathToFileURL } from 'node:url';
 import { InputError } from '../../core/base/errors.ts';
 import { originOf, withScheme } from '../../core/base/sites.ts';
@@ -16,4 +17,19 @@ export function pageUrl(spec: string): string {
   const url = withScheme(spec);
   if (originOf(url)) return new URL(url).href;
   throw new InputError(`${spec} is not an http, https or file address.`);
+}
+
+/** With a login in its address, a page's relative `fetch` throws, and each of its links has that login. */
+export function withoutLogin(url: string): string {
+  return url.replace(/^(https?:\/\/)[^/?#]*@/i, '$1');
+}
+
+/** The header that stands for the login in an address. */
+export function loginHeaderOf(url: string): [string, string] | undefined {
+  const { username, password } = new URL(url);
+  if (!username && !password) return undefined;
+  return [
+    'Authorization',
+    `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}`,
+  ];
 }

@@ -28,4 +28,6 @@ export interface ForkOptions extends GotoOptions {
   load?: boolean;
   /** In a `copy`, submits the forms that wait for their user. */
   submit?: boolean;
+  /** In a `copy`, runs in each document before its own scripts. */
+  initScript?: () => void;
 }

@@ -38,6 +38,9 @@ export function collect(): Markup {
     actions: actionsOn(found),
     leftOut: found.length - kept.length,
     trialTokens: Array.from(tags, ({ content }) => content),
+    scriptOrigins: [
+      ...new Set(Array.from(document.scripts, ({ src }) => URL.parse(src)?.origin ?? '')),
+    ],
     offersSignIn: all.some(invitesSignIn),
   };
 }

@@ -3,6 +3,7 @@ import { nextTask, quietly } from '../builtins.ts';
 import type { PageCall } from '../catalog.ts';
 import { onLeaving } from '../navigation.ts';
 import { errorLine, failed, REMOVED, returned } from '../outcomes.ts';
+import { describeFormChanges } from './form-changes.ts';
 import { formFailure, type FormEvents } from './form-failure.ts';
 import { lockForm, noteCancelled, whyBusy, type FormLock } from './form-lock.ts';
 import { responseTo } from './form-response.ts';
@@ -60,6 +61,7 @@ class FormCall {
   /** The host is following the form's navigation, and releases the form once that has ended. */
   #isFollowed = false;
   #submission?: SubmitEvent;
+  #note?: string;
   #response?: Promise<RealEnd | undefined>;
   #onBegun = (): void => {};
   #onReplaced = (): void => {};
@@ -145,6 +147,7 @@ class FormCall {
     if (this.#submission) return;
     this.#submission = event;
     this.#events.submitted = true;
+    quietly(() => (this.#note = describeFormChanges(this.#form, this.#call.args)));
     this.#response = responseTo(event);
     this.#call.submitted(event, targetOf(event));
     this.#onBegun();
@@ -166,11 +169,13 @@ class FormCall {
 
   async #onResult(result: unknown): Promise<void> {
     const submission = this.#submission;
-    if (result != null || !submission) return this.#call.end(returned(result));
+    if (result != null || !submission)
+      return this.#call.end({ note: this.#note, ...returned(result) });
     const real = await this.#response;
-    if (real) this.#call.end({ ...executionOf(real), agentError: String(result) });
+    if (real)
+      this.#call.end({ note: this.#note, ...executionOf(real), agentError: String(result) });
     else if (navigates(submission)) this.#follow();
-    else this.#call.end(returned(result));
+    else this.#call.end({ note: this.#note, ...returned(result) });
   }
 
   async #onError(error: unknown): Promise<void> {

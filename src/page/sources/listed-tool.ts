@@ -36,9 +36,13 @@ export class ListedTool implements Entry {
   }
 
   describe(): Omit<WireTool, 'id'> {
+    const known = {
+      ...this.#snapshot,
+      isPolyfillOnly: this.#context.source === 'polyfill' || undefined,
+    };
     return this.form
-      ? { ...this.#snapshot, source: 'declarative', form: describeForm(this.form) }
-      : { ...this.#snapshot, source: this.#context.source, partial: startedLate || undefined };
+      ? { ...known, source: 'declarative', form: describeForm(this.form) }
+      : { ...known, source: this.#context.source, partial: startedLate || undefined };
   }
 
   run(call: PageCall): void {

@@ -2,9 +2,10 @@ import { watchPromisedTools } from '../activity/promised-tools.ts';
 import { apply, getOwnPropertyDescriptor } from '../builtins.ts';
 import type { Catalog, ToolSourceReader } from '../catalog.ts';
 import { isObject } from '../intercept.ts';
-import type { ModelContext } from './context-api.ts';
+import { canList, type ModelContext } from './context-api.ts';
 import { ContextTools } from './context-tools.ts';
 import { ListedTool } from './listed-tool.ts';
+import { LookUps } from './look-ups.ts';
 import { observeForms } from './other-form-calls.ts';
 import { watchInstall } from './watch-install.ts';
 import { watchRegistration } from './watch-registration.ts';
@@ -28,12 +29,11 @@ export function modelContextSource(catalog: Catalog): ToolSourceReader {
   catalog.setApi(native ? 'on' : isSecureContext ? 'off' : 'insecure');
   adopt(native, 'imperative');
 
-  /** Where the page itself has looked for a `modelContext`. */
-  const lookedUp = new Set<string>();
+  const lookUps = new LookUps(() => noteOldApi());
   let isProbeLooking = false;
   const noteOldApi = (): void => {
     const hasPolyfill = adopted.some(({ source }) => source === 'polyfill');
-    const sought = lookedUp.has('navigator') && !lookedUp.has('document') && !hasPolyfill;
+    const sought = lookUps.missedOldApi && !hasPolyfill;
     if (sought === catalog.soughtOldApi) return;
     catalog.soughtOldApi = sought;
     catalog.onChange();
@@ -59,11 +59,7 @@ export function modelContextSource(catalog: Catalog): ToolSourceReader {
     isContext,
     onInstall: adoptPolyfills,
     isPageLooking: () => !isProbeLooking,
-    onLookUp(home) {
-      if (lookedUp.has(home)) return;
-      lookedUp.add(home);
-      noteOldApi();
-    },
+    onLookUp: (kind) => lookUps.note(kind),
   });
   observeForms(catalog, native, (name) =>
     adopted.map((tools) => tools.get(name)).find((entry) => entry instanceof ListedTool),
@@ -71,7 +67,15 @@ export function modelContextSource(catalog: Catalog): ToolSourceReader {
 
   return {
     async look(thorough) {
+      const known = adopted.length;
       adoptPolyfills();
+      // With no panel open, the probe misses a polyfill that does not first look whether it is needed.
+      if (adopted.slice(known).some(({ context }) => !canList(context))) {
+        catalog.setNotice(
+          'polyfill',
+          'A polyfill that cannot list its tools was installed before Toolscope looked. Reload the page to see them.',
+        );
+      }
       for (const tools of adopted) await tools.look(thorough);
     },
   };

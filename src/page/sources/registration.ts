@@ -1,9 +1,10 @@
 import type { WireTool } from '../../core/calls/protocol/messages.ts';
 import type { Execution } from '../../core/tools/host.ts';
+import { DESCRIPTOR_KEYS, otherFieldsOf } from '../../core/tools/tool.ts';
 import { clip } from '../../core/base/text.ts';
 import { apply, parse, stringify, type Stack } from '../builtins.ts';
 import type { Catalog, Entry, PageCall } from '../catalog.ts';
-import { DESCRIPTOR_KEYS, snapshotOf, type Snapshot } from '../descriptor.ts';
+import { snapshotOf, type Snapshot } from '../descriptor.ts';
 import { isObject } from '../intercept.ts';
 import { leavingNow, onLeaving } from '../navigation.ts';
 import {
@@ -73,8 +74,14 @@ export class Registration implements Entry {
 
   describe(): Omit<WireTool, 'id'> {
     const form = this.#form();
-    if (form) return { ...this.#snapshot, source: 'declarative', form: describeForm(form) };
-    return { ...this.#snapshot, source: this.#source, ...registeredIn(this.#stack) };
+    const known = { ...this.#snapshot, isPolyfillOnly: !this.native || undefined };
+    if (form) return { ...known, source: 'declarative', form: describeForm(form) };
+    return {
+      ...known,
+      otherFields: otherFieldsOf(this.standIn),
+      source: this.#source,
+      ...registeredIn(this.#stack),
+    };
   }
 
   run(call: PageCall): void {

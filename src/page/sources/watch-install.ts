@@ -9,6 +9,7 @@ import {
 } from '../builtins.ts';
 import { intercept, type Interceptor } from '../intercept.ts';
 import { loaded } from '../lifecycle.ts';
+import type { LookUp } from './look-ups.ts';
 
 export interface InstallWatcher {
   hasNative: boolean;
@@ -16,7 +17,7 @@ export interface InstallWatcher {
   /** The page may have installed a `modelContext`, or changed one. */
   onInstall(): void;
   /** The page looked for `modelContext`: on `navigator` in vain, or on `document` with success. */
-  onLookUp(home: 'navigator' | 'document'): void;
+  onLookUp(kind: LookUp): void;
   /** False while the probe itself looks for it. */
   isPageLooking(): boolean;
 }
@@ -47,17 +48,17 @@ export function watchInstall(watcher: InstallWatcher): void {
     DEFINERS.map(([object, name]) => intercept(object, name, onDefine)),
   );
   const setTraps = switched(() => [
-    trapMissing(Navigator.prototype, () => onLookUp('navigator'), watcher),
-    ...(watcher.hasNative ? [] : [trapMissing(Document.prototype, onLookUp, watcher)]),
+    trapMissing(Navigator.prototype, (isRead) => onLookUp(isRead ? 'navigator' : 'asked'), watcher),
+    ...(watcher.hasNative ? [] : [trapMissing(Document.prototype, () => onLookUp(), watcher)]),
   ]);
   const update = (): void => {
     wrapDefiners(isWatched() || hasJustLooked);
     setTraps(isWatched() || isStarting);
   };
   // Bundles define thousands of properties. A polyfill first looks whether it is needed.
-  const onLookUp = (home?: 'navigator' | 'document'): void => {
+  const onLookUp = (kind?: LookUp): void => {
     if (!watcher.isPageLooking()) return;
-    if (home) watcher.onLookUp(home);
+    if (kind) watcher.onLookUp(kind);
     if (hasJustLooked) return;
     hasJustLooked = true;
     update();
@@ -86,12 +87,20 @@ function switched(make: () => (() => void)[]): (isOn: boolean) => void {
 }
 
 /** Using a property that does not exist walks the whole prototype chain, and so meets these traps. */
-function trapMissing(prototype: object, onMiss: () => void, watcher: InstallWatcher): () => void {
+function trapMissing(
+  prototype: object,
+  onMiss: (isRead: boolean) => void,
+  watcher: InstallWatcher,
+): () => void {
   const parent = getPrototypeOf(prototype)!;
-  const note = (key: string | symbol): unknown => key === 'modelContext' && onMiss();
+  const note = (key: string | symbol, isRead = false): unknown =>
+    key === 'modelContext' && onMiss(isRead);
   const traps: ProxyHandler<object> = {
     has: (target, key) => (note(key), Reflect.has(target, key)),
-    get: (target, key, receiver) => (note(key), Reflect.get(target, key, receiver) as unknown),
+    get: (target, key, receiver) => (
+      note(key, true),
+      Reflect.get(target, key, receiver) as unknown
+    ),
     set(target, key, value, receiver) {
       const done = Reflect.set(target, key, value, receiver);
       if (key === 'modelContext') watcher.onInstall();

@@ -11,7 +11,7 @@ import { FUNCTION_NAME, holds, Refusal, unknownField } from './rules.ts';
 export type GeminiPart = Part & {
   thoughtSignature?: string;
   functionCall?: { id?: string };
-  functionResponse?: { id?: string };
+  functionResponse?: { id?: string; parts?: GeminiPart[] };
 };
 export type GeminiContent = Omit<Content, 'parts'> & { parts: GeminiPart[] };
 type Declaration = FunctionDeclaration & { parametersJsonSchema?: { type?: string } };

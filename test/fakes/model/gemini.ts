@@ -114,6 +114,7 @@ function viewOf(body: GeminiRequest): View<GeminiRequest> {
       .map(({ name, args }, index) => ({ name, args, response: responses[index]!.response })),
     images: body.contents
       .flatMap((content) => content.parts)
+      .flatMap((part) => part.functionResponse?.parts ?? part)
       .flatMap(({ inlineData: image }) =>
         image ? [`data:${image.mimeType};base64,${image.data}`] : [],
       ),

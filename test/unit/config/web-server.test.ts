@@ -75,3 +75,17 @@ test('a start that is stopped halfway leaves nothing running', async () => {
   await expect(startWebServer(server, url, stopper)).rejects.toThrow('Stopped');
   await expect.poll(() => isRunning(pid()), ENDS).toBe(false);
 });
+
+test('a child that has left the process group is ended too', ENDS, async () => {
+  const { site, url } = await notReady();
+  const { server, pid } = serverOf(
+    `require('node:child_process').spawn(process.execPath, ['-e', ${JSON.stringify(IDLE)}], { detached: true, stdio: 'ignore' }).unref();`,
+  );
+  const starting = startWebServer(server, url);
+  await expect.poll(pid, ENDS).toBeGreaterThan(0);
+  site.route('/', 'Ready');
+  await (
+    await starting
+  )();
+  expect(isRunning(pid())).toBe(false);
+});

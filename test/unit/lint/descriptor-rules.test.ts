@@ -108,7 +108,7 @@ testRule('annotation-ignored', {
       { annotations: { destructiveHint: true } },
       'drops the annotation "destructiveHint"',
     ],
-    'a string': [{ annotations: { readOnlyHint: 'false' } }, 'reads it as true'],
+    'a string': [{ annotations: { readOnlyHint: 'yes' } }, 'reads it as true'],
   },
 });
 

@@ -26,7 +26,7 @@ describe('a file of tools', () => {
     ];
     expect(read(list)).toEqual({
       tools: [
-        { name: 'a', description: '' },
+        { name: 'a', description: '', otherFields: ['site'] },
         { name: 'b', description: '', inputSchema: { type: 'object' } },
       ],
     });

@@ -37,6 +37,19 @@ describe('links', () => {
     expect(map).toMatchObject({ folded: [{ pattern, pages: 1000, loaded: 4 }], gaps: [] });
   });
 
+  test('a calendar is not followed for ever', async () => {
+    const dayOf = (path) => Number(/\d+/.exec(path)?.[0] ?? 5000);
+    let loads = 0;
+    const app = fakeApp(
+      (path) => (
+        loads++,
+        { tools: ['book'], links: [-1, 1].map((step) => `/calendar?day=${dayOf(path) + step}`) }
+      ),
+    );
+    expect((await mapOf(app)).gaps).toEqual([]);
+    expect(loads).toBeLessThan(40);
+  });
+
   test('pages of one pattern stay apart if their tools differ', async () => {
     const steps = { '/step/1': { tools: ['address'] }, '/step/2': { tools: ['pay'] } };
     const map = await mapOf(fakeApp({ '/': { links: Object.keys(steps) }, ...steps }));

@@ -22,10 +22,10 @@ test('the tools that a common client would refuse are named, with the client', a
   const { client } = await bridged(AWKWARD);
   expect(clientRefusals((await client.listTools()).tools)).toEqual([
     expect.stringMatching(/^Claude Desktop .*: cart\.add, a_very.*2\. Add --portable\.$/),
+    expect.stringMatching(/^Claude Desktop or .* a union .*: find\./),
+    expect.stringMatching(/^Claude Code .*: join\./),
     expect.stringMatching(/^Cursor .*: a_very\w+1, a_very\w+2\./),
     expect.stringMatching(/^VS Code .*: tag\./),
-    expect.stringMatching(/^Claude Code .*: join\./),
-    expect.stringMatching(/^Clients on Anthropic.*: find\./),
   ]);
 });
 

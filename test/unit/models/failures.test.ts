@@ -267,3 +267,32 @@ test('a pasted key is trimmed, and a broken one is refused without being quoted'
   expect(parseApiKey(' abc\r\n')).toBe('abc');
   expect(() => parseApiKey('sec\u200bret')).toThrow(/^(?!.*sec).*Copy it again/);
 });
+
+test.for([
+  [
+    401,
+    {
+      type: 'authentication_error',
+      message: 'CORS requests are not allowed for this Organization',
+    },
+    /forbids calls from a browser/,
+  ],
+  [
+    429,
+    {
+      type: 'rate_limit_error',
+      message: 'Stop',
+      details: { error_code: 'enforced_spend_limit_reached' },
+    },
+    /spend limit is reached/,
+  ],
+  [
+    400,
+    { type: 'invalid_request_error', message: 'anthropic-workspace-id is required' },
+    /ANTHROPIC_WORKSPACE_ID/,
+  ],
+])("Anthropic's %i %j is explained, and not tried again", async ([status, error, advice]) => {
+  const { fake, run } = await agentOn('anthropic', [], { status, json: { type: 'error', error } });
+  expect((await run()).end).toEqual(failed('setup', advice));
+  expect(fake.requests).toHaveLength(1);
+});

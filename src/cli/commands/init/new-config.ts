@@ -38,7 +38,11 @@ export function newConfig(path: string, address: string, options: InitOptions): 
   const fromConfig = (file: string | undefined): string | undefined =>
     file && (relative(dirname(path), file).split(sep).join('/') || '.');
   const url = new URL(address);
-  const names = (options.header ?? []).map((line) => line.split(':')[0]!.trim());
+  const lines = [
+    ...(url.username || url.password ? ['Authorization'] : []),
+    ...(options.header ?? []),
+  ];
+  const names = [...new Set(lines.map((line) => line.split(':')[0]!.trim()))];
   const variableOf = (name: string): string =>
     `TOOLSCOPE_${name.toUpperCase().replace(/\W/g, '_')}`;
   const roles = rolesOf(options, (file) => fromConfig(file)!);
@@ -48,7 +52,8 @@ export function newConfig(path: string, address: string, options: InitOptions): 
   ];
   const notes = [
     ...names.map((name) => `Set ${variableOf(name)} to the value of the header ${name}.`),
-    (url.username || url.password) && 'The login in the address was left out. Send it as a header.',
+    (url.username || url.password) &&
+      'The login in the address was left out. As that header, it is "Basic" and the base64 of user:password.',
     options.cdp && 'The config does not keep --cdp. For CI, add a "storageState" or a "setup".',
     ...logins.map(
       (login) => login && `Keep ${login} out of version control, since it holds a login.`,

@@ -56,7 +56,7 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
     withMap(
       project,
       namedApp(project, spec),
-      { ...options, writes, isConfigsApp: false },
+      { ...options, writes, isConfigsApp: false, followsHome: true },
       (map, app) => {
         if (project.role) print(colors.underline(`As ${project.role}`));
         print(`${toText(map, colors, (text) => commandMasker.text(text))}\n`);
@@ -81,7 +81,11 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
       unwritten.routes = [
         ...new Map(parts.map((part) => [routeKey(part), bareRoute(part)])).values(),
       ];
-      parts = partsOf(await readRoles(project, readRoutes, {}));
+      const mapped = Object.keys(roles).map(
+        (role, index) => [role, all[index]!.flatMap(({ part }) => part ?? [])] as const,
+      );
+      const against = { tools: [], roles: Object.fromEntries(mapped) };
+      parts = partsOf(await readRoles(project, readRoutes, { against }));
     }
     if (parts.some(({ tools }) => tools.length > 0)) return parts;
     const causes = explainNoTools(all[0]![0]!.snapshot!.frames);

@@ -1,4 +1,5 @@
-import { Option, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { CLIENT_IDS } from '../../../core/tools/clients/profiles.ts';
 import { PRESETS } from '../../../core/runs/lint/rule.ts';
 import {
   addExamples,
@@ -23,6 +24,12 @@ export function addLintCommand(program: Command): void {
         "the rules' severities; by default the config's, or recommended",
       ).choices(PRESETS),
     )
+    .addOption(
+      new Option(
+        '--client <name>',
+        `also check the limits of ${CLIENT_IDS.join(', ')} (repeatable)`,
+      ).argParser(collectClient),
+    )
     .option('--against <tools.json>', 'report drift from this JSON of "toolscope tools" or "map"')
     .option('--exact', 'fail on any change from the contract, even a harmless one')
     .option('--update', "accept the changes: rewrite the config's contract")
@@ -38,4 +45,9 @@ export function addLintCommand(program: Command): void {
     'toolscope lint http://localhost:5173 --against tools.json --fail-on-gaps',
     'toolscope lint tools.json --format sarif > toolscope.sarif',
   ]);
+}
+
+function collectClient(id: string, earlier: string[] = []): string[] {
+  if (CLIENT_IDS.includes(id)) return [...earlier, id];
+  throw new InvalidArgumentError(`Give one of ${CLIENT_IDS.join(', ')}.`);
 }

@@ -8,11 +8,12 @@ import { withProject } from '../../project.ts';
 
 export interface LintOptions extends TargetOptions, ProjectLintOptions {
   format: Format;
+  client?: string[];
 }
 
 export function run(specs: string[], flags: LintOptions): Promise<void> {
   return withProject(flags, async (project) => {
-    const report = await lint(project, specs, flags);
+    const report = await lint(project, specs, { ...flags, clients: flags.client });
     await printReport(report, flags.format, { json: () => printValue(lintJson(report)) });
     if (report.hasWrongInput) process.exitCode = 2;
   });

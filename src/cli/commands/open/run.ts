@@ -48,10 +48,11 @@ export function run(spec: string | undefined, options: OpenOptions): Promise<voi
 
 /** Ends when the user closes it. Without an address, it shows the playground. */
 async function openChrome(named: string | undefined, options: OpenOptions): Promise<void> {
+  const chrome = await (options.installBrowser ? findOrInstallChrome() : findChrome());
   const launching = launchChrome({
-    chrome: await (options.installBrowser ? findOrInstallChrome() : findChrome()),
+    chrome,
     headed: true,
-    profile: options.profile ?? ownProfile(),
+    profile: options.profile ?? ownProfile(chrome),
     sandbox: options.sandbox,
     ignoreHttpsErrors: options.ignoreHttpsErrors,
     flags: [...LoadedExtension.FLAGS, '--hide-crash-restore-bubble'],

@@ -1,9 +1,10 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { BrowserContext, Frame } from 'playwright-core';
+import type { BrowserContext } from 'playwright-core';
 import { InputError } from '../../../core/base/errors.ts';
 import { originOf } from '../../../core/base/sites.ts';
 import { SNAPSHOT_MS } from '../../../node/browser/session-cookies.ts';
+import { readSiteStorage } from '../../../node/browser/site-storage.ts';
 import type { StorageState } from '../../../node/browser/storage-state.ts';
 import { writeLogin } from '../../../node/write-file.ts';
 import { warn } from '../../output.ts';
@@ -20,7 +21,7 @@ export function checkWritable(path: string): void {
 
 /**
  * Keeps a storage state up to date until Chrome closes, after which nothing can be read. It has the
- * cookies of the hosts that were used meanwhile, not the whole profile's, and the local storage of
+ * cookies of the hosts that were used meanwhile, not the whole profile's, and the storage of
  * the site itself. Gives the function that saves it once more.
  */
 export function keepStorageSaved(
@@ -36,13 +37,22 @@ export function keepStorageSaved(
     );
   let origins: StorageState['origins'] = [];
   let saved = '';
+  const reported = new Set<string>();
 
   async function save(): Promise<void> {
-    const frames = context.pages().map((page) => page.mainFrame());
-    const site = frames.find((frame) => originOf(frame.url()) === origin);
+    const site = context.pages().findLast((page) => originOf(page.url()) === origin);
     // A page that shows a dialog does not answer, and must not hold up the cookies.
     const reading =
-      site && storageOf(site).then((localStorage) => (origins = [{ origin, localStorage }]));
+      site &&
+      readSiteStorage(site).then(({ stored, leftOut }) => {
+        origins = [stored];
+        for (const store of leftOut.filter((each) => !reported.has(each))) {
+          reported.add(store);
+          warn(
+            `The IndexedDB store ${store} is too large for the file, or has what no file can hold, such as a key. If the login is there, use --profile or --setup.`,
+          );
+        }
+      });
     await Promise.race([
       reading?.catch(() => {}),
       new Promise((done) => setTimeout(done, SNAPSHOT_MS)),
@@ -61,9 +71,4 @@ export function keepStorageSaved(
   const timer = setInterval(trySave, SNAPSHOT_MS);
   context.once('close', () => clearInterval(timer));
   return trySave;
-}
-
-async function storageOf(frame: Frame): Promise<{ name: string; value: string }[]> {
-  const entries = await frame.evaluate<[string, string][]>('Object.entries(localStorage)');
-  return entries.map(([name, value]) => ({ name, value }));
 }

@@ -51,6 +51,8 @@ export function readTool(wire: WireTool, place: ToolPlace): Tool | undefined {
         : undefined,
     source: wire.source,
     partial: wire.partial,
+    isPolyfillOnly: wire.isPolyfillOnly,
+    otherFields: wire.otherFields,
     registeredAt: wire.registeredAt,
     registeredBy: wire.registeredBy,
     form: wire.form,

@@ -1,4 +1,4 @@
-import { join } from 'shlex';
+import { commandLine } from '../../base/shell.ts';
 import { withPasswords } from '../../secrets/arguments.ts';
 import type { Json } from '../../base/json/value.ts';
 import type { ToolSource } from '../../tools/tool.ts';
@@ -32,7 +32,7 @@ const SNIPPETS: Record<ToolSource, (name: string) => string[]> = {
   ],
 };
 
-/** A `toolscope call` for a POSIX shell. */
+/** A `toolscope call` for the user's shell. */
 export function asCommand(
   entry: Call & Pick<LogEntry, 'url' | 'origin'>,
   flags: string[] = [],
@@ -50,7 +50,7 @@ export function asCommand(
     ...(operands.some((operand) => operand.startsWith('-')) ? ['--'] : []),
     ...operands,
   ];
-  return join(words.map((word) => word.replace(HIDDEN, '')));
+  return commandLine(words.map((word) => word.replace(HIDDEN, '')));
 }
 
 /** The value of an `--after` flag. */

@@ -97,6 +97,8 @@ const wireTool = v.object({
   descriptor: text(LIMITS.descriptorSize),
   problem: v.optional(prose),
   partial: v.optional(v.boolean()),
+  isPolyfillOnly: v.optional(v.boolean()),
+  otherFields: v.optional(list(text(LIMITS.fieldName), LIMITS.otherFields)),
   ...registration,
   form: v.optional(v.object({ autoSubmit: v.boolean(), passwords: list(prose, 1000) })),
 });

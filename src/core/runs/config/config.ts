@@ -23,6 +23,7 @@ import {
   type Field,
 } from '../../base/json/fields.ts';
 import { HEADERS } from './headers.ts';
+import { CLIENT_IDS } from '../../tools/clients/profiles.ts';
 import { ROLE_NAME, ROUTES, TOOL_NAME_FIELD, type Route } from '../../tools/route.ts';
 
 export interface WebServer {
@@ -120,6 +121,10 @@ const CONFIG = object<Config & { $schema?: Json; version?: Json }>({
   rules: described(
     'The severities of single rules, of lint and of check.',
     record(RULE_ID, choice<Level>([...SEVERITIES, 'off'])),
+  ),
+  clients: described(
+    'The clients whose limits lint checks, as --client.',
+    list(knownName('client', CLIENT_IDS)),
   ),
   accept: described(
     'By tool, the rules of check whose warnings are accepted.',

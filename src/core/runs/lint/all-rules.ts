@@ -4,6 +4,7 @@ import { actionNotSemantic } from './rules/action-not-semantic.ts';
 import { actionWithoutConsequence } from './rules/action-without-consequence.ts';
 import { actionWithoutName } from './rules/action-without-name.ts';
 import { actionWithoutTool } from './rules/action-without-tool.ts';
+import { clientLimits } from './rules/client-limits.ts';
 import { contractDrift } from './rules/contract-drift.ts';
 import { forbiddenTool } from './rules/forbidden-tool.ts';
 import { formAutosubmitValue } from './rules/form-autosubmit-value.ts';
@@ -13,6 +14,7 @@ import { formNotRegistered } from './rules/form-not-registered.ts';
 import { formWithoutToolname } from './rules/form-without-toolname.ts';
 import { nameDuplicate } from './rules/name-duplicate.ts';
 import { noTools } from './rules/no-tools.ts';
+import { notInBrowser } from './rules/not-in-browser.ts';
 import { originTrial } from './rules/origin-trial.ts';
 import { registrationRefused } from './rules/registration-refused.ts';
 import { TOOL_RULES } from './tool-rules.ts';
@@ -20,6 +22,8 @@ import { TOOL_RULES } from './tool-rules.ts';
 export const RULES: readonly Rule[] = [
   noTools,
   registrationRefused,
+  notInBrowser,
+  clientLimits,
   originTrial,
   ...TOOL_RULES,
   nameDuplicate,

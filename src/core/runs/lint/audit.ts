@@ -4,7 +4,7 @@ import type { Tool } from '../../tools/tool.ts';
 import type { RouteContents, ToolsFile } from '../../tools/tools-file.ts';
 import type { PageAudit, PageFinding } from './lint-page.ts';
 import { markupGaps, mergeActions, type MarkupReading } from './markup.ts';
-import type { LintedPage } from './page.ts';
+import type { BareLoad, LintedPage } from './page.ts';
 import type { Grading, LintFinding } from './rule.ts';
 import { quote } from '../../secrets/quote.ts';
 import { withHints } from '../../secrets/shapes.ts';
@@ -18,6 +18,7 @@ export interface Snapshot {
   actions?: readonly string[];
   /** The top document's `Origin-Trial` header, which is empty if it has none. The panel cannot see it. */
   trialHeader?: string;
+  bareLoad?: BareLoad;
   /** The saved contract to compare with. */
   baseline?: ToolsFile;
   /** The target is still being read, so nothing is reported as missing yet. */
@@ -102,23 +103,25 @@ function unfinishedGap({ unfinished, rule, tool }: LintFinding): Gap[] {
 }
 
 function toLintedPage(snapshot: Snapshot): LintedPage {
-  const { frames, markup, actions, trialHeader, baseline, pending } = snapshot;
+  const { frames, markup, actions, trialHeader, baseline, bareLoad, pending } = snapshot;
   const markupOf = ({ id }: Frame) => markup?.get(id)?.markup;
   const ready = frames.filter(({ status }) => status === 'ready');
   const isRead = markup !== undefined && ready.every(markupOf);
   return {
     frames: frames.map((frame) => {
-      const { elements, trialTokens = [] } = markupOf(frame) ?? {};
+      const { elements, scriptOrigins, trialTokens = [] } = markupOf(frame) ?? {};
       const header = frame.isTop ? trialHeader : undefined;
       return {
         ...frame,
         elements,
+        scriptOrigins,
         trialTokens: [...trialTokens, ...(header?.match(/[^\s,"']+/g) ?? [])],
         allTokensKnown: elements !== undefined && header !== undefined,
       };
     }),
     actions: isRead ? mergeActions(ready.map((frame) => markupOf(frame)!.actions)) : actions,
     baseline,
+    bareLoad,
     pending,
     incomplete: gapsOf(frames).length > 0,
   };

@@ -21,7 +21,8 @@ export interface PageAudit {
 
 /** Lints what no single descriptor shows: the list as a whole, the markup, and drift. */
 export function lintPage(page: LintedPage, grading: Grading): PageAudit {
-  return collectReports(RULES, grading, (rule, ...to) => rule.checkPage?.(page, ...to));
+  const subject = { ...page, clients: grading.clients };
+  return collectReports(RULES, grading, (rule, ...to) => rule.checkPage?.(subject, ...to));
 }
 
 /** Runs `check` for each rule that is on, and gives its reports their rule and severity. */

@@ -49,6 +49,7 @@ export interface Markup {
   leftOut: number;
   /** The contents of its `<meta http-equiv="origin-trial">` tags. */
   trialTokens?: string[];
+  scriptOrigins?: string[];
   /** It shows a password field, or a button or a link to sign in. */
   offersSignIn?: boolean;
 }

@@ -8,6 +8,14 @@ export interface LintedFrame extends Frame {
   /** The origin-trial tokens of its markup, and of its response if `allTokensKnown`. */
   trialTokens?: readonly string[];
   allTokensKnown?: boolean;
+  /** The origins of its external scripts. */
+  scriptOrigins?: readonly string[];
+}
+
+/** What a page did when it was loaded with a `modelContext` that has only `registerTool`. */
+export interface BareLoad {
+  tools: string[];
+  errors: readonly string[];
 }
 
 /** What the rules about a whole target see. */
@@ -16,6 +24,9 @@ export interface LintedPage {
   /** The `data-agent-action` values. Absent where they are not known, as for a module. */
   actions?: readonly string[];
   baseline?: ToolsFile;
+  /** The ids of the clients whose limits apply. */
+  clients?: readonly string[];
+  bareLoad?: BareLoad;
   /** The target is still being read, so no rule may report something as missing yet. */
   pending?: boolean;
   /** A part of the target was not read, so what is missing may be in that part. */

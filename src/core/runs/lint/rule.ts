@@ -9,6 +9,8 @@ export type Preset = (typeof PRESETS)[number];
 export interface Grading {
   preset: Preset;
   rules?: Readonly<Record<string, Level>>;
+  /** The ids of the clients whose limits apply. */
+  clients?: string[];
   /** No change from the contract is harmless. */
   exact?: boolean;
 }

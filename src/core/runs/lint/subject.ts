@@ -1,9 +1,10 @@
 import type { Json, Problem } from '../../base/json/value.ts';
+import { libraryOf } from './schema/library.ts';
 import { subschemas, type SchemaNode } from '../../tools/schema/walk.ts';
 import type { ToolDescriptor, Tool } from '../../tools/tool.ts';
 
 export type LintedDescriptor = ToolDescriptor &
-  Partial<Pick<Tool, 'source' | 'problem' | 'partial'>>;
+  Partial<Pick<Tool, 'source' | 'problem' | 'partial' | 'otherFields'>>;
 
 export type Validate = (schema: Json, value: Json) => Problem[];
 
@@ -20,8 +21,11 @@ export interface LintedTool {
 }
 
 export function subjectOf(tool: LintedDescriptor): LintedTool {
-  const inputs = subschemas(tool.inputSchema, '/inputSchema');
-  const schemas = inputs.concat(subschemas(tool.outputSchema, '/outputSchema'));
+  // A library's object is one fault, and not one for each of its fields.
+  const walk = (field: 'inputSchema' | 'outputSchema'): SchemaNode[] =>
+    libraryOf(tool[field]) ? [] : subschemas(tool[field], `/${field}`);
+  const inputs = walk('inputSchema');
+  const schemas = inputs.concat(walk('outputSchema'));
   return { tool, inputs, schemas };
 }
 

@@ -5,6 +5,9 @@ import { contextBudget } from './rules/context-budget.ts';
 import { descriptionInjection } from './rules/description-injection.ts';
 import { descriptionTooShort } from './rules/description-too-short.ts';
 import { dryRun } from './rules/dry-run.ts';
+import { fieldMisnamed } from './rules/field-misnamed.ts';
+import { formatIsPattern } from './rules/format-is-pattern.ts';
+import { hintReversed } from './rules/hint-reversed.ts';
 import { idempotencyKey } from './rules/idempotency-key.ts';
 import { nameNamespaced } from './rules/name-namespaced.ts';
 import { parameterName } from './rules/parameter-name.ts';
@@ -24,8 +27,10 @@ import { sideEffectDeclared } from './rules/side-effect-declared.ts';
 
 /** The rules that judge one descriptor. toolscope/kit bundles these, and no others. */
 export const TOOL_RULES: readonly Rule[] = [
+  fieldMisnamed,
   schemaInvalid,
   schemaUnknownKeyword,
+  formatIsPattern,
   schemaRequiredUndefined,
   schemaRefUnresolved,
   schemaValueInvalid,
@@ -38,6 +43,7 @@ export const TOOL_RULES: readonly Rule[] = [
   contextBudget,
   sideEffectDeclared,
   sideEffectConflict,
+  hintReversed,
   annotationIgnored,
   readUndeclared,
   consequenceUndeclared,

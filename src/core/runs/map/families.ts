@@ -75,6 +75,9 @@ export function nextSamples(
 ): string[] {
   const isNew = (path: string): boolean => toolsAt(path) === undefined;
   if (paths.length <= loadedWhole) return paths.filter(isNew);
+  // A calendar's family grows with each load, and would be sampled anew for ever.
+  const loaded = paths.filter((path) => !isNew(path));
+  if (loaded.length >= loadedWhole + SAMPLES * 2 ** new Set(loaded.map(toolsAt)).size) return [];
   let kindsBefore = 1;
   for (let size = SAMPLES; ; size *= 2) {
     const samples = spread(paths, size);

@@ -10,6 +10,7 @@ import { NoPage, type App, type RouteTab } from './app.ts';
 import { familiesOf, nextSamples, type Family } from './families.ts';
 import { fold, type Folding } from './fold.ts';
 import { signatureOf, type Found } from './found.ts';
+import { SIGN_IN_PATH } from './home.ts';
 import { isFile, MOST_LINKS, objectionTo, whyPathActs, type Link } from './links.ts';
 import { readRoute, unread } from './visit.ts';
 
@@ -25,7 +26,6 @@ interface Page {
   found?: Found | null;
 }
 
-const SIGN_IN_PATH = /\b(?:log-?in|sign[-_]?in|auth|sso)\b/i;
 const LEADS_BACK = 'leads back to its own page';
 
 /** Follows the links of an app, breadth first. What it finds does not depend on which load ends first. */

@@ -43,7 +43,10 @@ export async function lintApp(
   if (file && !saved && !options.update) {
     throw new InputError(`There is no contract at ${file}. "toolscope lint --update" writes it.`);
   }
-  const all = await readRoles(project, readLocated, { signal: options.signal, against });
+  const all = await readRoles(project, (app, routes) => readLocated(app, routes, grading), {
+    signal: options.signal,
+    against,
+  });
   const readings = all.flatMap((each) => each.readings);
   const parts = partsOf(all);
   // One role may well have no tools.

@@ -27,6 +27,7 @@ export async function lint(
   const grading: Grading = {
     preset: options.preset ?? preset,
     rules: { ...rules, ...options.rules },
+    clients: options.clients ?? project.config.clients,
     exact: options.exact,
   };
   const baseline = against === undefined ? undefined : await readBaseline(against);

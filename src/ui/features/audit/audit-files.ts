@@ -71,6 +71,11 @@ export async function openContract(panel: Panel, tab: Tab, file: File): Promise<
 }
 
 export async function openConfig(panel: Panel, file: File): Promise<void> {
-  const { preset, rules } = readConfig(await read(file), file.name);
-  auditSettingsOf(panel).setState({ ...(preset && { preset }), rules, configName: file.name });
+  const { preset, rules, clients } = readConfig(await read(file), file.name);
+  auditSettingsOf(panel).setState({
+    ...(preset && { preset }),
+    rules,
+    clients,
+    configName: file.name,
+  });
 }

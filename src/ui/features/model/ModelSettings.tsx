@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { InputError, messageOf } from '../../../core/base/errors.ts';
-import { parseApiKey, parseBaseUrl } from '../../../models/connection.ts';
+import { parseApiKey, parseBaseUrl, parseWorkspace } from '../../../models/connection.ts';
 import { PRESETS, type Preset } from '../../../models/presets.ts';
 import type { Connection } from '../../../models/provider.ts';
 import { PROVIDERS, type ProviderId } from '../../../models/providers.ts';
@@ -45,7 +45,7 @@ export default function ModelSettings({ onSaved }: { onSaved?: () => void }): Re
 
   const id = edits.provider ?? saved.provider;
   const provider = PROVIDERS[id];
-  const { baseUrl = '', model = '' } = { ...saved.choices[id], ...edits };
+  const { baseUrl = '', model = '', workspace = '' } = { ...saved.choices[id], ...edits };
   const address = baseUrl.trim() || provider.defaultBaseUrl;
   const apiKey = edits.apiKey ?? keyFor(saved.keys, address);
   const preset = id === 'openai' ? PRESETS.find((each) => each.baseUrl === address) : undefined;
@@ -64,12 +64,17 @@ export default function ModelSettings({ onSaved }: { onSaved?: () => void }): Re
   const connection = (): Connection => ({
     baseUrl: parseBaseUrl(address),
     apiKey: parseApiKey(apiKey),
+    workspace: parseWorkspace(workspace),
   });
   const save = (): void => {
     const entered = connection();
     const keys = { ...saved.keys, [entered.baseUrl]: entered.apiKey };
     if (!entered.apiKey) delete keys[entered.baseUrl];
-    const choice = { baseUrl: baseUrl.trim() && entered.baseUrl, model: model.trim() };
+    const choice = {
+      baseUrl: baseUrl.trim() && entered.baseUrl,
+      model: model.trim(),
+      ...(entered.workspace && { workspace: entered.workspace }),
+    };
     store.setState({ provider: id, choices: { ...saved.choices, [id]: choice }, keys });
     setEdits({});
     if (!entered.apiKey && provider.needsKey(entered.baseUrl)) {
@@ -125,6 +130,18 @@ export default function ModelSettings({ onSaved }: { onSaved?: () => void }): Re
           />
         )}
       </Labelled>
+      {id === 'anthropic' && (
+        <Labelled label="Workspace" hint="Its id, only for a key that covers several workspaces.">
+          {(props) => (
+            <input
+              {...props}
+              spellCheck={false}
+              value={workspace}
+              onChange={({ target }) => edit({ ...edits, workspace: target.value })}
+            />
+          )}
+        </Labelled>
+      )}
       <Labelled
         label="API key"
         hint={

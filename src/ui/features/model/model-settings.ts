@@ -11,6 +11,7 @@ import type { SettingsFormat } from '../../stored.ts';
 export interface ProviderChoice {
   baseUrl: string;
   model: string;
+  workspace?: string;
 }
 
 export interface ModelSettings {
@@ -62,7 +63,7 @@ function modelOf(settings: ModelSettings): Model | undefined {
   const name = choices[id]?.model || provider.defaultModel;
   const apiKey = keys[baseUrl] ?? '';
   if (!name || (!apiKey && provider.needsKey(baseUrl))) return undefined;
-  return provider.createModel({ baseUrl, apiKey }, name);
+  return provider.createModel({ baseUrl, apiKey, workspace: choices[id]?.workspace }, name);
 }
 
 /**

@@ -1,4 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react';
+import { MOVE_TO_DOCUMENT } from '../../../core/tools/clients/reach.ts';
+import { OLD_API_BESIDE_TOOLS } from '../../../core/tools/why-no-tools.ts';
 import { gapsOf } from '../../../core/tools/gaps.ts';
 import type { Frame } from '../../../core/tools/host.ts';
 import type { Refusal } from '../../../core/tools/tool.ts';
@@ -26,6 +28,11 @@ export function PageNotices({ tab, frames }: { tab: Tab; frames: readonly Frame[
       <Notice key="off">
         WebMCP is off in this browser, so its own agents do not see these tools. Turn on{' '}
         <code>chrome://flags/#enable-webmcp-testing</code>.
+      </Notice>
+    ),
+    hasTools && ready.some(({ soughtOldApi }) => soughtOldApi) && (
+      <Notice key="old" tone="warning">
+        {OLD_API_BESIDE_TOOLS} {MOVE_TO_DOCUMENT}
       </Notice>
     ),
     ...ready.flatMap(({ id, refusals }) =>

@@ -12,6 +12,7 @@ import { requestCheck } from '../check/check-state.ts';
 import { ToolRunner } from '../form/ToolRunner.tsx';
 import { FrameChoices } from './FrameChoices.tsx';
 import { CaughtWriting } from '../reads/CaughtWriting.tsx';
+import { SeenBy } from './SeenBy.tsx';
 import { ToolDetails } from './ToolDetails.tsx';
 import { ToolEffect } from './ToolEffect.tsx';
 import './ToolPane.css';
@@ -72,6 +73,7 @@ export default function ToolPane({ tab, tool, present, others }: ToolPaneProps):
           </summary>
           {open && <ToolDetails tool={tool} />}
         </details>
+        {present && <SeenBy tab={tab} tool={tool} />}
       </header>
       {tool.problem && <Notice tone="warning">{tool.problem}</Notice>}
       <CaughtWriting tool={tool} canForget />

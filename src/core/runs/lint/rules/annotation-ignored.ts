@@ -5,7 +5,12 @@ import type { Rule } from '../rule.ts';
 import { quote } from '../../../secrets/quote.ts';
 
 /** The annotations that the browser passes on to agents. */
-const KEPT = ['readOnlyHint', 'untrustedContentHint', 'consequentialHint', 'debugging'];
+export const KEPT_ANNOTATIONS = [
+  'readOnlyHint',
+  'untrustedContentHint',
+  'consequentialHint',
+  'debugging',
+];
 
 /** The annotation that was meant, by the start of what was written. */
 const MEANT_BY_PREFIX = Object.entries({
@@ -39,19 +44,28 @@ export const annotationIgnored: Rule = {
 function faultOf(hint: string, value: Json, annotations: JsonObject): string | undefined {
   // An absent hint is false, so nothing is lost with a false one.
   if (!value) return undefined;
-  if (KEPT.includes(hint)) {
-    if (value === true) return undefined;
+  if (KEPT_ANNOTATIONS.includes(hint)) {
+    if (value === true || saysNo(value)) return undefined;
     return `${hint} is ${quote(value)}, not a boolean. The browser reads it as true.`;
   }
-  const word = hint.toLowerCase().replace(/^is|[_-]/g, '');
-  const meant = MEANT_BY_PREFIX.find(([prefix]) => word.startsWith(prefix))?.[1] ?? typoOf(hint);
+  const meant = meantAnnotation(hint);
   if (!meant || annotations[meant] === true) return undefined;
   return `The browser drops the annotation ${quote(hint)}. Use "${meant}".`;
+}
+
+export function saysNo(value: Json | undefined): boolean {
+  return typeof value === 'string' && /^\s*(?:false|no|off|0)\s*$/i.test(value);
+}
+
+/** The annotation that the browser keeps, and for which this name probably stands. */
+export function meantAnnotation(hint: string): string | undefined {
+  const word = hint.toLowerCase().replace(/^is|[_-]/g, '');
+  return MEANT_BY_PREFIX.find(([prefix]) => word.startsWith(prefix))?.[1] ?? typoOf(hint);
 }
 
 /** Names such as `openWorldHint` are near the kept ones only by their ending, so that is left out. */
 function typoOf(hint: string): string | undefined {
   const stemOf = (name: string): string => name.replace(/hints?$/i, '');
-  const stem = nearest(stemOf(hint), KEPT.map(stemOf));
-  return KEPT.find((name) => stemOf(name) === stem);
+  const stem = nearest(stemOf(hint), KEPT_ANNOTATIONS.map(stemOf));
+  return KEPT_ANNOTATIONS.find((name) => stemOf(name) === stem);
 }

@@ -38,14 +38,20 @@ interface Token {
 }
 
 function faultsOf(frame: LintedFrame, pending?: boolean): string[] {
-  const { origin, trialTokens = [], allTokensKnown, tools } = frame;
+  const { origin, trialTokens = [], allTokensKnown, tools, scriptOrigins = [] } = frame;
   const tokens = trialTokens.flatMap((text) => readToken(text) ?? []);
   if (!originOf(origin) || origin === FILE_ORIGIN || isLoopback(origin)) {
     // A page under development has the tokens of the sites that it will be deployed to.
     return [...groupBy(tokens, (token) => token.origin).values()].flatMap(expiryFault);
   }
-  const own = tokens.filter((token) => covers(token, origin));
+  const own = tokens.filter((token) =>
+    (token.isThirdParty ? scriptOrigins : [origin]).some((each) => covers(token, each)),
+  );
   if (own.length > 0) return expiryFault(own);
+  if (tokens[0]?.isThirdParty)
+    return [
+      `The origin-trial token is a third-party one. Chrome takes it only from a script of ${tokens[0].origin}, and the page has none.`,
+    ];
   if (tokens[0]) return [`The origin-trial token is for ${tokens[0].origin}, not for ${origin}.`];
   const needsToken = tools.some(
     ({ source }) => source === 'imperative' || source === 'declarative',
@@ -65,7 +71,7 @@ function expiryFault(tokens: Token[]): string[] {
 }
 
 function covers(token: Token, origin: string): boolean {
-  if (token.isThirdParty || token.origin === origin) return true;
+  if (token.origin === origin || !originOf(origin)) return token.origin === origin;
   const [wide, page] = [new URL(token.origin), new URL(origin)];
   return (
     token.isSubdomain && wide.protocol === page.protocol && page.host.endsWith(`.${wide.host}`)

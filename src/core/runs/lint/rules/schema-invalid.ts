@@ -5,6 +5,7 @@ import { KEYWORDS } from '../../../tools/schema/keywords.ts';
 import { JSON_TYPES } from '../../../tools/schema/merged.ts';
 import type { SchemaNode } from '../../../tools/schema/walk.ts';
 import type { ReportAt, Rule } from '../rule.ts';
+import { libraryOf } from '../schema/library.ts';
 import { DEMANDS } from '../schema/metaschema.ts';
 import { draftOf, pathOf, typesOf } from '../schema/nodes.ts';
 import { guarantees } from '../schema/relations.ts';
@@ -22,6 +23,12 @@ export const schemaInvalid: Rule = {
   checkTool({ tool, inputs: [root], schemas }, report) {
     if (tool.problem) report('/inputSchema', tool.problem);
     for (const field of ['inputSchema', 'outputSchema'] as const) {
+      const library = libraryOf(tool[field]);
+      if (library)
+        report(
+          `/${field}`,
+          `This is ${library}'s own object, not JSON Schema. Convert it, as z.toJSONSchema(z.object({…})) does, or give it to toolscope/kit.`,
+        );
       if (tool[field] == null || isJsonObject(tool[field])) continue;
       report(`/${field}`, `The schema must be an object, not ${quote(tool[field])}.`);
     }

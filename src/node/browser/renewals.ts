@@ -1,0 +1,88 @@
+import type { BrowserContext, Cookie, Response } from 'playwright-core';
+import { pause } from '../../core/base/pause.ts';
+import { originOf } from '../../core/base/sites.ts';
+import { HELD_HEADER, splitMark } from '../../core/calls/guard/outgoing.ts';
+import { renewsLogin } from '../../core/calls/trace/renewal.ts';
+import { readSiteStorage, type SiteStorage } from './site-storage.ts';
+
+/** The parts of a login that a renewal has changed. */
+export interface Renewal {
+  cookies: Cookie[];
+  stored?: SiteStorage;
+}
+
+const TOKEN = /[\w.~+/=-]{12,}/g;
+/** A page stores a renewed login within this many looks, this far apart. */
+const LOOKS = { count: 20, apartMs: 50 };
+
+/** A renewal may use up a login, so whoever has a copy needs the new one. Gives the way to wait for those under way. */
+export function watchRenewals(
+  context: BrowserContext,
+  origins: readonly string[],
+  onRenewal: (renewal: Renewal) => unknown,
+): () => Promise<unknown> {
+  let pending: Promise<unknown> = Promise.resolve();
+  context.on('response', (response) => {
+    const request = response.request();
+    if (request.method() !== 'POST' || !response.ok() || response.headers()[HELD_HEADER]) return;
+    if (
+      !renewsLogin({
+        method: 'POST',
+        url: splitMark(request.url()).url,
+        body: request.postData() ?? '',
+      })
+    )
+      return;
+    const reading = readRenewal(context, origins, response).catch(() => undefined);
+    pending = pending
+      .then(() => reading)
+      .then((renewal) => renewal && onRenewal(renewal))
+      .catch(() => {});
+  });
+  return () => pending;
+}
+
+async function readRenewal(
+  context: BrowserContext,
+  origins: readonly string[],
+  response: Response,
+): Promise<Renewal> {
+  const [lines, body] = await Promise.all([
+    response.headerValues('set-cookie'),
+    response.text().catch(() => ''),
+  ]);
+  const names = lines.map((line) => line.split('=')[0]!.trim());
+  const isSetByServer = ({ name }: Cookie): boolean => names.includes(name);
+  const tokens = body.match(TOKEN)?.filter((token) => /\d/.test(token)) ?? [];
+  // What a rehearsed page made of a made-up answer has none of these, and must not replace a real login.
+  const isNew = (value: unknown): boolean =>
+    tokens.some((token) => JSON.stringify(value).includes(token));
+  for (let look = 0; look < LOOKS.count && tokens.length > 0; look++) {
+    await pause(LOOKS.apartMs);
+    for (const page of context
+      .pages()
+      .filter((each) => origins.includes(originOf(each.url()) ?? ''))) {
+      const { stored } = await readSiteStorage(page).catch(() => ({ stored: undefined }));
+      if (!stored || !isNew(stored)) continue;
+      const [localStorage, sessionStorage] = [
+        stored.localStorage.filter(isNew),
+        stored.sessionStorage?.filter(isNew),
+      ];
+      const cookies = (await context.cookies()).filter(
+        (each) => isSetByServer(each) || isNew(each.value),
+      );
+      return {
+        cookies,
+        stored: {
+          ...stored,
+          localStorage,
+          sessionStorage,
+          indexedDB: stored.indexedDB?.filter(isNew),
+        },
+      };
+    }
+  }
+  return {
+    cookies: (await context.cookies()).filter((each) => isSetByServer(each) || isNew(each.value)),
+  };
+}
