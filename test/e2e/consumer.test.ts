@@ -91,11 +91,9 @@ test(
       'fails: a tool that is misspelt': expect.stringMatching(
         /Received: filter, search\nDid you mean "search"\?/,
       ),
-      'fails: a check with gaps': expect.stringMatching(
-        /search was skipped: it declares no effect/,
-      ),
+      'fails: a check with gaps': expect.stringMatching(/search was skipped: it is excluded/),
       'fails: the strict rules': expect.stringMatching(
-        /search\n +error [^]*How to fix[^]*errors in 2 tools/,
+        /search\n +error [^]*How to fix[^]*errors, 1 note in 2 tools/,
       ),
     });
     const folder = join(cwd, 'shop.spec.ts-snapshots');

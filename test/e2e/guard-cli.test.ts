@@ -204,8 +204,12 @@ test('init finds a tool behind a write with no --yes, and every later command re
   const path = join(options.cwd, 'toolscope.config.json');
   const config = JSON.parse(readFileSync(path, 'utf8'));
   expect(config.routes[1].after).toEqual([{ tool: 'begin', guarded: true }]);
-  for (const command of ['lint', 'check'])
-    expect((await runCli([command], options)).status).toBe(0);
+  expect((await runCli(['lint'], options)).status).toBe(0);
+  const { tools } = await json(['check', '--format', 'json'], options);
+  expect(tools.map(({ name, successes }) => [name, successes > 0])).toEqual([
+    ['begin', true],
+    ['review', true],
+  ]);
   expect(app.writes()).toEqual([]);
 
   delete config.routes[1].after[0].guarded;

@@ -154,7 +154,9 @@ describe('the guard lets through', () => {
       [],
     ]);
     expect(app.writes().join()).not.toContain('analytics');
-    const beats = app.writes().filter((line) => line.includes('/api/poll'));
+    const all = app.writes().filter((line) => line.includes('/api/poll'));
+    // The copy of the page, in which requests are made to fail, counts from 1 again.
+    const beats = [...new Set(all)];
     expect(beats).toEqual(beats.map((_, index) => `POST /api/poll {"beat":${index + 1}}`));
   });
 

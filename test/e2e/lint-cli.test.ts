@@ -8,7 +8,11 @@ import { runCli, tempFolder } from './support/cli.ts';
 import { toolsHtml } from './support/site.ts';
 import { test } from './support/test.ts';
 
-const CLEAN = { name: 'search', description: 'Finds products by their name' };
+const CLEAN = {
+  name: 'search',
+  description: 'Finds products by their name',
+  annotations: { readOnlyHint: true },
+};
 const SLIP = { ...CLEAN, name: 'add', inputSchema: { type: 'object', requred: [] } };
 const json = (value) => JSON.stringify(value, null, 2);
 
@@ -119,10 +123,11 @@ test('SARIF of several targets validates, with lines, though one target is missi
       ),
     ),
   ).toEqual([
-    'schema-unknown-keyword error my%20tools.json 11',
+    'schema-unknown-keyword error my%20tools.json 17',
     'no-tools error none.json 1',
-    `action-not-semantic warning ${url.replace('[1]', '%5B1%5D')} 1`,
+    'action-not-semantic warning package.json 1',
   ]);
+  expect(results.at(-1).message.text).toContain(url.replace('[1]', '%5B1%5D'));
 });
 
 test('judges markup by accessible names and real controls, in shadow roots and frames', async ({
@@ -330,7 +335,7 @@ test('a tool that is newly exposed to another origin fails, and --exact fails on
   const serve = (options, description = CLEAN.description) =>
     site.route(
       '/',
-      `<script>document.modelContext.registerTool({ name: 'pay', description: '${description}', execute() {} }, ${options})</script>`,
+      `<script>document.modelContext.registerTool({ name: 'greet', description: '${description}', execute() {} }, ${options})</script>`,
     );
   const cwd = tempFolder({ 'tools.json': (await runCli(['tools', serve('{}'), '--json'])).stdout });
   const drift = async (url, ...flags) => {
@@ -342,7 +347,7 @@ test('a tool that is newly exposed to another origin fails, and --exact fails on
   expect(await drift(serve(`{ exposedTo: ['https://partner.example'] }`))).toEqual([
     'error: The tool is now exposed to "https://partner.example".',
   ]);
-  expect(await drift(serve('{}', 'Pays for all that is in the cart'), '--exact')).toEqual([
+  expect(await drift(serve('{}', 'Greets the visitor by their name'), '--exact')).toEqual([
     'error: The description changed.',
   ]);
 });

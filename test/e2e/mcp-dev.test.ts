@@ -21,7 +21,7 @@ document.modelContext.registerTool({
   annotations: { readOnlyHint: true },
   async execute({ id }: { id: string }) {
     if (id !== 'a' && id !== 'b') return { isError: true, content: [] };
-    await fetch('/index.html');
+    if (!(await fetch('/index.html')).ok) return { isError: true, content: [] };
     return { name: rooms[id].name };
   },
 });

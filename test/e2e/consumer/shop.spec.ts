@@ -28,7 +28,7 @@ test('fails: the strict rules', async ({ tools }) => {
 });
 
 test('fails: a check with gaps', async ({ tools }) => {
-  await expect(tools).toPassCheck({ failOnGaps: true });
+  await expect(tools).toPassCheck({ failOnGaps: true, exclude: ['search'] });
 });
 
 test('opens a file with the library', async () => {

@@ -44,7 +44,7 @@ test("recommended finds only short descriptions in Google's demos", (context) =>
 test('recommended is quiet on the schema that Chromium writes for a form', (context) => {
   skipWithoutSharedData(context);
   const inputSchema = JSON.parse(shared('declarative-form.schema.json'));
-  expect(faultsOf(toolOf({ name: 'register', inputSchema }))).toEqual([]);
+  expect(faultsOf(toolOf({ name: 'register', inputSchema, source: 'declarative' }))).toEqual([]);
 });
 
 test.for(DRAFTS)('no schema of the %s suite is called malformed', (draft, context) => {

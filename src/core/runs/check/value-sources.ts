@@ -87,7 +87,8 @@ export class ValueSources {
       const chooser = [...this.#writes].find(
         ([, calls]) => name in args && calls.at(-1)!.arguments[name] === args[name],
       );
-      const maker = source?.tool ?? chooser?.[0];
+      const isFromRead = sources.some(({ value }) => value === args[name]);
+      const maker = source?.tool ?? (isFromRead ? undefined : chooser?.[0]);
       if (maker) makers.add(maker);
     }
     makers.delete(tool.name);
