@@ -28,7 +28,6 @@ export interface AppOptions extends Abortable {
   loadTimeout: number;
   /** A tab's `sessionStorage` may hold the login, so it is not cleared between routes. */
   keepsTabStorage?: boolean;
-  hasSavedLogin?: boolean;
   /** Lists the calls that really wrote. */
   writes?: RealWrites;
 }
@@ -44,7 +43,6 @@ export function appOn(session: Session, options: AppOptions): SessionApp {
   const losses: Gap[] = [];
   let busy = 0;
   let isFirst = true;
-  let firstLoad: Promise<void> | undefined;
 
   async function load(tab: Session, { path, redirectsTo }: Route): Promise<SessionTab> {
     const url = new URL(path, options.url).href;
@@ -93,7 +91,7 @@ export function appOn(session: Session, options: AppOptions): SessionApp {
 
   async function release(tab: Session, isReusable: boolean): Promise<void> {
     const clear = (): Promise<boolean> =>
-      tab.page.evaluate('sessionStorage.clear()').then(
+      tab.page.clearTabStorage().then(
         () => true,
         () => false,
       );
@@ -104,10 +102,6 @@ export function appOn(session: Session, options: AppOptions): SessionApp {
   return {
     losses,
     async open(route, isolated, work, refuses) {
-      // Tabs that start together would each renew a saved login, which may work only once.
-      if (options.hasSavedLogin && firstLoad) await firstLoad;
-      let onLoaded = (): void => {};
-      firstLoad ??= new Promise((resolve) => (onLoaded = resolve));
       if (busy < MOST_TABS) busy++;
       else await new Promise<void>((resolve) => queue.push(resolve));
       let tab: Session | undefined;
@@ -119,12 +113,11 @@ export function appOn(session: Session, options: AppOptions): SessionApp {
           (isolated ? undefined : idle.pop()) ?? (await session.fork({ isolated, load: false }));
         const taken = tab;
         const value = await session.page.whileBrowserLives(() =>
-          guarded(taken, refuses, async () => work(await load(taken, route).finally(onLoaded))),
+          guarded(taken, refuses, async () => work(await load(taken, route))),
         );
         isReusable = !isolated;
         return value;
       } finally {
-        onLoaded();
         if (tab?.host.frames().length === 0 || tab?.page.hasCrashed) {
           const message = `The tab crashed or was closed on the route ${routeLabel(route)}.`;
           losses.push({ message, unfinished: true });

@@ -48,6 +48,7 @@ const APPS = {
 
 function serveLogins(site) {
   const state = { renewals: 0, refused: 0 };
+  const issued = new Set();
   site.route('/auth/v1/token', async (request, response) => {
     const body = await text(request);
     const isRenewal = `${request.url} ${body}`.includes('grant_type=refresh_token');
@@ -60,6 +61,7 @@ function serveLogins(site) {
       refresh: randomUUID(),
       renewals: state.renewals + isRenewal,
     });
+    issued.add(`Bearer ${state.access}`);
     const tokens = {
       access_token: state.access,
       refresh_token: state.refresh,
@@ -72,11 +74,7 @@ function serveLogins(site) {
   site.route('/me', ({ headers }, response) =>
     answers(
       200,
-      JSON.stringify(
-        headers.authorization === `Bearer ${state.access}`
-          ? { name: 'ada' }
-          : { error: 'Signed out' },
-      ),
+      JSON.stringify(issued.has(headers.authorization) ? { name: 'ada' } : { error: 'Signed out' }),
     )(null, response),
   );
   return state;
@@ -96,7 +94,13 @@ test.for(Object.keys(APPS))(
       messages: [{ role: 'user', type: 'message', content: 'Who am I?' }],
       expectedCall: [{ functionName: 'whoami', arguments: {} }],
     }));
-    const cwd = tempFolder({ 'evals.json': JSON.stringify(cases) });
+    const cwd = tempFolder({
+      'evals.json': JSON.stringify(cases),
+      'toolscope.config.json': JSON.stringify({
+        url,
+        routes: ['/', '/?a', '/?b'].map((path) => ({ path })),
+      }),
+    });
 
     const context = await launchChrome({ chrome: await findChrome(), flags: HEADLESS_FLAGS });
     onTestFinished(() => closeChrome(context));
@@ -111,6 +115,10 @@ test.for(Object.keys(APPS))(
     const evals = await run('eval', url, 'evals.json', '--smoke');
     expect(evals.status, evals.stdout + evals.stderr).toBe(0);
     expect((await run('check', url, '--inputs', '2', '--fail-on-gaps')).status).toBe(0);
+    // Only a context that starts after a renewal gets it in IndexedDB.
+    const together = ['--concurrency', name.includes('IndexedDB') ? '1' : '3'];
+    expect((await run('eval', url, 'evals.json', '--smoke', ...together)).status).toBe(0);
+    expect((await run('lint')).stdout).toContain('No findings in 1 tool on 3 routes');
     expect((await run('call', url, 'whoami')).stdout).toContain('ada');
     expect(logins).toMatchObject({ refused: 0, renewals: expect.toSatisfy((count) => count >= 5) });
     expect(readFileSync(join(cwd, 'auth.json'), 'utf8')).toContain(logins.refresh);

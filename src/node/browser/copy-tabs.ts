@@ -3,7 +3,7 @@ import { originOf } from '../../core/base/sites.ts';
 import { copyMocks } from './guard/mocks.ts';
 import { NO_EMULATION } from './launch.ts';
 import { watchRenewals, type Renewal } from './renewals.ts';
-import { fillSessionStorage, type SiteStorage, type StoredEntry } from './site-storage.ts';
+import { fillStorage, type SiteStorage, type StoredEntry } from './site-storage.ts';
 import type { StorageState } from './storage-state.ts';
 import { ownTabs, type TabOptions, type Tabs } from './tabs.ts';
 
@@ -54,11 +54,17 @@ export async function copyTabs(
   const close = (): Promise<void> => context.close().catch(() => {});
   try {
     await copyMocks(page, context);
-    if (origin)
-      await fillSessionStorage(context, [{ origin, localStorage: [], sessionStorage: session }]);
+    if (origin) await fillStorage(context, [{ origin, localStorage: [], sessionStorage: session }]);
     const tabs = await ownTabs(context, { newContext, close }, { ...options, storage: undefined });
     return {
-      tabs: { ...tabs, login: { follow: (...given) => login?.follow(...given), settled } },
+      tabs: {
+        ...tabs,
+        login: {
+          follow: (...given) => login?.follow(...given),
+          inTurn: (load) => login?.inTurn(load) ?? load(),
+          settled,
+        },
+      },
       fill: () => context.setStorageState(state),
     };
   } catch (error) {

@@ -11,9 +11,9 @@ export interface Renewal {
   stored?: SiteStorage;
 }
 
-const TOKEN = /[\w.~+/=-]{12,}/g;
-/** A page stores a renewed login within this many looks, this far apart. */
-const LOOKS = { count: 20, apartMs: 50 };
+const TOKEN = /[\w.~+/-]{12,}/g;
+/** A page stores a renewed login within this many looks, this far apart. One that shows a dialog never answers. */
+const LOOKS = { count: 20, apartMs: 50, patienceMs: 500 };
 
 /** A renewal may use up a login, so whoever has a copy needs the new one. Gives the way to wait for those under way. */
 export function watchRenewals(
@@ -53,36 +53,41 @@ async function readRenewal(
   ]);
   const names = lines.map((line) => line.split('=')[0]!.trim());
   const isSetByServer = ({ name }: Cookie): boolean => names.includes(name);
-  const tokens = body.match(TOKEN)?.filter((token) => /\d/.test(token)) ?? [];
+  const tokens = tokensIn(body);
+  const spent = tokensIn(response.request().postData() ?? '').filter(
+    (token) => !body.includes(token),
+  );
+  const hasAny = (value: unknown, wanted: string[]): boolean =>
+    wanted.some((token) => JSON.stringify(value).includes(token));
   // What a rehearsed page made of a made-up answer has none of these, and must not replace a real login.
-  const isNew = (value: unknown): boolean =>
-    tokens.some((token) => JSON.stringify(value).includes(token));
-  for (let look = 0; look < LOOKS.count && tokens.length > 0; look++) {
+  const isNew = (value: unknown): boolean => hasAny(value, tokens);
+  let stored: SiteStorage | undefined;
+  // An answer may repeat the user's id, which the old login has too.
+  const isStored = (): boolean => stored !== undefined && !hasAny(stored, spent);
+  for (let look = 0; look < LOOKS.count && tokens.length > 0 && !isStored(); look++) {
     await pause(LOOKS.apartMs);
     for (const page of context
       .pages()
       .filter((each) => origins.includes(originOf(each.url()) ?? ''))) {
-      const { stored } = await readSiteStorage(page).catch(() => ({ stored: undefined }));
-      if (!stored || !isNew(stored)) continue;
-      const [localStorage, sessionStorage] = [
-        stored.localStorage.filter(isNew),
-        stored.sessionStorage?.filter(isNew),
-      ];
-      const cookies = (await context.cookies()).filter(
-        (each) => isSetByServer(each) || isNew(each.value),
+      const reading = await Promise.race([readSiteStorage(page), pause(LOOKS.patienceMs)]).catch(
+        () => undefined,
       );
-      return {
-        cookies,
-        stored: {
-          ...stored,
-          localStorage,
-          sessionStorage,
-          indexedDB: stored.indexedDB?.filter(isNew),
-        },
+      if (!reading || !isNew(reading.stored) || isStored()) continue;
+      const { origin, localStorage, sessionStorage, indexedDB } = reading.stored;
+      stored = {
+        origin,
+        localStorage: localStorage.filter(isNew),
+        sessionStorage: sessionStorage?.filter(isNew),
+        indexedDB: indexedDB?.filter(isNew),
       };
     }
   }
   return {
     cookies: (await context.cookies()).filter((each) => isSetByServer(each) || isNew(each.value)),
+    stored,
   };
+}
+
+function tokensIn(text: string): string[] {
+  return text.match(TOKEN)?.filter((token) => /\d/.test(token)) ?? [];
 }

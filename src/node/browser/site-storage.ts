@@ -18,24 +18,37 @@ export function readSiteStorage(page: Page): Promise<{ stored: SiteStorage; left
   return page.evaluate(readInPage);
 }
 
-/** Has each new tab start with an origin's `sessionStorage`. Gives the way to end that. */
-export async function fillSessionStorage(
+/**
+ * Has each new tab start with an origin's `sessionStorage`, and each document with the present value
+ * in the place of a `spent` one. Gives the way to end that.
+ */
+export async function fillStorage(
   context: BrowserContext,
-  sites: readonly SiteStorage[],
+  given: readonly SiteStorage[],
+  spent: readonly string[] = [],
 ): Promise<(() => Promise<void>) | undefined> {
-  const filled = sites.flatMap(({ origin, sessionStorage: entries }) =>
-    entries?.length ? { origin, entries } : [],
-  );
-  if (filled.length === 0) return undefined;
-  const script = await context.addInitScript(fillInPage, filled);
+  const sites = given
+    .filter(({ sessionStorage }) => spent.length > 0 || sessionStorage?.length)
+    .map((site) => ({
+      ...site,
+      localStorage: spent.length > 0 ? site.localStorage : [],
+      indexedDB: undefined,
+    }));
+  if (sites.length === 0) return undefined;
+  const script = await context.addInitScript(fillInPage, { sites, spent });
   return () => script.dispose();
 }
 
 /** Runs in the page, before its scripts. */
-function fillInPage(sites: { origin: string; entries: StoredEntry[] }[]): void {
+function fillInPage({ sites, spent }: { sites: SiteStorage[]; spent: readonly string[] }): void {
   const site = sites.find(({ origin }) => origin === location.origin);
-  if (!site || sessionStorage.length > 0) return;
-  for (const { name, value } of site.entries) sessionStorage.setItem(name, value);
+  for (const area of site ? (['localStorage', 'sessionStorage'] as const) : []) {
+    const storage = window[area];
+    const isNewTab = area === 'sessionStorage' && storage.length === 0;
+    for (const { name, value } of site![area] ?? []) {
+      if (isNewTab || spent.includes(storage.getItem(name)!)) storage.setItem(name, value);
+    }
+  }
 }
 
 /** Runs in the page. Playwright's own reading would open a tab for every site that was visited. */

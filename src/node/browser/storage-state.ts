@@ -5,12 +5,14 @@ import type { Masker } from '../../core/secrets/masker.ts';
 import { readJsonFile } from '../read-file.ts';
 import { writeLogin } from '../write-file.ts';
 import { watchRenewals, type Renewal } from './renewals.ts';
-import { fillSessionStorage, type SiteStorage } from './site-storage.ts';
+import { fillStorage, type SiteStorage } from './site-storage.ts';
 
 export interface StorageState {
   cookies: Cookie[];
   origins: SiteStorage[];
 }
+
+const MOST_SPENT = 50;
 
 const entry = { name: v.string(), value: v.string() };
 const STATE = v.looseObject({
@@ -66,8 +68,15 @@ export class SavedLogin {
   readonly #path: string;
   readonly #state: StorageState;
   readonly #masker: Masker;
-  readonly #waits = new Set<() => Promise<unknown>>();
-  readonly #fillers = new WeakMap<BrowserContext, (() => Promise<void>) | undefined>();
+  /** By context, the way to wait for its renewals, and the way to end its filling of new documents. */
+  readonly #contexts = new Map<
+    BrowserContext,
+    { wait: () => Promise<unknown>; unfill?: () => Promise<void> }
+  >();
+  /** The stored values that renewals have replaced. Another context may still have one. */
+  readonly #spent: string[] = [];
+  #turn?: Promise<unknown>;
+  #hasRenewed = false;
 
   constructor(path: string, state: StorageState, masker: Masker) {
     this.#path = path;
@@ -78,16 +87,33 @@ export class SavedLogin {
   follow(context: BrowserContext, origins: readonly string[]): void {
     const wait = watchRenewals(context, origins, async (renewal) => {
       this.#renew(renewal);
-      // A new tab has a sessionStorage of its own, which must start with the new login.
-      if (this.#fillers.has(context)) await this.#fill(context);
+      const passOn = (each: BrowserContext): unknown[] => [
+        this.#fill(each),
+        each !== context && each.addCookies(renewal.cookies),
+      ];
+      await Promise.allSettled([...this.#contexts.keys()].flatMap(passOn));
     });
-    this.#waits.add(wait);
-    context.once('close', () => this.#waits.delete(wait));
+    this.#contexts.set(context, { wait });
+    context.once('close', () => this.#contexts.delete(context));
   }
 
   /** Resolves once it has every renewal so far. A page must stay open until then. */
   settled(): Promise<unknown> {
-    return Promise.all(Array.from(this.#waits, (wait) => wait()));
+    return Promise.all(Array.from(this.#contexts.values(), ({ wait }) => wait()));
+  }
+
+  /** Pages that load together would renew the same login. So the first loads alone, and all do if the app renews. */
+  async inTurn(load: () => Promise<void>): Promise<void> {
+    const earlier = this.#turn;
+    const loading = Promise.resolve(earlier)
+      .then(() => this.settled())
+      .then(load);
+    const isAlone = Promise.resolve(earlier).then(() => !earlier || this.#hasRenewed);
+    this.#turn = isAlone.then(
+      (alone) => alone && loading.catch(() => {}).then(() => this.settled()),
+    );
+    await loading;
+    await this.settled();
   }
 
   async restore(context: BrowserContext): Promise<void> {
@@ -97,9 +123,10 @@ export class SavedLogin {
   }
 
   async #fill(context: BrowserContext): Promise<void> {
-    const undo = this.#fillers.get(context);
-    this.#fillers.set(context, await fillSessionStorage(context, this.#state.origins));
-    await undo?.();
+    const followed = this.#contexts.get(context);
+    const unfill = await fillStorage(context, this.#state.origins, this.#spent);
+    await followed?.unfill?.();
+    if (followed) followed.unfill = unfill;
   }
 
   #renew({ cookies, stored }: Renewal): void {
@@ -114,10 +141,16 @@ export class SavedLogin {
       ...cookies,
     ];
     const site = state.origins.find(({ origin }) => origin === stored?.origin);
+    this.#hasRenewed = true;
     if (site && stored) {
+      const values = (): string[] =>
+        [...site.localStorage, ...(site.sessionStorage ?? [])].map(({ value }) => value);
+      const old = values();
       site.localStorage = replaced(site.localStorage, stored.localStorage);
       site.sessionStorage &&= replaced(site.sessionStorage, stored.sessionStorage);
       site.indexedDB &&= replaced(site.indexedDB, stored.indexedDB);
+      this.#spent.push(...old.filter((value) => !values().includes(value)));
+      this.#spent.splice(0, this.#spent.length - MOST_SPENT);
     }
     this.#masker.learnLogin([
       ...cookies,

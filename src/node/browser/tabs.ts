@@ -18,7 +18,7 @@ export interface Tabs {
   /** `close` closes no tab, so each must be closed by whoever opened it. */
   leavesTabsOpen?: boolean;
   /** Whatever must hear of a renewed login before a tab closes. */
-  login?: Pick<SavedLogin, 'follow' | 'settled'>;
+  login?: Pick<SavedLogin, 'follow' | 'inTurn' | 'settled'>;
   newTab(): Promise<FollowedPage>;
   /** Back to the storage that the session began with, using this tab to do it. */
   resetStorage(tab: FollowedPage): Promise<void>;

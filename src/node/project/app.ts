@@ -82,10 +82,9 @@ export function withApp<T>(
   { url, writes, signal }: { url: string; writes?: RealWrites; signal?: AbortSignal },
   work: (app: SessionApp) => Promise<T>,
 ): Promise<T> {
-  const { loadTimeout = LIMITS.loadMs, setup, headed, storageState } = project.optionsFor(url);
-  const hasSavedLogin = storageState !== undefined;
+  const { loadTimeout = LIMITS.loadMs, setup, headed } = project.optionsFor(url);
   const keepsTabStorage = setup !== undefined || headed;
-  const options = { url, loadTimeout, keepsTabStorage, hasSavedLogin, writes, signal };
+  const options = { url, loadTimeout, keepsTabStorage, writes, signal };
   return project.withSession(url, ['page'], (session) => work(appOn(session, options)), {
     load: false,
     signal,

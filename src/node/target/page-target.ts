@@ -163,6 +163,12 @@ export class PageTarget implements Target {
     if (ownsTabs) await tabs.close();
   }
 
+  /** For a tab that goes on to another route. A login that was renewed there is saved first. */
+  async clearTabStorage(): Promise<void> {
+    await this.#site.tabs.login?.settled();
+    await this.evaluate('sessionStorage.clear()');
+  }
+
   /** Evaluates an expression in the top frame. The page can forge its value. */
   async evaluate(script: string): Promise<unknown> {
     if (!this.trusts(this.#tab.page.url())) throw new InputError('The page is not trusted.');
@@ -252,9 +258,10 @@ export class PageTarget implements Target {
 
   async #load(url: string, options: Partial<LoadOptions>): Promise<void> {
     const { loadTimeout, headed, masker } = this.#site.options;
-    await this.#site.tabs.login?.settled();
     await this.#tab.host.guard.beforeLoad(options.signal);
-    await loadPage(this.#tab, withoutLogin(url), { loadTimeout, headed, ...options });
+    const load = (): Promise<void> =>
+      loadPage(this.#tab, withoutLogin(url), { loadTimeout, headed, ...options });
+    await (this.#site.tabs.login?.inTurn(load) ?? load());
     const stale = this.#staleLoad;
     this.#staleLoad = undefined;
     if (stale) return stale.then(() => this.#load(url, options));

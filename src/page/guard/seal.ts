@@ -56,7 +56,8 @@ function cover(): void {
     textContent: 'Toolscope is rehearsing in this copy of your tab. Nothing here is saved.',
   });
   notice.style.cssText =
-    'position:fixed;inset:0;z-index:2147483647;padding:12px;background:linear-gradient(#1558d6 44px,#1558d622 0);color:#fff;font:15px/20px system-ui;text-align:center';
+    'padding:12px;background:#1558d6;color:#fff;font:15px/20px system-ui;text-align:center';
+  host.style.cssText = 'all:initial;position:fixed;inset:0;z-index:2147483647;background:#1558d622';
   host.attachShadow({ mode: 'closed' }).append(notice);
   document.documentElement.append(host);
 }

@@ -161,7 +161,10 @@ function findingsOf(history: ToolHistory, seed: number, options: CheckOptions): 
       isInvalid: attempt.broken !== undefined,
       wasHeld: dependsOnHeld(attempt.record.trace),
       readLines: rehearsed ? [] : suspectedReads(attempt.record),
-      evidence: [...observation.evidence, ...also.map((line) => `With other input: ${line}`)],
+      evidence: [
+        ...observation.evidence,
+        ...also.map((line) => `${attempt.fault ? 'Also' : 'With other input'}: ${line}`),
+      ],
       answer: withoutResultSecrets(
         tool,
         attempt.args,
