@@ -107,6 +107,17 @@ test('saves the contract that the CLI prints, and shows drift from it', async ({
   await openFile(panel, 'Compare', 'bad.json', '{\n  oops');
   await view.getByText('bad.json: Invalid JSON at line 2').waitFor();
   await view.getByText('3 changes, 2 breaking').waitFor();
+
+  const contract = JSON.parse(saved);
+  await openFile(
+    panel,
+    'Compare',
+    'roles.json',
+    JSON.stringify({ ...contract, roles: { admin: { routes: contract.routes } } }),
+  );
+  await view.getByText('roles.json').waitFor();
+  await action(panel, 'audit.save').click();
+  await view.getByText('cannot tell who is signed in').waitFor();
 });
 
 test('the contract outlasts the panel, and Save asks before it accepts a breaking change', async ({

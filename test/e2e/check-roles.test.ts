@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startHelpdesk } from '../apps/helpdesk/server.ts';
 import { runCli, tempFolder } from './support/cli.ts';
+import { answers, startSite } from './support/site.ts';
 
 const errorsIn = ({ findings }) =>
   findings
@@ -146,3 +147,42 @@ test(
     expect((await run('lint', '--role', 'guest')).stderr).toContain('Its roles are admin, viewer.');
   },
 );
+
+test("a forbidden read is sent with no flag, and with the role's own token", async () => {
+  const site = await startSite();
+  onTestFinished(() => site.close());
+  const asked = [];
+  site.route('/me', answers(200, '{}'));
+  site.route(
+    '/salaries',
+    (request, response) => (
+      asked.push(request.headers.authorization),
+      answers(200, '{"total": 9}')(request, response)
+    ),
+  );
+  const url = site.route(
+    '/',
+    `<script>
+    const ask = (path) => fetch(path, { headers: { authorization: 'Bearer ' + localStorage.who } });
+    const offer = (name, path) => document.modelContext.registerTool({ name, description: name, annotations: { readOnlyHint: true }, execute: async () => ((await ask(path)).ok ? 'ok' : { error: 'no' }) });
+    ask('/me').then(() => localStorage.who === 'boss' && offer('salaries', '/salaries'));
+    offer('me', '/me');
+  </script>`,
+  );
+  const login = (value) =>
+    JSON.stringify({ origins: [{ origin: site.origin, localStorage: [{ name: 'who', value }] }] });
+  const roles = {
+    boss: { storageState: 'boss.json' },
+    clerk: { storageState: 'clerk.json', mustNot: ['salaries'] },
+  };
+  const cwd = tempFolder({
+    'boss.json': login('boss'),
+    'clerk.json': login('clerk'),
+    'toolscope.config.json': JSON.stringify({ url, roles }),
+  });
+  const report = JSON.parse(
+    (await runCli(['check', '--role', 'clerk', '--format', 'json'], { cwd })).stdout,
+  );
+  expect(errorsIn(report)).toEqual(['server-allows salaries clerk']);
+  expect([asked.at(-1), report.writes]).toEqual(['Bearer clerk', []]);
+});

@@ -81,7 +81,9 @@ export function AuditToolbar({ tab, report, attempt }: AuditToolbarProps): React
           icon={SlidersHorizontal}
           name={configName}
           dropLabel="Stop using this config"
-          onDrop={() => settings.setState({ rules: undefined, configName: undefined })}
+          onDrop={() =>
+            settings.setState({ rules: undefined, clients: undefined, configName: undefined })
+          }
         >
           sets {count(Object.keys(rules).length, 'rule')}
         </InUse>

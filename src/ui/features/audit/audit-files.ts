@@ -49,6 +49,11 @@ export async function saveContract(
   }
   const baseline = baselineIn(baselines.getState(), frames);
   const saved = baseline && contractOf(baseline);
+  if (saved?.roles) {
+    throw new InputError(
+      'No contract was saved: this one has roles, and the panel cannot tell who is signed in. Run "toolscope lint --update".',
+    );
+  }
   const breaking = saved
     ? await auditorOf(panel).breakingChanges({ frames, markup, baseline: saved })
     : [];
