@@ -5,6 +5,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig, type UserConfig } from 'vite';
 import manifest from './manifest.config.ts';
 import packageJson from './package.json' with { type: 'json' };
+import { reportTemplate } from './scripts/report-template-plugin.ts';
 import { scriptSource } from './scripts/script-source-plugin.ts';
 import { trimCrx } from './scripts/trim-crx-plugin.ts';
 
@@ -13,7 +14,7 @@ const at = (path: string): string => resolve(import.meta.dirname, path);
 /** One part of `dist` for each mode. scripts/build.mjs builds them all. */
 const PARTS: Record<string, () => UserConfig> = {
   extension: () => ({
-    plugins: [react(), crx({ manifest }), trimCrx()],
+    plugins: [react(), crx({ manifest }), trimCrx(), reportTemplate()],
     build: { target: 'chrome150', modulePreload: { polyfill: false } },
     worker: { format: 'es' },
     // Found later, a worker's dependencies would reload the panel in the middle of a call.
@@ -27,7 +28,7 @@ const PARTS: Record<string, () => UserConfig> = {
     },
   }),
   cli: () => ({
-    plugins: [scriptSource()],
+    plugins: [scriptSource(), reportTemplate()],
     publicDir: false,
     // Bundled, because Node starts far sooner on a few files than on a tree of packages.
     ssr: {

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { reportTemplate } from './scripts/report-template-plugin.ts';
 import { scriptSource } from './scripts/script-source-plugin.ts';
 
 export default defineConfig({
-  plugins: [scriptSource()],
+  plugins: [scriptSource(), reportTemplate()],
   resolve: { alias: { 'toolscope/kit': resolve('src/kit/index.ts') } },
   test: {
     reporters: ['default', './test/support/totals-reporter.ts'],

@@ -1,6 +1,7 @@
-import { actions, changed, collect, highlight } from '../../src/page/markup/index.ts';
+import { actions, changed, collect, highlight, query } from '../../src/page/markup/index.ts';
+import { links } from '../../src/page/markup/links.ts';
 
-const reader = { actions, changed, collect, highlight };
+const reader = { actions, changed, collect, highlight, links, query };
 
 declare global {
   /** In the extension's isolated world, where the page cannot see it. */

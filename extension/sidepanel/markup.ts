@@ -9,15 +9,17 @@ async function ask<Method extends keyof Reader>(
   tabId: number,
   { documentId }: Frame,
   method: Method,
-  key = 0,
+  argument?: Parameters<Reader[Method]>[0],
 ): Promise<Awaited<ReturnType<Reader[Method]>>> {
   const where = { target: { tabId, documentIds: [documentId] }, injectImmediately: true };
   const call = async (): Promise<{ value: unknown } | null | undefined> => {
     const [answer] = await chrome.scripting.executeScript({
       ...where,
-      args: [method, key] as [keyof Reader, number],
-      func: async (name, element) =>
-        globalThis.toolscopeMarkup && { value: await globalThis.toolscopeMarkup[name](element) },
+      args: [method, argument ?? null] as [keyof Reader, unknown],
+      func: async (name, given) =>
+        globalThis.toolscopeMarkup && {
+          value: await globalThis.toolscopeMarkup[name](given as never),
+        },
     });
     return answer?.result;
   };
@@ -34,6 +36,8 @@ export function markupReader(tabId: number): LiveMarkupReader {
   return {
     actions: (frame) => ask(tabId, frame, 'actions'),
     collect: (frame) => ask(tabId, frame, 'collect'),
+    query: (frame, queries) => ask(tabId, frame, 'query', queries),
+    links: (frame) => ask(tabId, frame, 'links'),
     changed: (frame) => ask(tabId, frame, 'changed'),
     highlight: (frame, key) => ask(tabId, frame, 'highlight', key),
   };

@@ -95,6 +95,7 @@ export async function createTabs(sites: Sites): Promise<Tabs> {
       await copy.loaded(signal);
       return {
         host: copy.host,
+        goto: (url, stop) => copy.goto(url, stop),
         async close() {
           if (active.getState() === original) await original.activate().catch(() => {});
           await copy.close();

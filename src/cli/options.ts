@@ -78,7 +78,7 @@ export function addGapsOption(command: Command): Command {
     .option('--no-fail-on-gaps', "only report the gaps of the config's app");
 }
 
-const FORMATS = ['text', 'json', 'sarif', 'junit'] as const;
+const FORMATS = ['text', 'json', 'sarif', 'junit', 'markdown', 'github', 'html'] as const;
 export type Format = (typeof FORMATS)[number];
 
 export function formatOption(): Option {

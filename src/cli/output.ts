@@ -14,18 +14,30 @@ export const errorColors = colorsFor(process.stderr);
 
 /** Data goes to stdout. It ends up in files and in CI logs, so all of it is masked. */
 export function print(text: string): void {
-  printWhole(maskColored(text, (part) => commandMasker.output(part)));
+  printWhole(withoutCommands(maskColored(text, (part) => commandMasker.output(part))));
+}
+
+/** Only for the workflow commands that we made ourselves. */
+export function printCommands(commands: readonly string[]): void {
+  for (const command of commands) printWhole(commandMasker.output(command));
+}
+
+/** GitHub Actions takes such a line of a log for a command, so a page's text must not make one. */
+function withoutCommands(text: string): string {
+  return process.env.GITHUB_ACTIONS
+    ? text.replace(/(?<=^[ \t]*:)(?=:)|(?<=##)(?=\[)/gm, ' ')
+    : text;
 }
 
 export function printJson(json: string): void {
-  print(withEscapedControls(json));
+  print(withEscapedControls(json).replaceAll('##[', '#\\u0023['));
 }
 
 export function printValue(value: object): void {
   printJson(JSON.stringify(value, undefined, 2));
 }
 
-/** Only for the result of the user's own call, which is what they asked for. */
+/** Only for what is masked already, and for the result of the user's own call. */
 export function printWhole(text: string): void {
   process.stdout.write(`${text}\n`);
 }
@@ -43,7 +55,7 @@ export function report(text: string): void {
 
 /** Stderr ends up in CI logs, so all of it is masked. */
 export function writeError(text: string): void {
-  process.stderr.write(maskColored(text, (part) => commandMasker.text(part)));
+  process.stderr.write(withoutCommands(maskColored(text, (part) => commandMasker.text(part))));
 }
 
 /** A colour code ends in a letter, which would make the word after it look like a longer one. */

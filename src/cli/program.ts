@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { InputError, messageOf } from '../core/base/errors.ts';
 import { addCallCommand } from './commands/call/command.ts';
 import { addCheckCommand } from './commands/check/command.ts';
+import { addCiCommand } from './commands/ci/command.ts';
 import { addEvalCommand } from './commands/eval/command.ts';
 import { addInitCommand } from './commands/init/command.ts';
 import { addLintCommand } from './commands/lint/command.ts';
@@ -22,6 +23,7 @@ const COMMANDS = [
   addCheckCommand,
   addMapCommand,
   addInitCommand,
+  addCiCommand,
   addPromptCommand,
   addEvalCommand,
   addMcpCommand,

@@ -1,5 +1,6 @@
 import type { CallRequest } from '../core/calls/pipeline.ts';
 import type { Masker } from '../core/secrets/masker.ts';
+import type { StorageState } from './stored-login.ts';
 import type { CallOptions, OpenOptions } from './types.ts';
 
 /** The library's options, and those that only Toolscope's own commands pass. */
@@ -10,6 +11,8 @@ export interface SessionOptions extends OpenOptions {
   load?: boolean;
   /** Learns the session's credentials and each call's secrets. By default the session has its own. */
   masker?: Masker;
+  /** A login that is kept in memory, in the place of `storageState`. */
+  login?: StorageState;
   /** Gets what a module of kit tools prints. */
   onOutput?: (text: string) => void;
   /** Whether the user has accepted that a tool's calls seem to write, as the config can. */

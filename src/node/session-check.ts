@@ -7,7 +7,7 @@ import type { PageCopy, PageToCheck } from '../core/runs/check/checked-page.ts';
 import { INPUT_JOBS } from '../core/runs/check/inputs/jobs.ts';
 import { CHECK_LIMITS, type CheckOptions as RunOptions } from '../core/runs/check/options.ts';
 import { openPageCopy } from '../core/runs/check/page-copy.ts';
-import { repeatCommand, shownInput } from '../core/runs/check/repeat.ts';
+import { repeatCommand, shownInput, wayOf } from '../core/runs/check/repeat.ts';
 import type { ToolHistory } from '../core/runs/check/tool-history.ts';
 import { maskReport } from '../core/runs/check/report.ts';
 import { checkRuleOf } from '../core/runs/check/all-rules.ts';
@@ -184,6 +184,7 @@ export class SessionCheck {
           requests,
           evidence,
           alsoIn,
+          way: wayOf(finding),
           repeat: repeatCommand(finding, masker, this.#options.repeatFlags),
           fix: checkRuleOf(finding).fix,
           location: this.#places.get(subject),

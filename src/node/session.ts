@@ -9,6 +9,7 @@ import { LIMITS } from '../core/base/limits.ts';
 import type { Snapshot } from '../core/runs/lint/audit.ts';
 import { readActions, readMarkup, type MarkupHost } from '../core/runs/lint/read-markup.ts';
 import type { Grading } from '../core/runs/lint/rule.ts';
+import { withBareLocation } from '../core/runs/report/finding.ts';
 import type { Masker } from '../core/secrets/masker.ts';
 import type { SourceMaps } from '../core/calls/source-maps/source-maps.ts';
 import { gapsOf, type Gap } from '../core/tools/gaps.ts';
@@ -19,7 +20,7 @@ import {
   type Manifest,
   type ManifestTool,
 } from '../core/tools/manifest.ts';
-import type { FilePlace, Registration } from '../core/tools/source-place.ts';
+import type { Registration, SourcePlace } from '../core/tools/source-place.ts';
 import { nameInKey } from '../core/tools/tool.ts';
 import type { ToolsFile } from '../core/tools/tools-file.ts';
 import { bareLoadOf } from './bare-load.ts';
@@ -130,7 +131,7 @@ export class Session implements library.Session {
   async check(options: SessionCheckOptions = {}): Promise<library.CheckResult> {
     const result = await (await import('./session-check.ts')).checkSession<Session>(this, options);
     options.signal?.throwIfAborted();
-    return asJson(result);
+    return asJson({ ...result, findings: result.findings.map(withBareLocation) });
   }
 
   async goto(
@@ -213,10 +214,10 @@ export class Session implements library.Session {
   }
 
   /** The file and line of the project that registered a tool, where source maps tell. */
-  async locate(tool: Registration): Promise<FilePlace | undefined> {
+  async locate(tool: Registration): Promise<SourcePlace | undefined> {
     if (this.kind === 'file') return undefined;
     const place = await (await this.#loadSourceMaps()).registration(tool);
-    return place && { file: place.file, line: place.line, column: place.column };
+    return place && { ...place, excerpt: this.masker.value(place.excerpt) };
   }
 
   /** A fresh start, as for an eval case. The address may be relative to the target's. */

@@ -3,9 +3,11 @@ import { join, relative } from 'node:path';
 import { test, type TestInfo } from '@playwright/test';
 import { RULES } from '../core/runs/lint/all-rules.ts';
 import type { Grading } from '../core/runs/lint/rule.ts';
+import type { Report } from '../core/runs/report/report.ts';
 import { fileText } from '../core/secrets/file-text.ts';
 import type { Masked } from '../core/secrets/masked.ts';
-import { lintReport, readBaseline } from '../node/reports/lint-result.ts';
+import { lintReport } from '../core/runs/lint/lint-report.ts';
+import { readBaseline } from '../node/reports/lint-result.ts';
 import type { Session } from '../node/session.ts';
 import { writeWhole } from '../node/write-file.ts';
 import { reportText } from './verdict.ts';
@@ -27,9 +29,9 @@ export async function compareWithSnapshot(
   session: Session,
   name: string | undefined,
   { exact, mayWrite }: { exact?: boolean; mayWrite: boolean },
-): Promise<{ pass: boolean; report: string }> {
+): Promise<{ pass: boolean; text: string; report?: Report }> {
   const info = test.info();
-  if (info.project.ignoreSnapshots) return { pass: mayWrite, report: 'Snapshots are ignored.' };
+  if (info.project.ignoreSnapshots) return { pass: mayWrite, text: 'Snapshots are ignored.' };
   const path = pathOf(info, name);
   const shown = relative('.', path);
   const mode = mayWrite ? info.config.updateSnapshots : 'none';
@@ -44,7 +46,8 @@ export async function compareWithSnapshot(
       )
     : undefined;
   const result = await session.audit(ONLY_DRIFT, baseline);
-  const changes = reportText(lintReport([result], ONLY_DRIFT));
+  const report = lintReport([result], ONLY_DRIFT);
+  const changes = reportText(report);
   const writes = updates || (!exists && mode === 'missing');
   if (result.gaps.length > 0 && mayWrite) {
     const refusal = writes
@@ -52,7 +55,8 @@ export async function compareWithSnapshot(
       : `${shown} cannot be compared, because`;
     return {
       pass: false,
-      report: `${refusal} the page was not read in full.\n\n${changes}`,
+      report,
+      text: `${refusal} the page was not read in full.\n\n${changes}`,
     };
   }
 
@@ -60,11 +64,11 @@ export async function compareWithSnapshot(
     const text = fileText(session.masker, await session.manifest());
     // The port of a dev server may differ from run to run, and is no change to the contract.
     if (mode === 'all' || !baseline || result.findings.length > 0) write(path, text);
-    return { pass: updates, report: `There was no snapshot at ${shown}, so it was written.` };
+    return { pass: updates, text: `There was no snapshot at ${shown}, so it was written.` };
   }
-  if (!exists) return { pass: false, report: `There is no snapshot at ${shown}. ${UPDATE}` };
+  if (!exists) return { pass: false, text: `There is no snapshot at ${shown}. ${UPDATE}` };
   const breaks = result.findings.some(({ severity }) => exact || severity === 'error');
-  return { pass: !breaks, report: `Compared with ${shown}:\n\n${changes}\n\n${UPDATE}` };
+  return { pass: !breaks, report, text: `Compared with ${shown}:\n\n${changes}\n\n${UPDATE}` };
 }
 
 /** Beside the test's other snapshots, but without their platform's name: a contract is the same on all. */

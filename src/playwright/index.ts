@@ -1,6 +1,7 @@
 import { expect as baseExpect, test as base, type Expect } from '@playwright/test';
 import { attach, type AttachOptions, type Session } from '../node/index.ts';
 import { withWebMcp } from './launch-options.ts';
+import { traceCalls } from './trace-calls.ts';
 import { matchers } from './matchers.ts';
 
 export type * from '../node/types.ts';
@@ -32,6 +33,7 @@ export const test = base.extend<ToolscopeFixtures>({
   // The probe must be there before any hook navigates, or it would miss the registrations.
   page: async ({ page, toolsOptions }, provide) => {
     const session = await attach(page, toolsOptions);
+    traceCalls(session);
     await provide(Object.assign(page, { [SESSION]: session }));
     await session.close();
   },

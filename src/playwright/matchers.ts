@@ -4,12 +4,14 @@ import { listTools } from '../core/tools/host.ts';
 import { until } from '../core/tools/until.ts';
 import { explainNoTools } from '../core/tools/why-no-tools.ts';
 import { duration } from '../core/base/text.ts';
-import { checkReport } from '../node/reports/check-report.ts';
+import { checkReport } from '../core/runs/check/check-report.ts';
+import { lintReport } from '../core/runs/lint/lint-report.ts';
 import { lintWith } from '../node/reports/lint-result.ts';
+import { checkSession } from '../node/session-check.ts';
 import { plainLine } from '../core/base/plain.ts';
 import type { CheckOptions, LintOptions, Session } from '../node/types.ts';
 import { compareWithSnapshot } from './contract-snapshot.ts';
-import { reportText, sessionOf, verdict } from './verdict.ts';
+import { outcomeOf, sessionOf, verdictWithReport } from './verdict.ts';
 
 export type PassLintOptions = LintOptions;
 export type PassCheckOptions = CheckOptions;
@@ -57,12 +59,20 @@ export const matchers = {
         ),
       ...session.gaps().map(({ message }) => message),
     ];
-    return verdict(
-      this,
-      'toHaveTool',
-      found.includes(name),
-      session.masker.text(lines.map(plainLine).join('\n')),
-    );
+    const text = session.masker.text(lines.map(plainLine).join('\n'));
+    const target = {
+      spec: session.masker.text(session.spec),
+      kind: session.kind,
+      toolNames: found,
+    };
+    const report = lintReport([{ ...target, findings: [], gaps: [], failure: text }], {
+      preset: 'recommended',
+    });
+    return verdictWithReport(this, 'toHaveTool', session, {
+      pass: found.includes(name),
+      text,
+      report,
+    });
   },
 
   /** Fails on an error, as `toolscope lint` does. */
@@ -71,8 +81,13 @@ export const matchers = {
     received: Session,
     options: PassLintOptions = {},
   ): Promise<MatcherReturnType> {
-    const report = await lintWith(sessionOf(received, 'toPassLint'), options);
-    return verdict(this, 'toPassLint', report.verdict === 'pass', reportText(report));
+    const session = sessionOf(received, 'toPassLint');
+    return verdictWithReport(
+      this,
+      'toPassLint',
+      session,
+      outcomeOf(await lintWith(session, options)),
+    );
   },
 
   /** Calls the tools with made-up input, and fails on an error, as `toolscope check` does. */
@@ -83,11 +98,12 @@ export const matchers = {
   ): Promise<MatcherReturnType> {
     const session = sessionOf(received, 'toPassCheck');
     const report = checkReport(
-      await session.check(options),
+      await checkSession<typeof session>(session, options),
       { spec: session.masker.text(session.spec) },
       options,
     );
-    return verdict(this, 'toPassCheck', report.verdict === 'pass', reportText(report));
+    options.signal?.throwIfAborted();
+    return verdictWithReport(this, 'toPassCheck', session, outcomeOf(report));
   },
 
   /** Fails on a change that would break a caller of the contract in the snapshot file. */
@@ -99,10 +115,10 @@ export const matchers = {
   ): Promise<MatcherReturnType> {
     const session = sessionOf(received, 'toMatchContract');
     const file = typeof name === 'string' ? name : undefined;
-    const { pass, report } = await compareWithSnapshot(session, file, {
+    const outcome = await compareWithSnapshot(session, file, {
       ...options,
       mayWrite: !this.isNot,
     });
-    return verdict(this, 'toMatchContract', pass, report);
+    return verdictWithReport(this, 'toMatchContract', session, outcome);
   },
 };

@@ -1,6 +1,7 @@
 import type { StoreApi } from 'zustand';
 import type { Markup } from '../core/runs/lint/markup.ts';
 import type { MarkupReader } from '../core/runs/lint/read-markup.ts';
+import type { Link } from '../core/runs/map/links.ts';
 import type { Frame, PageHost } from '../core/tools/host.ts';
 
 /** Is shared by all panels, and is out of reach of pages. */
@@ -13,6 +14,7 @@ export interface KeyValueStorage {
 /** A reader for a page that the user is looking at. */
 export interface LiveMarkupReader extends MarkupReader {
   collect(frame: Frame): Promise<Markup>;
+  links(frame: Frame): Promise<Link[]>;
   /** Resolves once the frame's document differs from the last `collect`. */
   changed(frame: Frame): Promise<void>;
   /** Highlights a collected element in the page. False if it has been removed or is not visible. */
@@ -30,6 +32,8 @@ export interface Tab {
   close(): Promise<void>;
 }
 
+export type TabCopy = Pick<Tab, 'host' | 'goto' | 'close'>;
+
 export interface Tabs {
   /** The tab that the panel's window shows. */
   active: StoreApi<Tab | undefined>;
@@ -41,7 +45,7 @@ export interface Tabs {
   /** Resolves once the page has loaded or failed to, or the signal has aborted. The tab closes with the panel. */
   open(url: string, options: { active: boolean; signal?: AbortSignal }): Promise<Tab>;
   /** As `open`, but gives a copy of a tab, in which tools can be rehearsed. */
-  copy(tab: Tab, signal: AbortSignal): Promise<Pick<Tab, 'host' | 'close'>>;
+  copy(tab: Tab, signal: AbortSignal): Promise<TabCopy>;
 }
 
 /** The allowlist, as match patterns such as `https://example.com:443/*`. */

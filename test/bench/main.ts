@@ -9,6 +9,7 @@ import { baselineIn, FLOOR, OURS, peerIn } from './contenders.ts';
 import { summarize, toMarkdown } from './report.ts';
 import { CALL_ROWS } from './rows/calls.ts';
 import { CHECK_ROWS } from './rows/check.ts';
+import { CI_ROWS } from './rows/ci.ts';
 import { ENDURANCE_ROWS } from './rows/endurance.ts';
 import { EVAL_ROWS } from './rows/evals.ts';
 import { GUARD_ROWS } from './rows/guard.ts';
@@ -31,6 +32,7 @@ const ROWS = [
   ...CHECK_ROWS,
   ...ROUTES_ROWS,
   ...EVAL_ROWS,
+  ...CI_ROWS,
 ];
 
 function readOptions() {

@@ -1,7 +1,7 @@
 import { tryParseJson } from '../base/json/try-parse.ts';
 import { nestsDeeperThan } from '../base/json/value.ts';
 import { Outline, type Span } from './result/outline.ts';
-import type { FilePlace } from '../tools/source-place.ts';
+import { barePlace, type FilePlace } from '../tools/source-place.ts';
 import type { CallEnd, CallRecord, CallStart } from './record.ts';
 
 /** What nests deeper is printed on one line, since indenting it takes quadratic space. */
@@ -40,7 +40,7 @@ export function toPublicRecord(record: CallRecord): PublicRecord {
     unsubmitted,
     result,
     error,
-    location: location && { file: location.file, line: location.line, column: location.column },
+    location: location && barePlace(location),
     agentError,
     note,
     trace,

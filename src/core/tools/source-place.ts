@@ -37,6 +37,10 @@ export function placeInFrame(frame: string): string | undefined {
   return readPlace(place) && place;
 }
 
+export function barePlace({ file, line, column }: FilePlace): FilePlace {
+  return { file, line, column };
+}
+
 export function placeText({ file, line, column }: FilePlace): string {
   return `${file}:${line}:${column}`;
 }

@@ -3,8 +3,9 @@ import { originOf } from '../../core/base/sites.ts';
 import { copyMocks } from './guard/mocks.ts';
 import { NO_EMULATION } from './launch.ts';
 import { watchRenewals, type Renewal } from './renewals.ts';
-import { fillStorage, type SiteStorage, type StoredEntry } from './site-storage.ts';
-import type { StorageState } from './storage-state.ts';
+import { fillStorage } from './site-storage.ts';
+import type { SiteStorage, StoredEntry } from '../stored-login.ts';
+import type { StorageState } from '../stored-login.ts';
 import { ownTabs, type TabOptions, type Tabs } from './tabs.ts';
 
 /** Tabs that are thrown away with all that they have stored. */

@@ -8,6 +8,10 @@ import script from '../../page/markup/index.ts?source';
 
 // The script runs among the page's own, which may have replaced anything that it uses.
 const ACTIONS = v.array(v.string());
+const maybeText = v.nullable(v.string());
+const SEEN = v.array(
+  v.nullable(v.object({ count: v.number(), text: maybeText, attribute: maybeText })),
+);
 const MARKUP: v.GenericSchema<Markup> = v.object({
   actions: ACTIONS,
   leftOut: v.number(),
@@ -48,15 +52,26 @@ export function markupReader(
   limitMs?: number,
 ): MarkupReader {
   const reader =
-    <T>(method: 'actions' | 'collect', schema: v.GenericSchema<T>) =>
-    async ({ id, isTop }: Frame): Promise<T | undefined> => {
+    <T>(method: 'actions' | 'collect' | 'query', schema: v.GenericSchema<T>) =>
+    async ({ id, isTop }: Frame, given?: unknown): Promise<T | undefined> => {
       const handle = frameOf(id);
       try {
-        return handle && v.parse(schema, await handle.evaluate(`${script}.${method}()`));
+        return (
+          handle &&
+          v.parse(
+            schema,
+            await handle.evaluate(`${script}.${method}(${JSON.stringify(given) ?? ''})`),
+          )
+        );
       } catch (error) {
         if (!isTop && handle?.isDetached()) return undefined;
         throw new Error(messageOf(error).replace('frame.evaluate: ', '').split('\n')[0]);
       }
     };
-  return { limitMs, actions: reader('actions', ACTIONS), collect: reader('collect', MARKUP) };
+  return {
+    limitMs,
+    actions: reader('actions', ACTIONS),
+    collect: reader('collect', MARKUP),
+    query: reader('query', SEEN),
+  };
 }

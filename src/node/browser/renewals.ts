@@ -3,7 +3,8 @@ import { pause } from '../../core/base/pause.ts';
 import { originOf } from '../../core/base/sites.ts';
 import { HELD_HEADER, splitMark } from '../../core/calls/guard/outgoing.ts';
 import { renewsLogin } from '../../core/calls/trace/renewal.ts';
-import { readSiteStorage, type SiteStorage } from './site-storage.ts';
+import { readSiteStorage } from './site-storage.ts';
+import type { SiteStorage } from '../stored-login.ts';
 
 /** The parts of a login that a renewal has changed. */
 export interface Renewal {

@@ -1,17 +1,5 @@
 import type { BrowserContext, Page } from 'playwright-core';
-
-export interface StoredEntry {
-  name: string;
-  value: string;
-}
-
-/** What one origin has stored, in the form of Playwright's file. That has no `sessionStorage` of its own. */
-export interface SiteStorage {
-  origin: string;
-  localStorage: StoredEntry[];
-  sessionStorage?: StoredEntry[];
-  indexedDB?: { name: string }[];
-}
+import type { SiteStorage, StoredEntry } from '../stored-login.ts';
 
 /** Gives the storage of a page's origin, and the stores of IndexedDB that a file cannot hold. */
 export function readSiteStorage(page: Page): Promise<{ stored: SiteStorage; leftOut: string[] }> {

@@ -5,12 +5,8 @@ import type { Masker } from '../../core/secrets/masker.ts';
 import { readJsonFile } from '../read-file.ts';
 import { writeLogin } from '../write-file.ts';
 import { watchRenewals, type Renewal } from './renewals.ts';
-import { fillStorage, type SiteStorage } from './site-storage.ts';
-
-export interface StorageState {
-  cookies: Cookie[];
-  origins: SiteStorage[];
-}
+import { fillStorage } from './site-storage.ts';
+import type { StorageState } from '../stored-login.ts';
 
 const MOST_SPENT = 50;
 

@@ -82,8 +82,8 @@ export function withApp<T>(
   { url, writes, signal }: { url: string; writes?: RealWrites; signal?: AbortSignal },
   work: (app: SessionApp) => Promise<T>,
 ): Promise<T> {
-  const { loadTimeout = LIMITS.loadMs, setup, headed } = project.optionsFor(url);
-  const keepsTabStorage = setup !== undefined || headed;
+  const { loadTimeout = LIMITS.loadMs, setup, headed, login } = project.optionsFor(url);
+  const keepsTabStorage = (setup ?? login) !== undefined || headed;
   const options = { url, loadTimeout, keepsTabStorage, writes, signal };
   return project.withSession(url, ['page'], (session) => work(appOn(session, options)), {
     load: false,

@@ -1,8 +1,9 @@
 import { describeWrites } from '../../core/agent/consent.ts';
 import { CHECK_LIMITS } from '../../core/runs/check/options.ts';
+import { withBareLocation } from '../../core/runs/report/finding.ts';
 import type { Report } from '../../core/runs/report/report.ts';
 import { withVerdict } from '../../core/runs/report/verdict.ts';
-import { checkReport } from '../reports/check-report.ts';
+import { checkReport } from '../../core/runs/check/check-report.ts';
 import { checkSession, type SessionCheckOptions } from '../session-check.ts';
 import type { CheckResult } from '../types.ts';
 import type { Project } from './project.ts';
@@ -48,5 +49,13 @@ export async function check(
 
 /** The JSON of `toolscope check`. */
 export function checkJson({ verdict, findings, gaps, seed, tools, writes }: CheckResult): object {
-  return { version: 1, verdict, findings, ...(gaps.length > 0 && { gaps }), seed, tools, writes };
+  return {
+    version: 1,
+    verdict,
+    findings: findings.map(withBareLocation),
+    ...(gaps.length > 0 && { gaps }),
+    seed,
+    tools,
+    writes,
+  };
 }

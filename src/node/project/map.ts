@@ -13,7 +13,7 @@ import { Failure } from '../failure.ts';
 import type { SessionApp } from '../open-app.ts';
 import type { MapOptions } from '../project-types.ts';
 import { withApp, type AppTarget } from './app.ts';
-import { maskedContract } from './contract-file.ts';
+import { maskedContract } from '../../core/runs/contract/masked-contract.ts';
 import type { Project } from './project.ts';
 
 export type MapReport = Judged<AppMap & { writes: RealWrite[] }>;

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { CONFIG_FILE } from '../../core/runs/config/file-names.ts';
 import { InputError } from '../../core/base/errors.ts';
 import { Masker } from '../../core/secrets/masker.ts';
+import type { StorageState } from '../stored-login.ts';
 import { kindOf, openSession } from '../open-session.ts';
 import type { SessionOptions } from '../options.ts';
 import type { ConfigFile } from '../read-config.ts';
@@ -39,6 +40,8 @@ export class Project {
   readonly #closer = new AbortController();
   /** Each closes one session that is open, or that is opening. */
   readonly #open = new Set<() => Promise<void>>();
+  /** By role, the login that stands in for its setup. */
+  readonly #logins = new Map<string | undefined, StorageState>();
   #closingSessions: Promise<unknown> = Promise.resolve();
   #serving: Promise<unknown> = Promise.resolve();
   #stopServer?: () => Promise<void>;
@@ -83,7 +86,14 @@ export class Project {
 
   /** How a page is opened: by the options, and by the config if the page is on its origin. */
   optionsFor(page: string): SessionOptions {
-    return pageOptions(this.config, page, this.options);
+    const options = pageOptions(this.config, page, this.options);
+    const login = configFor(this.config, page) && this.#owner.#logins.get(this.role);
+    return login ? { ...options, setup: undefined, storageState: undefined, login } : options;
+  }
+
+  /** From now on, this role's pages start with this login, and its setup is not run. */
+  keepLogin(state: StorageState): void {
+    this.#owner.#logins.set(this.role, state);
   }
 
   /** Opens a target for `work`, once its tools are there. `close` waits until it has closed again. */
@@ -91,7 +101,7 @@ export class Project {
     spec: string,
     accepted: readonly TargetKind[],
     work: (session: Session) => Promise<T>,
-    own: Pick<SessionOptions, 'load' | 'signal'> = {},
+    own: Pick<SessionOptions, 'load' | 'signal' | 'setup'> = {},
   ): Promise<T> {
     const kind = kindOf(spec);
     if (!accepted.includes(kind)) {

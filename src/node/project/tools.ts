@@ -7,7 +7,7 @@ import type { Frame } from '../../core/tools/host.ts';
 import { withVerdict, type Judged } from '../../core/runs/report/verdict.ts';
 import type { RunOptions } from '../types.ts';
 import { describeUnread } from './app.ts';
-import { maskedContract } from './contract-file.ts';
+import { maskedContract } from '../../core/runs/contract/masked-contract.ts';
 import type { Project } from './project.ts';
 import { partsOf, readRoles } from './roles.ts';
 

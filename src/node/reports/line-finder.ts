@@ -31,3 +31,15 @@ export async function lineFinder(path: string): Promise<(finding: Finding) => nu
     return lines?.get(pointer) ?? 1;
   };
 }
+
+/** The line on which each case of an evals file begins. */
+export function caseLines(text: string): number[] {
+  const lines: number[] = [];
+  visit(text, {
+    onObjectBegin(_offset, _length, line, _column, at) {
+      if (at().length === 1) lines.push(line + 1);
+      return false;
+    },
+  });
+  return lines;
+}

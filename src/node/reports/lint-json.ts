@@ -1,5 +1,6 @@
 import { ruleOf } from '../../core/runs/lint/all-rules.ts';
 import type { Report, TargetReport } from '../../core/runs/report/report.ts';
+import { barePlace } from '../../core/tools/source-place.ts';
 import type { Finding } from '../types.ts';
 
 export function toPublicFindings({ spec, kind, findings }: TargetReport): Finding[] {
@@ -10,7 +11,7 @@ export function toPublicFindings({ spec, kind, findings }: TargetReport): Findin
     path: finding.path,
     message: finding.message,
     fix: ruleOf(finding).fix,
-    location: finding.location,
+    location: finding.location && barePlace(finding.location),
     target: spec,
     routes: finding.routes,
     role: finding.role,

@@ -2,11 +2,10 @@ import type { Json } from '../../core/base/json/value.ts';
 import { audit, type Audit, type AuditFinding, type Snapshot } from '../../core/runs/lint/audit.ts';
 import { readConfig } from '../../core/runs/config/config.ts';
 import { InputError } from '../../core/base/errors.ts';
-import { count } from '../../core/base/text.ts';
-import { RULES } from '../../core/runs/lint/all-rules.ts';
-import { levelOf, type Grading } from '../../core/runs/lint/rule.ts';
-import { ruleInReport, type Report, type TargetReport } from '../../core/runs/report/report.ts';
-import { verdictOf, type GapRule } from '../../core/runs/report/verdict.ts';
+import type { Overview } from '../../core/runs/export/full-report.ts';
+import { lintReport } from '../../core/runs/lint/lint-report.ts';
+import type { Grading } from '../../core/runs/lint/rule.ts';
+import type { Report, TargetReport } from '../../core/runs/report/report.ts';
 import type { Masker } from '../../core/secrets/masker.ts';
 import { lossOf } from '../../core/tools/gaps.ts';
 import { listTools, type Frame } from '../../core/tools/host.ts';
@@ -18,19 +17,10 @@ import type { LintOptions } from '../types.ts';
 import { vmLinter } from '../vm-linter.ts';
 import { adviceOnGaps } from './advice.ts';
 
-export type TargetResult = TargetReport & Audit;
-
-export function lintReport(targets: TargetResult[], grading: Grading, rule?: GapRule): Report {
-  const tools = targets.reduce((sum, { toolNames }) => sum + toolNames.length, 0);
-  const routes = targets.reduce((sum, { routeCount = 0 }) => sum + routeCount, 0);
-  return {
-    command: 'lint',
-    verdict: targets.some((target) => verdictOf(target, rule) === 'fail') ? 'fail' : 'pass',
-    extent: `${count(tools, 'tool')}${routes > 0 ? ` on ${count(routes, 'route')}` : ''}`,
-    targets,
-    rules: RULES.map((each) => ruleInReport(each, levelOf(each, grading))),
-    writes: [],
-  };
+export interface TargetResult
+  extends Omit<TargetReport, keyof Audit>, Audit, Pick<Overview, 'app'> {
+  /** The config's contract as it was before the run. */
+  saved?: ToolsFile;
 }
 
 export async function auditTarget(

@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
-import { CONFIG_FILE } from '../../core/runs/config/file-names.ts';
 import type { Finding } from '../../core/runs/report/finding.ts';
 import {
   describeRoutes,
@@ -11,8 +9,7 @@ import {
   type TargetReport,
 } from '../../core/runs/report/report.ts';
 import { verdictOf } from '../../core/runs/report/verdict.ts';
-import type { FilePlace } from '../../core/tools/source-place.ts';
-import { lineFinder } from './line-finder.ts';
+import { placesIn, type Places } from './finding-place.ts';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', off: 'none' };
 
@@ -61,19 +58,14 @@ function notificationsOf({ spec, kind, failure, gaps }: TargetReport): object[] 
 }
 
 async function resultsOf(target: TargetReport, rules: Report['rules']): Promise<object[]> {
-  const { spec, kind, findings, contractFile, routeCount } = target;
-  const file = kind === 'file' && spec !== '-' ? spec : contractFile;
-  // GitHub refuses a whole upload in which one result is at a web address.
-  const standIn =
-    !file && /^https?:/.test(spec) && (existsSync(CONFIG_FILE) ? CONFIG_FILE : 'package.json');
-  const artifactLocation = { uri: uriOf(file ?? (standIn || spec)) };
-  const lineOf = file ? await lineFinder(file) : () => 1;
+  const { spec, findings, routeCount } = target;
+  const places = await placesIn(target);
   const textOf = ({ tool, message, routes }: Finding): string =>
     [
       tool && `${tool}:`,
       message,
       routes && `(${describeRoutes(routes, routeCount)})`,
-      standIn && `(on ${uriOf(spec)})`,
+      places.isStandIn && `(on ${uriOf(spec)})`,
     ]
       .filter(Boolean)
       .join(' ');
@@ -85,16 +77,14 @@ async function resultsOf(target: TargetReport, rules: Report['rules']): Promise<
     locations: [
       {
         // Code scanning services refuse a result without a line.
-        physicalLocation: finding.location
-          ? inSource(finding.location)
-          : { artifactLocation, region: { startLine: lineOf(finding) } },
+        physicalLocation: inSource(places.of(finding)),
         logicalLocations: logicalLocationsOf(finding),
       },
     ],
   }));
 }
 
-function inSource({ file, line, column }: FilePlace): object {
+function inSource({ file, line, column }: ReturnType<Places['of']>): object {
   const region = { startLine: line, startColumn: column };
   return { artifactLocation: { uri: uriOf(file) }, region };
 }

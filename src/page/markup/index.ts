@@ -1,4 +1,9 @@
-import { MOST_ELEMENTS, type Markup } from '../../core/runs/lint/markup.ts';
+import {
+  MOST_ELEMENTS,
+  type ElementQuery,
+  type ElementsSeen,
+  type Markup,
+} from '../../core/runs/lint/markup.ts';
 import { describe, isOfInterest } from './describe.ts';
 import { flash } from '../dom/highlight.ts';
 import { keyOf } from './keys.ts';
@@ -43,6 +48,22 @@ export function collect(): Markup {
     ],
     offersSignIn: all.some(invitesSignIn),
   };
+}
+
+export function query(queries: ElementQuery[]): (ElementsSeen | null)[] {
+  return queries.map(({ selector, attribute = '' }) => {
+    try {
+      const found = document.querySelectorAll(selector);
+      const [first] = found;
+      return {
+        count: found.length,
+        text: first?.textContent.trim() ?? null,
+        attribute: first?.getAttribute(attribute) ?? null,
+      };
+    } catch {
+      return null;
+    }
+  });
 }
 
 /** The observer ends at the first change, so a page that nobody audits any more pays nothing. */

@@ -1,7 +1,7 @@
 import { Check, Copy, type LucideIcon } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { use, useEffect, useState, type ReactNode } from 'react';
 import { messageOf } from '../../core/base/errors.ts';
-import { usePanel } from '../hooks.ts';
+import { PanelContext } from '../hooks.ts';
 import { Button, IconButton } from './Button.tsx';
 
 interface CopyButtonProps {
@@ -13,7 +13,8 @@ interface CopyButtonProps {
 }
 
 export function CopyButton({ label, text, icon = Copy, labelled }: CopyButtonProps): ReactNode {
-  const panel = usePanel();
+  // The HTML report has no panel.
+  const panel = use(PanelContext);
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     if (!copied) return;
@@ -26,7 +27,7 @@ export function CopyButton({ label, text, icon = Copy, labelled }: CopyButtonPro
       await navigator.clipboard.writeText(await text());
       setCopied(true);
     } catch (error) {
-      panel.alert.setState(`Nothing was copied: ${messageOf(error)}`);
+      panel?.alert.setState(`Nothing was copied: ${messageOf(error)}`);
     }
   };
   const props = { icon: copied ? Check : icon, onClick: copy };

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { action, openView } from './panel.ts';
+import { action, downloaded, openView } from './panel.ts';
 
 export const caseRows = (panel) => action(panel, 'evals.select');
 
@@ -29,8 +28,4 @@ export async function expectRequests(fake, amount) {
   }
 }
 
-export async function savedText(panel) {
-  const download = panel.waitForEvent('download');
-  await action(panel, 'evals.save').click();
-  return readFileSync(await (await download).path(), 'utf8');
-}
+export const savedText = (panel) => downloaded(panel, 'evals.save');

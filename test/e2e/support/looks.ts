@@ -1,11 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
 /** The color scheme changes only colors, so the other rules need not run a second time. */
 const RULES = { light: undefined, dark: ['color-contrast', 'link-in-text-block'] };
+
+let looks = 0;
 
 async function inEachLook(panel, widths, visit) {
   const session = await panel.context().newCDPSession(panel);
@@ -27,6 +30,9 @@ async function inEachLook(panel, widths, visit) {
 
 /** The view passes axe in light and dark, and no text or control is cut off at 320 px. */
 export async function expectGoodLooks(panel) {
+  const { SCREENSHOTS } = process.env;
+  const name = expect.getState().currentTestName.replace(/\W+/g, '-').slice(0, 30);
+  if (SCREENSHOTS) await screenshots(panel, join(SCREENSHOTS, `${name}-${++looks}`));
   if (!(await panel.evaluate(() => 'axe' in window))) await panel.evaluate(AXE);
   await inEachLook(panel, [320], async ({ colorScheme }) => {
     const faults = await panel.evaluate(async (runOnly) => {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 
 export const action = (panel, name) => panel.locator(`[data-agent-action="${name}"]:visible`);
@@ -38,4 +39,13 @@ export async function runTool(panel, name, fields = {}) {
     await panel.locator(`[name=${JSON.stringify(pointer)}]`).fill(text);
   }
   await action(panel, 'tool.run').click();
+}
+
+/** Presses a button, and gives the text of the file that it saves. */
+export async function downloaded(panel, name) {
+  const [download] = await Promise.all([
+    panel.waitForEvent('download'),
+    action(panel, name).click(),
+  ]);
+  return readFileSync(await download.path(), 'utf8');
 }

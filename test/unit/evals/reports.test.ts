@@ -1,9 +1,8 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
+import { jsonReport, junitReport } from './support.ts';
 import { expect, test } from 'vitest';
 import { sideBySide } from '../../../src/cli/commands/eval/table-layout.ts';
 import { textReport } from '../../../src/cli/commands/eval/text-report.ts';
-import { jsonReport } from '../../../src/core/runs/evals/report/json-report.ts';
-import { junitReport } from '../../../src/core/runs/evals/report/junit-report.ts';
 
 const passed = { status: 'passed', rows: [], durationMs: 500 };
 const row = {

@@ -1,3 +1,5 @@
+import { jsonOfTable } from '../../../src/core/runs/evals/report/json-report.ts';
+import { junitOfTable } from '../../../src/core/runs/evals/report/junit-report.ts';
 import { JOBS } from '../../../src/core/runs/evals/run/jobs.ts';
 import { readCases } from '../../../src/core/runs/evals/file/read-file.ts';
 import { Suite } from '../../../src/core/runs/evals/run/run-evals.ts';
@@ -45,3 +47,6 @@ export function scoring(name, passes, runs, rest = {}) {
   }));
   return { name, trials };
 }
+
+export const jsonReport = (results) => jsonOfTable({ columns: [{ results }] }, false);
+export const junitReport = (results, file) => junitOfTable({ file, columns: [{ results }] });

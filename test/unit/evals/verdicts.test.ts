@@ -1,14 +1,12 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { textReport } from '../../../src/cli/commands/eval/text-report.ts';
-import { jsonReport } from '../../../src/core/runs/evals/report/json-report.ts';
-import { junitReport } from '../../../src/core/runs/evals/report/junit-report.ts';
 import { mockHost } from '../../../src/core/runs/evals/run/mock-host.ts';
 import { scoreOf } from '../../../src/core/runs/evals/report/report.ts';
 import { hasTextCall } from '../../../src/core/runs/evals/run/text-calls.ts';
 import { PROVIDERS } from '../../../src/models/providers.ts';
 import { fakeHost, pipelineOn } from '../../fakes/host.ts';
 import { call, script, startFakeModel } from '../../fakes/model/server.ts';
-import { ask, casesOf, expects, run } from './support.ts';
+import { ask, casesOf, expects, jsonReport, junitReport, run } from './support.ts';
 
 const tool = (name, properties = {}, rest = {}) => ({
   name,

@@ -5,8 +5,9 @@ import { plainLine, printValue, report } from '../../output.ts';
 import { printReport } from '../../print-report.ts';
 import { withProject } from '../../project.ts';
 import { onInterrupt } from '../../signals.ts';
-import { pageFlagsOf, type CheckFlags } from './flags.ts';
-import { progressLine } from './progress.ts';
+import { pageFlagsOf } from '../../page-flags.ts';
+import type { CheckFlags } from './flags.ts';
+import { progressLine } from '../../check-progress.ts';
 
 export function run(spec: string | undefined, flags: CheckFlags): Promise<void> {
   const { tool, yes, allowIrreversible, seed, inputs, timeout, exclude, failOnGaps } = flags;

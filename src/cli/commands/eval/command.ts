@@ -2,8 +2,8 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { EVAL_LIMITS } from '../../../core/runs/evals/limits.ts';
 import { addModelOptions } from '../../model-options.ts';
 import { addApprovalOptions, addExamples, addGapsOption, addTargetOptions } from '../../options.ts';
-import { positiveInteger, TARGET_HELP } from '../../options.ts';
-import { FORMATS, type EvalFlags } from './flags.ts';
+import { formatOption, positiveInteger, TARGET_HELP } from '../../options.ts';
+import type { EvalFlags } from './flags.ts';
 
 export function addEvalCommand(program: Command): void {
   const command = program
@@ -46,7 +46,7 @@ export function addEvalCommand(program: Command): void {
         "with --wording, also run the page's wording, and compare the two",
       ).conflicts('smoke'),
     )
-    .addOption(new Option('--format <format>', 'how to report').choices(FORMATS).default('text'))
+    .addOption(formatOption())
     .option('--case <text>', 'run only the cases whose name contains this')
     .option(
       '--max-steps <n>',

@@ -7,10 +7,11 @@ import { EvalRun } from '../../../node/project/evals/eval-run.ts';
 import type { Project } from '../../../node/project/project.ts';
 import { withProgress } from '../../model-progress.ts';
 import { errorColors, plainLine } from '../../output.ts';
+import { pageFlagsOf } from '../../page-flags.ts';
 import { withProject } from '../../project.ts';
 import { onInterrupt } from '../../signals.ts';
 import type { EvalFlags } from './flags.ts';
-import { printReport } from './print-report.ts';
+import { printEvals } from './print-report.ts';
 import { sharedTerminal } from './terminal.ts';
 import { progressReporter } from './text-report.ts';
 
@@ -56,25 +57,26 @@ async function evaluate(
 
   let owesReport = true;
   /** However the command ends, it reports once. */
-  const report = (reason: string): void => {
-    if (owesReport) printReport(evals.report(reason), flags);
+  const report = async (reason: string): Promise<void> => {
+    if (!owesReport) return;
     owesReport = false;
+    await printEvals(evals.report(reason), flags, evals.originOf(pageFlagsOf(flags)));
   };
-  const onExit = (): void => report(CRASHED);
+  const onExit = (): void => void report(CRASHED);
   process.once('exit', onExit);
   const running = evals.run();
   onInterrupt(async () => {
     stopper.abort();
     // A page that is still loading ignores the signal.
     await Promise.race([running.catch(() => {}), setTimeout(STOP_GRACE_MS)]);
-    report(STOPPED);
+    await report(STOPPED);
   });
   try {
     await running;
-    report(STOPPED);
+    await report(STOPPED);
   } catch (error) {
     if (error instanceof InputError) owesReport = false;
-    report(`${CRASHED} ${messageOf(error)}`);
+    await report(`${CRASHED} ${messageOf(error)}`);
     throw error;
   } finally {
     process.off('exit', onExit);

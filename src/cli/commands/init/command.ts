@@ -9,10 +9,14 @@ export function addInitCommand(program: Command): void {
     .summary('map an app, and write its config and its contract')
     .description(
       'Map an app, and write toolscope.config.json and toolscope.contract.json, so that ' +
-        '"toolscope lint" guards all its tools. It overwrites nothing.',
+        '"toolscope ci" guards all its tools. It overwrites nothing.',
     )
     .argument('<url>', "the app's address")
-    .option('--web-server <command>', 'start the app with this command, now and in CI')
+    .option(
+      '--web-server <command>',
+      "start the app with this command, now and in CI (default: package.json's dev script)",
+    )
+    .option('--workflow', 'also write a GitHub Actions workflow that runs "toolscope ci"')
     .action(async (spec: string, options: InitOptions) =>
       (await import('./run.ts')).run(spec, options),
     );
@@ -21,7 +25,7 @@ export function addInitCommand(program: Command): void {
     'map as this role, whose login is a storage state (.json) or a setup module (repeatable)',
   ).argParser(collect);
   addExamples(addTargetOptions(addCrawlOptions(command), role), [
-    'toolscope init http://localhost:5173',
+    'toolscope init http://localhost:5173 --workflow',
     'toolscope init http://localhost:5173 --web-server "npm run dev" --setup sign-in.js',
     'toolscope init http://localhost:5173 --role admin=admin.json --role viewer=viewer.mjs',
   ]);

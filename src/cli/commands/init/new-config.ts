@@ -2,21 +2,22 @@ import { dirname, relative, sep } from 'node:path';
 import { InputError } from '../../../core/base/errors.ts';
 import { ROLE_NAME } from '../../../core/tools/route.ts';
 import type { Config, Role } from '../../../core/runs/config/config.ts';
-import { CONTRACT_FILE } from '../../../core/runs/config/file-names.ts';
+import { CONFIG_SCHEMA, CONTRACT_FILE } from '../../../core/runs/config/file-names.ts';
 import type { CrawlOptions } from '../map/options.ts';
 
 export interface InitOptions extends Omit<CrawlOptions, 'role'> {
   role?: string[];
   webServer?: string;
+  workflow?: boolean;
 }
 
 export interface NewConfig {
   config: Config & { $schema: string; version: 1 };
   /** What the user must still do, for the config to work as the flags did. */
   notes: string[];
+  /** The variables of the environment that it reads. */
+  variables: string[];
 }
-
-const SCHEMA = 'node_modules/toolscope/config.schema.json';
 
 /** The roles that `--role name=file` gives. A name alone is a visitor who is not signed in. */
 export function rolesOf(
@@ -66,7 +67,7 @@ export function newConfig(path: string, address: string, options: InitOptions): 
   const headers = names.map((name): [string, string] => [name, `\${${variableOf(name)}}`]);
   const cwd = fromConfig('.');
   const config: NewConfig['config'] = {
-    $schema: fromConfig(SCHEMA)!.replace(/^(?!\.)/, './'),
+    $schema: fromConfig(CONFIG_SCHEMA)!.replace(/^(?!\.)/, './'),
     version: 1,
     url: url.href,
     webServer: options.webServer
@@ -84,5 +85,9 @@ export function newConfig(path: string, address: string, options: InitOptions): 
     roles,
     contract: CONTRACT_FILE,
   };
-  return { config, notes: notes.filter((note): note is string => Boolean(note)) };
+  return {
+    config,
+    variables: names.map(variableOf),
+    notes: notes.filter((note): note is string => Boolean(note)),
+  };
 }

@@ -19,17 +19,21 @@ import type { Project } from '../../../node/project/project.ts';
 import { partsOf, readRoles } from '../../../node/project/roles.ts';
 import { adviceOnGaps } from '../../../node/reports/advice.ts';
 import { createAll } from '../../../node/write-file.ts';
-import { maskedContract } from '../../../node/project/contract-file.ts';
+import { maskedContract } from '../../../core/runs/contract/masked-contract.ts';
 import { commandMasker, masker } from '../../masker.ts';
 import { colors, plainLine, print, report, warn } from '../../output.ts';
 import { withProject } from '../../project.ts';
 import { reportWrites } from '../../real-writes.ts';
 import { onInterrupt } from '../../signals.ts';
 import { toText } from '../map/text.ts';
+import { readPackage } from './package-manager.ts';
+import { newWorkflow } from './workflow.ts';
+import { hasTerminal, readAnswer } from '../../approval.ts';
+import { isLoopback, originOf } from '../../../core/base/sites.ts';
 import { newConfig, rolesOf, type InitOptions } from './new-config.ts';
 
-export async function run(spec: string, options: InitOptions): Promise<void> {
-  const configPath = options.config ?? CONFIG_FILE;
+export async function run(spec: string, given: InitOptions): Promise<void> {
+  const configPath = given.config ?? CONFIG_FILE;
   const contractPath = join(dirname(configPath), CONTRACT_FILE);
   const taken = [configPath, contractPath].find((path) => existsSync(path));
   if (taken) {
@@ -40,7 +44,17 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
   }
   const url = namedUrl(spec);
   if (!url.startsWith('http')) throw new InputError(`Serve ${spec}, and name its URL.`);
-  const { config, notes } = newConfig(configPath, url, options);
+  const own = await readPackage();
+  const guessed = isLoopback(originOf(url)!) && !given.webServer ? own.devCommand : undefined;
+  const options = { ...given, webServer: given.webServer ?? guessed };
+  const { config, notes, variables } = newConfig(configPath, url, options);
+  if (guessed)
+    notes.push(
+      `The app is started with "${guessed}", from package.json. If that is wrong, change "webServer".`,
+    );
+  const workflow = newWorkflow(own, configPath, variables);
+  if (given.workflow && existsSync(workflow.path))
+    throw new InputError(`${workflow.path} exists, and init overwrites nothing.`);
   const webServer = options.webServer ? { command: options.webServer } : undefined;
   const roles = rolesOf(options);
   const unwritten: Config =
@@ -97,7 +111,20 @@ export async function run(spec: string, options: InitOptions): Promise<void> {
   });
   const contract = maskedContract(commandMasker, parts);
   const routes = contract.routes.map(bareRoute);
+  const mayOffer = !given.workflow && !existsSync(workflow.path);
+  const question = `Write ${workflow.path}, which runs "toolscope ci" on each pull request? [y/N] `;
+  const hasWorkflow =
+    given.workflow || (mayOffer && hasTerminal() && (await readAnswer(question)).startsWith('y'));
+  if (hasWorkflow)
+    notes.push(
+      `Commit ${workflow.path} too. If the app or its login needs a secret, add it there under "env".`,
+    );
+  else if (mayOffer)
+    notes.push(
+      'With --workflow, init also writes a GitHub Actions workflow. docs/ci.md has the same.',
+    );
   createAll([
+    ...(hasWorkflow ? [workflow] : []),
     {
       path: configPath,
       text: fileText(commandMasker, { ...config, url: masker.text(config.url), routes }),

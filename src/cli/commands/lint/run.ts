@@ -13,7 +13,8 @@ export interface LintOptions extends TargetOptions, ProjectLintOptions {
 
 export function run(specs: string[], flags: LintOptions): Promise<void> {
   return withProject(flags, async (project) => {
-    const report = await lint(project, specs, { ...flags, clients: flags.client });
+    const withOverview = flags.format === 'markdown' || flags.format === 'html';
+    const report = await lint(project, specs, { ...flags, clients: flags.client, withOverview });
     await printReport(report, flags.format, { json: () => printValue(lintJson(report)) });
     if (report.hasWrongInput) process.exitCode = 2;
   });

@@ -3,7 +3,7 @@ import { bareRoute, routeKey } from '../../../core/tools/route.ts';
 import { RealWrites } from '../../../core/calls/trace/real-writes.ts';
 import { count } from '../../../core/base/text.ts';
 import { configuredApp, namedApp, type AppTarget } from '../../../node/project/app.ts';
-import { maskedContract } from '../../../node/project/contract-file.ts';
+import { maskedContract } from '../../../core/runs/contract/masked-contract.ts';
 import { mapJson, withMap } from '../../../node/project/map.ts';
 import type { Project } from '../../../node/project/project.ts';
 import type { GapsOptions } from '../../options.ts';

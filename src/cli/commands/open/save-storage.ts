@@ -5,7 +5,7 @@ import { InputError } from '../../../core/base/errors.ts';
 import { originOf } from '../../../core/base/sites.ts';
 import { SNAPSHOT_MS } from '../../../node/browser/session-cookies.ts';
 import { readSiteStorage } from '../../../node/browser/site-storage.ts';
-import type { StorageState } from '../../../node/browser/storage-state.ts';
+import type { StorageState } from '../../../node/stored-login.ts';
 import { writeLogin } from '../../../node/write-file.ts';
 import { warn } from '../../output.ts';
 

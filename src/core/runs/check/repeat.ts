@@ -12,6 +12,10 @@ export function shownInput({ subject, args }: CheckFinding, masker: Masker): Jso
   return shownArguments(subject, args, masker) as JsonObject;
 }
 
+export function wayOf({ url, after }: CheckFinding): CheckFinding['way'] {
+  return { url, after: after.map(({ tool }) => tool) };
+}
+
 /** The `toolscope call` that shows a finding again, without any secret. `flags` open its page. */
 export function repeatCommand(
   { subject, args, url, after, references, isInvalid, wasHeld, rehearsal }: CheckFinding,

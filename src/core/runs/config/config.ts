@@ -61,6 +61,8 @@ export interface Config extends Partial<Omit<Grading, 'exact'>>, PageSettings {
   readRequests?: string[];
   inputs?: Record<string, JsonObject[]>;
   roles?: Record<string, Role>;
+  /** Patterns of file names, from the config's folder. */
+  evals?: string[];
 }
 
 const FILE = text("a file's path");
@@ -151,6 +153,10 @@ const CONFIG = object<Config & { $schema?: Json; version?: Json }>({
         READ_LINE,
       ),
     ),
+  ),
+  evals: described(
+    'The evals files that "toolscope ci" runs as a smoke test, such as "evals/*.json".',
+    list(FILE),
   ),
   inputs: described(
     'By tool, the arguments from which a made-up write takes its ids.',

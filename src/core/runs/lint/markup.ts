@@ -84,3 +84,15 @@ export function withinReadLimit<T>(
     reading.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
+
+export interface ElementQuery {
+  selector: string;
+  attribute?: string;
+}
+
+/** How many elements match a query, and the text and the attribute of the first. */
+export interface ElementsSeen {
+  count: number;
+  text: string | null;
+  attribute: string | null;
+}

@@ -1,6 +1,7 @@
 import { messageOf } from '../../base/errors.ts';
 import type { Frame, ToolHost } from '../../tools/host.ts';
 import { mergeActions, withinReadLimit, type Markup, type MarkupReading } from './markup.ts';
+import type { ElementQuery, ElementsSeen } from './markup.ts';
 
 /** Reads one trusted frame. Each method gives `undefined` if the frame has been removed. */
 export interface MarkupReader {
@@ -9,6 +10,8 @@ export interface MarkupReader {
   /** The frame's `data-agent-action` values. This is cheaper than `collect`. */
   actions(frame: Frame): Promise<string[] | undefined>;
   collect(frame: Frame): Promise<Markup | undefined>;
+  /** Gives `null` for a selector that is not valid. */
+  query(frame: Frame, queries: ElementQuery[]): Promise<(ElementsSeen | null)[] | undefined>;
 }
 
 /** A host that can read its markup, if it has any. A module and a file of tools have none. */

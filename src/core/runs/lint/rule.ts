@@ -1,4 +1,5 @@
 import type { Finding, Level, RuleText } from '../report/finding.ts';
+import type { Safety } from './safety.ts';
 import type { LintedPage } from './page.ts';
 import type { LintedTool, WithValidator } from './subject.ts';
 
@@ -27,6 +28,7 @@ export interface PageReport extends Pick<
 > {
   /** It is not a fault, so it is `info` whatever the rule's severity is. */
   harmless?: boolean;
+  safety?: Safety;
   /** Finds the element again, to highlight it. */
   element?: { frameId: string; key: number };
 }

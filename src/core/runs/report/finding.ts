@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../base/json/value.ts';
-import type { FilePlace } from '../../tools/source-place.ts';
+import { barePlace, type SourcePlace } from '../../tools/source-place.ts';
 import type { TracedRequest } from '../../tools/trace.ts';
 
 /** From the worst to the mildest. */
@@ -17,7 +17,7 @@ export interface Finding {
   path?: string;
   origin?: string;
   /** Where the tool is registered in the app's own source, if a source map tells. */
-  location?: FilePlace;
+  location?: SourcePlace;
   /** Where it was found, if every route of an app was linted. */
   routes?: string[];
   /** The config's role for which it was found, and all of them if there are several. */
@@ -31,8 +31,15 @@ export interface Finding {
   evidence?: string[];
   /** The other tools that have the same fault from the same cause. */
   alsoIn?: string[];
+  /** The page on which it was found, and the tools that were called there first. */
+  way?: { url: string; after: string[] };
   /** The command that shows it again. */
   repeat?: string;
+}
+
+/** A finding for a command's JSON, which names a line of the source without quoting it. */
+export function withBareLocation<F extends Finding>({ location, way: _way, ...rest }: F): F {
+  return { ...rest, location: location && barePlace(location) } as F;
 }
 
 /** What a rule says of itself. `finds`, `why` and `fix` are Markdown, with code spans only. */

@@ -28,7 +28,7 @@ export interface TargetReport {
 
 /** The masked result of a run. Every format is one function of it. */
 export interface Report {
-  command: 'lint' | 'check' | 'eval';
+  command: 'lint' | 'check' | 'eval' | 'ci';
   verdict: Verdict;
   /** How much was covered, as in "3 tools on 2 routes". */
   extent: string;
@@ -36,6 +36,8 @@ export interface Report {
   rules: (RuleText & { level: Level })[];
   /** The calls that really wrote. */
   writes: RealWrite[];
+  /** The parts of a `ci` run, each with its own verdict. */
+  steps?: { name: string; verdict: Verdict; summary: string }[];
 }
 
 /** The line that repeats the call has all of it. */
@@ -47,6 +49,10 @@ export function findingsIn({ targets }: Report): Finding[] {
 
 export function gapsIn({ targets }: Report): Gap[] {
   return targets.flatMap(({ gaps }) => gaps);
+}
+
+export function failuresIn({ targets }: Report): string[] {
+  return [...new Set(targets.flatMap(({ failure }) => failure ?? []))];
 }
 
 /** The rules that found something. */

@@ -21,10 +21,11 @@ export function describeCounts(findings: readonly Finding[]): string {
   return counts.join(', ') || 'No findings';
 }
 
+export function worstFirst<T extends Finding>(findings: readonly T[]): T[] {
+  return SEVERITIES.flatMap((worst) => findings.filter(({ severity }) => severity === worst));
+}
+
 /** Groups findings by tool: the worst first, within each group and between them. */
 export function byTool<T extends Finding>(findings: readonly T[]): Map<string | undefined, T[]> {
-  const ordered = SEVERITIES.flatMap((worst) =>
-    findings.filter(({ severity }) => severity === worst),
-  );
-  return groupBy(ordered, ({ tool }) => tool);
+  return groupBy(worstFirst(findings), ({ tool }) => tool);
 }

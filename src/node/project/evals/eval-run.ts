@@ -6,13 +6,16 @@ import { InputError } from '../../../core/base/errors.ts';
 import type { EvalCase } from '../../../core/runs/evals/file/case.ts';
 import { readCases } from '../../../core/runs/evals/file/read-file.ts';
 import { EVAL_LIMITS } from '../../../core/runs/evals/limits.ts';
-import { cutShortOf, totalsOf } from '../../../core/runs/evals/report/report.ts';
+import { failureOf } from '../../../core/runs/evals/report/report.ts';
 import { gapsOfColumns, type EvalTable } from '../../../core/runs/evals/report/table.ts';
 import { JOBS } from '../../../core/runs/evals/run/jobs.ts';
 import { Suite, type SuiteOptions } from '../../../core/runs/evals/run/run-evals.ts';
+import type { CaseOrigin } from '../../../core/runs/export/eval-report.ts';
+import { commandLine } from '../../../core/base/shell.ts';
+import { caseLines } from '../../reports/line-finder.ts';
 import { RealWrites } from '../../../core/calls/trace/real-writes.ts';
 import { verdictOf, type Verdict } from '../../../core/runs/report/verdict.ts';
-import { count, duration } from '../../../core/base/text.ts';
+import { duration } from '../../../core/base/text.ts';
 import { maskWording } from '../../../core/agent/wording/overrides.ts';
 import { timeLimited } from '../../deadline.ts';
 import { kindOf } from '../../open-session.ts';
@@ -28,6 +31,8 @@ import { freshStarts, sharingWarning, type FreshStart } from './fresh-starts.ts'
 export interface EvalRunOptions extends EvalOptions {
   /** Asks the user about a call that the options do not approve. */
   ask?: Ask;
+  /** Leaves out the other cases. The caller must not run a plan that has none left. */
+  only?: (evalCase: EvalCase) => boolean;
   /** Goes around each model, as to report on a slow one. */
   wrapModel?: (model: Model) => Model;
   /** The cases are about to be run with one of the contenders. Gives what hears of their progress. */
@@ -37,6 +42,7 @@ export interface EvalRunOptions extends EvalOptions {
 export type EvalReport = EvalTable & { verdict: Verdict };
 
 type Entry = Contender & { suite: Suite; writes: RealWrites };
+type Source = { path: string; lines: Map<EvalCase, number> };
 type Means = Partial<Omit<SuiteOptions, 'fresh'>> & { fresh: FreshStart };
 
 /** One run of a file of cases. It can be reported on at any time, so that no end loses its results. */
@@ -45,6 +51,7 @@ export class EvalRun {
   readonly entries: readonly Entry[];
   readonly #project: Project;
   readonly #spec?: string;
+  readonly #source: Source;
   readonly #options: EvalRunOptions;
   readonly #facts: Pick<EvalTable, 'file' | 'startedAt' | 'sharesStorage'>;
   #hasBegun = false;
@@ -58,15 +65,29 @@ export class EvalRun {
   ): Promise<EvalRun> {
     checkCounts(options);
     const fileName = path === '-' ? 'stdin' : path;
-    const cases = chosen(readCases(await readTextFile(path), fileName), options.case);
+    const text = await readTextFile(path);
+    const all = readCases(text, fileName);
+    const cases = chosen(all, options.case).filter(options.only ?? Boolean);
+    const lines = caseLines(text);
+    const source = { path, lines: new Map(all.map((each, index) => [each, lines[index] ?? 1])) };
     const contenders = await contendersOf(project, options, options.wrapModel);
-    return new EvalRun(project, spec, { cases, contenders, file: basename(fileName) }, options);
+    return new EvalRun(
+      project,
+      spec,
+      { cases, contenders, source, file: basename(fileName) },
+      options,
+    );
   }
 
   private constructor(
     project: Project,
     spec: string | undefined,
-    { cases, contenders, file }: { cases: EvalCase[]; contenders: Contender[]; file: string },
+    {
+      cases,
+      contenders,
+      source,
+      file,
+    }: { cases: EvalCase[]; contenders: Contender[]; source: Source; file: string },
     options: EvalRunOptions,
   ) {
     this.cases = cases;
@@ -77,6 +98,7 @@ export class EvalRun {
     }));
     this.#project = project;
     this.#spec = spec;
+    this.#source = source;
     this.#options = options;
     this.#facts = { file, startedAt: Date.now(), sharesStorage: false };
   }
@@ -112,13 +134,48 @@ export class EvalRun {
       baseline,
       writes: writes.list(masker),
     }));
-    const results = columns.flatMap((column) => column.results);
-    const { failed } = totalsOf(results);
-    const failure =
-      cutShortOf(results) ?? (failed > 0 ? `${count(failed, 'case')} failed.` : undefined);
+    const failure = failureOf(columns.flatMap((column) => column.results));
     const rule = { failOnGaps: this.#options.failOnGaps, isConfigsApp: this.#spec === undefined };
     const verdict = verdictOf({ failure, gaps: gapsOfColumns(columns) }, rule);
     return { ...this.#facts, target: masker.text(this.#target), columns, verdict };
+  }
+
+  /** `pageFlags` are those with which another command opens the same page. */
+  originOf(pageFlags: readonly string[]): CaseOrigin {
+    const { path, lines } = this.#source;
+    const {
+      masker,
+      options: { role },
+    } = this.#project;
+    const { smoke, rehearse, provider, model, baseUrl } = this.#options;
+    // It never has --yes, so that pasting it writes nothing.
+    const flags = Object.entries({ role, provider, model, 'base-url': baseUrl })
+      .filter(([name, value]) => value && (!smoke || name === 'role'))
+      .flatMap(([name, value]) => [`--${name}`, value!]);
+    const mode = [
+      ...(smoke ? ['--smoke'] : []),
+      ...(rehearse || this.#options.yes ? ['--rehearse'] : []),
+    ];
+    return (index) => {
+      const evalCase = this.cases[index]!;
+      if (path === '-') return {};
+      const name = this.entries[0]!.suite.transcript.nameOf(evalCase);
+      const target = this.#spec === undefined ? [] : [masker.text(this.#spec)];
+      return {
+        location: { file: path, line: lines.get(evalCase)!, column: 1 },
+        repeat: commandLine([
+          'toolscope',
+          'eval',
+          ...target,
+          path,
+          '--case',
+          name,
+          ...mode,
+          ...flags,
+          ...pageFlags,
+        ]),
+      };
+    };
   }
 
   get #target(): string {

@@ -13,7 +13,8 @@ import { count } from '../../../core/base/text.ts';
 import { adviceOnGaps } from '../../reports/advice.ts';
 import { masked, type TargetResult } from '../../reports/lint-result.ts';
 import { vmLinter } from '../../vm-linter.ts';
-import { maskedContract, updateContract } from '../contract-file.ts';
+import { maskedContract } from '../../../core/runs/contract/masked-contract.ts';
+import { updateContract } from '../contract-file.ts';
 import type { ProjectLintOptions } from '../../project-types.ts';
 import { configuredApp, describeUnread } from '../app.ts';
 import type { Project } from '../project.ts';
@@ -28,7 +29,7 @@ const NOT_IN_CONTRACT = {
 /** Lints every route of the config, and compares with its contract, or with `against` in its place. */
 export async function lintApp(
   project: Project,
-  options: ProjectLintOptions,
+  options: ProjectLintOptions & { withOverview?: boolean },
   grading: Grading,
   against: ToolsFile | undefined,
 ): Promise<TargetResult> {
@@ -96,6 +97,14 @@ export async function lintApp(
     ),
     gaps,
     failure,
+    saved: target.saved,
+    app: options.withOverview
+      ? maskedContract(
+          project.masker,
+          project.role ? whole : parts,
+          readings.flatMap((each) => each.gaps),
+        )
+      : undefined,
     advice: adviceOnGaps(readings.flatMap(({ snapshot }) => snapshot?.frames ?? [])),
   };
   return masked(result, project.masker);

@@ -1,12 +1,18 @@
 import { InputError, messageOf } from '../../../core/base/errors.ts';
 import type { Grading } from '../../../core/runs/lint/rule.ts';
-import type { Report } from '../../../core/runs/report/report.ts';
+import type { FullReport } from '../../../core/runs/export/full-report.ts';
 import { RefusedTool } from '../../failure.ts';
 import type { ProjectLintOptions } from '../../project-types.ts';
-import { lintReport, masked, readBaseline, type TargetResult } from '../../reports/lint-result.ts';
+import { lintReport } from '../../../core/runs/lint/lint-report.ts';
+import { masked, readBaseline, type TargetResult } from '../../reports/lint-result.ts';
 import type { Project } from '../project.ts';
 
-export interface LintReport extends Report {
+export interface LintRunOptions extends ProjectLintOptions {
+  /** Adds the tools themselves and how they changed, for a format that shows those. */
+  withOverview?: boolean;
+}
+
+export interface LintReport extends FullReport {
   /** A target could not be opened because of what the user gave. */
   hasWrongInput: boolean;
 }
@@ -15,9 +21,9 @@ export interface LintReport extends Report {
 export async function lint(
   project: Project,
   specs: readonly string[],
-  options: ProjectLintOptions,
+  options: LintRunOptions,
 ): Promise<LintReport> {
-  const { update, against, failOnGaps, signal } = options;
+  const { update, against, failOnGaps, signal, withOverview } = options;
   if (update && (specs.length > 0 || against !== undefined)) {
     throw new InputError(
       "--update rewrites the config's contract, so it takes no target and no --against.",
@@ -47,7 +53,10 @@ export async function lint(
       .withSession(
         spec,
         ['page', 'module', 'file'],
-        (session) => session.audit(grading, baseline),
+        async (session) => ({
+          ...(await session.audit(grading, baseline)),
+          app: withOverview ? await session.manifest() : undefined,
+        }),
         { signal },
       )
       .catch(async (error: unknown) => {
@@ -59,7 +68,14 @@ export async function lint(
       });
     targets.push(result);
   }
-  return { ...lintReport(targets, grading, { failOnGaps, isConfigsApp }), hasWrongInput };
+  const report = lintReport(targets, grading, { failOnGaps, isConfigsApp });
+  const earlier = baseline && {
+    file: baseline,
+    name: typeof against === 'string' ? against : 'the contract',
+  };
+  const overview =
+    withOverview && (await import('./overview.ts')).overviewOf(project, targets, earlier);
+  return { ...report, ...(await overview), hasWrongInput };
 }
 
 function unopened(spec: string, error: unknown): TargetResult {

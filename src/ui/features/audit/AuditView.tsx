@@ -9,6 +9,10 @@ import { Notice } from '../../components/Notice.tsx';
 import { useActiveTab, usePanel } from '../../hooks.ts';
 import { maskerOf } from '../secrets/masker.ts';
 import type { Tab } from '../../services.ts';
+import { MapButton, MapView } from '../map/MapView.tsx';
+import { OpenedReport } from '../report/OpenedReport.tsx';
+import { ReportBar } from '../report/ReportBar.tsx';
+import { exportedAudit } from './export.ts';
 import { PageGate } from '../sites/PageGate.tsx';
 import { auditorOf } from './auditor.ts';
 import { AuditToolbar } from './AuditToolbar.tsx';
@@ -22,7 +26,13 @@ const CHECKING = <output className="quiet padded">Checking…</output>;
 
 export default function AuditView(): ReactNode {
   const tab = useActiveTab();
-  return <PageGate>{tab && <Audit key={tab.id} tab={tab} />}</PageGate>;
+  return (
+    <OpenedReport>
+      <MapView tab={tab}>
+        <PageGate>{tab && <Audit key={tab.id} tab={tab} />}</PageGate>
+      </MapView>
+    </OpenedReport>
+  );
 }
 
 function Audit({ tab }: { tab: Tab }): ReactNode {
@@ -56,6 +66,12 @@ function Audit({ tab }: { tab: Tab }): ReactNode {
       ) : (
         CHECKING
       )}
+      <ReportBar
+        name="toolscope-audit"
+        report={report && !report.pending ? () => exportedAudit(panel, report) : undefined}
+      >
+        <MapButton />
+      </ReportBar>
     </div>
   );
 }

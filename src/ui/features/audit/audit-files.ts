@@ -2,14 +2,13 @@ import { fileText } from '../../../core/secrets/file-text.ts';
 import { toContract, withoutSecretQuery, withPage } from '../../../core/runs/contract/contract.ts';
 import { learnLogin } from '../../../core/calls/call-secrets.ts';
 import { InputError } from '../../../core/base/errors.ts';
-import { parseJsonFile } from '../../../core/base/json/file.ts';
 import type { Json } from '../../../core/base/json/value.ts';
-import { LIMITS } from '../../../core/base/limits.ts';
 import { contentsOf, readingGaps, type AuditFinding } from '../../../core/runs/lint/audit.ts';
 import { readConfig } from '../../../core/runs/config/config.ts';
 import { readMarkup } from '../../../core/runs/lint/read-markup.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import type { Panel } from '../../panel.ts';
+import { readJsonFile } from '../../read-file.ts';
 import { saveFile } from '../../save-file.ts';
 import type { Tab } from '../../services.ts';
 import { loadMasker } from '../secrets/masker.ts';
@@ -18,12 +17,6 @@ import { auditorOf } from './auditor.ts';
 import { baselineIn, baselinesOf, contractOf, setBaseline } from './baselines.ts';
 
 const FIRST_NAME = 'tools.json';
-
-async function read(file: File): Promise<Json> {
-  if (file.size > LIMITS.fileSize)
-    throw new InputError(`${file.name} is larger than the limit of 64 MB.`);
-  return parseJsonFile(new Uint8Array(await file.arrayBuffer()), file.name).value;
-}
 
 /** Puts the page into its site's contract, downloads that, and compares with it from then on. */
 export async function saveContract(
@@ -72,11 +65,11 @@ export async function saveContract(
 }
 
 export async function openContract(panel: Panel, tab: Tab, file: File): Promise<void> {
-  await setBaseline(panel, tab.host.frames(), { name: file.name, file: await read(file) });
+  await setBaseline(panel, tab.host.frames(), { name: file.name, file: await readJsonFile(file) });
 }
 
 export async function openConfig(panel: Panel, file: File): Promise<void> {
-  const { preset, rules, clients } = readConfig(await read(file), file.name);
+  const { preset, rules, clients } = readConfig(await readJsonFile(file), file.name);
   auditSettingsOf(panel).setState({
     ...(preset && { preset }),
     rules,

@@ -1,4 +1,5 @@
 import type { CheckReport } from '../../../core/runs/check/report.ts';
+import type { RealWrite } from '../../../core/calls/trace/real-writes.ts';
 import { placeOfPage } from '../../../core/tools/detour.ts';
 import { distinctGaps } from '../../../core/tools/gaps.ts';
 import { listTools, type Frame } from '../../../core/tools/host.ts';
@@ -11,6 +12,7 @@ export interface CheckRun {
   report: CheckReport;
   url: string;
   at: number;
+  writes?: RealWrite[];
   /** The name of the one tool that was checked. */
   only?: string;
   /** The `registrationsOf` the page at the end. They mean nothing to a later panel, which has none. */

@@ -13,6 +13,7 @@ import { placeOfPage } from '../../../core/tools/detour.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { callObservers } from '../../../core/calls/trace/observers.ts';
+import { RealWrites } from '../../../core/calls/trace/real-writes.ts';
 import { perPanel, type Panel } from '../../panel.ts';
 import type { Tab } from '../../services.ts';
 import { JobWorker } from '../../workers/job-worker.ts';
@@ -62,10 +63,18 @@ export async function runCheck(panel: Panel, tab: Tab, approved: readonly Write[
   ]);
   const consent = new Consent({ unapproved: 'is not approved as a write' });
   for (const write of approved) consent.grant({ ...write, url });
+  const writes = new RealWrites();
   const show = (): CheckRun[] => {
     const report = maskReport(masker, check.report());
     const registrations = registrationsOf(tab.host.frames());
-    const runs = withRun(earlier, { report, url, at: Date.now(), only: name, registrations });
+    const runs = withRun(earlier, {
+      report,
+      url,
+      at: Date.now(),
+      only: name,
+      registrations,
+      writes: writes.list(masker),
+    });
     state.setState({ runs });
     return runs;
   };
@@ -91,7 +100,7 @@ export async function runCheck(panel: Panel, tab: Tab, approved: readonly Write[
       });
     await panel.during({ view: 'check', tab, label: 'A check is running', stop }, () =>
       check.page({
-        pipeline: checkPipeline(panel, tab),
+        pipeline: checkPipeline(panel, tab, tab.host, writes),
         isUsersPage: true,
         restore,
         openCopy: openCopy,
@@ -106,15 +115,17 @@ export async function runCheck(panel: Panel, tab: Tab, approved: readonly Write[
 }
 
 /** The log gets the real writes. A check's many reads would push the user's own calls out of it. */
-function checkPipeline(panel: Panel, tab: Tab, host = tab.host): Pipeline {
+function checkPipeline(panel: Panel, tab: Tab, host: Tab['host'], writes?: RealWrites): Pipeline {
   const { observing, onSend, onRecord, onUpdate, caught, readRequests } = panel.callHooks(
     panel,
     tab,
   );
   const forWrites =
     <Call extends CallStart, Done>(hook?: (call: Call, tool: Tool) => Done) =>
-    (call: Call, tool: Tool): Done | undefined =>
-      call.effect === 'read' || host !== tab.host ? undefined : hook?.(call, tool);
+    (call: Call, tool: Tool): Done | undefined => {
+      writes?.note(call, tool);
+      return call.effect === 'read' || host !== tab.host ? undefined : hook?.(call, tool);
+    };
   // A check waits less long than a single call does, unless the user has set a limit.
   const ownLimit = panel.settings.getState().callTimeoutMs;
   return new Pipeline({

@@ -133,11 +133,13 @@ function CaseMark({ entry, latest, hasDraft, turn }: CaseMarkProps): ReactNode {
 
 function summary(entries: CaseEntry[], latest: (LatestResult | undefined)[]): string {
   const current = latest.flatMap((each) => (each && !each.isStale ? each : []));
-  const totals = totalsOf(current.map(({ result }) => result));
-  const parts = (['passed', 'failed', 'skipped'] as const)
-    .filter((status) => totals[status] > 0)
-    .map((status) => `${totals[status]} ${status}`);
-  const text = [count(entries.length, 'case'), ...parts].join(' · ');
+  const { passed, failed, errors, skipped } = totalsOf(current.map(({ result }) => result));
+  const parts = Object.entries({ passed, failed: failed - errors, 'not judged': errors, skipped })
+    .filter(([, amount]) => amount > 0)
+    .map(([status, amount]) => `${amount} ${status}`);
+  const worded = current.filter(({ run }) => run.wording).length;
   // It comes first, because a narrow panel cuts the end off.
-  return current.some(({ run }) => run.wording) ? `With your wording: ${parts.join(' · ')}` : text;
+  if (worded > 0 && worded === current.length) return `With your wording: ${parts.join(' · ')}`;
+  const mixed = worded > 0 ? ` (${worded} with your wording)` : '';
+  return [count(entries.length, 'case') + mixed, ...parts].join(' · ');
 }

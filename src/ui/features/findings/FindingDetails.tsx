@@ -4,6 +4,7 @@ import type { Finding, RuleText } from '../../../core/runs/report/finding.ts';
 import { placeText } from '../../../core/tools/source-place.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Advice } from './Advice.tsx';
+import './Findings.css';
 
 /** The form has all of it. */
 const LONGEST_INPUT = 1000;
@@ -17,10 +18,23 @@ interface FindingDetailsProps {
   children?: ReactNode;
 }
 
-export function FindingDetails({ finding, rule, facts, children }: FindingDetailsProps): ReactNode {
+export function FindingDetails(props: FindingDetailsProps): ReactNode {
+  const { severity, rule, message } = props.finding;
+  return (
+    <section className="scroll padded stack finding" aria-label="Finding" tabIndex={0}>
+      <h2 className="row">
+        <Badge tone={severity}>{severity}</Badge>
+        <span className="code">{rule}</span>
+      </h2>
+      <p>{message}</p>
+      <FindingFacts {...props} />
+    </section>
+  );
+}
+
+/** All of a finding but its message. */
+export function FindingFacts({ finding, rule, facts, children }: FindingDetailsProps): ReactNode {
   const {
-    severity,
-    message,
     tool,
     path,
     routes,
@@ -44,21 +58,14 @@ export function FindingDetails({ finding, rule, facts, children }: FindingDetail
     ...facts,
   }).filter(([, value]) => Boolean(value));
   return (
-    <section className="scroll padded stack finding" aria-label="Finding" tabIndex={0}>
-      <h2 className="row">
-        <Badge tone={severity}>{severity}</Badge>
-        <span className="code">{finding.rule}</span>
-      </h2>
-      <div>
-        <p>{message}</p>
-        {evidence.length > 0 && (
-          <ul>
-            {evidence.map((line, index) => (
-              <li key={index}>{line}</li>
-            ))}
-          </ul>
-        )}
-      </div>
+    <>
+      {evidence.length > 0 && (
+        <ul>
+          {evidence.map((line, index) => (
+            <li key={index}>{line}</li>
+          ))}
+        </ul>
+      )}
       {shown.length > 0 && (
         <dl className="finding-facts">
           {shown.map(([label, value]) => (
@@ -70,8 +77,8 @@ export function FindingDetails({ finding, rule, facts, children }: FindingDetail
         </dl>
       )}
       {children}
-      {rule && <Advice title="Why it matters" text={rule.why} />}
-      {rule && <Advice title="How to fix it" text={rule.fix} />}
-    </section>
+      {rule?.why && <Advice title="Why it matters" text={rule.why} />}
+      {rule?.fix && <Advice title="How to fix it" text={rule.fix} />}
+    </>
   );
 }

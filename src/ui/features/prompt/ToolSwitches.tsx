@@ -8,21 +8,22 @@ import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { useActiveTab, useFrames, usePanel } from '../../hooks.ts';
 import { promptSettings } from '../model/prompt-settings.ts';
-import { useHome, useSession, useSessionState } from './session.ts';
+import { switchedOffTools } from '../model/tool-switches.ts';
+import { useHome, useSessionState } from './session.ts';
 
 const SHOWN = 100;
 const FILTER_FROM = 10;
 
 export function useIsOffered(): (tool: Tool) => boolean {
-  const off = useSessionState((state) => state.switchedOff);
+  const off = useStore(switchedOffTools(usePanel()));
   const { debuggingTools } = useStore(promptSettings(usePanel()));
   return (tool) => !off.has(toolKey(tool)) && (debuggingTools || !isDebuggingTool(tool));
 }
 
 /** Which of the page's tools the model is offered. */
 export function ToolSwitches(): ReactNode {
-  const { store } = useSession();
-  const off = useSessionState((state) => state.switchedOff);
+  const store = switchedOffTools(usePanel());
+  const off = useStore(store);
   const isRunning = useSessionState(({ stop }) => stop !== undefined);
   const [home, active] = [useHome(), useActiveTab()];
   const tools = listTools(useFrames(isRunning ? home : active));
@@ -37,7 +38,7 @@ export function ToolSwitches(): ReactNode {
   const set = (some: Tool[], isOn: boolean): void => {
     const switchedOff = new Set(off);
     for (const tool of some) switchedOff[isOn ? 'delete' : 'add'](toolKey(tool));
-    store.setState({ switchedOff });
+    store.setState(switchedOff, true);
   };
 
   return (

@@ -30,6 +30,7 @@ import { aliveDuring, isAlive, whenEnded } from '../../presence.ts';
 import { stepRecorder } from './conversation/step-recorder.ts';
 import { Drafts } from './drafts.ts';
 import { currentModel, hasEdits, modelEdits, modelSettings } from '../model/model-settings.ts';
+import { switchedOffTools } from '../model/tool-switches.ts';
 import { promptSettings } from '../model/prompt-settings.ts';
 import { siteWordings, wordingInUse } from '../wording/site-wordings.ts';
 
@@ -51,8 +52,6 @@ interface SessionState {
   hasConsent: boolean;
   /** The active tab's unsent prompt. */
   draft: string;
-  /** The tools that are not offered, by `toolKey`. */
-  switchedOff: ReadonlySet<string>;
   pane: Pane;
   saveFailure?: string;
 }
@@ -68,7 +67,6 @@ export class Session {
     awaitsModelSave: false,
     hasConsent: false,
     draft: '',
-    switchedOff: new Set(),
     pane: 'conversation',
   }));
   readonly approvals: Approvals;
@@ -272,7 +270,7 @@ export class Session {
         get debuggingTools() {
           return settings.getState().debuggingTools;
         },
-        isOffered: (tool) => !this.store.getState().switchedOff.has(toolKey(tool)),
+        isOffered: (tool) => !switchedOffTools(this.#panel).getState().has(toolKey(tool)),
         onStep: (step) => this.#put(entryOf(step), { save: step.exchange !== undefined }),
         beforeWrite: this.#autosave.saved,
       });

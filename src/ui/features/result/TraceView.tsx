@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight, ScanSearch } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { CallRecord } from '../../../core/calls/record.ts';
-import type { PageChange, Trace } from '../../../core/tools/trace.ts';
+import type { PageChange, Trace, TracedRequest } from '../../../core/tools/trace.ts';
 import { linesOf, UNSURE, type TraceLine } from '../../../core/calls/trace/lines.ts';
 import { Button } from '../../components/Button.tsx';
 import { useActiveTab } from '../../hooks.ts';
@@ -35,6 +35,25 @@ export function TraceView({
           {note}
         </p>
       ))}
+    </div>
+  );
+}
+
+/** Some requests, as a trace shows them. */
+export function Requests({
+  requests,
+  origin = '',
+}: {
+  requests: TracedRequest[];
+  origin?: string;
+}): ReactNode {
+  return (
+    <div className="trace" role="group" aria-label="Requests">
+      <ul>
+        {linesOf({ requests }, origin).map((line, index) => (
+          <RequestLine key={index} {...line} />
+        ))}
+      </ul>
     </div>
   );
 }

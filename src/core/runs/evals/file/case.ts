@@ -27,6 +27,17 @@ export interface ExpectedGroup {
 
 export type Expectation = ExpectedCall | ExpectedGroup;
 
+export const ASSERTION_KINDS = ['exists', 'count', 'text', 'attribute'] as const;
+
+/** One of a case's `assertions`. The text and the attribute are those of the first element. */
+export interface Assertion {
+  selector: string;
+  kind: (typeof ASSERTION_KINDS)[number];
+  attribute?: string;
+  /** A value, or a matcher. */
+  expected: Exact;
+}
+
 export interface EvalCase {
   /** The case's own name, or else its first message, or else its number. */
   name: string;
@@ -35,6 +46,10 @@ export interface EvalCase {
   messages: EvalMessage[];
   /** The file's `expectedCall`. With no members, no tool may be called. */
   expected: ExpectedGroup;
+  /** What the page must show once the calls are made. */
+  assertions?: Assertion[];
+  /** It has assertions and no `expectedCall`, so only the end counts. */
+  allowsAnyCalls?: true;
 }
 
 /** Whether a matcher requires an exact value at this path. */

@@ -2,6 +2,7 @@ import { fieldName, type Path } from '../../../base/json/pointer.ts';
 import { nestsDeeperThan, type Json } from '../../../base/json/value.ts';
 import { count } from '../../../base/text.ts';
 import { callsOf, clipName, type EvalCase, type EvalMessage, type Expectation } from './case.ts';
+import { ASSERTION_KINDS, type Assertion } from './case.ts';
 import { isCaseUrl } from './case-url.ts';
 import { isConstraint, OPERATORS } from './constraint.ts';
 import { isExactObject, type Exact, type ExactObject } from './exact.ts';
@@ -23,6 +24,7 @@ const SLIPS = {
   expectedCall: /^expected[_-]?calls?$/i,
   arguments: /^(args|arguments?)$/i,
   url: /^url$/i,
+  assertions: /^assert(ions?|s)?$/i,
 };
 
 const UNKNOWN_OPERATOR = `is an unknown operator: use ${[...OPERATORS.keys()].join(', ')}`;
@@ -65,7 +67,36 @@ function readFields(fields: ExactObject): Omit<EvalCase, 'name'> {
   if (members.flatMap(callsOf).length > EVAL_LIMITS.callsPerCase) {
     refuse(['expectedCall'], `exceeds the limit of ${count(EVAL_LIMITS.callsPerCase, 'call')}`);
   }
-  return { ...readUrl(fields), messages, expected: { kind: 'ordered', members } };
+  const expected = { kind: 'ordered' as const, members };
+  return { ...readUrl(fields), messages, expected, ...readAssertions(fields) };
+}
+
+function readAssertions(fields: ExactObject): Pick<EvalCase, 'assertions' | 'allowsAnyCalls'> {
+  refuseSlip(fields, 'assertions', []);
+  const given = arrayAt(fields.assertions ?? [], ['assertions']);
+  if (given.length === 0) return {};
+  if (given.length > EVAL_LIMITS.callsPerCase)
+    refuse(['assertions'], `exceeds the limit of ${count(EVAL_LIMITS.callsPerCase, 'assertion')}`);
+  const assertions = given.map((each, index) => readAssertion(each, ['assertions', index]));
+  return { assertions, ...(fields.expectedCall === undefined && { allowsAnyCalls: true }) };
+}
+
+function readAssertion(value: Exact, path: Path): Assertion {
+  const fields = objectAt(value, path);
+  if (fields.type !== 'dom') refuse([...path, 'type'], 'must be "dom"');
+  const selector = stringAt(fields.selector, [...path, 'selector']);
+  const expectation = objectAt(fields.expect, [...path, 'expect']);
+  const kind = ASSERTION_KINDS.find((each) => Object.hasOwn(expectation, each));
+  if (!kind || Object.keys(expectation).length > 1)
+    refuse([...path, 'expect'], `must have exactly one of ${ASSERTION_KINDS.join(', ')}`);
+  const at = [...path, 'expect', kind];
+  const named = kind === 'attribute' ? objectAt(expectation[kind], at) : undefined;
+  const attribute = named && stringAt(named.name, [...at, 'name']);
+  const [expected, place] = named ? [named.value, [...at, 'value']] : [expectation[kind], at];
+  if (kind === 'exists' && typeof expected !== 'boolean') refuse(at, 'must be true or false');
+  if (expected === undefined) refuse(place, 'is missing: it must be a string, null or a matcher');
+  checkMatcher(expected, place);
+  return { selector, kind, attribute, expected };
 }
 
 function readUrl(fields: ExactObject): Pick<EvalCase, 'url'> {

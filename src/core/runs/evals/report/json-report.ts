@@ -9,12 +9,7 @@ import { comparisonOf, gapsOfColumns, type Column, type EvalTable } from './tabl
 
 type Table = Pick<EvalTable, 'columns' | 'sharesStorage'> & { verdict?: Verdict };
 
-/** The public JSON of `toolscope eval`. Its totals count cases. */
-export function jsonReport(results: readonly CaseResult[]): string {
-  return jsonOfTable({ columns: [{ results }] }, false);
-}
-
-/** With `isList`, a report for each column. Otherwise that of the only one. */
+/** The public JSON of `toolscope eval`, whose totals count cases. With `isList`, one for each column. */
 export function jsonOfTable(table: Table, isList: boolean): string {
   const models = table.columns.map((column) => reportOf(column, table));
   const { verdict } = table;

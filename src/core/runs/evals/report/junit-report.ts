@@ -6,12 +6,8 @@ import { columnName, SHARED_STORAGE, type EvalTable } from './table.ts';
 /**
  * One test for each case. A wrong answer is a `failure`. A case that could not be judged is an
  * `error`, and so is one that was cut short, since CI shows `skipped` as green.
+ * Each column is a suite.
  */
-export function junitReport(results: readonly CaseResult[], file: string): string {
-  return junitOfTable({ file, columns: [{ results }] });
-}
-
-/** One suite for each column. */
 export function junitOfTable(table: Pick<EvalTable, 'file' | 'columns' | 'sharesStorage'>): string {
   const { file, columns, sharesStorage } = table;
   const testsuite = columns.map((column) => {

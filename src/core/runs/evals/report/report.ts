@@ -123,6 +123,12 @@ export function cutShortOf(results: readonly CaseResult[]): string | undefined {
   return `The run was cut short: ${unfinished} of ${count(results.length, 'case')} did not finish.`;
 }
 
+/** Why a run of these cases fails, if it does. */
+export function failureOf(results: readonly CaseResult[]): string | undefined {
+  const { failed } = totalsOf(results);
+  return cutShortOf(results) ?? (failed > 0 ? `${count(failed, 'case')} failed.` : undefined);
+}
+
 export function gapsIn(results: readonly CaseResult[]): Gap[] {
   return distinctGaps(results.flatMap(({ trials }) => trials.flatMap(({ gaps = [] }) => gaps)));
 }
@@ -153,14 +159,19 @@ export function callText({ functionName, arguments: args }: ShownCall): string {
   return `${functionName}(${args ?? '…'})`;
 }
 
-export function summaryOf(results: readonly CaseResult[]): string {
+/** By default, a case that could not be judged counts as failed, as it does for the verdict. */
+export function summaryOf(results: readonly CaseResult[], { unjudgedApart = false } = {}): string {
   const { passed, failed, skipped, errors } = totalsOf(results);
   const scores = results.map(scoreOf);
   const causes = Object.entries(CAUSE_LABELS).flatMap(([cause, label]) => {
     const amount = scores.filter((score) => score.cause === cause).length;
-    return amount > 0 ? `${label}: ${amount}` : [];
+    return amount > 0 && !(unjudgedApart && cause === 'wrong') ? `${label}: ${amount}` : [];
   });
-  const failures = `${failed} failed${errors > 0 ? ` (${causes.join(', ')})` : ''}`;
+  const why = errors > 0 ? ` (${causes.join(', ')})` : '';
+  const failures =
+    unjudgedApart && errors > 0
+      ? `${failed - errors} failed, ${errors} not judged${why}`
+      : `${failed} failed${why}`;
   const cases = `${count(results.length, 'case')}: ${passed} passed, ${failures}, ${skipped} skipped.`;
   if (results.every(({ trials }) => trials.length <= 1)) return cases;
   const tally = sumOf(scores);

@@ -30,6 +30,10 @@ export interface RunSetup {
   /** Absent for a smoke run. */
   model?: string;
   debuggingTools?: boolean;
+  /** The user's own system prompt. */
+  system?: string;
+  /** The names of the tools that the model was not offered. */
+  switchedOff?: string[];
   tools: SeenTool[];
   /** Why `tools` may lack some of the start page's. */
   toolsGap?: string;
@@ -59,6 +63,8 @@ export function runChanges(before: RunSetup, after: RunSetup): RunChanges {
   values('Model', ({ model }) => model ?? 'none (smoke)');
   if (before.model && after.model) {
     values('Debugging tools', ({ debuggingTools }) => (debuggingTools ? 'offered' : 'not offered'));
+    values('System prompt', ({ system }) => system ?? 'the default');
+    values('Tools switched off', ({ switchedOff }) => switchedOff?.join(', ') || 'none');
   }
   values('Start page', ({ url }) => (old ? url.replace(/[?#].*/s, '') : url));
   if (old) addGap(found, `Run ${old.number} did not keep the query of its start page.`);

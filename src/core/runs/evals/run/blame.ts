@@ -68,6 +68,8 @@ function blameForAbsence(name: string, due: Step, context: TrialContext): Blame 
   if (isDebuggingTool(tool) && !context.debuggingTools) {
     return because('case', 'It is a debugging tool, and those are switched off.');
   }
+  if (context.isOffered?.(tool) === false)
+    return because('case', 'It is switched off in the Prompt tab.');
   return due.leftOut > 0
     ? because('provider', `The provider takes only ${due.offered.length} tools.`)
     : because('page', 'The page registered it only after the model was asked.');

@@ -10,7 +10,9 @@ import { blame, type Blame, type Finding } from './blame.ts';
 import { callsOf, openingCalls, requiredCalls, type EvalCase } from '../file/case.ts';
 import { toHistory } from './history.ts';
 import { EVAL_LIMITS } from '../limits.ts';
-import { resultOf, toMadeCall, whyIncomplete } from '../judge/made-call.ts';
+import type { CallRecord } from '../../../calls/record.ts';
+import type { JudgedCall } from '../judge/judge.ts';
+import { isMadeUp, resultOf, toMadeCall, whyIncomplete } from '../judge/made-call.ts';
 import { blamingPassword, maskedPasswordIn } from './missing-password.ts';
 import { totalCost } from '../report/cost.ts';
 import { failure, judged, type Verdict } from '../report/report.ts';
@@ -95,19 +97,27 @@ async function awaitOpeningTools(
 
 async function verdictOn(
   { end, steps, attempts }: Performance,
-  { expected }: EvalCase,
+  { expected, allowsAnyCalls }: EvalCase,
   context: TrialContext,
 ): Promise<Verdict> {
-  const judgement = await context.jobs.judge(expected, attempts.map(toMadeCall));
+  const judgement: JudgedCall[] = allowsAnyCalls
+    ? attempts.map((_, position) => ({ position, faults: [], isRightRequest: true }))
+    : await context.jobs.judge(expected, attempts.map(toMadeCall));
   const findings = judgement.map((row): Finding => {
     const attempt = attempts[row.position ?? -1];
-    const incomplete = attempt && whyIncomplete(attempt.record, row.expected);
+    const incomplete =
+      attempt &&
+      !allowsAnyCalls &&
+      (whyIncomplete(attempt.record, row.expected) ?? unexpectedThrow(attempt.record, row));
     return { ...row, attempt, faults: incomplete ? [...row.faults, incomplete] : row.faults };
   });
   const rows = findings.map((row) => context.transcript.row(row.expected, row.attempt, row.faults));
 
   const denial = attempts.find(({ record }) => record.outcome === 'denied')?.record;
-  if (callsOf(expected).some(({ functionName }) => functionName === denial?.tool)) {
+  if (
+    (denial && allowsAnyCalls) ||
+    callsOf(expected).some(({ functionName }) => functionName === denial?.tool)
+  ) {
     return failure('denied', denial!.error!.message, rows);
   }
   const verdict = judged(rows);
@@ -123,6 +133,14 @@ async function verdictOn(
   return { ...verdict, message: hitLimit ? end.message : undefined };
 }
 
+/** The right call is no success if its tool throws, unless the case expects that or the answer was made up. */
+function unexpectedThrow(record: CallRecord, { expected, faults }: JudgedCall): string | undefined {
+  const isExcused = faults.length > 0 || expected?.result !== undefined || isMadeUp(record);
+  return record.outcome === 'threw' && !isExcused
+    ? `The tool threw: ${record.error?.message}`
+    : undefined;
+}
+
 function wroteCallAsText({ text, calls, offered }: Step): boolean {
   const names = offered.flatMap(({ name, tool }) => [name, tool.name]);
   return calls.length === 0 && hasTextCall(text, names);
@@ -134,13 +152,14 @@ async function perform(
   context: TrialContext,
   options: ModelOptions,
 ): Promise<Performance> {
-  const { policy, debuggingTools, isMocked } = context;
+  const { policy, debuggingTools, isOffered, isMocked } = context;
   const expectedCalls = callsOf(evalCase.expected).length;
   const agent = {
     ...options,
     ...followingCase(evalCase, context),
     policy,
     debuggingTools,
+    isOffered,
     caller: 'eval' as const,
   };
   const unconfirmed = new UnconfirmedCalls();

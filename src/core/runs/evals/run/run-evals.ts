@@ -5,6 +5,7 @@ import { gapsOf, type Gap } from '../../../tools/gaps.ts';
 import { listTools, type Frame } from '../../../tools/host.ts';
 import { requiredCalls, type EvalCase } from '../file/case.ts';
 import { watchReads } from './caught-reads.ts';
+import { watchEndState } from './end-state.ts';
 import { maskedPasswordIn } from './missing-password.ts';
 import { modelTest, SetupFault, type ModelOptions } from './model-test.ts';
 import { distinctGaps, failure, skipped } from '../report/report.ts';
@@ -145,11 +146,13 @@ export class Suite {
     const unsubscribe = host.subscribe(learnTools);
     learnTools();
     const reads = watchReads(pipeline);
-    const context = { ...options, transcript, pipeline: leavingFormsPending(reads.pipeline) };
+    const endState = watchEndState(reads.pipeline, evalCase.assertions);
+    const context = { ...options, transcript, pipeline: leavingFormsPending(endState.pipeline) };
     const verdict = await (
       options.agent ? modelTest(evalCase, context, options.agent) : smokeTest(evalCase, context)
     ).finally(unsubscribe);
-    return withPageState(await reads.judge(verdict, options.signal), start, host.frames());
+    const ended = await endState.judge(verdict, options);
+    return withPageState(await reads.judge(ended, options.signal), start, host.frames());
   }
 }
 

@@ -75,7 +75,7 @@ export class Transcript {
       ...verdict,
       message: message && this.text(message),
       answer: answer && this.text(answer),
-      gaps: gaps?.map((gap) => ({ message: this.text(gap.message) })),
+      gaps: gaps?.map((gap) => ({ message: this.text(gap.message), intended: gap.intended })),
     };
   }
 

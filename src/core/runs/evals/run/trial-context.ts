@@ -20,6 +20,7 @@ export interface TrialContext {
   signal: AbortSignal;
   /** Offers the model the tools that are meant for developers, too. */
   debuggingTools?: boolean;
+  isOffered?: (tool: Tool) => boolean;
   /** The message for a host that has no frames left, if the cause is not a closed tab. */
   closedMessage?: string;
   transcript: Transcript;

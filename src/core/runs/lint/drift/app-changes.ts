@@ -49,8 +49,8 @@ export function reportAppChanges(
       if (places.length > 0) report({ tool, message, routes: labels(places), harmless });
     };
     if (before.length === 0) {
-      const { message, harmless } = newToolChange(after.flatMap(({ tools }) => tools));
-      return say(message, after, harmless);
+      const change = newToolChange(after.flatMap(({ tools }) => tools));
+      return report({ tool, routes: labels(after), ...change });
     }
     if (after.length === 0) return say(`The tool ${removal}`, lost);
 

@@ -1,10 +1,12 @@
 import { quote } from '../../../secrets/quote.ts';
+import type { Safety } from '../safety.ts';
 
 export interface Change {
   path: string;
   message: string;
   /** No caller of the saved contract breaks, and no user is less safe. */
   harmless: boolean;
+  safety?: Safety;
   /** This part could not be compared, and the message says why. */
   uncompared?: boolean;
 }

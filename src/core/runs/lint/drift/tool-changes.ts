@@ -68,7 +68,9 @@ function effectChanges(before: LintedDescriptor, after: LintedDescriptor): Chang
   if (was === is) return [];
   const isMilder = EFFECTS.indexOf(is) < EFFECTS.indexOf(was);
   const message = `The effect changed from ${was} to ${is}${isMilder ? ', so an agent may call the tool without asking' : ''}.`;
-  return [{ path: '/sideEffect', message, harmless: false }];
+  return [
+    { path: '/sideEffect', message, harmless: false, safety: isMilder ? 'less-safe' : 'safer' },
+  ];
 }
 
 function exposureChanges(
@@ -85,20 +87,22 @@ function exposureChanges(
       path: '/exposedTo',
       message: `The tool is ${verb} exposed to ${shortList(origins.map(quote))}.`,
       harmless: verb !== 'now',
+      safety: verb === 'now' ? 'less-safe' : 'safer',
     }));
 }
 
 /** An addition is harmless unless it cannot be undone, or lets another origin in. */
 export function newToolChange(
   tools: readonly LintedDescriptor[],
-): Pick<Change, 'message' | 'harmless'> {
+): Pick<Change, 'message' | 'harmless' | 'safety'> {
   const origins = tools.flatMap(({ exposedTo = [] }) => exposedTo);
   if (tools.some((tool) => declaredEffect(tool) === 'irreversible'))
-    return { message: 'The tool is new, and irreversible.', harmless: false };
+    return { message: 'The tool is new, and irreversible.', harmless: false, safety: 'less-safe' };
   if (origins.length > 0)
     return {
       message: `The tool is new, and exposed to ${shortList(origins.map(quote))}.`,
       harmless: false,
+      safety: 'less-safe',
     };
   return { message: 'The tool is new.', harmless: true };
 }
@@ -133,7 +137,9 @@ function annotationChanges(before: LintedDescriptor, after: LintedDescriptor): C
     )
       return [];
     const message = `The annotation ${quote(hint)} is now ${quote(is!.get(hint) ?? false)}${isLessSafe ? `, so ${result}` : ''}.`;
-    return { path: '/annotations', message, harmless: !isLessSafe };
+    const isSafer = careless !== undefined && was!.has(hint) === careless;
+    const safety = isLessSafe ? 'less-safe' : isSafer ? 'safer' : undefined;
+    return { path: '/annotations', message, harmless: !isLessSafe, ...(safety && { safety }) };
   });
 }
 

@@ -3,6 +3,7 @@ import type { EvalCase } from '../../../../core/runs/evals/file/case.ts';
 import type { Path } from '../../../../core/base/json/pointer.ts';
 import { listTools } from '../../../../core/tools/host.ts';
 import { useActiveTab, useFrames } from '../../../hooks.ts';
+import { Assertions } from './Assertions.tsx';
 import './CaseEditor.css';
 import { useEditing } from './editing.ts';
 import { Members } from './Expectations.tsx';
@@ -34,9 +35,15 @@ export function CaseEditor({ index, evalCase }: { index: number; evalCase: EvalC
       <Messages path={[index, 'messages']} messages={evalCase.messages} tools={tools} />
       <h2>Expected calls, in order</h2>
       {evalCase.expected.members.length === 0 && (
-        <p className="quiet">None: the case passes if the model calls no tool.</p>
+        <p className="quiet">
+          {evalCase.allowsAnyCalls
+            ? 'Any: only the page at the end counts.'
+            : 'None: the case passes if the model calls no tool.'}
+        </p>
       )}
       <Members path={[index, 'expectedCall']} group={evalCase.expected} tools={tools} />
+      <h2>The page at the end</h2>
+      <Assertions path={[index, 'assertions']} assertions={evalCase.assertions} />
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { Play, SlidersHorizontal, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { EVAL_LIMITS } from '../../../../core/runs/evals/limits.ts';
-import { duration } from '../../../../core/base/text.ts';
+import { count, duration } from '../../../../core/base/text.ts';
 import { Button, IconButton } from '../../../components/Button.tsx';
 import { Notice } from '../../../components/Notice.tsx';
 import { useActiveTab, useFrames, usePanel } from '../../../hooks.ts';
@@ -10,6 +10,7 @@ import { Labelled } from '../../../components/Labelled.tsx';
 import { useModel } from '../../model/model-settings.ts';
 import ModelSettings from '../../model/ModelSettings.tsx';
 import { promptSettings } from '../../model/prompt-settings.ts';
+import { switchedOffTools } from '../../model/tool-switches.ts';
 import { useEntries, useWorkspace } from '../hooks.ts';
 import { useRunCases, useRunner } from './hooks.ts';
 import type { Progress, RunSettings } from './runner.ts';
@@ -87,12 +88,26 @@ export function RunBar(): ReactNode {
         </Notice>
       )}
       {showsOptions && !progress && <RunOptions onModelSaved={() => setShowsOptions(false)} />}
+      {mode === 'model' && <PromptSettingsInUse />}
       {!showsOptions && startUrl.trim() && (
         <p className="evals-start quiet truncate" title={startUrl}>
           {hasOwnPages ? 'Start page:' : 'Each case starts at'} {startUrl}
         </p>
       )}
     </>
+  );
+}
+
+function PromptSettingsInUse(): ReactNode {
+  const panel = usePanel();
+  const { system } = useStore(promptSettings(panel));
+  const { size } = useStore(switchedOffTools(panel));
+  const own = [
+    system !== null && 'your system prompt',
+    size > 0 && `${count(size, 'tool')} switched off`,
+  ].filter(Boolean);
+  return (
+    own.length > 0 && <p className="evals-start quiet">As in the Prompt tab: {own.join(', ')}.</p>
   );
 }
 

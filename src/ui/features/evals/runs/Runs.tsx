@@ -1,8 +1,8 @@
 import { Download, History, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { jsonReport } from '../../../../core/runs/evals/report/json-report.ts';
-import { junitReport } from '../../../../core/runs/evals/report/junit-report.ts';
+import { jsonOfTable } from '../../../../core/runs/evals/report/json-report.ts';
+import { junitOfTable } from '../../../../core/runs/evals/report/junit-report.ts';
 import { EVAL_LIMITS } from '../../../../core/runs/evals/limits.ts';
 import { cutShortOf, summaryOf, wasStopped } from '../../../../core/runs/evals/report/report.ts';
 import { count } from '../../../../core/base/text.ts';
@@ -12,9 +12,11 @@ import { EmptyState } from '../../../components/EmptyState.tsx';
 import { usePanel } from '../../../hooks.ts';
 import { maskerOf } from '../../secrets/masker.ts';
 import { saveFile } from '../../../save-file.ts';
+import { evalReport } from '../../../../core/runs/export/eval-report.ts';
+import { saveReport } from '../../report/save-report.ts';
 import { useRunner } from './hooks.ts';
 import { Comparison } from './Comparison.tsx';
-import { baselineOf, labelOf, type EvalRun } from './history.ts';
+import { baselineOf, labelOf, tableOf, type EvalRun } from './history.ts';
 import { useRunState, type RunState } from './liveness.ts';
 import './Runs.css';
 
@@ -95,7 +97,7 @@ function RunSummary({ run }: { run: EvalRun }): ReactNode {
   return (
     <p className="quiet">
       {state === 'cut short' && <strong className="eval-cut-short">{cutShortOf(results)} </strong>}
-      {summaryOf(results)}
+      {summaryOf(results, { unjudgedApart: true })}
     </p>
   );
 }
@@ -117,10 +119,13 @@ function RunDetails({ run, baseline }: { run: EvalRun; baseline?: EvalRun }): Re
   );
 }
 
-function RunActions({ run: { number, results, url, isTrimmed } }: { run: EvalRun }): ReactNode {
+function RunActions({ run }: { run: EvalRun }): ReactNode {
+  const { number, url, isTrimmed } = run;
+  const table = tableOf(run);
   const { history } = useRunner();
   const [isAsking, setIsAsking] = useState(false);
-  const masker = maskerOf(usePanel());
+  const panel = usePanel();
+  const masker = maskerOf(panel);
   const name = `evals-run-${number}`;
   return (
     <div className="stack padded">
@@ -128,7 +133,7 @@ function RunActions({ run: { number, results, url, isTrimmed } }: { run: EvalRun
         <Button
           icon={Download}
           title="Save this run’s report"
-          onClick={() => saveFile(`${name}.json`, [masker.output(jsonReport(results))])}
+          onClick={() => saveFile(`${name}.json`, [masker.output(jsonOfTable(table, false))])}
         >
           JSON
         </Button>
@@ -136,10 +141,21 @@ function RunActions({ run: { number, results, url, isTrimmed } }: { run: EvalRun
           icon={Download}
           title="Save this run’s report"
           onClick={() =>
-            saveFile(`${name}.xml`, [masker.output(junitReport(results, url))], 'application/xml')
+            saveFile(
+              `${name}.xml`,
+              [masker.output(junitOfTable({ ...table, file: url }))],
+              'application/xml',
+            )
           }
         >
           JUnit
+        </Button>
+        <Button
+          icon={Download}
+          title="Save this run’s report"
+          onClick={() => void saveReport(panel, name, evalReport(table), 'html')}
+        >
+          HTML
         </Button>
         <span className="grow" />
         <Button variant="quiet" icon={Trash2} onClick={() => setIsAsking(true)}>

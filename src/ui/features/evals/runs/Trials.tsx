@@ -19,7 +19,13 @@ export function Trials({ result }: { result: CaseResult }): ReactNode {
       {result.trials.length > 1 && (
         <p className="quiet">
           <strong>
-            {trial.status === 'passed' ? 'Passed' : trial.cause ? 'Failed' : 'Skipped'}
+            {trial.status === 'passed'
+              ? 'Passed'
+              : trial.cause === 'wrong'
+                ? 'Failed'
+                : trial.cause
+                  ? 'Not judged'
+                  : 'Skipped'}
           </strong>{' '}
           in {amount} of {count(result.trials.length, 'run')}
         </p>

@@ -8,5 +8,9 @@ export const evalJobsOf = perPanel((): EvalJobs => {
     () => new Worker(new URL('./jobs-worker.ts', import.meta.url), { type: 'module' }),
     EVAL_LIMITS.matchMs,
   );
-  return { judge: worker.job('judge'), sampleArguments: worker.job('sampleArguments') };
+  return {
+    judge: worker.job('judge'),
+    explain: worker.job('explain'),
+    sampleArguments: worker.job('sampleArguments'),
+  };
 });

@@ -3,11 +3,14 @@ import { exactText } from '../../../../core/runs/evals/file/exact.ts';
 import { EVAL_LIMITS } from '../../../../core/runs/evals/limits.ts';
 import type { CaseEntry } from '../../../../core/runs/evals/file/read-file.ts';
 import {
+  failureOf,
   wasStopped,
   type CaseResult,
   type Trial,
 } from '../../../../core/runs/evals/report/report.ts';
 import type { RunSetup } from '../../../../core/runs/evals/report/run-changes.ts';
+import type { EvalTable } from '../../../../core/runs/evals/report/table.ts';
+import { verdictOf, type Verdict } from '../../../../core/runs/report/verdict.ts';
 import type { Gap } from '../../../../core/tools/gaps.ts';
 import type { Wording } from '../../../../core/agent/wording/overrides.ts';
 import { count } from '../../../../core/base/text.ts';
@@ -109,7 +112,10 @@ export function runsOfFile(
   return runs.filter((run) => ids.has(run.file.id));
 }
 
-/** The latest earlier run of the same file that finished, and has the most of this run's cases. */
+/**
+ * The latest earlier run of the same file that finished, and has the most of this run's cases.
+ * A smoke run is no baseline for a model, nor the other way round.
+ */
 export function baselineOf(run: EvalRun, runs: readonly EvalRun[]): EvalRun | undefined {
   const names = new Set(run.results.map(({ name }) => name));
   const sharedBy = ({ results }: EvalRun): number =>
@@ -117,6 +123,7 @@ export function baselineOf(run: EvalRun, runs: readonly EvalRun[]): EvalRun | un
   const fingerprints = run.results.map(({ fingerprint }) => fingerprint);
   return runsOfFile(runs.slice(runs.indexOf(run) + 1), run.file, fingerprints)
     .filter((each) => !each.results.some(wasStopped))
+    .filter((each) => (each.model === undefined) === (run.model === undefined))
     .filter((each) => !each.isPartial || sharedBy(each) === names.size)
     .sort((a, b) => sharedBy(b) - sharedBy(a))[0];
 }
@@ -154,4 +161,19 @@ export function labelOf(run: EvalRun): string {
   return [`Run ${number}`, wording && 'your wording', size, model ?? 'smoke', time]
     .filter(Boolean)
     .join(' · ');
+}
+
+/** A run as the reports of `toolscope eval` take it. */
+export function tableOf({
+  file,
+  url,
+  startedAt,
+  model,
+  wording,
+  unusedWording,
+  results,
+}: EvalRun): EvalTable & { verdict: Verdict } {
+  const column = { model, wording, gaps: unusedWording, results };
+  const verdict = verdictOf({ failure: failureOf(results), gaps: [] });
+  return { file: file.name ?? 'evals.json', target: url, startedAt, columns: [column], verdict };
 }

@@ -10,7 +10,9 @@ import { Suite, type SuiteOptions } from '../../../../core/runs/evals/run/run-ev
 import type { Masker } from '../../../../core/secrets/masker.ts';
 import { isTrusted, originOf } from '../../../../core/base/sites.ts';
 import { listTools, type Frame } from '../../../../core/tools/host.ts';
-import type { Tool } from '../../../../core/tools/tool.ts';
+import type { ModelOptions } from '../../../../core/runs/evals/run/model-test.ts';
+import { switchedOffTools } from '../../model/tool-switches.ts';
+import { nameInKey, toolKey, type Tool } from '../../../../core/tools/tool.ts';
 import { maskWording, type Wording } from '../../../../core/agent/wording/overrides.ts';
 import { withWording } from '../../../../core/agent/wording/worded-model.ts';
 import { loadMasker } from '../../secrets/masker.ts';
@@ -62,7 +64,13 @@ interface Plan {
   secrets: Masker;
   /** Those of the tab that was in front. */
   tools: readonly Tool[];
-  setup: Pick<EvalRun, 'file' | 'isPartial' | 'model' | 'debuggingTools'>;
+  setup: Pick<
+    EvalRun,
+    'file' | 'isPartial' | 'model' | 'debuggingTools' | 'system' | 'switchedOff'
+  >;
+  /** The Prompt tab's settings for the model. */
+  agent: Pick<ModelOptions, 'system' | 'resultChars'>;
+  switchedOff: ReadonlySet<string>;
 }
 
 /** One of a click's runs. */
@@ -126,13 +134,29 @@ export class Runner {
 
     const workspace = workspaceOf(panel);
     const { id, name } = workspace.file.getState();
+    const { system, resultChars, debuggingTools } = promptSettings(panel).getState();
+    const switchedOff = switchedOffTools(panel).getState();
     const setup = {
       file: { id, name },
       isPartial: cases.length < workspace.entries.length,
       model: model?.name,
-      debuggingTools: promptSettings(panel).getState().debuggingTools,
+      debuggingTools,
+      ...(model && system !== null && { system: secrets.text(system) }),
+      ...(model &&
+        switchedOff.size > 0 && { switchedOff: Array.from(switchedOff, nameInKey).sort() }),
     };
-    return { cases, runs, model, url, secrets, setup, tools: listTools(this.#shownFrames()) };
+    const agent = { system: system ?? undefined, resultChars };
+    return {
+      cases,
+      runs,
+      model,
+      url,
+      secrets,
+      setup,
+      agent,
+      switchedOff,
+      tools: listTools(this.#shownFrames()),
+    };
   }
 
   /** One run for each wording, under one progress bar, one Stop and one set of approvals. */
@@ -188,12 +212,14 @@ export class Runner {
 
     const options: SuiteOptions = {
       agent: model && {
+        ...plan.agent,
         model,
         onStep: ({ retry }) => {
           if (retry !== this.progress.getState()?.retry) this.progress.setState({ retry });
         },
       },
       debuggingTools: setup.debuggingTools,
+      isOffered: (tool) => !plan.switchedOff.has(toolKey(tool)),
       policy,
       isMocked: false,
       jobs: evalJobsOf(this.#panel),

@@ -1,12 +1,16 @@
-import { CHECK_RULES } from '../../core/runs/check/all-rules.ts';
-import { describeExtent } from '../../core/runs/check/report.ts';
-import { ruleInReport, type Report, type TargetReport } from '../../core/runs/report/report.ts';
-import type { CheckOptions, CheckResult } from '../types.ts';
+import type { Level } from '../report/finding.ts';
+import { ruleInReport, type Report, type TargetReport } from '../report/report.ts';
+import { CHECK_RULES } from './all-rules.ts';
+import { describeExtent, type CheckReport } from './report.ts';
+
+type Result = Pick<CheckReport, 'tools' | 'seed'> &
+  Pick<Report, 'verdict' | 'writes'> &
+  Pick<TargetReport, 'findings' | 'gaps'>;
 
 export function checkReport(
-  result: CheckResult,
+  result: Result,
   target: Pick<TargetReport, 'spec' | 'failure' | 'contractFile'>,
-  { rules }: Pick<CheckOptions, 'rules'>,
+  { rules }: { rules?: Readonly<Record<string, Level>> },
 ): Report {
   const { verdict, findings, gaps, tools, writes } = result;
   return {

@@ -1,6 +1,6 @@
-import type { CheckProgress } from '../../../core/runs/check/options.ts';
-import { count } from '../../../core/base/text.ts';
-import { errorColors, plainLine, writeError } from '../../output.ts';
+import type { CheckProgress } from '../core/runs/check/options.ts';
+import { count } from '../core/base/text.ts';
+import { errorColors, plainLine, writeError } from './output.ts';
 
 const ERASE_LINE = '\r\u001b[K';
 
