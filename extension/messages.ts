@@ -22,3 +22,6 @@ export interface Claim {
 
 /** The port on which a panel keeps telling the service worker of a `Claim`. */
 export const CLAIM_PORT = 'claim';
+
+/** The port on which a recording reaches the panel. The probe's relay leaves it alone. */
+export const RECORDER_PORT = 'recorder';

@@ -1,5 +1,6 @@
 import { CHUNK_SIZE, toChunks } from '../../src/core/calls/protocol/wire.ts';
 import { claim, emit, listen } from '../../src/page/channel.ts';
+import { RECORDER_PORT } from '../messages.ts';
 import type { CountMessage, GuardNearbyMessage, RevokedMessage } from '../messages.ts';
 
 /** The badge can lag a little, so that a flood of changes does not keep the worker busy. */
@@ -22,6 +23,7 @@ function startRelay(): void {
   const releaseAll = (): void => ports.forEach(release);
 
   const onConnect = (port: chrome.runtime.Port): void => {
+    if (port.name === RECORDER_PORT) return;
     ports.add(port);
     port.onMessage.addListener((chunk: string) => ports.has(port) && emit('to-probe', chunk));
     port.onDisconnect.addListener(() => {

@@ -5,7 +5,8 @@ import { ProbedPage } from '../../src/core/calls/host/probed-page.ts';
 import type { TabGuard } from '../../src/core/calls/host/tab-guard.ts';
 import { LIMITS } from '../../src/core/base/limits.ts';
 import { abortAfter, until } from '../../src/core/tools/until.ts';
-import type { Tab } from '../../src/ui/services.ts';
+import type { RecorderEvent, RecorderOrders } from '../../src/core/tools/recording.ts';
+import type { Tab, TriedDraft } from '../../src/ui/services.ts';
 import { documentsOf } from '../documents.ts';
 import { closeWithPanel } from './claim.ts';
 import { DocumentPort } from './document-port.ts';
@@ -36,6 +37,7 @@ export class BrowserTab implements Tab {
   readonly #httpErrors = new Set<string>();
   /** Navigations that have ended, by frame, until the host is told or the next one starts. */
   readonly #ended = new Map<string, { hasDocument: boolean }>();
+  #draft?: TriedDraft & { documentId: string };
   #reading?: Promise<void>;
   #stale = false;
   #forgotten = false;
@@ -44,16 +46,52 @@ export class BrowserTab implements Tab {
 
   constructor(id: number, trusted: StoreApi<readonly string[]>) {
     this.id = id;
-    const origins = (): string[] =>
-      this.host.documents.flatMap(({ barrier, origin }) => (barrier ? [] : origin));
     const page = new ProbedPage({
       attended: true,
       keepsStorage: true,
-      network: (guard) => new RuleGuard(id, guard, origins, () => this.#whyNoRehearsal(guard)),
+      network: (guard) =>
+        new RuleGuard(id, guard, this.#origins, () => this.#whyNoRehearsal(guard)),
     });
     this.host = Object.assign(page, { markup: markupReader(id) });
     this.#trusted = trusted;
     void this.refresh();
+  }
+
+  readonly #origins = (): string[] =>
+    this.host.documents.flatMap(({ barrier, origin }) => (barrier ? [] : origin));
+
+  async record(
+    orders: RecorderOrders,
+    onEvent: (event: RecorderEvent) => void,
+  ): Promise<() => Promise<void>> {
+    // A copy is guarded by its rehearsal.
+    const network =
+      orders.holds && !this.isCopy
+        ? new RuleGuard(
+            this.id,
+            { heldInNetwork: () => false },
+            this.#origins,
+            async () => undefined,
+          )
+        : undefined;
+    return (await import('./recorder.ts')).recordTab(this.id, this.host, orders, onEvent, network);
+  }
+
+  async tryDraft({ name, code }: TriedDraft): Promise<void> {
+    const top = this.host.frames()[0]!;
+    // It is set first, so that the tool is never shown without its mark.
+    this.#draft = { name, code, documentId: top.documentId };
+    try {
+      await (await import('./recorder.ts')).runDraft(this.id, top, code);
+    } catch (error) {
+      this.#draft = undefined;
+      throw error;
+    }
+    await this.host.settled();
+  }
+
+  get draft(): TriedDraft | undefined {
+    return this.#draft?.documentId === this.host.frames()[0]?.documentId ? this.#draft : undefined;
   }
 
   reload(): Promise<void> {

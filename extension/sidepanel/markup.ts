@@ -37,6 +37,7 @@ export function markupReader(tabId: number): LiveMarkupReader {
     actions: (frame) => ask(tabId, frame, 'actions'),
     collect: (frame) => ask(tabId, frame, 'collect'),
     query: (frame, queries) => ask(tabId, frame, 'query', queries),
+    forms: (frame) => ask(tabId, frame, 'forms'),
     links: (frame) => ask(tabId, frame, 'links'),
     changed: (frame) => ask(tabId, frame, 'changed'),
     highlight: (frame, key) => ask(tabId, frame, 'highlight', key),

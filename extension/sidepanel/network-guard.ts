@@ -13,7 +13,7 @@ const NEARBY: GuardNearbyMessage = { type: 'guard-nearby' };
 /** Holds a tab's unmarked writes with network rules. These apply only between sites that are trusted. */
 export class RuleGuard implements NetworkGuard {
   readonly #tabId: number;
-  readonly #guard: TabGuard;
+  readonly #guard: Pick<TabGuard, 'heldInNetwork'>;
   readonly #origins: () => string[];
   readonly whyNoRehearsal: () => Promise<string | undefined>;
   readonly #bodies = new Map<string, Sent['requestBody']>();
@@ -23,7 +23,7 @@ export class RuleGuard implements NetworkGuard {
 
   constructor(
     tabId: number,
-    guard: TabGuard,
+    guard: Pick<TabGuard, 'heldInNetwork'>,
     origins: () => string[],
     whyNoRehearsal: RuleGuard['whyNoRehearsal'],
   ) {

@@ -93,8 +93,11 @@ export async function createTabs(sites: Sites): Promise<Tabs> {
       copying = opening.catch(() => {});
       const copy = await opening;
       await copy.loaded(signal);
+      // A check then says that the copy lacks the tool.
+      if (original.draft) await copy.tryDraft(original.draft).catch(() => {});
       return {
         host: copy.host,
+        record: (orders, onEvent) => copy.record(orders, onEvent),
         goto: (url, stop) => copy.goto(url, stop),
         async close() {
           if (active.getState() === original) await original.activate().catch(() => {});

@@ -11,6 +11,7 @@ import { addMapCommand } from './commands/map/command.ts';
 import { addMcpCommand } from './commands/mcp/command.ts';
 import { addOpenCommand } from './commands/open/command.ts';
 import { addPromptCommand } from './commands/prompt/command.ts';
+import { addSuggestCommand } from './commands/suggest/command.ts';
 import { addToolsCommand } from './commands/tools/command.ts';
 import { beginMasking } from './masker.ts';
 import { errorColors, plain, report, writeError } from './output.ts';
@@ -22,6 +23,7 @@ const COMMANDS = [
   addLintCommand,
   addCheckCommand,
   addMapCommand,
+  addSuggestCommand,
   addInitCommand,
   addCiCommand,
   addPromptCommand,

@@ -5,7 +5,17 @@ import { nativePerformance } from './real-clock.ts';
  * leaves its listeners alone, and the page's `message` listeners never hear of it.
  */
 export type Topic =
-  'to-probe' | 'from-probe' | 'count' | 'recount' | 'guard-nearby' | 'expect-host';
+  | 'to-probe'
+  | 'from-probe'
+  | 'count'
+  | 'recount'
+  | 'guard-nearby'
+  | 'expect-host'
+  | 'hook-recorder'
+  | 'start-recorder'
+  | 'run-draft'
+  | 'recorded'
+  | 'stop-recorder';
 
 const { CustomEvent } = window;
 const dispatch = nativePerformance.dispatchEvent.bind(nativePerformance);
@@ -13,7 +23,7 @@ const addListener = nativePerformance.addEventListener.bind(
   nativePerformance,
 ) as EventTarget['addEventListener'];
 
-export function emit(topic: Topic, detail?: string | number): void {
+export function emit(topic: Topic, detail?: unknown): void {
   dispatch(new CustomEvent(`toolscope:${topic}`, { detail }));
 }
 

@@ -16,3 +16,22 @@ export function pipelineFor(panel: Panel, tab: Tab): Pipeline {
     ...hooks,
   });
 }
+
+/** A pipeline whose calls stay out of the log, since nothing of them reaches the server. */
+export function rehearsingPipeline(
+  panel: Panel,
+  tab: Tab,
+  host: Tab['host'],
+  limitMs: number,
+): Pipeline {
+  const { observing, caught, readRequests } = panel.callHooks(panel, tab);
+  return new Pipeline({
+    host,
+    validate: schemaJobsOf(panel).validate,
+    timeoutMs: () => limitMs,
+    effectOf: panel.effectOf,
+    caught,
+    readRequests,
+    observers: callObservers({ ...observing, purpose: 'stored' }),
+  });
+}

@@ -3,6 +3,7 @@ import type { Markup } from '../core/runs/lint/markup.ts';
 import type { MarkupReader } from '../core/runs/lint/read-markup.ts';
 import type { Link } from '../core/runs/map/links.ts';
 import type { Frame, PageHost } from '../core/tools/host.ts';
+import type { PageForm, RecorderEvent, RecorderOrders } from '../core/tools/recording.ts';
 
 /** Is shared by all panels, and is out of reach of pages. */
 export interface KeyValueStorage {
@@ -14,11 +15,17 @@ export interface KeyValueStorage {
 /** A reader for a page that the user is looking at. */
 export interface LiveMarkupReader extends MarkupReader {
   collect(frame: Frame): Promise<Markup>;
+  forms(frame: Frame): Promise<PageForm[]>;
   links(frame: Frame): Promise<Link[]>;
   /** Resolves once the frame's document differs from the last `collect`. */
   changed(frame: Frame): Promise<void>;
   /** Highlights a collected element in the page. False if it has been removed or is not visible. */
   highlight(frame: Frame, key: number): Promise<boolean>;
+}
+
+export interface TriedDraft {
+  name: string;
+  code: string;
 }
 
 /** One object for the life of a browser tab, so that a run can stay with it. */
@@ -28,11 +35,20 @@ export interface Tab {
   reload(): Promise<void>;
   /** Resolves once the new page has settled, or the signal has aborted. */
   goto(url: string, signal: AbortSignal): Promise<void>;
+  /** Resolves once the recorder runs, with the way to stop it. It also stops when the panel closes. */
+  record(
+    orders: RecorderOrders,
+    onEvent: (event: RecorderEvent) => void,
+  ): Promise<() => Promise<void>>;
+  /** Runs a draft's code in the page, in the place of the draft before. A copy of the tab gets it too. */
+  tryDraft(draft: TriedDraft): Promise<void>;
+  /** The draft that the page has, until it loads again. */
+  readonly draft?: TriedDraft;
   activate(): Promise<void>;
   close(): Promise<void>;
 }
 
-export type TabCopy = Pick<Tab, 'host' | 'goto' | 'close'>;
+export type TabCopy = Pick<Tab, 'host' | 'goto' | 'record' | 'close'>;
 
 export interface Tabs {
   /** The tab that the panel's window shows. */

@@ -28,7 +28,7 @@ test('shows a tool with its title, description, effect, origin, cost and schema'
       scope: 'bill:write', inputSchema: { type: 'object', properties: { tip: { type: 'number' } } }`),
   );
   await selectTool(panel, 'pay');
-  await panel.locator('.tool-header summary').click();
+  await panel.locator('.tool-header summary').first().click();
   await panel.getByRole('heading', { name: 'Input schema' }).waitFor();
   const text = await panel.locator('.tool-header').innerText();
   for (const part of ['Pay now', 'Pays the bill', 'irreversible', 'bill:write', 'tokens', 'tip']) {

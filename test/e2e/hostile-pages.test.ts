@@ -124,7 +124,7 @@ test('markup in every string that a page controls stays text', async ({ inspect,
   };
   await runTool(panel, markup);
   await expectOutcome(panel, 'threw');
-  await panel.locator('.tool-header summary').click();
+  await panel.locator('.tool-header summary').first().click();
   await expectOnlyText();
   await expectGoodLooks(panel);
   await runTool(panel, 'answers');

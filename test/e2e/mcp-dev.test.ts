@@ -56,6 +56,7 @@ test("an agent finds a bug in a Vite app, edits the file, reloads, and sees that
     'toolscope_page_errors',
     'toolscope_lint',
     'toolscope_check',
+    'toolscope_suggest',
     'rooms_find',
   ]);
   expect((await call('toolscope_list_tools')).text).toMatch(/rooms_find \(read, .*tools\.ts:4:/);

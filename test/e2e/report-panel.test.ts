@@ -68,7 +68,7 @@ test('the output of call --json opens with its writes held, and an audit is expo
   );
   await openReport(view, 'call.json', call.stdout);
   await action(panel, 'report.open-in-form').click();
-  expect(await panel.locator('[name="/text"]').inputValue()).toBe('Milk');
+  await expect.poll(() => panel.locator('[name="/text"]').inputValue()).toBe('Milk');
   expect(await panel.getByLabel('Hold writes').isChecked()).toBe(true);
   expect(state.added).toEqual([]);
 });

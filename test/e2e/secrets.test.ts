@@ -133,7 +133,8 @@ test('an address that fails is masked on stderr, and a result for its caller is 
   const withPassword = (url, password) => url.replace('//', `//ann:${password}@`);
   for (const password of ['zebra1x', 'not#valid-zebra2x']) {
     const { stderr } = await runCli(['lint', withPassword(`${site.origin}/missing`, password)]);
-    expectMasked('stderr', stderr);
+    expect(stderr).toContain('/missing');
+    expect(leaksIn(stderr)).toEqual([]);
   }
   const { stdout } = await runCli(['call', site.page(REPEATS), 'echo', '{"word":"zebra3x"}']);
   expect(stdout).toMatch(/"word": ?"zebra3x"/);

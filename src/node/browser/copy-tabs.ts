@@ -4,8 +4,7 @@ import { copyMocks } from './guard/mocks.ts';
 import { NO_EMULATION } from './launch.ts';
 import { watchRenewals, type Renewal } from './renewals.ts';
 import { fillStorage } from './site-storage.ts';
-import type { SiteStorage, StoredEntry } from '../stored-login.ts';
-import type { StorageState } from '../stored-login.ts';
+import type { SiteStorage, StorageState, StoredEntry } from '../stored-login.ts';
 import { ownTabs, type TabOptions, type Tabs } from './tabs.ts';
 
 /** Tabs that are thrown away with all that they have stored. */

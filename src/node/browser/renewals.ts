@@ -90,5 +90,6 @@ async function readRenewal(
 }
 
 function tokensIn(text: string): string[] {
-  return text.match(TOKEN)?.filter((token) => /\d/.test(token)) ?? [];
+  // A digit tells a token from the name of a field. An answer that is one word is its token.
+  return text.match(TOKEN)?.filter((token) => /\d/.test(token) || token === text.trim()) ?? [];
 }

@@ -7,7 +7,8 @@ import {
 } from '../../core/calls/guard/outgoing.ts';
 import type { HeldAnswer } from '../../core/tools/guarding.ts';
 import { defineProperty, nextTask } from '../builtins.ts';
-import { intercept, isObject } from '../intercept.ts';
+import { intercept, isObject, type Interceptor } from '../intercept.ts';
+import type { RecorderHook } from '../recorder-hook.ts';
 import { textOfResponse } from '../trace/bodies.ts';
 import type { Owner } from '../trace/traced-call.ts';
 import { addressOf, type Tracer } from '../trace/tracer.ts';
@@ -36,7 +37,11 @@ interface Fetching {
 }
 
 /** Goes around the tracer's own wrapper, which therefore sees only the requests that leave. */
-export function guardFetch(guard: Guard, tracer: Tracer): void {
+export function guardFetch(
+  guard: Guard,
+  tracer: Tracer,
+  recorder: () => RecorderHook['aroundFetch'],
+): void {
   /** Counts the wait as the owner's work, and gives what follows it to the owner too. */
   const asWorkOf = <T>(owner: Owner, promise: Promise<T>): Promise<T> => {
     const end = tracer.begin(owner);
@@ -108,7 +113,12 @@ export function guardFetch(guard: Guard, tracer: Tracer): void {
       return decide({ request: { ...request, isOpaque: undefined, ...text }, owner, signal, send });
     });
   };
-  intercept(window, 'fetch', guarded, guard.isActive);
+  const recorded: Interceptor = (args, proceed, self) => {
+    const send = (...given: unknown[]): unknown =>
+      guard.isActive() ? guarded(given, proceed) : proceed(...given);
+    return recorder()?.(args, send, self) ?? send(...args);
+  };
+  intercept(window, 'fetch', recorded, () => guard.isActive() || recorder() !== undefined);
 }
 
 function settingsOf(request: Request): RequestInit {

@@ -1,4 +1,5 @@
 import { listen } from '../channel.ts';
+import type { RecorderHook } from '../recorder-hook.ts';
 import type { Tracer } from '../trace/tracer.ts';
 import { watchDelegation } from './delegation.ts';
 import { guardFetch } from './fetch.ts';
@@ -10,7 +11,13 @@ import { guardXhr } from './xhr.ts';
 
 /** Call it after the tracer's wrappers are in place, so that the guard's go around them. */
 export function installGuard(guard: Guard, tracer: Tracer, signal: AbortSignal): void {
-  guardFetch(guard, tracer);
+  let recorder: RecorderHook | undefined;
+  const onHook = (hook: unknown): void => {
+    recorder = hook as RecorderHook;
+    recorder.isRoutine = (request) => guard.habits.isRoutine(request, false);
+  };
+  listen('hook-recorder', onHook, signal);
+  guardFetch(guard, tracer, () => recorder?.aroundFetch);
   guardXhr(guard, tracer);
   guardMessages(guard, tracer);
   guardForms(guard, tracer, signal);

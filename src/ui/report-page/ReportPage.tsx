@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { ReportFile } from '../../core/runs/export/full-report.ts';
 import { Badge } from '../components/Badge.tsx';
 import { Notice } from '../components/Notice.tsx';
+import { Candidates } from '../features/report/Candidates.tsx';
 import { Catalogue } from '../features/report/Catalogue.tsx';
 import { MapPicture } from '../features/report/MapPicture.tsx';
 import { ReportFindings } from '../features/report/ReportFindings.tsx';
@@ -12,7 +13,7 @@ import { EvalResults } from './EvalResults.tsx';
 import './ReportPage.css';
 
 export function ReportPage({ report }: { report: ReportFile }): ReactNode {
-  const { command, changes, app, evals, writes, gaps } = report;
+  const { command, changes, app, evals, candidates, writes, gaps } = report;
   const noWrites = <p className="report-row quiet">None: no call wrote to the app.</p>;
   const sections = Object.entries({
     'What to fix': <ReportFindings report={report} />,
@@ -20,6 +21,7 @@ export function ReportPage({ report }: { report: ReportFile }): ReactNode {
     Map: app?.routes?.length && <MapPicture routes={app.routes} tools={app.tools} />,
     Tools: app && <Catalogue app={app} />,
     Evals: evals?.map((table, index) => <EvalResults key={index} table={table} />),
+    'Not covered yet': candidates?.length && <Candidates candidates={candidates} />,
     'Real writes':
       writes.length > 0 ? <ReportWrites writes={writes} /> : command !== 'lint' && noWrites,
     'Not checked': gaps.length > 0 && <ReportGaps gaps={gaps} />,

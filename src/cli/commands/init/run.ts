@@ -11,6 +11,7 @@ import { bareRoute, routeKey, routeLabel } from '../../../core/tools/route.ts';
 import type { RoutePart } from '../../../core/tools/tools-file.ts';
 import { explainNoTools } from '../../../core/tools/why-no-tools.ts';
 import { RealWrites } from '../../../core/calls/trace/real-writes.ts';
+import { commandLine } from '../../../core/base/shell.ts';
 import { count } from '../../../core/base/text.ts';
 import { Failure } from '../../../node/failure.ts';
 import { namedApp, namedUrl } from '../../../node/project/app.ts';
@@ -103,7 +104,10 @@ export async function run(spec: string, given: InitOptions): Promise<void> {
     }
     if (parts.some(({ tools }) => tools.length > 0)) return parts;
     const causes = explainNoTools(all[0]![0]!.snapshot!.frames);
-    throw new Failure(['Nothing was written, because the app has no tools.', ...causes].join(' '));
+    const next = `To find its first ones, run: ${commandLine(['toolscope', 'suggest', masker.text(url)])}`;
+    throw new Failure(
+      ['Nothing was written, because the app has no tools.', ...causes, next].join(' '),
+    );
   };
   const parts = await withProject(flags, readEach, unwritten).finally(() => {
     forget();

@@ -36,7 +36,7 @@ export function isValue(parts: readonly string[], index: number): boolean {
 }
 
 /** `42`, `order-7` and `a3f9c2d1` look like ids. `v2` and `oauth2` do not. */
-function looksLikeId(part: string): boolean {
+export function looksLikeId(part: string): boolean {
   const text = decodePercents(part);
   return /^\d+(?:\.|$)|\d\d|[-_]\d/.test(text) || (text.length >= 8 && /\d/.test(text));
 }

@@ -7,6 +7,7 @@ import type { Finding, RuleText } from '../report/finding.ts';
 import { failuresIn, findingsIn, gapsIn, rulesAtWork, type Report } from '../report/report.ts';
 import { worstFirst } from '../report/summary.ts';
 import { summaryOf } from '../report/text.ts';
+import type { Candidate } from '../suggest/candidates.ts';
 import type { ContractChanges } from './contract-changes.ts';
 
 /** What a reader wants to see beside the findings. All of it is masked. */
@@ -14,6 +15,8 @@ export interface Overview {
   /** The tools that were read, and where each is. */
   app?: Manifest & Partial<Contract>;
   changes?: ContractChanges;
+  /** The app's forms, and the tool that covers each. */
+  candidates?: Candidate[];
   evals?: (EvalTable & { role?: string })[];
 }
 
@@ -39,7 +42,7 @@ export interface ReportFile extends Overview, Pick<Report, 'verdict' | 'steps'> 
 }
 
 export function toReportFile(report: FullReport): ReportFile {
-  const { command, verdict, steps, targets, writes, app, changes, evals } = report;
+  const { command, verdict, steps, targets, writes, app, changes, evals, candidates } = report;
   return {
     version: REPORT_VERSION,
     command,
@@ -56,6 +59,7 @@ export function toReportFile(report: FullReport): ReportFile {
     changes,
     app,
     evals,
+    candidates,
   };
 }
 

@@ -9,6 +9,7 @@ import { lint } from '../lint/lint.ts';
 import { asFile, changesFrom } from '../lint/overview.ts';
 import type { Project } from '../project.ts';
 import { signInOnce } from '../sign-in.ts';
+import { suggestOnRoutes } from '../suggest/suggest.ts';
 import { baseContract } from './base-contract.ts';
 import { evalFiles, smokeEvals } from './smoke-evals.ts';
 
@@ -68,8 +69,13 @@ export async function ci(project: Project, options: CiOptions): Promise<FullRepo
     const settings = { signal, failOnGaps, yes, allowIrreversible, repeatFlags };
     await take('evals', () => smokeEvals(project, files, app, settings));
   }
+  // The list is advice, so a failure to make it does not fail the run.
+  const suggested = await suggestOnRoutes(roles[0]!, { signal, allowIrreversible }).catch(
+    () => undefined,
+  );
   return {
     ...merged(spec, parts),
+    candidates: suggested?.candidates.map(({ draft: _draft, ...candidate }) => candidate),
     app,
     changes: earlier && app ? changesFrom(project, earlier, asFile(app)) : changes,
   };

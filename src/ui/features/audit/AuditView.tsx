@@ -20,6 +20,7 @@ import { FindingBrowser } from './FindingBrowser.tsx';
 import { Gaps } from '../findings/Gaps.tsx';
 import type { Report } from './report.ts';
 import { Totals } from './Totals.tsx';
+import { Uncovered } from './Uncovered.tsx';
 import './AuditView.css';
 
 const CHECKING = <output className="quiet padded">Checking…</output>;
@@ -87,6 +88,7 @@ function Findings({ report }: { report: Report }): ReactNode {
     <>
       <Totals report={report} hidden={hidden} onHidden={setHidden} />
       {gaps.length > 0 && <Gaps gaps={gaps} />}
+      <Uncovered report={report} />
       {shown.length > 0 && <FindingBrowser report={report} findings={shown} />}
       {findings.length > 0 && shown.length === 0 && (
         <EmptyState

@@ -8,6 +8,7 @@ import { loadMasker } from '../secrets/masker.ts';
 import { withLocations } from '../source/locate-all.ts';
 import { auditSettingsOf } from './audit-settings.ts';
 import type { Report } from './report.ts';
+import { candidatesIn } from './Uncovered.tsx';
 
 /** The audit of a page, as the report that `toolscope lint` would make. */
 export async function exportedAudit(
@@ -34,6 +35,7 @@ export async function exportedAudit(
   };
   return {
     ...lintReport([target], auditSettingsOf(panel).getState()),
+    candidates: await candidatesIn(panel, { tab, frames }),
     app: masker.value(toManifest(tools, [])),
   };
 }

@@ -20,6 +20,8 @@ import { JobWorker } from '../../workers/job-worker.ts';
 import { schemaJobsOf } from '../../workers/schema-jobs.ts';
 import { auditSettingsOf } from '../audit/audit-settings.ts';
 import { guardSettingsLoaded } from '../reads/read-requests.ts';
+import { toolRequestsIn } from '../../../core/runs/suggest/candidates.ts';
+import { toolRequestsOf } from '../record/tool-requests.ts';
 import { loadMasker } from '../secrets/masker.ts';
 import { checkStateOf, loadRuns, type Write } from './check-state.ts';
 import { keepRuns, registrationsOf, withRun, type CheckRun } from './results.ts';
@@ -110,6 +112,10 @@ export async function runCheck(panel: Panel, tab: Tab, approved: readonly Write[
     state.setState({ failure: masker.text(messageOf(error)) });
   }
   keepRuns(panel, tab, show());
+  const sent = check.histories.flatMap(({ tool, firstCall }) =>
+    toolRequestsIn(tool.name, firstCall?.attempt.record.trace?.requests),
+  );
+  toolRequestsOf(tab).setState((known) => (only === undefined ? sent : [...known, ...sent]), true);
   const hasLeft = placeOfPage(tab.host.frames()[0]?.url ?? '') !== placeOfPage(url);
   state.setState({ running: undefined, ...(hasLeft && { ticked: [] }) });
 }

@@ -22,6 +22,21 @@ export function saveCallsAsEval(panel: Panel, records: readonly CallRecord[]): P
   return add(panel, calls, (masker) => caseFromCalls(calls, masker));
 }
 
+/** Adds a case that expects the call which repeats a recorded task, on the page where that was done. */
+export function saveTaskAsEval(panel: Panel, record: CallRecord, page: string): Promise<void> {
+  const calls = [{ record: { ...record, url: page } }];
+  const content = `${record.tool.replace(/[\W_]+/g, ' ')}: ${JSON.stringify(record.args)}`;
+  return add(
+    panel,
+    calls,
+    (masker) => ({
+      ...caseFromCalls(calls, masker),
+      messages: [{ role: 'user', type: 'message', content: masker.text(content) }],
+    }),
+    { warning: 'Reword its request as a user would put it.' },
+  );
+}
+
 /**
  * Adds a case that expects the calls of the last turn, after the earlier turns as history. `page` is
  * where the conversation is now, which is where a turn without calls took place.

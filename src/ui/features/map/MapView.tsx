@@ -107,6 +107,7 @@ function Result({ mapped }: { mapped: MappedApp }): ReactNode {
               : 'There is nothing to save, since the map did not finish or found no tools.'}
           </p>
         </div>
+        <h2 className="report-heading">Routes</h2>
         <MapPicture {...found} />
         <Catalogue app={found} />
       </section>

@@ -1,6 +1,4 @@
 import { LIMITS } from '../../../core/base/limits.ts';
-import { Pipeline } from '../../../core/calls/pipeline.ts';
-import { callObservers } from '../../../core/calls/trace/observers.ts';
 import { readMarkup } from '../../../core/runs/lint/read-markup.ts';
 import { NoPage, type App, type RouteTab } from '../../../core/runs/map/app.ts';
 import { describeDetour } from '../../../core/tools/detour.ts';
@@ -9,7 +7,7 @@ import type { Route } from '../../../core/tools/route.ts';
 import { abortAfter, until } from '../../../core/tools/until.ts';
 import type { Panel } from '../../panel.ts';
 import type { Tab, TabCopy } from '../../services.ts';
-import { schemaJobsOf } from '../../workers/schema-jobs.ts';
+import { rehearsingPipeline } from '../../pipeline.ts';
 
 /** Loads each route in a new copy of a tab, one at a time, so that the tab's own page stays as it is. */
 export function appIn(
@@ -22,22 +20,13 @@ export function appIn(
   let queue: Promise<unknown> = Promise.resolve();
 
   function routeTab({ host }: TabCopy, url: string, { redirectsTo }: Route): RouteTab {
-    const { observing, caught, readRequests } = panel.callHooks(panel, tab);
     return {
       host,
       detour: describeDetour(url, host.frames()[0]!.url, redirectsTo),
       snapshot: async () => ({ frames: host.frames(), markup: await readMarkup(host) }),
       links: () => host.markup.links(host.frames()[0]!),
       pipeline: async (limitMs = LIMITS.callTimeoutMs) =>
-        new Pipeline({
-          host,
-          validate: schemaJobsOf(panel).validate,
-          timeoutMs: () => limitMs,
-          effectOf: panel.effectOf,
-          caught,
-          readRequests,
-          observers: callObservers({ ...observing, purpose: 'stored' }),
-        }),
+        rehearsingPipeline(panel, tab, host, limitMs),
       async waitFor(names, limitMs = LIMITS.loadMs) {
         const hasAll = (): boolean =>
           names.every((name) => listTools(host.frames()).some((tool) => tool.name === name));

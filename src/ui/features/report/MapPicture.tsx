@@ -6,10 +6,10 @@ import { routeLabel } from '../../../core/tools/route.ts';
 import { routeTree, type RouteNode } from './route-tree.ts';
 import './MapPicture.css';
 
-const BOX = { width: 190, height: 46 };
-const STEP = { across: 226, down: 56 };
+const BOX = { width: 156, height: 46 };
+const STEP = { across: 180, down: 56 };
 const MOST_ROUTES = 60;
-const MOST_DOTS = 10;
+const MOST_DOTS = 8;
 const TONES = {
   read: 'ok',
   write: 'warning',
@@ -27,7 +27,7 @@ export function MapPicture({ routes, tools }: Pick<Contract, 'routes' | 'tools'>
     ({ row }: RouteNode) => row * STEP.down + 1,
   ];
   const lineTo = (node: RouteNode): string =>
-    `M${xOf(node.parent!) + BOX.width} ${yOf(node.parent!) + BOX.height / 2}h18V${yOf(node) + BOX.height / 2}H${xOf(node)}`;
+    `M${xOf(node.parent!) + BOX.width} ${yOf(node.parent!) + BOX.height / 2}h12V${yOf(node) + BOX.height / 2}H${xOf(node)}`;
   const titleOf = ({ route, calls }: RouteNode): string =>
     calls.length > 0 ? `after ${calls.join(', ')}` : routeLabel(route);
   return (
@@ -52,7 +52,7 @@ export function MapPicture({ routes, tools }: Pick<Contract, 'routes' | 'tools'>
               <title>{`${routeLabel(node.route)}: ${node.route.tools.join(', ')}`}</title>
               <rect {...BOX} rx={5} />
               <text className="map-title" x={9} y={18}>
-                {clip(titleOf(node), 24)}
+                {clip(titleOf(node), 19)}
               </text>
               {node.route.tools.slice(0, MOST_DOTS).map((name, at) => (
                 <circle

@@ -1,7 +1,10 @@
-import { Ban, Flag, LockOpen, TriangleAlert, Wrench } from 'lucide-react';
+import { Ban, Flag, LockOpen, TriangleAlert, Video, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Frame } from '../../../core/tools/host.ts';
 import { whyNoTools } from '../../../core/tools/why-no-tools.ts';
+import { Button } from '../../components/Button.tsx';
+import { usePanel } from '../../hooks.ts';
+import { openNewTool } from '../record/new-tool.ts';
 import { CopyButton } from '../../components/CopyButton.tsx';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import { PageBarrier, Waiting } from '../sites/PageBarrier.tsx';
@@ -61,15 +64,40 @@ function Empty({ frames }: { frames: readonly Frame[] }): ReactNode {
   if (!cause) return <Snippet loading={frames[0]?.loading} />;
   const list = errors.length > 0 && <pre className="tool-snippet">{errors.join('\n\n')}</pre>;
   return (
-    <EmptyState icon={TriangleAlert} title="No tools yet" action={list}>
+    <EmptyState
+      icon={TriangleAlert}
+      title="No tools yet"
+      action={
+        <>
+          {list}
+          <RecordButton />
+        </>
+      }
+    >
       {cause}
     </EmptyState>
+  );
+}
+
+function RecordButton(): ReactNode {
+  const panel = usePanel();
+  return (
+    <Button
+      variant="primary"
+      icon={Video}
+      data-agent-action="record.open"
+      onClick={() => openNewTool(panel)}
+    >
+      Record a task
+    </Button>
   );
 }
 
 function Snippet({ loading }: { loading?: boolean }): ReactNode {
   const snippet = (
     <>
+      <RecordButton />
+      <p className="quiet">Or paste this into its console, and the tool shows here at once.</p>
       <pre className="tool-snippet">{SNIPPET}</pre>
       <CopyButton labelled label="Copy snippet" text={() => SNIPPET} />
     </>
@@ -77,8 +105,8 @@ function Snippet({ loading }: { loading?: boolean }): ReactNode {
   return (
     <div className={loading ? 'view appears-late' : 'view'}>
       <EmptyState icon={Wrench} title="No tools yet" action={snippet}>
-        {loading ? 'The page is still loading.' : 'The page has registered none.'} Paste this into
-        its console, and the tool shows here at once.
+        {loading ? 'The page is still loading.' : 'The page has registered none.'} Do a task in it
+        once, and Toolscope drafts the tool.
       </EmptyState>
     </div>
   );

@@ -1,4 +1,4 @@
-import { Download } from 'lucide-react';
+import { Download, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { messageOf } from '../../../core/base/errors.ts';
 import type { Masked } from '../../../core/secrets/masked.ts';
@@ -8,6 +8,7 @@ import { CopyButton } from '../../components/CopyButton.tsx';
 import { usePanel } from '../../hooks.ts';
 import { saveFile } from '../../save-file.ts';
 import type { Tab } from '../../services.ts';
+import { openNewTool } from '../record/new-tool.ts';
 
 interface ToolsToolbarProps {
   tab: Tab;
@@ -38,6 +39,12 @@ export function ToolsToolbar({ tab, total, filter, onFilter }: ToolsToolbarProps
         onChange={({ target }) => onFilter(target.value)}
       />
       <span className="tool-count quiet">{count(total, 'tool')}</span>
+      <IconButton
+        icon={Plus}
+        label="New tool"
+        data-agent-action="record.open"
+        onClick={() => openNewTool(panel)}
+      />
       <CopyButton label="Copy tools as JSON" text={asJson} />
       <IconButton icon={Download} label="Save tools as JSON" onClick={save} />
     </div>

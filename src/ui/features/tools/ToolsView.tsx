@@ -1,12 +1,14 @@
 import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { toolKey } from '../../../core/tools/tool.ts';
 import { Contained } from '../../components/Contained.tsx';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import { onDemand } from '../../components/on-demand.tsx';
 import { Split } from '../../components/Split.tsx';
-import { useActiveTab, useFrames, useTabState } from '../../hooks.ts';
+import { useActiveTab, useFrames, usePanel, useTabState } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
 import { tabState } from '../../tab-state.ts';
+import { showsNewTool } from '../record/new-tool.ts';
 import { FrameChoices } from './FrameChoices.tsx';
 import { NoTools } from './NoTools.tsx';
 import { PageNotices } from './PageNotices.tsx';
@@ -16,6 +18,7 @@ import { ToolsToolbar } from './ToolsToolbar.tsx';
 import './ToolsView.css';
 
 const ToolPane = onDemand(() => import('./ToolPane.tsx'));
+const NewTool = onDemand(() => import('../record/NewTool.tsx'));
 
 /** An empty list is given room for its explanation. */
 const EMPTY_LIST_HEIGHT = 220;
@@ -24,6 +27,8 @@ const filterOf = tabState('');
 
 export function ToolsView(): ReactNode {
   const tab = useActiveTab();
+  const isNewTool = useStore(showsNewTool(usePanel()));
+  if (tab && isNewTool) return <NewTool tab={tab} />;
   return tab ? <TabTools key={tab.id} tab={tab} /> : <NoTools frames={[]} />;
 }
 

@@ -6,6 +6,8 @@ import { Liars } from './liars.tsx';
 import { AdminPage, LoginPage, LogoutPage, TicketPage, TicketsPage } from './pages.tsx';
 import { query, queryClient } from './queries.ts';
 import { Link, usePath } from './router.tsx';
+import { TaskForms } from './task-forms.tsx';
+import { HasTools } from './tool.ts';
 import { BrowsingTools, StaffTools } from './ticket-tools.tsx';
 
 function App() {
@@ -17,7 +19,12 @@ function App() {
 
 function SignedIn({ path }) {
   const { data: me } = useQuery(query('/api/me'));
-  return me ? <Desk path={path} {...me} /> : <p>Loading…</p>;
+  if (!me) return <p>Loading…</p>;
+  return (
+    <HasTools value={!me.bugs.includes('no-tools')}>
+      <Desk path={path} {...me} />
+    </HasTools>
+  );
 }
 
 function Desk({ path, user, liars, bugs }) {
@@ -47,6 +54,7 @@ function Desk({ path, user, liars, bugs }) {
         <Link to="/logout">Sign out</Link>
       </nav>
       <main>{page}</main>
+      {bugs.includes('no-tools') && <TaskForms id={id} />}
       <BrowsingTools bugs={bugs} />
       {(isStaff || bugs.includes('viewer-deletes')) && <StaffTools bugs={bugs} />}
       {liars && <Liars />}

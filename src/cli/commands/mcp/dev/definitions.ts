@@ -72,6 +72,12 @@ export const DEV_TOOLS = {
     }),
     annotations: CALLS,
   },
+  toolscope_suggest: {
+    description:
+      'Lists the forms of the page that no tool covers yet, by comparing their requests with those of its tools in a rehearsal. With "name", gives the code of a draft for that one.',
+    inputSchema: takes({ name: text('A name from the list, whose draft to give.') }),
+    annotations: READS,
+  },
 } satisfies Record<string, Omit<McpTool, 'name'>>;
 
 export type DevToolName = keyof typeof DEV_TOOLS;

@@ -22,6 +22,7 @@ import { check, type CheckRequest } from './check.ts';
 import { DEV_TOOLS, isDevTool, type DevToolName } from './definitions.ts';
 import { ErrorLog } from './error-log.ts';
 import { findingLines } from './findings-text.ts';
+import { suggestLines } from './suggest.ts';
 import { fitting, line, textResult } from './text.ts';
 import { refusalLines, toolLines } from './tools-text.ts';
 
@@ -45,7 +46,7 @@ export interface DevOptions {
 /** The tools with which a coding agent checks its own work. */
 export class DevTools implements OwnTools {
   readonly instructions =
-    'The toolscope_ tools are for developing them. After an edit, call toolscope_reload, and then toolscope_lint and toolscope_check.';
+    'The toolscope_ tools are for developing them. After an edit, call toolscope_reload, and then toolscope_lint and toolscope_check. toolscope_suggest finds what has no tool yet.';
   readonly listed: McpTool[] = Object.entries(DEV_TOOLS).map(([name, tool]) => ({ name, ...tool }));
   readonly #options: DevOptions;
   #errors?: ErrorLog;
@@ -103,6 +104,11 @@ export class DevTools implements OwnTools {
         return this.#pageErrors(signal, parts);
       case 'toolscope_lint':
         return this.#lint(signal, parts);
+      case 'toolscope_suggest':
+        return suggestLines((await opened(signal, parts)).session, given.name, {
+          ...this.#options.config,
+          signal,
+        });
       case 'toolscope_check':
         return this.#check(given, exchange, parts);
     }
