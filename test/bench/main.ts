@@ -13,6 +13,7 @@ import { CI_ROWS } from './rows/ci.ts';
 import { ENDURANCE_ROWS } from './rows/endurance.ts';
 import { EVAL_ROWS } from './rows/evals.ts';
 import { GUARD_ROWS } from './rows/guard.ts';
+import { HAR_ROWS } from './rows/har.ts';
 import { IDLE_ROWS } from './rows/idle.ts';
 import { LINT_ROWS } from './rows/lint.ts';
 import { LIST_ROWS } from './rows/lists.ts';
@@ -33,6 +34,7 @@ const ROWS = [
   ...ROUTES_ROWS,
   ...EVAL_ROWS,
   ...CI_ROWS,
+  ...HAR_ROWS,
 ];
 
 function readOptions() {

@@ -67,6 +67,7 @@ test(
 
     const site = await startSite();
     onTestFinished(() => site.close());
+    let lastRun;
     /** Runs the suite. Gives each test's error, or else its status, by its title. */
     async function playwright(...args) {
       const command = [process.execPath, 'node_modules/@playwright/test/cli.js', 'test'];
@@ -74,6 +75,7 @@ test(
       const { stdout } = await runCli(['--reporter=json', ...args], { cwd, command, env });
       const { specs } = JSON.parse(stdout).suites[0];
       const results = specs.map(({ title, tests }) => [title, tests[0].results[0]]);
+      lastRun = Object.fromEntries(results);
       return {
         workers: new Set(results.map(([, { parallelIndex }]) => parallelIndex)).size,
         ...Object.fromEntries(
@@ -96,6 +98,19 @@ test(
         /search\n +error [^]*How to fix[^]*errors, 1 note in 2 tools/,
       ),
     });
+    expect(
+      Object.values(lastRun).flatMap(({ steps = [] }) => steps.map(({ title }) => title)),
+    ).toContain('Call tool checkout');
+    const attached = (title) =>
+      lastRun[title].attachments
+        .map(({ name, body }) => `${name} ${body && Buffer.from(body, 'base64').toString()}`)
+        .join();
+    expect(attached('waits for a tool that a click brings, and calls it')).toMatch(
+      /^checkout\.json .*"outcome": "ok"/s,
+    );
+    expect(attached('fails: the strict rules')).toMatch(
+      /toolscope-report\.html <!doctype html>.*"verdict":"fail"/s,
+    );
     const folder = join(cwd, 'shop.spec.ts-snapshots');
     expect(readdirSync(folder)).toEqual(['keeps-its-contract-1.contract.json']);
     const saved = () =>

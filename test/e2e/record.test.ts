@@ -212,8 +212,10 @@ test('a page that was only just trusted is recorded, and a model rewords the dra
   const publish = async () => {
     await page.getByLabel('Headline').fill('Held');
     await page.getByLabel('Tag').fill('held');
-    await page.getByRole('button', { name: 'Publish' }).click();
-    await page.waitForEvent('pageerror');
+    await Promise.all([
+      page.waitForEvent('pageerror'),
+      page.getByRole('button', { name: 'Publish' }).click(),
+    ]);
   };
   await record(panel, () => publish().then(rate), { holds: true });
   expect(state.writes).toEqual([]);
@@ -226,7 +228,7 @@ test('a page that was only just trusted is recorded, and a model rewords the dra
     () => '{"name": "rate_club", "description": "Gives the club one to five stars."}',
   );
   await openView(panel, 'Prompt');
-  await setUpModel(panel, fake.settings);
+  await setUpModel(panel, fake);
   await openView(panel, 'Tools');
   expect(fake.requests.filter(({ body }) => body?.messages)).toEqual([]);
   await action(panel, 'record.reword').click();

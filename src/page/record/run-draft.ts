@@ -25,12 +25,9 @@ export async function runDraft(code: string): Promise<string | undefined> {
   };
   try {
     const interpreter = new Sval({ ecmaVer: 'latest', sandBox: true });
-    interpreter.import({
-      document: withRemoval,
-      window,
-      fetch: (...args: Parameters<typeof fetch>) => window.fetch(...args),
-    });
-    interpreter.run(code);
+    // The interpreter's own globals are copies, made when it loaded.
+    interpreter.import('globals', [withRemoval, window, window.fetch.bind(window)]);
+    interpreter.run(`((document, window, fetch) => {\n${code}\n})(...globals);`);
     await registering;
     return undefined;
   } catch (error) {

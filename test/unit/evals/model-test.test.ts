@@ -104,12 +104,12 @@ describe.each(['gemini', 'openai'] as const)('with %s', (provider) => {
     ]);
   });
 
-  test('the right call passes though the tool throws, and its error is shown', async () => {
-    const { status, rows } = await tryCase({ expectedCall: [expects('fail')] }, [
+  test('the right call fails when the tool throws, through no fault of the model', async () => {
+    const { cause, rows } = await tryCase({ expectedCall: [expects('fail')] }, [
       call('fail'),
       'Hm.',
     ]);
-    expect([status, rows[0].actual.error]).toEqual(['passed', 'no seat']);
+    expect([cause, rows[0].actual.error]).toEqual(['page', 'no seat']);
   });
 
   test('a repeated call may be expected, and an endless one is cut off', async () => {

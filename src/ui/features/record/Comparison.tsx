@@ -33,8 +33,8 @@ export function Comparison({
           .slice(0, MOST_FIELDS)
           .map(([name, value], index) => (
             <pre key={index}>
-              <span className="quiet">{name}:</span>{' '}
-              {isSecretField(name, value) ? MASK : clip(masker.text(value), 120)}
+              <span className="quiet">{name.replace(/^variables\./, '')}:</span>{' '}
+              {isSecretField(name, value) ? MASK : clip(masker.text(value), 60)}
             </pre>
           ))}
       </>
