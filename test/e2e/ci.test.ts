@@ -198,7 +198,10 @@ test('assertions judge the page at the end of a case', async () => {
     caseOf('differs', 'count_notes', {}, [dom('li', { text: { $contains: 'Milk' } })]),
     caseOf('broken', 'count_notes', {}, [dom('li[', { exists: true })]),
   ];
-  writeFileSync(join(cwd, 'cases.json'), JSON.stringify(cases));
+  writeFileSync(
+    join(cwd, 'cases.json'),
+    `[\n${cases.map((each) => JSON.stringify(each)).join(',\n')}]`,
+  );
   const { stdout, status } = await run([
     'eval',
     'cases.json',
@@ -225,7 +228,9 @@ test('assertions judge the page at the end of a case', async () => {
     '--format',
     'sarif',
   ]);
-  expect(JSON.parse(sarif.stdout).runs[0].results).toMatchObject([{ ruleId: 'eval-failed' }]);
+  expect(JSON.parse(sarif.stdout).runs[0].results).toMatchObject([
+    { ruleId: 'eval-failed', locations: [{ physicalLocation: { region: { startLine: 3 } } }] },
+  ]);
 });
 
 test('from a project with tools to a green job is init and ci', async ({ site }) => {

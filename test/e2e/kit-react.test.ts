@@ -1,10 +1,13 @@
 // The built hook, in a React app on a real Vite dev server.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import react from '@vitejs/plugin-react';
 import { createServer } from 'vite';
 import { expect, onTestFinished } from 'vitest';
 import { test } from './support/engine.ts';
+import { codeOfDraft } from '../../src/core/runs/suggest/code/modules.ts';
+import { draftRequests } from '../../src/core/runs/suggest/draft-task.ts';
 import { kitApp } from './support/kit-app.ts';
 
 const MAIN = `
@@ -53,11 +56,12 @@ const lineOf = (text) =>
     .split('\n')
     .findIndex((line) => line.includes(text)) + 1;
 
-async function startApp() {
+async function startApp(others = {}, proxy = {}) {
   const files = {
     'index.html': '<main></main><script type="module" src="/main.jsx"></script>',
     'main.jsx': MAIN,
     'Counter.jsx': counter(),
+    ...others,
   };
   const root = kitApp(files, ['react', 'react-dom', 'zod']);
   const server = await createServer({
@@ -67,7 +71,7 @@ async function startApp() {
     plugins: [react()],
     // Found later, a dependency would reload the page.
     optimizeDeps: { include: ['react-dom/client', 'zod', 'toolscope/kit/react'] },
-    server: { host: '127.0.0.1', port: 0 },
+    server: { host: '127.0.0.1', port: 0, proxy },
   });
   onTestFinished(() => server.close());
   await server.listen();
@@ -117,4 +121,34 @@ test('useTool follows its component under StrictMode and hot reload', async ({ o
   await page.getByRole('button').click();
   await expect.poll(names).toEqual(['add', 'leave']);
   expect(host.frames()[0].refusals).toEqual([]);
+});
+
+test("a draft's hook does its task in a component", async ({ open, site }) => {
+  const got = [];
+  site.route('/api/notes', async (request, response) => {
+    got.push(await text(request));
+    response.writeHead(200, { 'content-type': 'application/json' }).end('{"id":2}');
+  });
+  const exchange = {
+    kind: 'fetch',
+    method: 'POST',
+    url: `${site.origin}/api/notes`,
+    page: site.origin,
+    headers: { 'content-type': 'application/json' },
+    body: '{"text":"Milk"}',
+    controls: [{ name: 'text', label: 'Text', type: 'text', value: 'Milk', isTouched: true }],
+    kept: [],
+  };
+  const { draft } = draftRequests([exchange], [exchange]);
+  const main = `import { createRoot } from 'react-dom/client';
+import { useCreateNoteTool } from './draft.js';
+const Notes = () => void useCreateNoteTool();
+createRoot(document.querySelector('main')).render(<Notes />);`;
+  const files = { 'main.jsx': main, 'draft.js': codeOfDraft(draft, 'react') };
+  const { session, names } = await open((await startApp(files, { '/api': site.origin })).url);
+  await expect.poll(names).toEqual(['create_note']);
+  expect((await session.call('create_note', { text: 'Tea' })).result.data).toEqual({
+    answer: { id: 2 },
+  });
+  expect(got).toEqual(['{"text":"Tea"}']);
 });

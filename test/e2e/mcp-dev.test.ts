@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { createServer } from 'vite';
 import { expect, onTestFinished, vi } from 'vitest';
 import { tempFolder } from './support/cli.ts';
+import { startClub } from './support/club-app.ts';
 import { crashFlags, moduleOf, overStdio } from './support/mcp.ts';
 import { ADD, toolsHtml } from './support/site.ts';
 import { test } from './support/test.ts';
@@ -199,4 +200,15 @@ test('a reload runs the new code under a service worker that caches it', async (
     app(name);
     expect(JSON.stringify(await call('toolscope_reload', {}))).toContain(`1 tool: ${name}`);
   }
+});
+
+test('an agent asks which forms have no tool, and gets the draft of one', async () => {
+  const { origin, state } = await startClub();
+  const { call } = await overStdio([origin, '--dev']);
+  expect((await call('toolscope_suggest')).text).toMatch(/book_court: .*No tool covers it/);
+  expect((await call('toolscope_suggest', { name: 'book_court' })).text).toMatch(
+    /registerTool.*csrf_token/s,
+  );
+  expect(await call('toolscope_suggest', { name: 'other' })).toMatchObject({ isError: true });
+  expect(state.writes).toEqual([]);
 });

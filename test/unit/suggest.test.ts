@@ -86,6 +86,67 @@ test('an id is asked for, although a typed number equals it', async () => {
   ]);
 });
 
+test.each([
+  ['POST /author/create/', 'Submit', 'create_author'],
+  ['POST /author/2/update/', 'Submit', 'update_author'],
+  ['POST /authors/2', 'Submit', 'update_author'],
+  ['POST /author/2/delete/', 'Yes, delete.', 'delete_author'],
+  ['POST /author/delete/2', 'OK', 'delete_author'],
+  ['POST /book/2/renew/', 'Submit', 'renew_book'],
+  ['POST /book/2/renew/', 'Renew', 'renew_book'],
+  ['POST /book/2/reviews', 'Submit', 'create_review'],
+])('the form that sends %s by “%s” is %s', (line, label, name) => {
+  const trigger = { label, form: 'form', agoMs: 1 };
+  expect(drafted(request(line, 'a=1', { kind: 'form', trigger })).draft.name).toBe(name);
+});
+
+test.each([
+  ['$25', '25', '40'],
+  ['1,250.50 €', 1250.5, 40],
+  ['2.50', 250, 40],
+])('an amount that is shown as %s and sent as %j is no constant', async (shown, amount, other) => {
+  const task = drafted(request('POST /pay', { amount }, { controls: [typed('amount', shown)] }));
+  expect(task.recorded).toEqual({ amount });
+  expect((await run(task, { amount: other })).sent).toEqual([
+    `POST /pay ${JSON.stringify({ amount: other })}`,
+  ]);
+});
+
+test('an id in both the path and the body is asked for once', () => {
+  const { recorded } = drafted(request('POST /comments/Ec6hHyL6SC2F', { postId: 'Ec6hHyL6SC2F' }));
+  expect(recorded).toEqual({ postId: 'Ec6hHyL6SC2F' });
+});
+
+test('numbered options are records, and stay out of the draft, unless they are a scale', () => {
+  const select = (name, label) =>
+    typed(name, '1', { type: 'select', choices: [{ value: '1', label }] });
+  const controls = [select('borrower', 'ann'), select('priority', 'Low')];
+  const { draft } = drafted(request('POST /loans', 'borrower=1&priority=1', { controls }));
+  expect(draft.parameters.map(({ schema }) => schema)).toEqual([
+    { type: 'string', description: 'Borrower: its id' },
+    { type: 'string', description: 'Priority: 1 is Low', enum: ['1'] },
+  ]);
+});
+
+test('an update keeps the fields that it only sends back', async () => {
+  const task = drafted(
+    request('GET /api/notes/3', undefined, {
+      answer: { status: 200, body: '{"sharing":"public"}' },
+    }),
+    request(
+      'PUT /api/notes/3',
+      { text: 'Milk', sharing: 'public' },
+      { controls: [typed('text', 'Milk')] },
+    ),
+  );
+  const { sent } = await run(
+    task,
+    { noteId: 8, text: 'Tea' },
+    Response.json({ sharing: 'private' }),
+  );
+  expect(sent).toEqual(['GET /api/notes/8', 'PUT /api/notes/8 {"text":"Tea","sharing":"private"}']);
+});
+
 test('values that are written into a GraphQL document are parameters too, and stay values', async () => {
   const query = 'mutation { renameList(id: 12, title: "Groceries") { id } }';
   const task = drafted(

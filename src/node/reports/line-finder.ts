@@ -38,7 +38,6 @@ export function caseLines(text: string): number[] {
   visit(text, {
     onObjectBegin(_offset, _length, line, _column, at) {
       if (at().length === 1) lines.push(line + 1);
-      return false;
     },
   });
   return lines;

@@ -76,7 +76,9 @@ function findingOf(result: CaseResult, contender: string): Finding | undefined {
       ...(message ? [message] : []),
       ...wrong.flatMap((row) => {
         const [expected, actual] = sidesOf(row);
-        return [`Expected ${expected}, got ${actual}`, ...row.faults];
+        return expected === actual
+          ? row.faults
+          : [`Expected ${expected}, got ${actual}`, ...row.faults];
       }),
     ],
   };

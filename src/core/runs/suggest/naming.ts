@@ -3,12 +3,11 @@ import { methodOf } from '../../calls/guard/outgoing.ts';
 import type { Exchange } from '../../tools/recording.ts';
 import { shapeOf } from '../contract/paths.ts';
 import type { Draft, Parameter } from './draft.ts';
-import { described } from './parameters.ts';
+import { described, wordsOf } from './parameters.ts';
 import { operationOf } from './request.ts';
 import { singular } from './ties.ts';
 
 const VERBS: Record<string, string> = {
-  GET: 'get',
   POST: 'create',
   PUT: 'update',
   PATCH: 'update',
@@ -18,6 +17,7 @@ const VERBS: Record<string, string> = {
 const SAYS_NOTHING = /^(?:submit|ok|go|yes|confirm|done|apply|continue)$/;
 const NOT_A_NOUN =
   /^(?:api|v\d*|id|json|php|html?|index|graphql|ajax|admin|rest|new|edit|add|create|update|delete|change|search|save)$/;
+const MOST_INPUTS_NAMED = 6;
 const LONGEST_NAME = 30;
 
 /** A name and a description from the words of the task's button, its request and its controls. */
@@ -36,7 +36,7 @@ export function wordingOf(
   );
   // A button may name its record, as "Delete Anna's note" does. The capitals give that away.
   const said = label
-    .split(/\s+/)
+    .split(/[\s,.!?]+/)
     .filter(
       (word, index) =>
         index === 0 || /^[a-z]+$/.test(word) || ownWords.has(singular(word.toLowerCase())),
@@ -45,16 +45,13 @@ export function wordingOf(
     .flatMap((word) => splitWords(word.normalize('NFD').replace(/\p{M}/gu, '')))
     .filter((word) => !SAYS_NOTHING.test(word));
   const isList = effect === 'read' && !parameters.some(({ name }) => name.endsWith('Id'));
-  const method =
-    effect === 'read'
-      ? isList
-        ? parameters.length > 0
-          ? 'search'
-          : 'list'
-        : 'get'
-      : (VERBS[request ? methodOf(request) : ''] ?? 'submit');
+  const readVerb = isList ? (parameters.length > 0 ? 'search' : 'list') : 'get';
+  const action =
+    request?.method === 'POST' && effect !== 'read' ? actionIn(path, said[0]) : undefined;
+  const writeVerb = effect === 'irreversible' ? 'delete' : (action ?? verbOf(request, path));
+  const method = effect === 'read' ? readVerb : writeVerb;
   const subject =
-    path.findLast((word) => !NOT_A_NOUN.test(word)) ??
+    path.findLast((word) => !NOT_A_NOUN.test(word) && word !== action) ??
     splitWords(parameters[0]?.name ?? '')[0] ??
     'page';
   const noun = isList ? subject : singular(subject);
@@ -65,13 +62,11 @@ export function wordingOf(
   const words = byButton ?? (operation.length > 1 ? operation : [verb, operation[0] ?? noun]);
   const name = [...new Set(words)].join('_').slice(0, LONGEST_NAME).replace(/_$/, '');
 
-  const inputs = parameters
-    .slice(0, 5)
-    .map(({ schema }) =>
-      schema
-        .description!.split(':')[0]!
-        .replace(/^(?:The )?./, (start) => start.slice(-1).toLowerCase()),
-    );
+  // A name such as `q` says nothing, so its label stands for it.
+  const inputs = parameters.map(({ name, schema }) =>
+    wordsOf(name.length > 2 ? name : schema.description!.split(':')[0]!.replace(/^The /, '')),
+  );
+  if (inputs.length > MOST_INPUTS_NAMED) inputs.splice(MOST_INPUTS_NAMED, Infinity, 'and more');
   const sentences = [
     `${described(name.replaceAll('_', ' '))}, as a user does in the page.`,
     inputs.length > 0 && `It takes: ${inputs.join(', ')}.`,
@@ -79,4 +74,19 @@ export function wordingOf(
     effect === 'irreversible' && 'This cannot be undone.',
   ];
   return { name, description: sentences.filter(Boolean).join(' ') };
+}
+
+/**
+ * A form can only post, so its path says what it does: `/books/:id/renew`. A plural there is a list,
+ * and so is `/products/:id/cart` if the button has a verb of its own.
+ */
+function actionIn(path: readonly string[], buttonVerb: string | undefined): string | undefined {
+  const last = path.at(-1) ?? '';
+  const isAction = path.at(-2) === 'id' && last !== 'id' && singular(last) === last;
+  return isAction && (buttonVerb ?? last) === last ? last : undefined;
+}
+
+function verbOf(request: Exchange | undefined, path: readonly string[]): string {
+  if (request?.kind === 'form' && path.at(-1) === 'id') return 'update';
+  return VERBS[request ? methodOf(request) : ''] ?? 'submit';
 }

@@ -7,6 +7,9 @@ import type { Parameter, ValueSchema } from './draft.ts';
 
 /** A longer list of choices is the app's data, and would be out of date in a schema. */
 const MOST_CHOICES = 30;
+/** Numbered options are rows of a table, which may name people and will change, unless they are one of these. */
+const SCALE =
+  /^(?:priority|severity|urgency|level|status|state|type|kind|rating|size|month|day|weekday|visibility|sort)$/;
 const LONGEST_DESCRIPTION = 150;
 const FORMATS: Record<string, ValueSchema['format']> = { email: 'email', date: 'date', url: 'uri' };
 
@@ -69,7 +72,7 @@ export function described(text: string): string {
   const words = withHints(
     text
       .replace(/\s+/g, ' ')
-      .replace(/[\s:*：]+$/, '')
+      .replace(/(?:[\s:*：…]|\.\.\.)+$/, '')
       .trim(),
   );
   return clip(words.charAt(0).toUpperCase() + words.slice(1), LONGEST_DESCRIPTION);
@@ -92,7 +95,12 @@ export function schemaOfControl(
   const isNumber = typeof [sent].flat()[0] === 'number';
   if (choices) {
     const real = choices.filter(({ value }) => value !== '');
+    const coded = real.filter((each) => each.value.toLowerCase() !== each.label.toLowerCase());
+    const areRecords =
+      coded.some((each) => /^\d+$/.test(each.value) && !/\d/.test(each.label)) &&
+      !splitWords(`${key} ${label}`).some((word) => SCALE.test(word));
     const isData =
+      areRecords ||
       real.length === 0 ||
       real.length > MOST_CHOICES ||
       mayBePersonal(`${key} ${label}`) ||
@@ -105,13 +113,9 @@ export function schemaOfControl(
       }),
     };
     const meanings = isData
-      ? []
-      : real.filter((each) => each.value.toLowerCase() !== each.label.toLowerCase());
-    const description = described(
-      [title, meanings.map((each) => `${each.value} is ${each.label}`).join(', ')]
-        .filter(Boolean)
-        .join(': '),
-    );
+      ? 'its id'
+      : coded.map((each) => `${each.value} is ${each.label}`).join(', ');
+    const description = coded.length > 0 ? described(`${title}: ${meanings}`) : title;
     return Array.isArray(control.value)
       ? { type: 'array', description, items: one }
       : { ...one, description };

@@ -15,8 +15,8 @@ import {
   schemaOfValue,
   wordsOf,
 } from './parameters.ts';
-import { bodyOf, segmentsOf, type Pair } from './request.ts';
-import { answerFor, controlFor, singular } from './ties.ts';
+import { bodyOf, fieldsOf, segmentsOf, type Pair } from './request.ts';
+import { answerFor, controlFor, echoOf, isNamesake, singular, UNMISTAKABLE } from './ties.ts';
 
 export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
@@ -96,7 +96,12 @@ export class Steps {
       const [, stem = '', ending = ''] = /^(.*?)(\.(?:json|html?|php|xml))?$/s.exec(segment)!;
       const [text, before = ''] = [decodePercents(stem), segments[index - 1]];
       const noun = /^[a-z_-]+$/i.test(before) && before !== 'api' ? singular(before) : '';
-      const key = noun ? `${noun}Id` : 'id';
+      // A field with the same id says whose it is: `/comments/:id` may take a post's.
+      const twin = fieldsOf(exchange).find(
+        ([name, value]) =>
+          value === text && text.length >= UNMISTAKABLE && isIdName(name) && name !== 'id',
+      );
+      const key = twin?.[0].split('.').at(-1) ?? (noun ? `${noun}Id` : 'id');
       const isTyped = exchange.controls?.some(
         ({ isTouched, value }) => isTouched && value === text && text.length > 2,
       );
@@ -271,7 +276,14 @@ export class Steps {
         this.#fromAnswer(key, text, exchange) ??
         this.#unknown(key)
       );
-    const isWord = CODE_WORD.test(text) && !isId && (text === '' || !mayBePersonal(key));
+    const echo = text === '' || isId ? undefined : this.#echoed(key, sent, exchange);
+    if (echo) return echo;
+    // What was typed may be sent in another unit, such as cents. A constant would always send that amount.
+    const isConverted =
+      /\d/.test(text) &&
+      exchange.controls?.some((each) => each.isTouched && isNamesake(each, key)) === true;
+    const isWord =
+      CODE_WORD.test(text) && !isId && !isConverted && (text === '' || !mayBePersonal(key));
     const wrapped = isWord ? undefined : this.#around(key, text, exchange);
     const found = wrapped ?? (isWord ? undefined : this.#fromAnswer(key, text, exchange));
     if (found) return found;
@@ -316,7 +328,7 @@ export class Steps {
         : Array.isArray(value)
           ? value.map(typed)
           : isFilled
-            ? typed(typeof sent === 'string' ? sent : value)
+            ? typed(sent === null ? value : String(sent as string))
             : undefined;
     const wanted = isIdName(key) && isNeeded ? name || label || key : key || name || label;
     const parameter = this.parameters.add(`control ${name} ${label}`, wanted, recorded, {
@@ -364,6 +376,14 @@ export class Steps {
     return undefined;
   }
 
+  /** An update may send back the fields that it leaves alone. A constant would overwrite them. */
+  #echoed(key: string, sent: Json, exchange: Exchange): Value | undefined {
+    const kept = exchange.kept.find(({ path, value }) => path?.at(-1) === key && value === sent);
+    if (kept) return { from: 'page', place: kept.place, name: kept.name, path: kept.path };
+    const read = echoOf(key, sent, exchange, this.#all.slice(0, this.#all.indexOf(exchange)));
+    return read && { from: 'answer', step: this.#add(read.source), path: read.path };
+  }
+
   #fromPage(text: string, { kept }: Exchange): Value | undefined {
     const found = kept.find(({ value }) => value === text);
     return found && { from: 'page', place: found.place, name: found.name, path: found.path };
@@ -379,7 +399,9 @@ export class Steps {
     const description = described(`The ${wordsOf(key) || 'value'}`);
     const isOptional = sent === '' || typeof sent === 'boolean';
     const rest = { schema: schemaOfValue(sent, description, isId), required: !isOptional };
-    const { name } = this.parameters.add(`value ${key} ${JSON.stringify(sent)}`, key, sent, rest);
+    const text = JSON.stringify(sent);
+    const source = isId && text.length >= UNMISTAKABLE ? `id ${text}` : `value ${key} ${text}`;
+    const { name } = this.parameters.add(source, key, sent, rest);
     if (controls && !isId)
       this.notes.add(
         `No control explains “${name}”, so it is a parameter. Describe it, or have the handler supply it.`,

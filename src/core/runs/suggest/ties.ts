@@ -6,7 +6,7 @@ import { isIdName } from './parameters.ts';
 import { fieldsOf, leavesOf, segmentsOf, type Leaf } from './request.ts';
 
 /** A number or a word this short may be in two places by chance. */
-const UNMISTAKABLE = 8;
+export const UNMISTAKABLE = 8;
 
 export function singular(word: string): string {
   return word.replace(/ies$/, 'y').replace(/(?<=ss|x|ch|sh)es$|(?<![su])s$/, '');
@@ -21,14 +21,16 @@ function shareWord(one: string, other: string): boolean {
   return wordsIn(other).some((word) => words.has(word));
 }
 
+export function isNamesake({ name, label }: Control, key: string): boolean {
+  return name === key || shareWord(key, `${name} ${label}`);
+}
+
 /** The control whose value a request sends under a key. */
 export function controlFor(
   key: string,
   sent: Json,
   { controls = [] }: Exchange,
 ): Control | undefined {
-  const isNamesake = ({ name, label }: Control): boolean =>
-    name === key || shareWord(key, `${name} ${label}`);
   const alike = controls.filter(
     (control) => control.type !== 'hidden' && holds(control, sent, control.name === key),
   );
@@ -40,7 +42,7 @@ export function controlFor(
   const isOnlyOne = !isIdName(key) && touched.length === 1 && sent !== '' && sent !== null;
   return (
     alike.find(({ name }) => name === key) ??
-    alike.find(isNamesake) ??
+    alike.find((control) => isNamesake(control, key)) ??
     (isTelling || isOnlyOne || touched[0]?.choices ? touched[0] : undefined)
   );
 }
@@ -52,9 +54,17 @@ function holds({ value, onValue }: Control, sent: Json, isNamed: boolean): boole
       return JSON.stringify(sent.map(String).sort()) === JSON.stringify(value.toSorted());
     return isNamed && value.includes(sent as string);
   }
-  if (typeof sent === 'number') return value.trim() !== '' && Number(value) === sent;
+  const digits = withoutFormatting(value);
+  if (typeof sent === 'number') return digits !== '' && Number(digits) === sent;
+  if (digits !== '' && digits === sent) return true;
   const same = (text: string): string => text.replaceAll('\r\n', '\n').trim();
   return (typeof sent === 'string' || sent === null) && same(sent ?? '') === same(value);
+}
+
+/** A field may show 1250.5 as `$1,250.5`, and a phone number with brackets. Other text gives ''. */
+function withoutFormatting(shown: string): string {
+  const digits = shown.replace(/[\p{Sc}\s()%]|,(?=\d{3}\b)|(?<=\d)-/gu, '');
+  return /^[+-]?[\d.]+(?:e[+-]?\d+)?$/i.test(digits) ? digits : '';
 }
 
 /** The earlier answer from which a value was taken, where no choice of the user's was in between. */
@@ -84,4 +94,20 @@ export function answerFor(
     if (found) return { source, path: found.path };
   }
   return undefined;
+}
+
+/** The earlier read of the same address that had this value under this key. */
+export function echoOf(
+  key: string,
+  sent: Json,
+  { url, method }: Exchange,
+  earlier: readonly Exchange[],
+): { source: Exchange; path: Leaf['path'] } | undefined {
+  const source = earlier.findLast((each) => each.method === 'GET' && each.url === url);
+  if (!source || method === 'GET') return undefined;
+  const found = leavesOf(tryParseJson(source.answer?.body ?? '')).find(
+    ({ path, value }) =>
+      value === sent && path.at(-1) === key && path.every((step) => typeof step === 'string'),
+  );
+  return found && { source, path: found.path };
 }

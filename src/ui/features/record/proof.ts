@@ -45,19 +45,26 @@ export async function tryDraft(
     throw new Error(
       `The task was recorded on ${new URL(page).origin}. Go back to a tab of that site.`,
     );
-  // A hidden field is only on the page of its form, which the task may have left.
-  const needsItsPage =
-    draft.steps.length === 0 ||
-    requests.some(({ kept }) => kept.some(({ place }) => place === 'input'));
-  if (needsItsPage && top.url !== page) await tab.goto(page, signal);
-  if (toolIn(tab.host, name) && tab.draft?.name !== name)
-    throw new Error(
-      `The page has a tool ${name} already. Compare with that one, or give the draft another name.`,
-    );
-  await tab.tryDraft({ name, code: codeOfDraft(draft, 'plain') });
-  if (draft.steps.length === 0) return { tool: name, requests: [] };
-  // A draft only sends its requests, each of which is answered in the page. So it needs no copy.
-  return compareIn(panel, tab, tab, { task, name, args: recorded, readRequests, signal });
+  const tryHere = async (): Promise<Proof> => {
+    if (toolIn(tab.host, name) && tab.draft?.name !== name)
+      throw new Error(
+        `The page has a tool ${name} already. Compare with that one, or give the draft another name.`,
+      );
+    await tab.tryDraft({ name, code: codeOfDraft(draft, 'plain') });
+    if (draft.steps.length === 0) return { tool: name, requests: [] };
+    // A draft only sends its requests, each of which is answered in the page. So it needs no copy.
+    return compareIn(panel, tab, tab, { task, name, args: recorded, readRequests, signal });
+  };
+  if (top.url === page) return tryHere();
+  if (draft.steps.length > 0) {
+    // A hidden field may be only on the form's page. That is tried last, since a delete removes it.
+    const proof = await tryHere();
+    const readsField = requests.some(({ kept }) => kept.some(({ place }) => place === 'input'));
+    if (!readsField || proof.requests.every(({ differences }) => differences.length === 0))
+      return proof;
+  }
+  await tab.goto(page, signal);
+  return tryHere();
 }
 
 export interface Comparing {
