@@ -163,6 +163,33 @@ test('two runs show that a new description did better', async ({ inspect, site }
   await expectGoodLooks(panel);
 });
 
+test('a model run has the settings of the Prompt tab, and no smoke run as its baseline', async ({
+  inspect,
+}) => {
+  const fake = await fakeModel('openai', script(call('fine'), 'Done.'));
+  const { panel } = await inspect(HANGING);
+  const prompt = await setUpModel(panel, fake);
+  await action(panel, 'prompt.options').click();
+  await prompt.getByRole('checkbox', { name: 'hang' }).uncheck();
+  await prompt.getByRole('textbox', { name: 'System prompt' }).fill('Be brief.');
+  const view = await openEvals(panel, [caseOf('One', expects('fine'))]);
+  await view.getByLabel('Run with').selectOption('smoke');
+  await action(panel, 'evals.run').click();
+  await expectCases(panel, ['One: passed']);
+  await view.getByLabel('Run with').selectOption('model');
+  await view.getByText('As in the Prompt tab: your system prompt, 1 tool switched off.').waitFor();
+  await action(panel, 'evals.run').click();
+  await expectRequests(fake, 2);
+  await action(panel, 'evals.run').waitFor();
+  expect(fake.requests[0]).toMatchObject({
+    system: expect.stringContaining('Be brief.'),
+    tools: [{ name: 'fine' }],
+  });
+  await button(view, 'Runs').click();
+  expect(JSON.parse(await savedReport(panel, 'JSON')).model).toContain(fake.model);
+  expect(await view.getByRole('region', { name: 'What changed' }).count()).toBe(0);
+});
+
 test('a conversation across pages becomes a case, which starts where it did and asks again', async ({
   inspect,
   playground,
@@ -262,6 +289,7 @@ test('another window shows a run as running, and as cut short once its panel clo
   await browser.closePanel(panel);
   await view.getByText('The run was cut short').waitFor();
   expect(await savedReport(second, 'JSON')).toContain('The panel was closed during the run.');
+  await expect.poll(() => tabsAt(browser, page)).toEqual([page]);
 });
 
 test('a comparison names every change, against the last whole run of the same file', async ({

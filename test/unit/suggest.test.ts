@@ -320,6 +320,7 @@ test('a HAR gives one task for each kind of request, and no login, poll or stran
   expect(candidates[0]).toMatchObject({ kind: 'request', route: '/tickets/:id', method: 'POST' });
   expect(codeOfDraft(candidates[0].draft, 'plain')).not.toContain('Printer');
   expect(gaps).toHaveLength(2);
+  expect(gaps[0].message).toContain('"request" is missing');
   expect(() => tasksInHar({ entries }, 'suite.har')).toThrow('suite.har is not a HAR file');
 });
 

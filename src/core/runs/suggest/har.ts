@@ -52,10 +52,12 @@ export function tasksInHar(value: Json, fileName: string): { tasks: HarTask[]; g
     cookies: string;
   }[] = [];
   const left = { damaged: 0, foreign: 0, bodiless: 0 };
+  let damage = '';
   let [page, html, earlier] = ['', '', [] as Exchange[]];
   for (const each of entries) {
     const parsed = v.safeParse(ENTRY, each);
-    if (!parsed.success) left.damaged++;
+    if (!parsed.success && left.damaged++ === 0)
+      damage = `In the first, "${v.getDotPath(parsed.issues[0]) ?? 'request'}" is missing or not valid.`;
     if (!parsed.success || !/^https?:/.test(originOf(parsed.output.request.url) ?? '')) continue;
     const entry = parsed.output;
     const request = exchangeOf(entry, page);
@@ -76,7 +78,7 @@ export function tasksInHar(value: Json, fileName: string): { tasks: HarTask[]; g
       [page, html] = [entry.request.url, entry.response.content.text ?? ''];
   }
   if (entries.length > 0 && left.damaged === entries.length)
-    throw new InputError(`${fileName} is not a HAR file: none of its entries has a request.`);
+    throw new InputError(`${fileName} has no entry that can be read. ${damage}`);
 
   const tasks = Array.from(groupBy(seen, ({ request }) => shapeOfRequest(request)).values())
     .filter((alike) => !isPoll(alike))
@@ -92,7 +94,7 @@ export function tasksInHar(value: Json, fileName: string): { tasks: HarTask[]; g
     });
   const gaps = [
     left.damaged > 0 &&
-      `${count(left.damaged, 'entry', 'entries')} of ${fileName} could not be read.`,
+      `${count(left.damaged, 'entry', 'entries')} of ${fileName} could not be read. ${damage}`,
     left.foreign > 0 &&
       `${count(left.foreign, 'request')} to other sites than the page’s ${left.foreign === 1 ? 'was' : 'were'} left out.`,
     left.bodiless > 0 &&
