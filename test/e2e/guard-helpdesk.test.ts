@@ -133,7 +133,7 @@ test(
     await forgetCaught();
     await openEvals(panel, LYING_CASES);
     await action(panel, 'evals.run').click();
-    await panel.getByText('5 cases · 5 failed').first().waitFor({ timeout: 100_000 });
+    await panel.getByText('5 cases · 5 not judged').first().waitFor({ timeout: 100_000 });
     await page.bringToFront();
     await expectUnchanged();
 

@@ -194,6 +194,25 @@ test('a GraphQL task passes its new id on, and the real tool is compared with it
   });
 });
 
+test('a poll that is first seen just after the click is no part of the task', async ({
+  inspect,
+  site,
+}) => {
+  const paths = [];
+  for (const path of ['/api/stars', '/api/here'])
+    site.route(path, (_, response) => (paths.push(path), response.end()));
+  const { page, panel } = await inspect(`<button>Star</button><script>
+    let isStarred = false;
+    document.querySelector('button').onclick = () => (isStarred = fetch('/api/stars', { method: 'POST' }));
+    setInterval(() => (isStarred &&= void fetch('/api/here', { method: 'POST' })), 500);
+  </script>`);
+  await record(panel, async () => {
+    await page.getByRole('button').click();
+    await expect.poll(() => paths).toEqual(['/api/stars', '/api/here']);
+  });
+  expect((await downloaded(panel, 'record.save')).match(/\/api\/\w+/g)).toEqual(['/api/stars']);
+});
+
 test('a page that was only just trusted is recorded, and a model rewords the draft when asked', async ({
   browser,
 }) => {

@@ -12,6 +12,8 @@ const SHORT_MS = 1000;
 const LONGEST_CHAIN = 3;
 /** A timer that is set this soon after a poll was answered is the pause before the next one. */
 const SAME_TASK_MS = 4;
+/** A faster interval is an animation, and any request would seem to come from it. */
+const POLL_MS = 500;
 
 type Callback = (...values: unknown[]) => unknown;
 
@@ -88,6 +90,7 @@ export function watchTimers(activity: Activity, tracer: Tracer, guard: Guard): v
       const handler = {
         get apply() {
           tracer.tickedAt = now();
+          if (Number(delay) >= POLL_MS) tracer.slowTickAt = tracer.tickedAt;
           end(started);
           return guard.isAwake() ? trap : undefined;
         },

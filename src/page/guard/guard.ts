@@ -261,6 +261,12 @@ export class Guard {
     return this.callBehind(owner) && this.waits.beginLateWork(owner.sure);
   }
 
+  /** Whether a poll is sending, and not what the user has done since its tick began. */
+  get isPolling(): boolean {
+    const { slowTickAt, tickedAt, userActedAt } = this.#tracer;
+    return this.#isTicking && slowTickAt === tickedAt && slowTickAt > userActedAt;
+  }
+
   get #isTicking(): boolean {
     return now() - this.#tracer.tickedAt < TICK_MS;
   }

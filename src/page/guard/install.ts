@@ -14,7 +14,7 @@ export function installGuard(guard: Guard, tracer: Tracer, signal: AbortSignal):
   let recorder: RecorderHook | undefined;
   const onHook = (hook: unknown): void => {
     recorder = hook as RecorderHook;
-    recorder.isRoutine = (request) => guard.habits.isRoutine(request, false);
+    recorder.isRoutine = (request) => guard.isPolling || guard.habits.isRoutine(request, false);
   };
   listen('hook-recorder', onHook, signal);
   guardFetch(guard, tracer, () => recorder?.aroundFetch);

@@ -26,6 +26,8 @@ export class Attribution {
   userActedAt = -Infinity;
   /** When a timer's callback last began. */
   tickedAt = -Infinity;
+  /** When a slow interval, such as a poll, last began a tick. */
+  slowTickAt = -Infinity;
 
   /** The owner of the callback that is on the stack. */
   #direct?: Owner;

@@ -49,7 +49,14 @@ const REPORT = v.object({
   summary: text,
   failures: listOf(v.string()),
   findings: v.array(FINDING),
-  gaps: listOf(v.object({ message: v.string() })),
+  gaps: listOf(
+    v.object({
+      message: v.string(),
+      tool: v.optional(v.string()),
+      intended: v.optional(v.literal(true)),
+      unfinished: v.optional(v.literal(true)),
+    }),
+  ),
   writes: listOf(
     v.object({ tool: v.string(), args: v.custom<Json>(() => true), requests: v.unwrap(requests) }),
   ),
