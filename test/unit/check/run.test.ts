@@ -206,3 +206,17 @@ test('a pattern that never finishes costs only its own tool', async () => {
   expect(found).toEqual(['error throws t']);
   expect(said[0]).toMatch(/^slow was skipped: .*a pattern may never finish/);
 });
+
+test('a call that the page moved away from is sent again, and is not held against its value', async () => {
+  const inputSchema = takes({ page: { enum: ['home', 'ledger'] } });
+  const host = fakeHost([read('show', ({ page }) => (page ? { page } : REFUSED), { inputSchema })]);
+  const call = host.call.bind(host);
+  let ledgers = 0;
+  host.call = async (tool, args, options) =>
+    args.page === 'ledger' && ledgers++ < 2
+      ? { kind: 'gone', unsent: true, note: 'The page moved.' }
+      : call(tool, args, options);
+  const { found, callsOf } = await check(host);
+  expect(found).not.toContain('warning value-refused show');
+  expect(callsOf('show')).toContainEqual({ page: 'ledger' });
+});

@@ -8,6 +8,10 @@ import { Halt, USER_LEFT, type CallTerms, type CheckedPage } from './checked-pag
 import { CHECK_LIMITS } from './options.ts';
 import type { ToolHistory } from './tool-history.ts';
 
+type SendTerms = CallTerms & { keepKey?: boolean };
+
+const TRIES = 3;
+
 /** Sends the calls of one tool, within its approval and its limits. It throws a `Halt` past them. */
 export class ToolCaller {
   readonly #tool: Tool;
@@ -76,10 +80,16 @@ export class ToolCaller {
   }
 
   /** Sends a call with a fresh `idempotencyKey`, unless `keepKey` is set. */
-  async send(
-    args: JsonObject,
-    { keepKey, ...terms }: CallTerms & { keepKey?: boolean } = {},
-  ): Promise<CallRecord> {
+  async send(args: JsonObject, terms: SendTerms = {}): Promise<CallRecord> {
+    // An earlier call may move the page late. A call that then misses the tool says nothing about it.
+    for (let tries = 0; tries < TRIES; tries++) {
+      const record = await this.#sendOnce(args, terms);
+      if (record.sent || record.outcome !== 'gone') return record;
+    }
+    throw new Halt('kept going away just before it was called');
+  }
+
+  async #sendOnce(args: JsonObject, { keepKey, ...terms }: SendTerms): Promise<CallRecord> {
     const history = this.#history;
     const tool = await this.ready();
     const refusal = this.refusal(tool, this.#page.currentUrl);
