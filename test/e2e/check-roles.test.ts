@@ -186,3 +186,27 @@ test("a forbidden read is sent with no flag, and with the role's own token", asy
   expect(errorsIn(report)).toEqual(['server-allows salaries clerk']);
   expect([asked.at(-1), report.writes]).toEqual(['Bearer clerk', []]);
 });
+
+test('a setup whose page keeps a database open does not stall a rehearsal', async () => {
+  const site = await startSite();
+  onTestFinished(() => site.close());
+  const url = site.page(`<script>
+    const opening = indexedDB.open('notes');
+    opening.onsuccess = () => {
+      window.database = opening.result;
+      document.title = 'Open';
+      document.modelContext.registerTool({ name: 'save', description: 'Saves', execute: () => 'Saved' });
+    };
+  </script>`);
+  const cwd = tempFolder({
+    'setup.mjs': `export default async ({ page }) => {
+      await page.goto(${JSON.stringify(url)});
+      await page.waitForFunction(() => document.title === 'Open');
+    };`,
+  });
+  const args = ['call', url, 'save', '--rehearse', '--setup', 'setup.mjs', '--json'];
+  expect(JSON.parse((await runCli(args, { cwd })).stdout)).toMatchObject({
+    outcome: 'ok',
+    rehearsed: true,
+  });
+});

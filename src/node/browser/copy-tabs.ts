@@ -5,13 +5,13 @@ import { NO_EMULATION } from './launch.ts';
 import { watchRenewals, type Renewal } from './renewals.ts';
 import { fillStorage } from './site-storage.ts';
 import type { SiteStorage, StorageState, StoredEntry } from '../stored-login.ts';
-import { ownTabs, type TabOptions, type Tabs } from './tabs.ts';
+import { clearSiteData, ownTabs, type TabOptions, type Tabs } from './tabs.ts';
 
 /** Tabs that are thrown away with all that they have stored. */
 export interface CopiedTabs {
   tabs: Tabs;
-  /** Gives them the cookies and storage that the original had. */
-  fill(): Promise<void>;
+  /** Gives them the cookies and storage that the original had. `tab` is the one of them that is open. */
+  fill(tab: Page): Promise<void>;
 }
 
 /** The settings of a test's context that decide what its server answers. */
@@ -65,7 +65,14 @@ export async function copyTabs(
           settled,
         },
       },
-      fill: () => context.setStorageState(state),
+      async fill(tab) {
+        // A database cannot be replaced while a page or a worker that a setup started has it open.
+        if (tab.url() !== 'about:blank') {
+          await tab.goto('about:blank');
+          await clearSiteData(tab, options.origins);
+        }
+        await context.setStorageState(state);
+      },
     };
   } catch (error) {
     await close();

@@ -126,7 +126,7 @@ async function applyOptions(
   return session;
 }
 
-async function clearSiteData(page: Page, origins: string[]): Promise<void> {
+export async function clearSiteData(page: Page, origins: string[]): Promise<void> {
   await page.context().clearCookies();
   const session = await page.context().newCDPSession(page);
   for (const origin of origins) {

@@ -223,9 +223,9 @@ export class PageTarget implements Target {
     });
     // The setup finds the storage that it would in the original, and the page gets the copy.
     const prepare: Setup = async (own) => {
-      if (tabs.sharesStorage) await copy.fill();
+      if (tabs.sharesStorage) await copy.fill(own);
       await setup?.(own);
-      if (!tabs.sharesStorage) await copy.fill();
+      if (!tabs.sharesStorage) await copy.fill(own);
       if (initScript) await own.addInitScript(initScript);
     };
     return { tabs: copy.tabs, ownsTabs: true, origins: trusted, setup: prepare };
