@@ -1,6 +1,7 @@
 import { createColors } from 'picocolors';
 import { plain, plainLine, type Colors } from '../core/base/plain.ts';
 import { commandMasker } from './masker.ts';
+import { jsonEscape } from '../core/base/text.ts';
 
 export { plain, plainLine };
 
@@ -44,8 +45,7 @@ export function printWhole(text: string): void {
 
 /** Writes the controls that JSON leaves bare as escapes. */
 export function withEscapedControls(json: string): string {
-  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return json.replace(/[\u007f-\u009f\p{Bidi_Control}]/gu, escape);
+  return json.replace(/[\u007f-\u009f\p{Bidi_Control}]/gu, jsonEscape);
 }
 
 /** Progress and warnings go to stderr. */

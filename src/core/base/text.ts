@@ -17,3 +17,8 @@ export function clip(text: string, size: number = LIMITS.errorSize): string {
   // The cut must not leave half of a surrogate pair.
   return `${text.slice(0, size - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
+
+/** A character as the escapes that JSON has for it: one for each UTF-16 unit. */
+export function jsonEscape(char: string): string {
+  return char.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}

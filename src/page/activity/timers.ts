@@ -82,6 +82,7 @@ export function watchTimers(activity: Activity, tracer: Tracer, guard: Guard): v
     const [callback, delay, ...rest] = args;
     if (!isCallback(callback)) return proceed(...args);
     const owner = tracer.current();
+    const isSlow = Number(delay) >= POLL_MS;
     const run = (...values: unknown[]): unknown =>
       tracer.run(tracer.heirOf(owner), () => apply(callback, window, values));
     // An interval outlasts the opening of a panel. Until then, no frame of ours is under its callback.
@@ -90,7 +91,7 @@ export function watchTimers(activity: Activity, tracer: Tracer, guard: Guard): v
       const handler = {
         get apply() {
           tracer.tickedAt = now();
-          if (Number(delay) >= POLL_MS) tracer.slowTickAt = tracer.tickedAt;
+          if (isSlow) tracer.slowTickAt = tracer.tickedAt;
           end(started);
           return guard.isAwake() ? trap : undefined;
         },

@@ -17,3 +17,7 @@ export function EffectBadge({ effect = 'undeclared' }: { effect?: EffectLabel })
     </Badge>
   );
 }
+
+export function toneOfEffect(effect: EffectLabel): Tone {
+  return LOOKS[effect].tone;
+}

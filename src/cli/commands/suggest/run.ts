@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { count } from '../../../core/base/text.ts';
-import { describeCandidate } from '../../../core/runs/suggest/candidates.ts';
+import { describeCandidate, withoutDraft } from '../../../core/runs/suggest/candidates.ts';
 import { codeOfDraft } from '../../../core/runs/suggest/code/modules.ts';
 import { verdictOf } from '../../../core/runs/report/verdict.ts';
 import {
@@ -24,7 +24,7 @@ export function run(spec: string | undefined, flags: SuggestFlags): Promise<void
   return withProject(flags, async (project) => {
     const found = await suggest(project, spec, flags);
     const { candidates, gaps } = found;
-    const listed = candidates.map(({ draft: _draft, ...candidate }) => candidate);
+    const listed = candidates.map(withoutDraft);
     if (flags.json)
       printValue({ version: 1, candidates: listed, ...(gaps.length > 0 && { gaps }) });
     else print(toText(found, flags.out === undefined));

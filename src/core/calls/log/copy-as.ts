@@ -3,6 +3,7 @@ import { withPasswords } from '../../secrets/arguments.ts';
 import type { Json } from '../../base/json/value.ts';
 import type { ToolSource } from '../../tools/tool.ts';
 import type { LogEntry } from './entry.ts';
+import { jsonEscape } from '../../base/text.ts';
 
 type Call = Pick<LogEntry, 'tool' | 'args'> & { passwords?: { pointer: string }[] };
 
@@ -73,7 +74,7 @@ function argumentsOf({ args, passwords = [] }: Call): Json {
 
 function toJson(value: Json, indent = 0): string {
   return JSON.stringify(value, null, indent).replace(HIDDEN, (char) =>
-    char === '\n' ? char : `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    char === '\n' ? char : jsonEscape(char),
   );
 }
 

@@ -2,6 +2,7 @@ import template from 'virtual:report-template';
 import { asWritten, type Masked } from '../../secrets/masked.ts';
 import type { Masker } from '../../secrets/masker.ts';
 import { toReportFile, type FullReport } from './full-report.ts';
+import { jsonEscape } from '../../base/text.ts';
 
 /** Both are also in scripts/report-template-plugin.ts. */
 const [DATA, WITHOUT_SCRIPTS] = ['{{data}}', '{{summary}}'];
@@ -12,14 +13,10 @@ export function toHtml(report: FullReport, masker: Masker): Masked {
   // In JSON these can only be inside a string, where an escape means the same.
   const data = masker
     .output(JSON.stringify(file))
-    .replace(/[<>&\p{Cc}\p{Bidi_Control}]/gu, (char) => `\\u${hexOf(char).padStart(4, '0')}`);
+    .replace(/[<>&\p{Cc}\p{Bidi_Control}]/gu, jsonEscape);
   const summary = masker
     .output(`${file.verdict === 'pass' ? 'Passed' : 'Failed'}. ${file.summary}`)
-    .replace(/[<>&{]/g, (char) => `&#x${hexOf(char)};`);
+    .replace(/[<>&{]/g, (char) => `&#x${char.charCodeAt(0).toString(16)};`);
   const [head, tail] = template.split(DATA) as [string, string];
   return asWritten(head.replace(WITHOUT_SCRIPTS, () => summary) + data + tail);
-}
-
-function hexOf(char: string): string {
-  return char.charCodeAt(0).toString(16);
 }

@@ -136,6 +136,14 @@ export function rankCandidates(
     });
 }
 
+/** A candidate as a list or a report has it. */
+export function withoutDraft({
+  draft: _draft,
+  ...candidate
+}: Candidate & { draft: Draft }): Candidate {
+  return candidate;
+}
+
 /** "POST /api/tickets", or what is known instead. */
 export function describeCandidate({ kind, method, url, route }: Candidate): string {
   const request = url && `${method} ${url.replace(/^\w+:\/\/[^/]+/, '')}`;

@@ -74,15 +74,10 @@ export function draftRequests(
     notes.add(
       'Its writes were held, so an id that the server would have given could not be passed on.',
     );
-  const data = tryParseJson(answer?.body ?? '');
   const draft: Draft = {
     ...wordingOf(trigger?.label ?? '', main, effect, parameters.list),
     effect,
-    returnsUsersText:
-      effect === 'read' &&
-      (data === undefined ||
-        leavesOf(data).length === 0 ||
-        leavesOf(data).some(({ value }) => typeof value === 'string')),
+    returnsUsersText: effect === 'read' && mayHoldText(answer?.body),
     parameters: parameters.list,
     steps,
     form:
@@ -120,4 +115,10 @@ function fieldsIn(controls: readonly Control[]): NonNullable<Draft['form']>['con
   return controls
     .filter(({ type }) => type !== 'hidden')
     .map(({ name, label }) => ({ name, label }));
+}
+
+/** An answer that is empty, or that was not read, may hold text another time. */
+function mayHoldText(body = ''): boolean {
+  const leaves = leavesOf(tryParseJson(body));
+  return leaves.length === 0 || leaves.some(({ value }) => typeof value === 'string');
 }

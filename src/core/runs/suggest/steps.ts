@@ -3,7 +3,7 @@ import { intentOf, operationsOf } from '../../calls/trace/describe-request.ts';
 import { decodePercents } from '../../secrets/escapes.ts';
 import { isLoginName, looksLikeToken, secretNameOf } from '../../secrets/names.ts';
 import { findSecrets } from '../../secrets/shapes.ts';
-import type { Control, Exchange } from '../../tools/recording.ts';
+import type { Control, Exchange, Kept } from '../../tools/recording.ts';
 import { looksLikeId } from '../contract/paths.ts';
 import type { Named, Step, Value } from './draft.ts';
 import {
@@ -18,7 +18,7 @@ import {
 import { bodyOf, fieldsOf, segmentsOf, type Pair } from './request.ts';
 import { answerFor, controlFor, echoOf, isNamesake, singular, UNMISTAKABLE } from './ties.ts';
 
-export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** The browser sets these itself, and a tracing library the others. */
 export const OWN_HEADERS =
@@ -31,6 +31,12 @@ const CODE_WORD =
 const NAMES_ACTION = /^_?(?:method|action|op|intent|jsonrpc|operationName|commit|utf8)$/;
 
 const constant = (value: Json): Value => ({ from: 'constant', value });
+
+const keptAt = ({ place, name, path }: Kept): Value => ({ from: 'page', place, name, path });
+
+function isGraphqlBody(body: string | undefined): boolean {
+  return operationsOf(body).some(({ type, persisted }) => type ?? persisted);
+}
 
 /** What a value is, if the page makes it anew for each request. */
 export function freshKind(value: string): Extract<Value, { from: 'fresh' }>['kind'] | undefined {
@@ -82,7 +88,7 @@ export class Steps {
       headers: this.#headers(exchange),
       sendsCookiesAbroad,
       isForm,
-      isGraphql: operationsOf(exchange.body).some(({ type, persisted }) => type ?? persisted),
+      isGraphql: isGraphqlBody(exchange.body),
     };
     this.sources.push(exchange);
     return this.list.push(step) - 1;
@@ -91,13 +97,14 @@ export class Steps {
   #url(exchange: Exchange): Value {
     const { origin } = new URL(exchange.url);
     const segments = segmentsOf(exchange.url);
+    const fields = fieldsOf(exchange);
     const onPage = segmentsOf(exchange.page).slice(1);
     const parts = segments.flatMap((segment, index): Value[] => {
       const [, stem = '', ending = ''] = /^(.*?)(\.(?:json|html?|php|xml))?$/s.exec(segment)!;
       const [text, before = ''] = [decodePercents(stem), segments[index - 1]];
       const noun = /^[a-z_-]+$/i.test(before) && before !== 'api' ? singular(before) : '';
       // A field with the same id says whose it is: `/comments/:id` may take a post's.
-      const twin = fieldsOf(exchange).find(
+      const twin = fields.find(
         ([name, value]) =>
           value === text && text.length >= UNMISTAKABLE && isIdName(name) && name !== 'id',
       );
@@ -216,10 +223,8 @@ export class Steps {
 
   #json(key: string, value: Json, exchange: Exchange, isTop = true): Value {
     if (isJsonObject(value)) {
+      const isOperation = isTop && isGraphqlBody(JSON.stringify(value));
       const members = Object.entries(value).map(([name, member]): Named => {
-        const isOperation =
-          isTop &&
-          operationsOf(JSON.stringify(value)).some(({ type, persisted }) => type ?? persisted);
         if (isOperation && name === 'query' && typeof member === 'string')
           return [name, this.#graphql(member, exchange)];
         if (isOperation && name !== 'variables') return [name, constant(member)];
@@ -379,14 +384,14 @@ export class Steps {
   /** An update may send back the fields that it leaves alone. A constant would overwrite them. */
   #echoed(key: string, sent: Json, exchange: Exchange): Value | undefined {
     const kept = exchange.kept.find(({ path, value }) => path?.at(-1) === key && value === sent);
-    if (kept) return { from: 'page', place: kept.place, name: kept.name, path: kept.path };
+    if (kept) return keptAt(kept);
     const read = echoOf(key, sent, exchange, this.#all.slice(0, this.#all.indexOf(exchange)));
     return read && { from: 'answer', step: this.#add(read.source), path: read.path };
   }
 
   #fromPage(text: string, { kept }: Exchange): Value | undefined {
     const found = kept.find(({ value }) => value === text);
-    return found && { from: 'page', place: found.place, name: found.name, path: found.path };
+    return found && keptAt(found);
   }
 
   #fromAnswer(key: string, text: string, exchange: Exchange): Value | undefined {

@@ -49,7 +49,7 @@ export function isLogin(exchange: Exchange): boolean {
 }
 
 /** Whether a request has the text of a control in it. */
-export function sends(exchange: Exchange, { value }: Control): boolean {
+function sends(exchange: Exchange, { value }: Control): boolean {
   const texts =
     typeof value === 'boolean'
       ? []

@@ -3,6 +3,7 @@ import type { FullReport } from '../../../core/runs/export/full-report.ts';
 import { findingsIn, gapsIn, failuresIn, type Report } from '../../../core/runs/report/report.ts';
 import { summaryOf } from '../../../core/runs/report/text.ts';
 import { distinctGaps } from '../../../core/tools/gaps.ts';
+import { withoutDraft } from '../../../core/runs/suggest/candidates.ts';
 import { configuredApp } from '../app.ts';
 import { check, type ProjectCheckOptions } from '../check.ts';
 import { lint } from '../lint/lint.ts';
@@ -75,7 +76,7 @@ export async function ci(project: Project, options: CiOptions): Promise<FullRepo
   );
   return {
     ...merged(spec, parts),
-    candidates: suggested?.candidates.map(({ draft: _draft, ...candidate }) => candidate),
+    candidates: suggested?.candidates.map(withoutDraft),
     app,
     changes: earlier && app ? changesFrom(project, earlier, asFile(app)) : changes,
   };

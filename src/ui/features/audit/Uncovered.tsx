@@ -6,6 +6,7 @@ import { pathOf, withoutQueries } from '../../../core/runs/contract/paths.ts';
 import {
   formProspect,
   rankCandidates,
+  withoutDraft,
   type Candidate,
 } from '../../../core/runs/suggest/candidates.ts';
 import { listTools } from '../../../core/tools/host.ts';
@@ -35,7 +36,7 @@ export async function candidatesIn(
     toolRequestsOf(tab).getState(),
     names,
     await loadMasker(panel),
-  ).map(({ draft: _draft, ...candidate }) => candidate);
+  ).map(withoutDraft);
 }
 
 export function Uncovered({ report }: { report: Report }): ReactNode {

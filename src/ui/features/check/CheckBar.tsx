@@ -1,4 +1,4 @@
-import { ScanSearch, Square } from 'lucide-react';
+import { ScanSearch } from 'lucide-react';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { CHECK_LIMITS, type CheckProgress } from '../../../core/runs/check/options.ts';
@@ -6,9 +6,9 @@ import { mayBeIrreversible } from '../../../core/tools/effect.ts';
 import { listTools } from '../../../core/tools/host.ts';
 import { toolKey, type Tool } from '../../../core/tools/tool.ts';
 import { count } from '../../../core/base/text.ts';
-import { Button } from '../../components/Button.tsx';
 import { useNumberSetting } from '../../components/number-setting.ts';
 import { useEscape } from '../../components/use-escape.ts';
+import { RunButton } from '../../components/RunButton.tsx';
 import { useFrames, usePanel } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
 import { caughtWriting } from '../reads/caught-writing.ts';
@@ -50,15 +50,15 @@ export function CheckBar({ tab }: { tab: Tab }): ReactNode {
   return (
     <>
       <div className="toolbar check-bar">
-        <Button
-          variant={running ? 'plain' : 'primary'}
-          icon={running ? Square : ScanSearch}
-          disabled={!running && chosen.length === 0}
-          data-agent-action={running ? 'check.stop' : 'check.run'}
-          onClick={running?.stop ?? (() => state.setState({ isRequested: true }))}
+        <RunButton
+          icon={ScanSearch}
+          actions={{ run: 'check.run', stop: 'check.stop' }}
+          disabled={chosen.length === 0}
+          stop={running?.stop}
+          onClick={() => state.setState({ isRequested: true })}
         >
-          {running ? 'Stop' : 'Check'}
-        </Button>
+          Check
+        </RunButton>
         {running ? <Progress {...running.progress} /> : <Choices tab={tab} tools={tools} />}
       </div>
       {!running && !writes.every(isAskedFor) && (

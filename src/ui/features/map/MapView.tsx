@@ -1,4 +1,4 @@
-import { Download, Network, Square, X } from 'lucide-react';
+import { Download, Network, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { count } from '../../../core/base/text.ts';
@@ -7,6 +7,7 @@ import { Button, IconButton } from '../../components/Button.tsx';
 import { EmptyState } from '../../components/EmptyState.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { useEscape } from '../../components/use-escape.ts';
+import { RunButton } from '../../components/RunButton.tsx';
 import { usePanel } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
 import { Gaps } from '../findings/Gaps.tsx';
@@ -43,14 +44,14 @@ export function MapView({ tab, children }: { tab?: Tab; children: ReactNode }): 
   return (
     <div className="view">
       <div className="toolbar">
-        <Button
-          variant={running ? 'plain' : 'primary'}
-          icon={running ? Square : Network}
-          data-agent-action={running ? 'map.stop' : 'map.run'}
-          onClick={running?.stop ?? start}
+        <RunButton
+          icon={Network}
+          actions={{ run: 'map.run', stop: 'map.stop' }}
+          stop={running?.stop}
+          onClick={start}
         >
-          {running ? 'Stop' : 'Map'}
-        </Button>
+          Map
+        </RunButton>
         <output className="grow truncate quiet">
           {running && `${count(running.loads, 'load')} ${running.route ?? ''}`}
           {result &&

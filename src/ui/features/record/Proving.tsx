@@ -1,4 +1,4 @@
-import { FlaskConical, Play, Square, Wrench } from 'lucide-react';
+import { FlaskConical, Play, Wrench } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { argumentsFor } from '../../../core/runs/suggest/compare.ts';
@@ -7,6 +7,7 @@ import { listTools } from '../../../core/tools/host.ts';
 import type { Tool } from '../../../core/tools/tool.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
+import { RunButton } from '../../components/RunButton.tsx';
 import { useFrames, usePanel } from '../../hooks.ts';
 import type { Tab } from '../../services.ts';
 import { openInForm } from '../form/open-in-form.ts';
@@ -60,18 +61,17 @@ export function Proving({ tab, task }: { tab: Tab; task: DraftedTask }): ReactNo
   return (
     <>
       <div className="row">
-        <Button
-          variant={stop ? 'plain' : 'primary'}
-          icon={stop ? Square : Play}
+        <RunButton
+          icon={Play}
           title="Registers the draft in the page until it reloads, and rehearses it with what you typed"
-          data-agent-action={stop ? 'record.cancel' : 'record.try'}
-          onClick={
-            stop ??
-            (() => prove((signal) => tryDraft(panel, tab, task, allowedReads(panel, tab), signal)))
+          actions={{ run: 'record.try', stop: 'record.cancel' }}
+          stop={stop}
+          onClick={() =>
+            prove((signal) => tryDraft(panel, tab, task, allowedReads(panel, tab), signal))
           }
         >
-          {stop ? 'Stop' : 'Try it'}
-        </Button>
+          Try it
+        </RunButton>
         {own.length > 0 && (
           <select
             className="grow truncate"

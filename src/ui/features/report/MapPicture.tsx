@@ -3,6 +3,7 @@ import { clip, count } from '../../../core/base/text.ts';
 import type { Contract } from '../../../core/runs/contract/contract.ts';
 import { effectLabel } from '../../../core/tools/effect.ts';
 import { routeLabel } from '../../../core/tools/route.ts';
+import { toneOfEffect } from '../../components/EffectBadge.tsx';
 import { routeTree, type RouteNode } from './route-tree.ts';
 import './MapPicture.css';
 
@@ -10,13 +11,6 @@ const BOX = { width: 156, height: 46 };
 const STEP = { across: 180, down: 56 };
 const MOST_ROUTES = 60;
 const MOST_DOTS = 8;
-const TONES = {
-  read: 'ok',
-  write: 'warning',
-  irreversible: 'error',
-  undeclared: 'neutral',
-  unknown: 'neutral',
-};
 
 /** An app's routes as a tree, with a dot for each tool in the colour of its effect. */
 export function MapPicture({ routes, tools }: Pick<Contract, 'routes' | 'tools'>): ReactNode {
@@ -60,7 +54,7 @@ export function MapPicture({ routes, tools }: Pick<Contract, 'routes' | 'tools'>
                   cx={13 + at * 11}
                   cy={32}
                   r={4}
-                  data-tone={TONES[effects.get(name) ?? 'unknown']}
+                  data-tone={toneOfEffect(effects.get(name) ?? 'unknown')}
                 />
               ))}
               <text x={BOX.width - 8} y={36} textAnchor="end">
@@ -72,7 +66,7 @@ export function MapPicture({ routes, tools }: Pick<Contract, 'routes' | 'tools'>
       </div>
       <figcaption className="quiet">
         {(['read', 'write', 'irreversible', 'undeclared'] as const).map((effect) => (
-          <span key={effect} data-tone={TONES[effect]}>
+          <span key={effect} data-tone={toneOfEffect(effect)}>
             {effect}
           </span>
         ))}

@@ -34,7 +34,7 @@ function fields(target, pairs) {
 
 type Uses = Set<keyof typeof HELPERS>;
 
-export const UI_MARK = '// TODO: Update the page here, as the UI does after this request.';
+const UI_MARK = '// TODO: Update the page here, as the UI does after this request.';
 
 /** The statements that make a draft's requests and leave the last `answer`, and the functions that they call. */
 export function requestsCode({ steps, effect }: Draft): { statements: string; helpers: string } {

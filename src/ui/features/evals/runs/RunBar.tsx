@@ -1,12 +1,13 @@
-import { Play, SlidersHorizontal, Square } from 'lucide-react';
+import { Play, SlidersHorizontal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { EVAL_LIMITS } from '../../../../core/runs/evals/limits.ts';
 import { count, duration } from '../../../../core/base/text.ts';
-import { Button, IconButton } from '../../../components/Button.tsx';
+import { IconButton } from '../../../components/Button.tsx';
 import { Notice } from '../../../components/Notice.tsx';
 import { useActiveTab, useFrames, usePanel } from '../../../hooks.ts';
 import { Labelled } from '../../../components/Labelled.tsx';
+import { RunButton } from '../../../components/RunButton.tsx';
 import { useModel } from '../../model/model-settings.ts';
 import ModelSettings from '../../model/ModelSettings.tsx';
 import { promptSettings } from '../../model/prompt-settings.ts';
@@ -41,14 +42,14 @@ export function RunBar(): ReactNode {
   return (
     <>
       <div className="toolbar">
-        <Button
-          variant={progress ? 'plain' : 'primary'}
-          icon={progress ? Square : Play}
-          data-agent-action={progress ? 'evals.stop' : 'evals.run'}
-          onClick={progress?.stop ?? runAll}
+        <RunButton
+          icon={Play}
+          actions={{ run: 'evals.run', stop: 'evals.stop' }}
+          stop={progress?.stop}
+          onClick={runAll}
         >
-          {progress ? 'Stop' : 'Run all'}
-        </Button>
+          Run all
+        </RunButton>
         {progress ? (
           <RunProgress {...progress} />
         ) : (
